@@ -1,0 +1,1 @@
+"""Makes a small local model a dependable code editor."""

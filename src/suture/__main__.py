@@ -1,0 +1,3 @@
+from suture.cli.main import main
+
+main()

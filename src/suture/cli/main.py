@@ -1,0 +1,75 @@
+"""The `suture` command: gathers the commands and turns errors into messages."""
+
+import importlib
+import io
+import os
+import pkgutil
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from suture.cli import commands, terminal
+from suture.errors import SutureError
+from suture.version import __version__
+
+INTERRUPTED = 130
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        terminal.say(f"suture {__version__}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Make a small local model a dependable code editor."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_top,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # A polite kill unwinds like Ctrl-C, so that whatever is half done is taken back.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        build_app()(prog_name="suture")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        if os.environ.get("SUTURE_DEBUG"):
+            raise
+        status, message = describe(error)
+        terminal.note(message)
+        sys.exit(status)
+
+
+def describe(error: Exception) -> tuple[int, str]:
+    """The exit status and message for an error."""
+    if isinstance(error, SutureError):
+        return error.exit_status, str(error)
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        return SutureError.exit_status, f"{where}{error.strerror or error}"
+    return SutureError.exit_status, (
+        f"suture failed unexpectedly ({type(error).__name__}: {error}). "
+        "Please report it; SUTURE_DEBUG=1 shows where it happened."
+    )

@@ -1,0 +1,1 @@
+"""The main job: locate, plan, write, verify."""

@@ -1,0 +1,1 @@
+"""Open a model by name and ask it questions."""

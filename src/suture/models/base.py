@@ -1,0 +1,79 @@
+"""The small protocol through which suture asks a model a question. It imports no LangChain."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from suture.errors import SutureError
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """One question. All messages but the last should be the same for one `purpose`: back ends
+    keep that prefix cached."""
+
+    purpose: str
+    messages: tuple[Message, ...]
+    max_tokens: int
+    prefill: str = ""
+    """The start of the reply, which the model continues. `Reply.text` leaves it out."""
+    stop: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    """If given, `Reply.text` is exactly one of these."""
+    schema: Mapping[str, Any] | None = None
+    """If given, `Reply.text` is JSON of this schema."""
+    temperature: float = 0.0
+    seed: int = 0
+    logprobs: bool = False
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    logprob: float
+    rivals: Mapping[str, float]
+    """The likeliest tokens at this position, with their log-probabilities."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    cut_off: bool = False
+    """The reply hit a limit or its stream broke, so it must not be applied."""
+    tokens_in: int = 0
+    """Cached tokens included."""
+    tokens_out: int = 0
+    tokens_cached: int | None = None
+    seconds: float = 0.0
+    read_seconds: float | None = None
+    write_seconds: float | None = None
+    tokens: tuple[Token, ...] = ()
+    """Filled when the prompt asked for `logprobs` and the back end gives them."""
+
+
+class ModelError(SutureError):
+    """The model can't be reached, loaded or understood."""
+
+
+class Overflow(ModelError):
+    """The prompt and its reply don't fit the model's window."""
+
+
+class Timeout(ModelError):
+    """The model did not finish in the time allowed."""
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def ask(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
+        """Answer one prompt, passing each piece of the reply to `on_text` as it is written."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Each extension's decision as a pure function, shared by the agent and the audit."""

@@ -1,0 +1,1 @@
+"""One event model, our transcript writer, and one reader a format."""

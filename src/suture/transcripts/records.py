@@ -1,0 +1,105 @@
+"""suture's own transcript format: one JSON object a line, a `Header` first.
+
+Times are seconds since the epoch. A field that a back end doesn't report is left out.
+"""
+
+import time
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+FORMAT = 1
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
+    time: float = field(default_factory=time.time)
+
+
+class Header(Record, frozen=True, kw_only=True, tag="suture"):
+    format: int
+    version: str
+    id: str
+    command: str
+    project: str
+    parent: str | None = None
+    """The conversation that started this one, for a nested run."""
+
+
+class Tools(Record, frozen=True, kw_only=True, tag="tools"):
+    """The tools on offer from here on."""
+
+    names: list[str]
+
+
+class User(Record, frozen=True, kw_only=True, tag="user"):
+    text: str
+
+
+class ToolCall(Struct, frozen=True):
+    id: str
+    name: str
+    arguments: dict[str, Any]
+
+
+class ModelCall(Record, frozen=True, kw_only=True, tag="model"):
+    """Written when the call ends."""
+
+    model: str
+    purpose: str
+    stop: Literal["done", "cut_off", "error", "interrupted"]
+    text: str
+    seconds: float
+    prompt: list[dict[str, str]] | None = None
+    """Left out where the earlier records are the prompt, as in the agent's loop."""
+    tool_calls: list[ToolCall] = []
+    tokens_in: int | None = None
+    """Cached tokens included."""
+    tokens_cached: int | None = None
+    tokens_out: int | None = None
+    read_seconds: float | None = None
+    write_seconds: float | None = None
+    error: str | None = None
+
+
+class ToolResult(Record, frozen=True, kw_only=True, tag="tool_result"):
+    call_id: str
+    name: str
+    text: str
+    error: bool
+    seconds: float
+
+
+class Decision(Record, frozen=True, kw_only=True, tag="decision"):
+    """What an extension decided. `loaded` is the action that it writes when it starts."""
+
+    extension: str
+    mode: Literal["on", "shadow"]
+    action: str
+    detail: dict[str, Any] = {}
+
+
+class Latency(Record, frozen=True, kw_only=True, tag="latency"):
+    kind: Literal["request", "tool", "turn"]
+    turn: int
+    seconds: float
+    name: str | None = None
+    first_byte: float | None = None
+    first_token: float | None = None
+    streaming: float | None = None
+
+
+class Compaction(Record, frozen=True, kw_only=True, tag="compaction"):
+    summary: str
+    kept: int = 0
+    """How many of the latest messages stay in context beside the summary."""
+
+
+class Outcome(Record, frozen=True, kw_only=True, tag="outcome"):
+    ok: bool
+    message: str
+    diff: str = ""
+
+
+AnyRecord = (
+    Header | Tools | User | ModelCall | ToolResult | Decision | Latency | Compaction | Outcome
+)
