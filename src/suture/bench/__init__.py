@@ -1,0 +1,1 @@
+"""The experiment: harness designs measured on one model."""
