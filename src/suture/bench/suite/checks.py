@@ -1,0 +1,125 @@
+"""Run a request's check on a copy of the project, and ask the language whether a file parses."""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from suture.bench.suite.packages import Files, write
+from suture.bench.suite.requests import Request
+from suture.errors import SutureError
+
+SECONDS = 30
+
+# Printed after the check's last line, so that code which exits early with status 0 doesn't pass.
+_FINISHED = "the check ran to its end"
+
+_PYTHON = """\
+import importlib, inspect, sys, typing
+if sys.platform == "linux":  # a wrong edit may fill a list for ever
+    import resource
+    resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+def raises(kind, call):
+    try:
+        call()
+    except kind as error:
+        return error
+    raise AssertionError(f"no {{kind.__name__}}")
+m = importlib.import_module({module!r})
+{check}
+print({finished!r}, file=sys.__stderr__)
+"""
+_JAVASCRIPT = """\
+const assert = require("assert");
+const m = require({path});
+{check}
+console.error("{finished}");
+"""
+_C = """\
+#include "{path}"
+#undef NDEBUG
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+int main(void) {{
+{check}
+fputs("{finished}", stderr);
+return 0;
+}}
+"""
+_CC = ["cc", "-std=gnu11", "-Werror=implicit-function-declaration"]
+
+
+def failure(request: Request, files: Files) -> str | None:
+    """Why the check fails on `files`, or None if it passes."""
+    path, parts = request.file, {"check": request.check, "finished": _FINISHED}
+    with _copy(files) as root:
+        if path.endswith(".py"):
+            module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            code = _PYTHON.format(module=module, **parts)
+            # -E and -S: neither the user's settings nor an installed copy of the package count.
+            command = [sys.executable, "-BES", "-Xutf8", "-Wignore", "-c", code]
+        elif path.endswith(".js"):
+            command = ["node", "-e", _JAVASCRIPT.format(path=json.dumps(f"./{path}"), **parts)]
+        else:
+            (root / ".check.c").write_text(_C.format(path=path, **parts), encoding="utf-8")
+            if problem := _run([*_CC, ".check.c", "-o", ".check", "-lm"], root):
+                return problem
+            command = [str(root / ".check")]
+        return _run(command, root, expect=_FINISHED)
+
+
+def syntax_error(path: str, files: Files) -> str | None:
+    """What the language's own compiler has against the file, if anything."""
+    if path.endswith((".py", ".pyi")):
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                compile(files[path], path, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return str(error)
+    elif path.endswith((".js", ".c", ".h")):
+        command = ["node", "--check"] if path.endswith(".js") else [*_CC, "-fsyntax-only"]
+        with _copy(files) as root:
+            return _run([*command, f"./{path}"], root)
+    return None
+
+
+@contextmanager
+def _copy(files: Files) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="suture-check-") as folder:
+        write(files, Path(folder))
+        yield Path(folder)
+
+
+def _run(command: list[str], root: Path, expect: str = "") -> str | None:
+    try:
+        done = subprocess.run(
+            command,
+            cwd=root,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            timeout=SECONDS,
+        )
+    except FileNotFoundError as error:
+        raise SutureError(f"This request is checked with {command[0]}. Install it.") from error
+    except subprocess.TimeoutExpired:
+        return f"still running after {SECONDS} s"
+    said = done.stderr.decode(errors="replace")
+    if done.returncode == 0 and expect in said:
+        return None
+    return _gist(said) or f"stopped early with status {done.returncode}"
+
+
+def _gist(said: str) -> str:
+    """The one line of a traceback or a compiler's output that names the problem."""
+    lines = [line for line in said.splitlines() if line.strip()]
+    named = [line for line in lines if re.match(r"[\w.]*Error\b|\S.*(error:|Assertion)", line)]
+    line = (named or lines or [""])[-1]
+    return "".join(char if char.isprintable() else " " for char in line.strip())[:160]
