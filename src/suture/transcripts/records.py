@@ -35,6 +35,12 @@ class User(Record, frozen=True, kw_only=True, tag="user"):
     text: str
 
 
+class Notice(Record, frozen=True, kw_only=True, tag="notice"):
+    """Something that suture, not the user, told the model."""
+
+    text: str
+
+
 class ToolCall(Struct, frozen=True):
     id: str
     name: str
@@ -101,5 +107,14 @@ class Outcome(Record, frozen=True, kw_only=True, tag="outcome"):
 
 
 AnyRecord = (
-    Header | Tools | User | ModelCall | ToolResult | Decision | Latency | Compaction | Outcome
+    Header
+    | Tools
+    | User
+    | Notice
+    | ModelCall
+    | ToolResult
+    | Decision
+    | Latency
+    | Compaction
+    | Outcome
 )
