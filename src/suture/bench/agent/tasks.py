@@ -1,0 +1,106 @@
+"""A task for the agent: how its project is made, and how the outcome is judged."""
+
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from suture.bench.suite import packages
+from suture.errors import SutureError
+
+FORMAT = 1
+CHECK_SECONDS = 60
+
+
+class Bug(Struct, frozen=True, forbid_unknown_fields=True):
+    file: str
+    find: str
+    put: str
+    after: str = ""
+    """The first `find` after this text is the one replaced."""
+
+
+class Task(Struct, frozen=True, forbid_unknown_fields=True):
+    id: str
+    package: str
+    request: str
+    check: str
+    bug: Bug | None = None
+    files: dict[str, str] = {}
+    """Tests, added to the package and run by the check."""
+
+
+class TaskSet(Struct, frozen=True, forbid_unknown_fields=True):
+    format: int
+    task: list[Task]
+    tools: list[str] | None = None
+
+
+def built_in() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+
+
+def load(name: str) -> TaskSet:
+    """One of suture's sets, or a file of the same form."""
+    path = built_in().get(name, Path(name))
+    if not path.is_file():
+        raise SutureError(f"{name} is no file, and none of the sets {', '.join(built_in())}.")
+    try:
+        found = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), TaskSet)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise SutureError(f"{path} isn't a set of tasks: {error}.") from None
+    if found.format != FORMAT:
+        raise SutureError(f"{path} has format {found.format}, not {FORMAT}. Upgrade suture.")
+    if len({task.id for task in found.task}) < len(found.task):
+        raise SutureError(f"Two tasks in {path} have the same id. Give each its own.")
+    return found
+
+
+def start(task: Task, *, seeded: bool = True) -> packages.Files:
+    files = packages.read(packages.fetch(task.package))
+    if (bug := task.bug) and seeded:
+        text = files.get(bug.file, b"").decode()
+        at = text.find(bug.find, text.find(bug.after)) if bug.after in text else -1
+        if at < 0:
+            raise SutureError(f"The bug of {task.id} does not fit {bug.file} in {task.package}.")
+        files[bug.file] = (text[:at] + bug.put + text[at + len(bug.find) :]).encode()
+    return files | {name: text.encode() for name, text in task.files.items()}
+
+
+def environment() -> dict[str, str]:
+    """`python` and `pytest` are this installation's, and import the package in the folder."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    own = {"PYTHONDONTWRITEBYTECODE": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    return os.environ | own | {"PATH": path, "PYTHONPATH": "."}
+
+
+def problem(task: Task, left: packages.Files, answer: str, folder: Path) -> str | None:
+    """Why the agent did not succeed, judged in an empty `folder`.
+
+    Only its changes to the package's own files count: the tests are restored, and files that it
+    added, such as a `conftest.py`, are left out.
+    """
+    original = start(task)
+    own = {name: left[name] for name in original if name in left and name not in task.files}
+    packages.write(own | {name: original[name] for name in task.files}, folder)
+    steps = {"the tests": ["-m", "pytest", "-q", *task.files]} if task.files else {}
+    steps["the check"] = ["-c", f"answer = {answer[:20_000]!a}\n{task.check}"]
+    for name, arguments in steps.items():
+        try:
+            done = subprocess.run(
+                [sys.executable, *arguments],
+                cwd=folder,
+                env=environment(),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=CHECK_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            return f"{name} did not end in {CHECK_SECONDS} s"
+        if done.returncode:
+            return f"{name} failed"
+    return None
