@@ -1,0 +1,62 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from suture.cli import terminal
+from suture.cli.shared import AllowOption, offering_overrides, open_project
+from suture.errors import SutureError
+from suture.source.model import Op
+
+
+def apply(
+    path: Annotated[Path, typer.Argument()],
+    op: Annotated[Op, typer.Argument(metavar="OP", help=f"One of {', '.join(Op)}.")],
+    name: Annotated[
+        str, typer.Argument(help="A dotted name. add_import takes none.", show_default=False)
+    ] = "",
+    body: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE|-", help="The new code, in UTF-8; - is standard input."),
+    ] = None,
+    allow: AllowOption = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")] = False,
+) -> None:
+    """Make one checked edit, with no model."""
+    if op is Op.DELETE and body is not None:
+        raise SutureError("delete takes no --body.")
+    if op is not Op.DELETE and body is None:
+        raise SutureError(f"{op} needs the new code: add --body FILE, or --body - to pipe it in.")
+    if not name and op not in (Op.ADD_IMPORT, Op.ADD_MEMBER):
+        raise SutureError(f"{op} needs a NAME. `suture outline {path}` lists them.")
+    code = _read_code(body) if body else ""
+    project = open_project()
+    with offering_overrides(), project.history.locked():
+        draft = project.draft(allow or ())
+        draft.edit(path.absolute(), op, name, code)
+        change = draft.check()
+        if not dry_run:
+            project.commit(change, f"{op} {name}".strip())
+    for warning in change.warnings:
+        terminal.note(warning)
+    if change.files:
+        terminal.say_diff(change.diff)
+    else:
+        terminal.note(f"{path} already reads that way.")
+
+
+def _read_code(body: Path) -> str:
+    from suture.source.document import MAX_BYTES, check_size
+
+    with sys.stdin.buffer if str(body) == "-" else body.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    check_size(len(data), "The new code")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise SutureError("The new code is not valid UTF-8. Save it as UTF-8.") from None
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(apply)

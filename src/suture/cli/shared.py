@@ -1,0 +1,48 @@
+"""What the commands that work on a project have in common."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from suture.cli import terminal
+from suture.errors import Refused
+from suture.source.model import Gate, GateRefused
+
+if TYPE_CHECKING:
+    from suture.source.project import Project
+
+AllowOption = Annotated[
+    list[Gate] | None,
+    typer.Option(
+        "--allow",
+        metavar="GATE",
+        help=f"Override a gate; repeat for several: {', '.join(Gate)}. "
+        "With `decorator`, decorators left out of the new code are removed.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def open_project() -> "Project":
+    from suture.source.project import Project
+
+    project = Project.around(Path.cwd())
+    for note in project.recovered:
+        terminal.note(note)
+    return project
+
+
+@contextmanager
+def offering_overrides() -> Iterator[None]:
+    """Tell a person, as no model is told, how to override the gates that refused."""
+    try:
+        yield
+    except GateRefused as refusal:
+        gates = dict.fromkeys(problem.gate for problem in refusal.problems)
+        if None in gates:
+            raise
+        flags = " ".join(f"--allow {gate}" for gate in gates)
+        raise Refused(f"{refusal}\nNothing was written. To go ahead anyway, add {flags}.") from None

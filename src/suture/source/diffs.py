@@ -1,0 +1,98 @@
+"""Line diffs whose cost follows the size of the change, not of the file."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import Match, SequenceMatcher
+
+# difflib is quadratic, so longer stretches are first split at a line that both sides hold once.
+_DIRECT = 400
+
+
+def matches(old: Sequence[str], new: Sequence[str]) -> list[Match]:
+    """The runs of lines that both sides share, in order."""
+    found: list[Match] = []
+    for run in _matches(old, new, 0, 0):
+        last = found[-1] if found else None
+        if last and (last.a + last.size, last.b + last.size) == (run.a, run.b):
+            found[-1] = Match(last.a, last.b, last.size + run.size)
+        elif run.size:
+            found.append(run)
+    return found
+
+
+def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many lines are the same at the start, and how many more at the end."""
+    most = min(len(old), len(new))
+    head = next((i for i in range(most) if old[i] != new[i]), most)
+    tail = next((i for i in range(most - head) if old[-1 - i] != new[-1 - i]), most - head)
+    return head, tail
+
+
+def _matches(old: Sequence[str], new: Sequence[str], a: int, b: int) -> Iterator[Match]:
+    head, tail = common_ends(old, new)
+    yield Match(a, b, head)
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    a, b = a + head, b + head
+    large = min(len(old), len(new)) > _DIRECT
+    if large and (anchor := _anchor(old, new)):
+        i, j = anchor
+        yield from _matches(old[:i], new[:j], a, b)
+        yield from _matches(old[i:], new[j:], a + i, b + j)
+    else:
+        for run in SequenceMatcher(None, old, new, autojunk=large).get_matching_blocks():
+            yield Match(a + run.a, b + run.b, run.size)
+    yield Match(a + len(old), b + len(new), tail)
+
+
+def _anchor(old: Sequence[str], new: Sequence[str]) -> tuple[int, int] | None:
+    in_old, in_new = Counter(old), Counter(new)
+    unique = [i for i, line in enumerate(old) if in_old[line] == in_new[line] == 1]
+    if not unique:
+        return None
+    middle = unique[len(unique) // 2]
+    return middle, new.index(old[middle])
+
+
+def changed_lines(old: Sequence[str], new: Sequence[str]) -> tuple[set[int], set[int]]:
+    """The numbers, from 1, of the lines that only the old side has, and only the new."""
+    removed: set[int] = set()
+    added: set[int] = set()
+    a = b = 0
+    for run in [*matches(old, new), Match(len(old), len(new), 0)]:
+        removed.update(range(a + 1, run.a + 1))
+        added.update(range(b + 1, run.b + 1))
+        a, b = run.a + run.size, run.b + run.size
+    return removed, added
+
+
+class _Matcher(SequenceMatcher[str]):
+    def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
+        super().__init__()
+        self._runs = [*matches(old, new), Match(len(old), len(new), 0)]
+
+    def get_matching_blocks(self) -> list[Match]:
+        return self._runs
+
+
+def unified(name: str, old: Sequence[str] | None, new: Sequence[str]) -> str:
+    """A diff that `patch` and `git apply` accept. Lines carry their ends; None is no file."""
+    out = [f"--- {'/dev/null' if old is None else f'a/{name}'}\n+++ b/{name}\n"]
+    old = old or []
+    for group in _Matcher(old, new).get_grouped_opcodes():
+        first, last = group[0], group[-1]
+        out.append(f"@@ -{_range(first[1], last[2])} +{_range(first[3], last[4])} @@\n")
+        for tag, a1, a2, b1, b2 in group:
+            out += _marked(" " if tag == "equal" else "-", old[a1:a2])
+            if tag != "equal":
+                out += _marked("+", new[b1:b2])
+    return "".join(out)
+
+
+def _range(start: int, stop: int) -> str:
+    return f"{start + (stop > start)},{stop - start}"
+
+
+def _marked(mark: str, lines: Sequence[str]) -> Iterator[str]:
+    for line in lines:
+        ended = line.endswith(("\n", "\r"))
+        yield mark + line + ("" if ended else "\n\\ No newline at end of file\n")

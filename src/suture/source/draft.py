@@ -1,0 +1,160 @@
+"""Edits gathered in memory, and judged together before any of them is written."""
+
+import codecs
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from suture.errors import Refused, SutureError
+from suture.source import diffs, languages, names
+from suture.source.document import Document, check_size, read_bytes, with_lf
+from suture.source.languages.base import Language
+from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol, Use
+from suture.source.root import Root
+
+_USES_LISTED = 10
+_NEEDS_NO_NAME = (Op.ADD_IMPORT, Op.ADD_MEMBER)
+
+
+class Draft:
+    """A view of the project with some edits made. Each file is read once, when first needed."""
+
+    def __init__(self, root: Root, allow: Collection[Gate] = ()) -> None:
+        self.root = root
+        self.allow = frozenset(allow)
+        self._read: dict[Path, tuple[bytes | None, Document]] = {}
+        self._edited: dict[Path, Document] = {}
+
+    def fork(self, allow: Collection[Gate] = ()) -> "Draft":
+        """A draft that starts where this one is, for edits that may be thrown away."""
+        fork = Draft(self.root, {*self.allow, *allow})
+        fork._read, fork._edited = self._read, dict(self._edited)
+        return fork
+
+    def document(self, path: Path | str) -> Document:
+        path = self.root.resolve(path)
+        if path not in self._read:
+            self._read[path] = self._load(path)
+        return self._edited.get(path) or self._read[path][1]
+
+    def language(self, path: Path | str) -> Language:
+        document = self.document(path)
+        if language := languages.for_path(self.root.resolve(path)):
+            return language
+        raise Refused(
+            f"suture can't find symbols in {document.name}: it knows "
+            f"{', '.join(languages.SUFFIXES)} files. The agent (`suture chat`, `suture run`) "
+            "can still read, search and edit it as plain text, with undo."
+        )
+
+    def symbols(self, path: Path | str) -> Sequence[Symbol]:
+        return self.language(path).symbols(self.document(path))
+
+    def symbol(self, path: Path | str, name: str) -> Symbol:
+        return names.resolve(self.symbols(path), name, self.document(path).name)
+
+    def show(self, path: Path | str, name: str) -> str:
+        symbol = self.symbol(path, name)
+        return self.document(path).text[symbol.start : symbol.end] + "\n"
+
+    def edit(self, path: Path | str, op: Op, name: str = "", code: str = "") -> None:
+        """One edit by name. With no name, `add_member` adds to the module."""
+        if not name and op not in _NEEDS_NO_NAME:
+            raise Refused(f"{op} needs the name of a symbol.")
+        if op is not Op.DELETE and not code.strip():
+            raise Refused(f"{op} needs code, and got none. To remove a symbol, use delete.")
+        check_size(len(code), "The new code")
+        target = self.symbol(path, name) if name and op is not Op.ADD_IMPORT else None
+        code = with_lf(code.removeprefix("\ufeff"))
+        self.write(
+            path, self.language(path).edit(self.document(path), op, target, code, self.allow)
+        )
+
+    def write(self, path: Path | str, text: str) -> None:
+        """Give a file, which may be new, its whole text. Encoding and line ends are kept."""
+        path = self.root.resolve(path)
+        if path not in self._read and not path.exists():
+            self._read[path] = None, Document(self.root.show(path), "")
+        document = self.document(path)
+        if "\0" in text:
+            raise Refused("The new text holds a NUL character. Write it as an escape.")
+        check_size(len(text), f"The new {document.name}")
+        self._edited[path] = document.with_text(with_lf(text))
+
+    def search(self, like: Path, word: str) -> Iterator[tuple[Path, Document]]:
+        """The files in the language of `like` that hold `word`, as this draft has them."""
+        suffixes = languages.suffixes_like(like)
+        edited = [path for path in self._edited if path.suffix.lower() in suffixes]
+        for path in dict.fromkeys([like, *edited, *self.root.files(suffixes=suffixes)]):
+            try:
+                if path not in self._read and word.isascii():
+                    data = read_bytes(path, "")
+                    if word.encode() not in data:
+                        continue
+                document = self.document(path)
+            except (SutureError, OSError):
+                continue  # what can't be read as source can't be imported either
+            if word in document.text:
+                yield path, document
+
+    def check(self) -> Change:
+        """Run the gates on the combined result. Raises `GateRefused` with all that they find."""
+        files, patches, warnings = [], [], []
+        problems: list[Problem] = []
+        for path, new in self._edited.items():
+            before, old = self._read[path]
+            if before is not None and new.text == old.text:
+                continue
+            files.append(FileChange(path, before, self._encode(path, before, old, new)))
+            old_lines = None if before is None else old.lines()
+            patches.append(diffs.unified(new.name, old_lines, new.lines()))
+            if language := languages.for_path(path):
+                found, noted = self._judge(language, path, old, new)
+                problems += found
+                warnings += noted
+        if blocking := [problem for problem in problems if problem.gate not in self.allow]:
+            raise GateRefused(*blocking)
+        warnings += [f"Allowed: {problem.message}" for problem in problems]
+        return Change(tuple(files), "".join(patches), tuple(warnings))
+
+    def _judge(
+        self, language: Language, path: Path, old: Document, new: Document
+    ) -> tuple[list[Problem], list[str]]:
+        problems, warnings = language.problems(old, new)
+        if any(problem.gate is None for problem in problems):
+            return problems, warnings
+        broken = language.broken_uses(path, old, new, partial(self.search, path))
+        # A deleted name that is still used is one problem, and overriding it takes one flag.
+        gone = {name.rpartition(".")[2] for name in broken}
+        problems = [p for p in problems if p.gate is not Gate.UNDEFINED or p.name not in gone]
+        return [*problems, *(self._still_used(*each) for each in broken.items())], warnings
+
+    def _still_used(self, name: str, uses: list[Use]) -> Problem:
+        places = [f"  {self.root.show(u.path)}:{u.line}: {u.text[:120]}" for u in uses]
+        if len(places) > _USES_LISTED:
+            places[_USES_LISTED:] = [f"  and {len(places) - _USES_LISTED} more"]
+        heading = f"{name} is still used. Keep it, or change these places first:"
+        return Problem(Gate.USES, "\n".join([heading, *places]), name)
+
+    def _load(self, path: Path) -> tuple[bytes, Document]:
+        name = self.root.show(path)
+        data = read_bytes(path, name)
+        return data, _decode(path, name, data)
+
+    def _encode(self, path: Path, before: bytes | None, old: Document, new: Document) -> bytes:
+        # Some codecs have two spellings of a character, and an edit can change a file's
+        # declaration of its codec. Either would change text that nobody edited.
+        after = new.encode()
+        faithful = before is None or old.encode() == before
+        if not faithful or _decode(path, new.name, after).text != new.text:
+            raise Refused(
+                f"{new.name} would not read back the same as {new.encoding}. Save it as UTF-8, "
+                "with no other encoding declared."
+            )
+        return after
+
+
+def _decode(path: Path, name: str, data: bytes) -> Document:
+    if language := languages.for_path(path):
+        return Document.decode(name, data, language.encoding(name, data))
+    return Document.decode(name, data, "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")

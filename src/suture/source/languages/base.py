@@ -1,0 +1,35 @@
+"""What the engine needs from a language. All text has LF line ends."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from suture.source.document import Document
+from suture.source.model import Gate, Op, Problem, Symbol, Use
+
+Search = Callable[[str], Iterable[tuple[Path, Document]]]
+"""Gives the project's files in this language that hold a word, with pending edits applied."""
+
+
+class Language(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def encoding(self, name: str, data: bytes) -> str:
+        """The codec of a file; one that writes the byte-order mark back, if it has one."""
+
+    def symbols(self, document: Document) -> Sequence[Symbol]:
+        """Every symbol, in the order of the file, a parent before its members."""
+
+    def edit(
+        self, document: Document, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]
+    ) -> str:
+        """The whole text after one edit. Raises `GateRefused` if `code` doesn't suit `op`."""
+
+    def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
+        """What is wrong with `new` that wasn't with `old`, and warnings that block nothing."""
+
+    def broken_uses(
+        self, path: Path, old: Document, new: Document, search: Search
+    ) -> dict[str, list[Use]]:
+        """For each symbol that `new` no longer has, the places that still use it."""

@@ -1,0 +1,65 @@
+"""Put lines into a text, or take them out, with the blank lines that the place calls for.
+
+Line numbers count from 1, and a text's final newline stays as it is, present or not.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t\f"))].rpartition("\f")[2]
+
+
+def _split(text: str) -> tuple[list[str], str]:
+    if not text:
+        return [], "\n"
+    return text.removesuffix("\n").split("\n"), "\n" if text.endswith("\n") else ""
+
+
+def blanks_before(lines: list[str], line: int) -> int:
+    return next((n for n in range(line - 1) if lines[line - 2 - n].strip(" \t")), line - 1)
+
+
+def blanks_after(lines: list[str], line: int) -> int:
+    rest = len(lines) - line
+    return next((n for n in range(rest) if lines[line + n].strip(" \t")), rest)
+
+
+def usual(gaps: Iterable[int], default: int) -> int:
+    counts = Counter(gaps)
+    return counts.most_common(1)[0][0] if counts else default
+
+
+def insert(text: str, after_line: int, code: str, above: int = 0, below: int = 0) -> str:
+    """Insert `code` with at least so many blank lines between it and its neighbours."""
+    lines, final = _split(text)
+    before, after = blanks_before(lines, after_line + 1), blanks_after(lines, after_line)
+    top = above - before if after_line > before else 0
+    bottom = below - after if after_line + after < len(lines) else 0
+    lines[after_line:after_line] = [*[""] * top, *code.split("\n"), *[""] * bottom]
+    return "\n".join(lines) + final
+
+
+def remove(text: str, first: int, last: int, keep: Literal["above", "below", "wider"]) -> str:
+    """Remove lines, and the gap on one side of them; `keep` says which gap stays."""
+    lines, final = _split(text)
+    before, after = blanks_before(lines, first), blanks_after(lines, last)
+    if last + after == len(lines):
+        keep = "below"
+    elif first - before == 1:
+        keep = "above"
+    elif keep == "wider":
+        keep = "above" if before >= after else "below"
+    if keep == "above":
+        del lines[first - 1 : last + after]
+    else:
+        del lines[first - 1 - before : last]
+    return "\n".join(lines) + final if lines else ""
+
+
+def replace_lines(text: str, first: int, last: int, code: str) -> str:
+    lines = text.split("\n")
+    lines[first - 1 : last] = code.split("\n") if code else []
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Parsing, editing and checking Python."""

@@ -1,0 +1,261 @@
+"""The gates on a whole Python file. Each reports only what the edit brought in."""
+
+import ast
+import copy
+import tokenize
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pyflakes import checker, messages
+
+from suture.source import diffs, names, placeholders
+from suture.source.document import Document
+from suture.source.model import Gate, Problem
+from suture.source.python import imports
+from suture.source.python.fragment import tokens
+from suture.source.python.module import (
+    TOO_DEEP,
+    Branch,
+    Function,
+    Module,
+    Statement,
+    bound_names,
+    describe,
+    has_docstring,
+    last_line,
+    parse,
+    parse_document,
+)
+
+_UNDEFINED = (messages.UndefinedName, messages.UndefinedLocal, messages.UndefinedExport)
+
+
+def check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[str]]:
+    old = parse_document(old_file)
+    try:
+        new = parse(new_file.text)
+        old_tree, new_tree = _changed_parts(old, new), _changed_parts(new, old)
+        _compile(new_tree, new, old_tree, old)
+        undefined, unsure = _undefined(old, old_tree, new, new_tree, new_file.name)
+        return [*_placeholders(old, new), *_duplicates(old, new), *undefined], unsure
+    except SyntaxError as error:
+        where = describe(error, new_file.text)
+        return [Problem(None, f"{new_file.name} would not compile: {where}. Fix that line.")], []
+    except RecursionError:
+        return [Problem(None, f"{new_file.name} {TOO_DEEP}")], []
+
+
+def _text(module: Module, node: ast.stmt) -> str:
+    return "\n".join(module.lines[module.first_line(node) - 1 : module.final_line(node)])
+
+
+def _outer_functions(module: Module) -> Iterator[Statement]:
+    end = 0
+    for each in module.statements:
+        if isinstance(each.node, Function) and each.node.lineno > end:
+            end = last_line(each.node)
+            yield each
+
+
+def _changed_parts(module: Module, other: Module) -> ast.Module:
+    """The tree less the bodies of functions that `other` has too, so that checking costs what
+    the change does. Such a body can affect other code only through `global`."""
+    shared = {(each.scope, _text(other, each.node)) for each in _outer_functions(other)}
+    same = {
+        each.node
+        for each in _outer_functions(module)
+        if (each.scope, text := _text(module, each.node)) in shared and "global" not in text
+    }
+
+    def pruned(node: ast.stmt) -> ast.stmt:
+        if node in same:
+            stub = copy.copy(node)
+            vars(stub)["body"] = [ast.copy_location(ast.Pass(), node)]
+            return stub
+        if isinstance(node, ast.ClassDef):
+            node = copy.copy(node)
+            node.body = [pruned(member) for member in node.body]
+        return node
+
+    return ast.Module([pruned(node) for node in module.tree.body], [])
+
+
+def _compile_error(tree: ast.Module) -> SyntaxError | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(tree, "<edit>", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    return None
+
+
+def _compile(new_tree: ast.Module, new: Module, old_tree: ast.Module, old: Module) -> None:
+    """The compiler finds what the parser doesn't, such as `await` outside `async def`."""
+    if _compile_error(new_tree) is None:
+        return
+    if _compile_error(old_tree) is None:
+        raise _compile_error(new_tree) or SyntaxError()
+    # It stops at the first error, and an old one must not hide a new one.
+    known = {_text(old, node) for node in old_tree.body}
+    old_faults = {e.msg for node in old_tree.body if (e := _compile_error(ast.Module([node], [])))}
+    for node in new_tree.body:
+        error = None if _text(new, node) in known else _compile_error(ast.Module([node], []))
+        if error and error.msg not in old_faults:
+            raise error
+
+
+def _undefined(
+    old: Module, old_tree: ast.Module, new: Module, new_tree: ast.Module, file: str
+) -> tuple[list[Problem], list[str]]:
+    before, after = checker.Checker(old_tree, file), checker.Checker(new_tree, file)
+    if _module_names(before) - _module_names(after):  # any function may have needed one of them
+        before, after = checker.Checker(old.tree, file), checker.Checker(new.tree, file)
+    known = set(_findings(old, before))
+    problems, unsure = {}, {}
+    for finding in _findings(new, after):
+        certain, place, name = finding
+        if finding in known:
+            continue
+        where = f" in {place}" if place else ""
+        if certain:
+            advice = "Use a name that exists, or define or import it first."
+            problems[name] = Problem(
+                Gate.UNDEFINED, f"{name} is not defined{where}. {advice}", name
+            )
+        else:
+            unsure[name] = f"{name}{where} is defined only if an `import *` provides it."
+    return list(problems.values()), list(unsure.values())
+
+
+def _module_names(result: checker.Checker) -> set[str]:
+    return {name for s in result.deadScopes if isinstance(s, checker.ModuleScope) for name in s}
+
+
+def _findings(module: Module, result: checker.Checker) -> Iterator[tuple[bool, str, str]]:
+    """For each name that may be undefined: whether it surely is, the symbol it is in, the name."""
+    for message in result.messages:
+        if isinstance(message, (*_UNDEFINED, messages.ImportStarUsage)):
+            symbol = names.innermost(module.symbols, message.lineno)
+            name = str(message.message_args[0])
+            yield isinstance(message, _UNDEFINED), symbol.name if symbol else "", name
+
+
+def _bindings(module: Module) -> Iterator[tuple[str, str, Statement]]:
+    """Each name that is defined or imported, with what may set it apart from its namesakes."""
+    for each in module.definitions:
+        node, name, role = each.node, each.symbol.name, each.symbol.role
+        if role in ("overload", "register") or each.symbol.short_name == "_":
+            continue
+        if isinstance(node, ast.AnnAssign) and node.value is None:
+            yield name, "annotation", each
+        elif not _wraps_itself(node):
+            yield name, role if role in ("setter", "deleter") else "", each
+    for statement in module.statements:
+        if isinstance(statement.node, imports.Import):
+            for alias in statement.node.names:
+                if alias.name != "*" and ("." not in alias.name or alias.asname):
+                    yield (
+                        f"{statement.scope}.{imports.bound_name(alias)}".lstrip("."),
+                        "",
+                        statement,
+                    )
+
+
+def _wraps_itself(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.Assign):
+        return False
+    own = bound_names(node)
+    return any(isinstance(each, ast.Name) and each.id in own for each in ast.walk(node.value))
+
+
+def _exclusive(one: Branch, other: Branch) -> bool:
+    """Whether two statements are in different arms, or in different definitions of one name."""
+    return any(a != b for a, b in zip(one, other, strict=False))
+
+
+def _clashes(module: Module) -> dict[str, list[int]]:
+    """For each name, the lines at which it is defined although it already was."""
+    groups: dict[tuple[str, str], list[Statement]] = defaultdict(list)
+    for name, role, statement in _bindings(module):
+        groups[name, role].append(statement)
+    found = defaultdict(list)
+    for (name, _), group in groups.items():
+        for first, second in pairwise(sorted(group, key=lambda each: each.node.lineno)):
+            if not _exclusive(first.branch, second.branch):
+                found[name].append(second.node.lineno)
+    return found
+
+
+def _duplicates(old: Module, new: Module) -> Iterator[Problem]:
+    after = _clashes(new)
+    before = _clashes(old) if after else {}
+    for name, lines in after.items():
+        if len(lines) > len(before.get(name, ())):
+            yield Problem(
+                Gate.DUPLICATE,
+                f"{name} would be defined twice. Replace the existing one, or use a new name.",
+                name,
+            )
+
+
+def _placeholders(old: Module, new: Module) -> Iterator[Problem]:
+    removed, added = diffs.changed_lines(old.lines, new.lines)
+    found = Counter(_stand_ins(new, added))
+    if found:
+        found -= Counter(_stand_ins(old, removed))
+    yield from map(placeholders.problem, found)
+    real = {each.symbol.label for each in old.definitions if not _is_stub(each.node)}
+    for each in new.definitions:
+        if each.symbol.label in real and each.symbol.role != "overload" and _is_stub(each.node):
+            yield placeholders.problem("...")
+
+
+def _is_stub(node: ast.stmt) -> bool:
+    if not isinstance(node, Function | ast.ClassDef):
+        return False
+    body = node.body[has_docstring(node) :]
+    return len(body) == 1 and _is_ellipsis(body[0])
+
+
+def _is_ellipsis(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and getattr(node.value, "value", None) is ...
+
+
+def _stand_ins(module: Module, lines: set[int]) -> Iterator[str]:
+    """The placeholders on these lines: comments, bare strings, and `...` among real code."""
+    suspects = {
+        n for n in lines if any(mark in module.lines[n - 1] for mark in ("#", "...", '"', "'"))
+    }
+    end = 0
+    for node in module.tree.body if suspects else ():
+        start, end = end + 1, max(module.final_line(node), end)
+        if not suspects.isdisjoint(range(start, end + 1)):
+            yield from _comment_stand_ins(module, start, end, suspects)
+            yield from _statement_stand_ins(node, suspects)
+    yield from _comment_stand_ins(module, end + 1, len(module.lines), suspects)
+
+
+def _comment_stand_ins(module: Module, start: int, end: int, lines: set[int]) -> Iterator[str]:
+    try:
+        for token in tokens("\n".join(module.lines[start - 1 : end]) + "\n"):
+            new = token.type == tokenize.COMMENT and token.start[0] + start - 1 in lines
+            if new and placeholders.is_placeholder(token.string):
+                yield token.string
+    except (tokenize.TokenError, SyntaxError):
+        return  # statements that share a line were cut apart; the next one covers the rest
+
+
+def _statement_stand_ins(top: ast.stmt, lines: set[int]) -> Iterator[str]:
+    for parent in ast.walk(top):
+        for arm in ("body", "orelse", "finalbody"):
+            block = getattr(parent, arm, None)
+            for node in block if isinstance(block, list) else ():
+                if not isinstance(node, ast.Expr) or node.lineno not in lines:
+                    continue
+                value = getattr(node.value, "value", None)
+                if value is ... and not (isinstance(parent, ast.stmt) and _is_stub(parent)):
+                    yield "..."
+                elif isinstance(value, str) and placeholders.is_placeholder(value):
+                    yield value

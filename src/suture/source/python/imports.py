@@ -1,0 +1,151 @@
+"""Add imports where the file keeps its own, and keep `__all__` in step with a deletion."""
+
+import ast
+import re
+import sys
+
+from suture.source import layout
+from suture.source.python.fragment import Fragment
+from suture.source.python.module import Block, Module, has_docstring, last_line, parse
+
+Import = ast.Import | ast.ImportFrom
+_LINE_LENGTH = 79
+
+
+def bound_name(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def origin(node: Import) -> str:
+    """What follows `from`, dots included; "" for a plain import."""
+    return "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else ""
+
+
+def add(module: Module, new: Fragment) -> str:
+    """What the file already imports is not imported again."""
+    for node in new.statements:
+        assert isinstance(node, Import)
+        present = {
+            (origin(old), alias.name, alias.asname)
+            for old in _leading_imports(module)
+            for alias in old.names
+        }
+        missing = [a for a in node.names if (origin(node), a.name, a.asname) not in present]
+        if missing:
+            module = parse(_add_one(module, type(node)(**{**vars(node), "names": missing})))
+    return module.text
+
+
+def _leading_imports(module: Module) -> list[Import]:
+    """Those before the first definition: a later one may come too late for the new code."""
+    found = []
+    for node in module.tree.body:
+        if isinstance(node, Block):
+            break
+        if isinstance(node, Import):
+            found.append(node)
+    return found
+
+
+def _section(node: Import) -> int:
+    top = (origin(node) or node.names[0].name).partition(".")[0]
+    if top == "__future__":
+        return 0
+    return 1 if top in sys.stdlib_module_names else 2 if top else 3
+
+
+def _order(node: Import) -> tuple[int, bool, str]:
+    return _section(node), bool(origin(node)), (origin(node) or node.names[0].name).lower()
+
+
+def _add_one(module: Module, new: Import) -> str:
+    code = ast.unparse(new)
+    old = [node for node in _leading_imports(module) if module.owns_lines(node)]
+    for node in old:
+        if origin(new) and origin(node) == origin(new) and (merged := _merged(module, node, new)):
+            return merged
+    if earlier := [node for node in old if _order(node) <= _order(new)]:
+        anchor = max(earlier, key=lambda node: (_section(node), node.lineno))
+        apart = _section(anchor) != _section(new)
+        if not apart or not (old := [node for node in old if _section(node) == _section(new)]):
+            return layout.insert(module.text, last_line(anchor), code, above=int(apart))
+    if old and _section(new) and _section(old[0]) == _section(new):
+        return layout.insert(module.text, old[0].lineno - 1, code)
+    return _add_first(module, code)
+
+
+def _merged(module: Module, old: Import, new: Import) -> str:
+    """The text with the new names on the old statement's line, or "" if they don't fit there."""
+    names = [ast.unparse(alias) for alias in (*old.names, *new.names)]
+    if "*" in names or old.lineno != last_line(old):
+        return ""
+    if names[: len(old.names)] == sorted(names[: len(old.names)]):
+        names.sort()
+    line = f"from {origin(old)} import {', '.join(names)}"
+    start, end = module.span(old)
+    return module.text[:start] + line + module.text[end:] if len(line) <= _LINE_LENGTH else ""
+
+
+def _add_first(module: Module, code: str) -> str:
+    """Above all code, but under the docstring, `__future__` imports and opening comments."""
+    body = module.tree.body
+    top = int(has_docstring(module.tree))
+    while top < len(body) and getattr(body[top], "module", "") == "__future__":
+        top += 1
+    below = 2 if top < len(body) and isinstance(body[top], Block) else 1
+    if top:
+        return layout.insert(module.text, last_line(body[top - 1]), code, 1, below)
+    comments = next(i for i, line in enumerate([*module.lines, ""]) if not line.startswith("#"))
+    if body and module.first_line(body[0]) == comments + 1 and isinstance(body[0], Block):
+        # The comment is the definition's own, but for what must stay on the first two lines.
+        opening = enumerate(module.lines[: min(comments, 2)], 1)
+        comments = max((n for n, line in opening if re.search(r"^#!|coding[:=]", line)), default=0)
+    return layout.insert(module.text, comments, code, 1, below)
+
+
+def exports(module: Module) -> list[ast.Constant]:
+    """The strings that the module puts in `__all__`."""
+    return [
+        node
+        for statement in module.statements
+        if not statement.scope
+        and isinstance(statement.node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr)
+        and module.lines[statement.node.lineno - 1].lstrip().startswith("__all__")
+        for node in ast.walk(statement.node)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
+
+
+def without_export(module: Module, name: str) -> str:
+    """The text with `name` taken out of the lists and tuples of `__all__`."""
+    entries = [node for node in exports(module) if node.value == name]
+    for statement in module.statements if entries else ():
+        if isinstance(statement.node, Block):
+            continue
+        for node in ast.walk(statement.node):
+            if isinstance(node, ast.List | ast.Tuple) and (
+                entry := next((each for each in entries if each in node.elts), None)
+            ):
+                return without_export(parse(_without_item(module, node, entry)), name)
+    return module.text
+
+
+def _without_item(module: Module, items: ast.List | ast.Tuple, item: ast.expr) -> str:
+    text = module.text
+    start, end = module.span(item)
+    if isinstance(items, ast.Tuple) and len(items.elts) <= 2 and items.lineno == last_line(items):
+        rest = "".join(f"{module.source(each)}," for each in items.elts if each is not item)
+        start, end = module.span(items)
+        return f"{text[:start]}({rest}){text[end:]}"
+    alone = re.fullmatch(r"\s*\S+\s*,?\s*(#.*)?", module.lines[item.lineno - 1])
+    if alone and items.lineno < item.lineno < last_line(items):
+        same_line = [each for each in items.elts if each.lineno == item.lineno]
+        if same_line == [item] and (isinstance(items, ast.List) or len(items.elts) > 2):
+            return layout.replace_lines(text, item.lineno, item.lineno, "")
+    if comma := re.compile(r"[ \t]*,[ \t]*").match(text, end):
+        after = text[comma.end() :]
+        return (text[:start].rstrip(" \t") if after.startswith("\n") else text[:start]) + after
+    # The last item: its comma goes too, unless that is what makes a tuple of the rest.
+    before = text[:start].rstrip(" \t")
+    keep_comma = isinstance(items, ast.Tuple) and len(items.elts) == 2
+    return (before if keep_comma else before.removesuffix(",")) + text[end:]
