@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol
 
 from suture.errors import SutureError
 
+RIVALS = 10
+
 
 @dataclass(frozen=True)
 class Message:
@@ -40,6 +42,14 @@ class Token:
     rivals: Mapping[str, float]
     """The likeliest tokens at this position, with their log-probabilities."""
 
+    @classmethod
+    def of(cls, entry: Mapping[str, Any]) -> "Token":
+        """From the form that all three kinds of server use."""
+        rivals = reversed(entry.get("top_logprobs") or ())  # of two spelled alike, the likelier
+        scores = {it["token"]: it["logprob"] for it in rivals if it["logprob"] is not None}
+        logprob = float("-inf") if entry["logprob"] is None else entry["logprob"]
+        return cls(entry["token"], logprob, dict(sorted(scores.items(), key=lambda it: -it[1])))
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -54,7 +64,8 @@ class Reply:
     read_seconds: float | None = None
     write_seconds: float | None = None
     tokens: tuple[Token, ...] = ()
-    """Filled when the prompt asked for `logprobs` and the back end gives them."""
+    """Filled when the prompt asked for `logprobs` and the back end gives them. The embedded one
+    leaves out tokens that speculation settled, and those of a choice once it is clear."""
 
 
 class ModelError(SutureError):

@@ -1,0 +1,101 @@
+"""Before a download: say what and how big, ask if someone can answer, and show progress."""
+
+import sys
+
+from suture import settings
+from suture.cli import terminal
+from suture.errors import Refused
+from suture.models import hub, ollama
+from suture.models.base import ModelError
+from suture.models.hub import download
+from suture.models.names import parse
+
+CLEAR_LINE = "\r\x1b[K"
+MAX_OFFERED = 9
+
+
+def get_model(name: str, *, is_default: bool, assume_yes: bool) -> str:
+    """The name to use: this one, now downloaded, or one that the user picked instead."""
+    asking = not assume_yes and sys.stdin.isatty() and sys.stderr.isatty()
+    own = _ollama_models() if asking and is_default else []
+    target = hub.local_path(parse(name))
+    if sys.stderr.isatty():
+        sys.stderr.write(CLEAR_LINE)  # the command's own progress line
+    try:
+        plan = download.plan(parse(name))
+    except ModelError as error:
+        if not own:
+            raise
+        terminal.note(str(error))
+        return _ask(own, can_download=False) or name
+    how = " of its maker's weights, converted once and then removed" if plan.convert else ""
+    terminal.note(
+        f"suture needs the model {plan.repository} from the Hugging Face hub: a download of "
+        f"{download.size_text(plan.size)}{how}.\nIt will be kept in {target.parent}."
+    )
+    if asking and (picked := _ask(own, can_download=True)):
+        return picked
+    meter = _Meter()
+    try:
+        download.carry_out(plan, target, meter.show)
+    except KeyboardInterrupt:
+        meter.clear()
+        terminal.note("Stopped. The next run continues from here.")
+        raise
+    finally:
+        meter.clear()
+    terminal.note(f"The model is ready ({download.size_text(target.stat().st_size)}).")
+    return name
+
+
+def _ollama_models() -> list[str]:
+    try:
+        return [f"ollama:{name}" for name in ollama.installed()[:MAX_OFFERED]]
+    except ModelError:
+        return []
+
+
+def _ask(own: list[str], *, can_download: bool) -> str | None:
+    """One of the user's own models, or `None` to download."""
+    numbered = {str(number): name for number, name in enumerate(own, 1)}
+    question = "Download it? [Y/n]"
+    if own:
+        terminal.note("Your Ollama has models that suture can use instead:")
+        terminal.note("\n".join(f"  {number}  {name}" for number, name in numbered.items()))
+        question = "Download it [Y/n], or" if can_download else "Stop [n], or"
+        question += " type a model's number:"
+    while True:
+        sys.stderr.write(f"{question} ")
+        sys.stderr.flush()
+        line = sys.stdin.readline()
+        answer = line.strip().lower()
+        if not line or answer in ("n", "no"):
+            raise Refused("Nothing was downloaded. Choose a model with --model or SUTURE_MODEL.")
+        if can_download and answer in ("", "y", "yes"):
+            return None
+        if picked := numbered.get(answer):
+            settings.remember_model(picked)
+            terminal.note(f"Using {picked} from now on. Change that in {settings.user_file()}.")
+            return picked
+
+
+class _Meter:
+    """One changing line in a terminal; elsewhere, a line for each tenth."""
+
+    def __init__(self) -> None:
+        self._live = sys.stderr.isatty()
+        self._last: tuple[str, int] | None = None
+
+    def show(self, stage: str, done: int, total: int) -> None:
+        step = (stage, done * (1000 if self._live else 10) // max(total, 1))
+        if step == self._last:
+            return
+        self._last = step
+        line = f"{stage}: {done / max(total, 1):.0%} of {download.size_text(total)}"
+        sys.stderr.write(f"{CLEAR_LINE}{line}" if self._live else f"{line}\n")
+        sys.stderr.flush()
+
+    def clear(self) -> None:
+        if self._live:
+            sys.stderr.write(CLEAR_LINE)
+            sys.stderr.flush()

@@ -1,0 +1,94 @@
+"""Which model a command uses, and what a user is told and asked before the first download."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from suture.models.base import Model, Prompt, Reply
+    from suture.settings import Settings
+    from suture.transcripts.writer import Transcript
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="NAME",
+        help="A .gguf path, hf:REPO[:FILE], ollama:NAME, or openai:NAME with --url.",
+    ),
+]
+UrlOption = Annotated[
+    str | None, typer.Option("--url", metavar="URL", help="The address of the model's server.")
+]
+
+
+def choose(root: Path, *, model: str | None, url: str | None, assume_yes: bool) -> "Settings":
+    """The settings, with `model` set to one that is ready to use."""
+    from suture import settings
+
+    return _made_ready(settings.load(root, model=model, url=url), assume_yes)
+
+
+def open_for_command(
+    root: Path,
+    *,
+    model: str | None,
+    url: str | None,
+    transcript: "Transcript | None",
+    assume_yes: bool,
+) -> "Model":
+    """Wrong settings are reported now. Any download waits until a question is asked."""
+    from suture import settings
+
+    return _OnDemand(settings.load(root, model=model, url=url), transcript, assume_yes)
+
+
+def _made_ready(chosen: "Settings", assume_yes: bool) -> "Settings":
+    from dataclasses import replace
+
+    from suture.models import DEFAULT_MODEL, hub
+    from suture.models.names import parse
+
+    name = chosen.model or DEFAULT_MODEL
+    parsed = parse(name)
+    if parsed.kind == "hf" and not hub.local_path(parsed).exists():
+        from suture.cli.first_run import get_model
+
+        name = get_model(name, is_default=chosen.model is None, assume_yes=assume_yes)
+    return replace(chosen, model=name)
+
+
+class _OnDemand:
+    def __init__(
+        self, chosen: "Settings", transcript: "Transcript | None", assume_yes: bool
+    ) -> None:
+        self._chosen, self._transcript, self._assume_yes = chosen, transcript, assume_yes
+        self._model = self._open()
+        self._ready = False
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    def ask(self, prompt: "Prompt", on_text: Callable[[str], None] | None = None) -> "Reply":
+        if not self._ready:
+            self._chosen = _made_ready(self._chosen, self._assume_yes)
+            self._model, self._ready = self._open(), True
+        return self._model.ask(prompt, on_text)
+
+    def close(self) -> None:
+        self._model.close()
+
+    def _open(self) -> "Model":
+        from suture.models import DEFAULT_MODEL, open_model
+
+        return open_model(
+            self._chosen.model or DEFAULT_MODEL,
+            url=self._chosen.url,
+            window=self._chosen.window,
+            timeout=self._chosen.timeout,
+            threads=self._chosen.threads,
+            transcript=self._transcript,
+        )

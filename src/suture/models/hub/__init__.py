@@ -1,0 +1,24 @@
+"""Where a model from the Hugging Face hub is kept, and getting it there."""
+
+from pathlib import Path
+
+from suture import folders
+from suture.models.names import Name
+
+
+def local_path(name: Name, folder: Path | None = None) -> Path:
+    """Where the model's file is, or will be. A file that is there is complete."""
+    if name.kind == "file":
+        return Path(name.target).expanduser()
+    repository = (folder or folders.cache() / "models") / name.target.replace("/", "--")
+    return repository / f"{(name.file or 'model').replace('/', '--').removesuffix('.gguf')}.gguf"
+
+
+def obtain(name: Name, folder: Path | None = None) -> Path:
+    """The model's file, downloaded without a word if it isn't here yet."""
+    path = local_path(name, folder)
+    if name.kind == "hf" and not path.exists():
+        from suture.models.hub import download
+
+        download.carry_out(download.plan(name), path)
+    return path

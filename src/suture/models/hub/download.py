@@ -1,0 +1,214 @@
+"""Decide what to download for a model, and download it so that an interruption loses little.
+
+`huggingface_hub` supplies the address, the token and the connection. Its own downloads start again
+from nothing in a new process, which is too much to lose of six gigabytes.
+"""
+
+import hashlib
+import logging
+import re
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+import filelock
+import httpx2
+import huggingface_hub as hf
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+from suture.models.base import ModelError
+from suture.models.names import DEFAULT_MODEL, Name, parse
+
+MAKERS = {parse(DEFAULT_MODEL).target: "HuggingFaceTB/SmolLM3-3B"}
+"""Whose weights to convert when a published GGUF can't be had."""
+QUANTISATIONS = ("Q4_0", "Q4_K_M", "Q5_K_M", "Q8_0")
+TRIES = 3
+WAIT_SECONDS = 60.0
+
+_CONVERTIBLE = re.compile(r"HuggingFaceTB/SmolLM[23]-[\w.-]+", re.I)
+_WEIGHTS = ("config.json", "tokenizer*.json", "model*.safetensors", "chat_template.jinja")
+_NETWORK = (OSError, httpx2.HTTPError)
+
+Progress = Callable[[str, int, int], None]
+"""Takes the stage, the bytes done and the bytes in all."""
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    size: int
+    sha256: str | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    repository: str
+    revision: str
+    files: tuple[File, ...]
+    convert: bool
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+
+def plan(name: Name) -> Plan:
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        return _plan(name.target, name.file)
+    except ModelError:
+        if name.file or name.target not in MAKERS:
+            raise
+        return _plan(MAKERS[name.target], None)
+
+
+def _plan(repository: str, wanted: str | None) -> Plan:
+    try:
+        about = hf.model_info(repository, files_metadata=True, timeout=WAIT_SECONDS)
+        files = [
+            File(it.rfilename, it.size or 0, it.lfs.sha256 if it.lfs else None)
+            for it in about.siblings or ()
+        ]
+        revision = about.sha or "main"
+        ggufs = [file for file in files if file.name.lower().endswith(".gguf")]
+        if not ggufs and not wanted and _CONVERTIBLE.fullmatch(repository):
+            weights = [
+                file
+                for file in files
+                if Path(file.name).name == file.name
+                and any(fnmatch(file.name, p) for p in _WEIGHTS)
+            ]
+            return Plan(repository, revision, tuple(weights), convert=True)
+        chosen = _pick(repository, ggufs, wanted)
+        # A mirror may list a file that it won't serve.
+        hf.get_hf_file_metadata(hf.hf_hub_url(repository, chosen.name, revision=revision))
+        return Plan(repository, revision, (chosen,), convert=False)
+    except (*_NETWORK, ValueError) as error:
+        raise ModelError(
+            f"Couldn't get {repository} from the Hugging Face hub ({_brief(error)}). Check the "
+            "name and the connection, or pass --model with a .gguf file or ollama:NAME."
+        ) from None
+
+
+def _pick(repository: str, ggufs: list[File], wanted: str | None) -> File:
+    whole = [it for it in ggufs if not re.search(r"-of-\d{5}\.gguf$|mmproj", it.name)]
+    for part in [wanted] if wanted else QUANTISATIONS:
+        ending = part.lower().removesuffix(".gguf") + ".gguf"
+        if found := [file for file in whole if file.name.lower().endswith(ending)]:
+            return min(found, key=lambda file: len(file.name))
+    if len(whole) == 1 and not wanted:
+        return whole[0]
+    if not whole:
+        raise ModelError(
+            f"{repository} has no model in one .gguf file. Name a repository that has."
+        )
+    names = ", ".join(file.name for file in whole[:20])
+    raise ModelError(
+        f"Name one of the files of {repository}, as hf:{repository}:FILE. It has {names}."
+    )
+
+
+def carry_out(plan: Plan, target: Path, progress: Progress = lambda *_: None) -> None:
+    """Make `target` appear, whole. Running this again continues where it was interrupted."""
+    work = target.with_suffix(".partial")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(target.with_suffix(".lock")):
+        if target.exists():  # another command fetched it while this one waited
+            return
+        folder = work / re.sub(r"\W", "", plan.revision)
+        folder.mkdir(parents=True, exist_ok=True)
+        _check_space(plan, folder)
+        done = 0
+
+        def advance(more: int) -> None:
+            progress("Downloading", done + more, plan.size)
+
+        for file in plan.files:
+            _fetch(plan, file, folder / Path(file.name).name, advance)
+            done += file.size
+        result = folder / Path(plan.files[0].name).name
+        if plan.convert:
+            from suture.models.hub.convert import convert
+
+            result = work / "converted"
+            convert(folder, result, lambda count: progress("Converting", count, plan.size))
+        result.replace(target)
+        shutil.rmtree(work)
+
+
+def _check_space(plan: Plan, folder: Path) -> None:
+    have = sum(path.stat().st_size for path in folder.iterdir())
+    have += sum(file.size for file in plan.files if plan.convert and _in_hub_cache(plan, file))
+    needed = plan.size - have + (plan.size * 2 // 3 if plan.convert else 0)
+    if needed > (free := shutil.disk_usage(folder).free):
+        raise ModelError(
+            f"The model needs {size_text(needed)} free in {folder}, which has {size_text(free)}. "
+            "Make room, or set SUTURE_HOME to a folder on another disk."
+        )
+
+
+def _in_hub_cache(plan: Plan, file: File) -> str | None:
+    found = hf.try_to_load_from_cache(plan.repository, file.name, revision=plan.revision)
+    return found if isinstance(found, str) else None
+
+
+def _fetch(plan: Plan, file: File, path: Path, advance: Callable[[int], None]) -> None:
+    if path.exists():
+        return
+    if cached := _in_hub_cache(plan, file):
+        try:
+            path.hardlink_to(Path(cached).resolve())
+            return
+        except OSError:  # another disk: download it like any other
+            pass
+    part = path.with_name(f"{path.name}.part")
+    part.touch()
+    url = hf.hf_hub_url(plan.repository, file.name, revision=plan.revision)
+    reason = "the connection closed"
+    failures = 0
+    while (before := part.stat().st_size) < file.size:
+        if failures == TRIES:
+            raise ModelError(
+                f"The download of {file.name} stopped ({reason}). "
+                "Run the command again to continue it."
+            )
+        try:
+            _append(url, part, advance)
+        except _NETWORK as error:
+            reason = _brief(error)
+        failures = 0 if part.stat().st_size > before else failures + 1
+    with part.open("rb") as written:
+        digest = hashlib.file_digest(written, "sha256").hexdigest()
+    if part.stat().st_size != file.size or file.sha256 not in (None, digest):
+        part.unlink()
+        raise ModelError(f"{file.name} arrived damaged and was removed. Run the command again.")
+    part.replace(path)
+
+
+def _append(url: str, part: Path, advance: Callable[[int], None]) -> None:
+    have = part.stat().st_size
+    headers = {**build_hf_headers(), "Accept-Encoding": "identity"}
+    if have:
+        headers["Range"] = f"bytes={have}-"
+    with hf.get_session().stream(
+        "GET", url, headers=headers, follow_redirects=True, timeout=WAIT_SECONDS
+    ) as response:
+        response.raise_for_status()
+        with part.open(
+            "ab" if response.status_code == httpx2.codes.PARTIAL_CONTENT else "wb"
+        ) as out:
+            for chunk in response.iter_bytes():
+                out.write(chunk)
+                advance(out.tell())
+
+
+def _brief(error: Exception) -> str:
+    if (response := getattr(error, "response", None)) is not None:
+        return f"{response.status_code} {response.reason_phrase}"
+    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+
+
+def size_text(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
