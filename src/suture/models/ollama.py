@@ -37,9 +37,9 @@ def server(model: str, url: str | None) -> Server:
     )
 
 
-def installed(url: str | None = None, seconds: float = 2.0) -> list[str]:
+def installed(url: str | None = None, wait: float = 2.0) -> list[str]:
     """The models on the server that can chat, and run there."""
-    models = server("NAME", url).call("/api/tags", None, Deadline(seconds)).get("models") or ()
+    models = server("NAME", url).call("/api/tags", None, Deadline(wait)).get("models") or ()
     return [it["name"] for it in models if "embed" not in it["name"] and not it.get("remote_host")]
 
 
@@ -66,8 +66,8 @@ class Ollama(Remote):
             cut_off=not last.get("done") or last.get("done_reason") != "stop",
             tokens_in=last.get("prompt_eval_count", 0),
             tokens_out=last.get("eval_count", 0),
-            read_seconds=_seconds(last.get("prompt_eval_duration")),
-            write_seconds=_seconds(last.get("eval_duration")),
+            read_seconds=seconds(last.get("prompt_eval_duration")),
+            write_seconds=seconds(last.get("eval_duration")),
             tokens=tuple(tokens),
         )
 
@@ -97,5 +97,5 @@ class Ollama(Remote):
         return body
 
 
-def _seconds(nanoseconds: int | None) -> float | None:
+def seconds(nanoseconds: int | None) -> float | None:
     return None if nanoseconds is None else nanoseconds / 1e9
