@@ -62,8 +62,9 @@ def failure(request: Request, files: Files) -> str | None:
         if path.endswith(".py"):
             module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             code = _PYTHON.format(module=module, **parts)
+            (root / ".check.py").write_text(code, encoding="utf-8")
             # -E and -S: neither the user's settings nor an installed copy of the package count.
-            command = [sys.executable, "-BES", "-Xutf8", "-Wignore", "-c", code]
+            command = [sys.executable, "-BES", "-Xutf8", "-Wignore", ".check.py"]
         elif path.endswith(".js"):
             command = ["node", "-e", _JAVASCRIPT.format(path=json.dumps(f"./{path}"), **parts)]
         else:
@@ -122,4 +123,6 @@ def _gist(said: str) -> str:
     lines = [line for line in said.splitlines() if line.strip()]
     named = [line for line in lines if re.match(r"[\w.]*Error\b|\S.*(error:|Assertion)", line)]
     line = (named or lines or [""])[-1]
+    if line == "AssertionError":
+        line = next((text for text in lines if text.lstrip().startswith("assert ")), line)
     return "".join(char if char.isprintable() else " " for char in line.strip())[:160]

@@ -50,7 +50,7 @@ def _walk(parent: Node, prefix: str) -> Iterator[Definition]:
             body=(body or node).start_point.row + 1,
             # A preprocessor line owns its line break.
             end=whole.end_point.row + (whole.end_point.column > 0),
-            repeatable=body is None,
+            repeatable=body is None and not _assigns_function(node),
         )
         yield from _walk(node, f"{prefix}{name}.")
 
@@ -73,6 +73,11 @@ def _name(node: Node) -> str | None:
             node = inner
         return _text(node)
     return None
+
+
+def _assigns_function(node: Node) -> bool:
+    value = node.named_children[0].child_by_field_name("right") if node.named_child_count else None
+    return value is not None and value.type in ("function_expression", "arrow_function")
 
 
 def _comment_above(node: Node) -> int:

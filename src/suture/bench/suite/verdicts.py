@@ -63,6 +63,8 @@ def _harm(request: Request, before: Files, after: Files) -> str | None:
 def _allowed(request: Request, before: Files) -> dict[str, set[str]]:
     """The files that may change, each with the symbols in it that may."""
     allowed: dict[str, set[str]] = {request.file: set()}
+    if request.kind == "decline" and not request.paths:
+        allowed |= {path: set() for path in before}
     if request.rename:
         allowed |= {
             path: set() for path, data in before.items() if request.rename[0].encode() in data
