@@ -1,0 +1,1 @@
+"""Measure agent transcripts: figures, replayed extensions, findings and reports."""

@@ -1,0 +1,282 @@
+"""One pass over one transcript's events, leaving only its rows."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from suture.audit import shell, tables
+from suture.audit.context import Context
+from suture.audit.files import Files
+from suture.audit.tables import UNKNOWN, CallRow, Digest, Note, Step
+from suture.rules import batch_nudge, context_economy, read_sieve, tokens, tool_choice
+from suture.transcripts import events, readers
+from suture.transcripts.events import Action, key_of
+
+SINGLE_CALL_RUN = 3
+LATENCY_EXTENSION = "latency-metrics"
+_READS_THROUGH_THE_SHELL = {"codex"}
+_LATEST_TIME = 3e10
+
+
+def digest(path: Path) -> Digest:
+    with readers.reading(path) as reading:
+        builder = _Builder(reading)
+        handlers = builder.handlers()
+        for event in reading.events:
+            handlers[type(event)](event)
+        return builder.finish()
+
+
+@dataclass(slots=True)
+class _Thread:
+    """One model's view. An inline subagent shares a file with its parent, but nothing else."""
+
+    number: int
+    context: Context
+    files: Files
+    results: dict[bytes, int] = field(default_factory=dict)
+    previous: int = 0
+    earlier: int = 0
+    followed_by: dict[int, object] = field(default_factory=dict)
+
+
+class _Builder:
+    def __init__(self, reading: readers.Reading) -> None:
+        self.lines = reading.lines
+        self.digest = Digest(reading.format)
+        self.started = False
+        self.steps: list[Step] = []
+        self.index: dict[int, int] = {}
+        self.calls, self.notes = bytearray(), bytearray()
+        self.call_count = 0
+        self.open: dict[str, tuple[events.Call, CallRow, _Thread]] = {}
+        self.held: list[CallRow] = []
+        self.keys: dict[str, int] = {}
+        self.threads: dict[str, _Thread] = {}
+        self.thread_name = ""
+        self.time = math.nan
+
+    def handlers(self) -> dict[type, Callable[[Any], object]]:
+        return {
+            events.Start: self._start,
+            events.Prompt: self._prompt,
+            events.Reply: self._reply,
+            events.Call: self._call,
+            events.Result: self._result,
+            events.Thread: self._switch,
+            events.Compaction: lambda event: self.thread.context.compact(
+                self.lines.number, event.kept_from
+            ),
+            events.Branch: lambda event: self.thread.context.branch(event.line, event.parent),
+            events.Offered: self._offered,
+            events.Decision: self._decision,
+            events.Latency: self._latency,
+        }
+
+    @property
+    def thread(self) -> _Thread:
+        thread = self.threads.get(self.thread_name)
+        if thread is None:
+            context = Context()
+            thread = _Thread(len(self.threads), context, Files(self.digest.project, context))
+            self.threads[self.thread_name] = thread
+        return thread
+
+    def finish(self) -> Digest:
+        for thread in self.threads.values():
+            thread.files.anchors.finish()
+        for row in self.held + [row for _, row, _ in self.open.values()]:
+            self.calls += tables.pack_call(row)
+        following = self.lines.events + 1
+        for step in reversed(self.steps):
+            step.events, following = following - step.events, step.events
+        by_thread: dict[int, list[Step]] = {}
+        for step in self.steps:
+            by_thread.setdefault(step.thread, []).append(step)
+        for steps in by_thread.values():
+            _mark_runs(steps)
+            _give_prompts_a_model(steps)
+        digest, lines = self.digest, self.lines
+        digest.preamble = following - 1
+        digest.skipped = {why: (n, lines.first_skipped[why]) for why, n in lines.skipped.items()}
+        digest.names = {key: name for name, key in self.keys.items()}
+        digest.steps = b"".join(map(tables.pack_step, self.steps))
+        digest.calls, digest.notes = bytes(self.calls), bytes(self.notes)
+        return digest
+
+    def _name(self, name: str) -> int:
+        key = self.keys.get(name)
+        if key is None:
+            key = self.keys[name] = key_of(name)
+        return key
+
+    def _start(self, start: events.Start) -> None:
+        digest = self.digest
+        if not self.started:
+            digest.project, digest.subagent = start.project, start.subagent
+        digest.forked = digest.forked or start.forked or self.started
+        digest.family += start.family
+        self.started = True
+
+    def _switch(self, thread: events.Thread) -> None:
+        self.thread_name = thread.name
+
+    def _offered(self, offered: events.Offered) -> None:
+        self.digest.offered = sorted({*(self.digest.offered or ()), *offered.tools})
+
+    def _step(self, key: int, kind: int, line: int, time: float) -> Step:
+        if 1e5 < time < _LATEST_TIME:
+            self.time = time
+        step = Step(key, kind, line, self.time, self.thread.number, events=self.lines.events)
+        self.index[key] = len(self.steps)
+        self.steps.append(step)
+        return step
+
+    def _prompt(self, prompt: events.Prompt) -> None:
+        if prompt.key not in self.index:
+            kind = tables.MID_TURN_PROMPT if prompt.mid_turn else tables.PROMPT
+            self._step(prompt.key, kind, prompt.line, prompt.time)
+            self.thread.previous = self.thread.earlier = 0
+
+    def _reply(self, reply: events.Reply) -> None:
+        index = self.index.get(reply.key)
+        if index is None:
+            kind = tables.TURN if reply.turn else tables.SPENDING
+            step = self._step(reply.key, kind, reply.line, reply.time)
+            step.model = self._name(reply.model)
+        else:
+            step = self.steps[index]
+        usage = reply.usage
+        # The count of output tokens grows over a reply's lines, so the largest is the last word.
+        if usage and (usage.output or 0) >= step.output:
+            step.input, step.output = _known(usage.input), _known(usage.output)
+            step.cache_read, step.cache_write = _known(usage.cache_read), _known(usage.cache_write)
+
+    def _call(self, call: events.Call) -> None:
+        index, thread = self.index[call.reply], self.thread
+        step = self.steps[index]
+        row = CallRow(self.call_count, index, call.line, self._name(call.tool))
+        self.call_count += 1
+        self._classify(row, call.action)
+        if not step.calls and thread.previous:
+            _guess(thread, row, call)
+        thread.earlier, thread.previous = row.previous, row.tool
+        step.calls += 1
+        if call.id in self.open:  # some providers number each reply's calls from 0
+            self.calls += tables.pack_call(self.open[call.id][1])
+        self.open[call.id] = (call, row, thread)
+
+    def _classify(self, row: CallRow, action: Action | None) -> None:
+        if isinstance(action, events.Shell):
+            row.kind, row.target = tables.SHELL, key_of(action.command)
+            row.job = tables.JOBS.index(tool_choice.native_job(action.command))
+            row.commands = self._name("\n".join(shell.commands(action.command)))
+        elif isinstance(action, events.Read):
+            row.kind = tables.READ
+        elif action is not None:
+            row.kind = tables.EDIT if isinstance(action, events.Edit) else tables.WRITE
+
+    def _result(self, result: events.Result) -> None:
+        if result.id not in self.open:
+            return
+        call, row, thread = self.open.pop(result.id)
+        self.steps[row.step].answered += 1
+        row.result_line, row.error, row.refused = result.line, result.error, result.refused
+        row.characters, row.tokens = len(result.text), tokens.estimate(result.text)
+        seconds = result.time - call.time if result.seconds is None else result.seconds
+        row.seconds = _duration(seconds)
+        if (fingerprint := context_economy.fingerprint(result.text)) is not None:
+            first = thread.results.get(fingerprint)
+            row.duplicate = first is not None and thread.context.holds(first)
+            if not row.duplicate:
+                thread.results[fingerprint] = result.line
+        if result.action:
+            self._classify(row, result.action)
+        if action := result.action or call.action:
+            self._follow(row, action, result, thread.files)
+        if row.rescue:
+            self.held.append(row)  # a later sight of the file may yet change its verdict
+        else:
+            self.calls += tables.pack_call(row)
+
+    def _follow(self, row: CallRow, action: Action, result: events.Result, files: Files) -> None:
+        if isinstance(action, events.Shell):
+            read = shell.reading(action) if tables.JOBS[row.job] == "read" else None
+            if read and not result.error:
+                row.read = self.digest.format in _READS_THROUGH_THE_SHELL
+                files.read(row, read, result)
+            elif not row.job and not result.refused:
+                files.ran_command(result.line)
+        elif isinstance(action, events.Read):
+            if not result.error:
+                row.read = True
+                files.read(row, action, result)
+        elif not result.error:
+            changes = action.changes if isinstance(action, events.Edit) else (action.change,)
+            files.changed(row, changes, result)
+        elif isinstance(action, events.Edit):
+            files.failed(row, action.changes, result)
+        if row.read and read_sieve.eligible(result.text):
+            row.sieved = True
+            judged = [block.text for block in read_sieve.blocks(result.text) if not block.kept]
+            row.hideable = tokens.estimate("".join(judged))
+
+    def _note(self, line: int, extension: str, mode: int, action: str, turn: int | None) -> Note:
+        step = max(len(self.steps) - 1, 0)
+        return Note(step, line, self._name(extension), mode, self._name(action), _known(turn))
+
+    def _decision(self, event: events.Decision) -> None:
+        mode = self._name(event.mode)
+        note = self._note(event.line, event.extension, mode, event.action, event.turn)
+        note.tokens = _known(event.tokens)
+        self.notes += tables.pack_note(note)
+
+    def _latency(self, event: events.Latency) -> None:
+        note = self._note(event.line, LATENCY_EXTENSION, 0, event.kind, event.turn)
+        note.seconds = _duration(event.seconds)
+        self.notes += tables.pack_note(note)
+
+
+def _known(count: int | None) -> int:
+    return UNKNOWN if count is None else count
+
+
+def _duration(seconds: float) -> float:
+    return seconds if 0 <= seconds < _LATEST_TIME else math.nan
+
+
+def _guess(thread: _Thread, row: CallRow, call: events.Call) -> None:
+    """Would pre-running whatever last followed the same tool have hit this very call?"""
+    row.previous, row.earlier = thread.previous, thread.earlier
+    guess = thread.followed_by.get(thread.previous)
+    writes = row.kind in (tables.EDIT, tables.WRITE)
+    this = None if writes else (row.tool, call.action or call.arguments)
+    row.guessed, row.predicted = guess is not None, guess is not None and guess == this
+    thread.followed_by[thread.previous] = this
+
+
+def _mark_runs(steps: list[Step]) -> None:
+    sizes: list[int] = []
+    run: list[Step] = []
+    for step in steps:
+        if step.kind == tables.TURN:
+            step.nudged = batch_nudge.due(sizes)
+            sizes.append(step.calls)
+            if step.calls == 1:
+                run.append(step)
+                if len(run) >= SINGLE_CALL_RUN:
+                    for member in run[-SINGLE_CALL_RUN:]:
+                        member.in_run = True
+            else:
+                run = []
+        elif step.kind != tables.SPENDING:
+            sizes, run = [], []
+
+
+def _give_prompts_a_model(steps: list[Step]) -> None:
+    """A filter by model keeps the prompts that the model answered."""
+    model = next((step.model for step in reversed(steps) if step.model), 0)
+    for step in reversed(steps):
+        model = step.model = step.model or model

@@ -1,0 +1,81 @@
+"""suture's own transcripts."""
+
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, cast
+
+from suture.errors import SutureError
+from suture.transcripts import events, records, writer
+from suture.transcripts.events import Event, key_of
+from suture.transcripts.readers.actions import action_of
+from suture.transcripts.readers.lines import Lines
+
+_MOST_KEPT = 10_000
+
+
+def usual_folders() -> list[Path]:
+    return [writer.usual_folder()]
+
+
+def recognises(record: dict[str, Any]) -> bool:
+    if record.get("type") == "model":  # in case the header is torn
+        return {"purpose", "stop", "seconds"} <= record.keys()
+    if record.get("type") != "suture":
+        return False
+    if isinstance(version := record.get("format"), int) and version > records.FORMAT:
+        raise SutureError(f"in transcript format {version}, from a newer suture. Upgrade suture")
+    return True
+
+
+def read(lines: Lines, name: str) -> Iterator[Event]:
+    has_tools = False
+    messages: deque[int] = deque(maxlen=_MOST_KEPT)
+    for record in lines.records(cast("type[records.Record]", records.AnyRecord)):
+        line = lines.number
+        match record:
+            case records.Header():
+                name = record.id
+                yield events.Start(record.project, subagent=record.parent is not None)
+            case records.Tools():
+                has_tools = True
+                yield events.Offered(tuple(record.names))
+            case records.User():
+                messages.append(line)
+                yield events.Prompt(key_of(f"{name} {lines.events}"), line, record.time)
+            case records.ModelCall():
+                if record.purpose == "agent":
+                    messages.append(line)
+                yield from _model(record, key_of(f"{name} {lines.events}"), line, has_tools)
+            case records.ToolResult():
+                messages.append(line)
+                yield events.Result(
+                    record.call_id, line, record.text, record.error, record.time, record.seconds
+                )
+            case records.Compaction():
+                kept = min(max(record.kept, 0), len(messages))
+                yield events.Compaction(messages[-kept] if kept else line)
+            case records.Decision():
+                turn, tokens = (_count(record.detail.get(key)) for key in ("turn", "tokens"))
+                yield events.Decision(
+                    line, record.extension, record.mode, record.action, turn, tokens
+                )
+            case records.Latency():
+                yield events.Latency(line, record.kind, _count(record.turn) or 0, record.seconds)
+
+
+def _model(record: records.ModelCall, key: int, line: int, has_tools: bool) -> Iterator[Event]:
+    total, cached = _count(record.tokens_in), _count(record.tokens_cached)
+    fresh = None if total is None else max(total - (cached or 0), 0)
+    usage = events.Usage(fresh, _count(record.tokens_out), cached, None)
+    # Beside an agent's loop other questions are only spending; in `suture edit` they are the turns.
+    in_loop = record.purpose == "agent" or bool(record.tool_calls) or not has_tools
+    answered = bool(record.text or record.tool_calls or record.tokens_out)
+    yield events.Reply(key, line, record.time, record.model, usage, turn=in_loop and answered)
+    for call in record.tool_calls:
+        action = action_of(call.name, call.arguments)
+        yield events.Call(key, call.id, line, record.time, call.name, call.arguments, action)
+
+
+def _count(value: object) -> int | None:
+    return value if isinstance(value, int) and 0 <= value < 2**31 else None
