@@ -11,6 +11,7 @@ variable. Everything is kept in a temporary folder, so the user's own warm proce
 import argparse
 import json
 import os
+import signal
 import tempfile
 import time
 from dataclasses import replace
@@ -104,6 +105,7 @@ def main() -> None:
     parser.add_argument("model", help="a .gguf file")
     parser.add_argument("--compare", nargs="+", metavar="NAME=VALUE[,...]")
     arguments = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     print("| Case | Total s | Tokens read | Reading s | Written | Writing s | A second | Other s |")
     print("|---" * 8 + "|")
     with tempfile.TemporaryDirectory() as home:

@@ -38,7 +38,7 @@ class Spec:
     window: int
     threads: int | None = None
     ngram: int = 3
-    draft: int = 12
+    draft: int = 3
     """After `ngram` tokens that it has seen before, the model checks this many at once."""
     flash_attention: bool | None = None
     idle: float | None = None
