@@ -1,0 +1,1 @@
+"""The tool loop, its tools, approvals and compaction."""

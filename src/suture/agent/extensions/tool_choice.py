@@ -1,0 +1,47 @@
+"""Send raw HTTP, search-page scraping and shell searches to the proper tool, if there is one."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Any
+
+from langchain_core.messages import ToolMessage
+from langgraph.prebuilt.tool_node import ToolCallRequest
+
+from suture.agent.extensions.base import Extension
+from suture.agent.notes import failure
+from suture.rules import tool_choice
+
+REDIRECTS = 3
+
+_JOBS = {
+    "grep": "search in files",
+    "find": "find files",
+    "fetch": "get a web page",
+    "web_search": "search the web",
+}
+
+
+class ToolChoice(Extension):
+    label = "tool-choice"
+
+    def __init__(self, shells: Collection[str] = ("shell", "bash"), **common: Any) -> None:
+        super().__init__(**common)
+        self._shells = shells
+        self._redirects: Counter[str] = Counter()
+
+    def on_call(self, request: ToolCallRequest) -> ToolMessage | None:
+        call = request.tool_call
+        kind = "shell" if call["name"] in self._shells else call["name"]
+        argument = call["args"].get("command" if kind == "shell" else "url")
+        if not isinstance(argument, str):
+            return None
+        better = tool_choice.redirect(kind, argument, [t.name for t in request.runtime.tools])
+        if better is None:
+            return None
+        with self.lock:
+            if self._redirects[better.job] >= REDIRECTS:
+                self.give_way(f"it has redirected {REDIRECTS} calls to {better.tool}")
+                return None
+            self._redirects[better.job] += 1
+        self.decide("redirect", call_id=call["id"], job=better.job, tool=better.tool)
+        return failure(call, f"Not run. To {_JOBS[better.job]}, call the {better.tool} tool.")

@@ -1,0 +1,93 @@
+"""Keep a model on course while it fixes a failing test. Every push is bounded."""
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from suture.agent.constrained import Menu
+from suture.agent.failures import Failure, is_test_file
+from suture.agent.leads import Lead
+from suture.errors import Refused
+
+ATTEMPTS = 3
+OBJECTIONS = 2
+
+_FIX = re.compile(r"\b(fix|repair|pass|green)\b", re.IGNORECASE)
+_RED = re.compile(r"\b(fail\w*|pass|red|broken)\b", re.IGNORECASE)
+
+
+@dataclass
+class Fixing:
+    """The state of one request. It steers only if the request asks for a fix."""
+
+    request: str = ""
+    failure: Failure | None = None
+    leads: list[Lead] = field(default_factory=list)
+    shown: set[Lead] = field(default_factory=set)
+    edited: bool = False
+    """Since the tests last ran."""
+    attempts: int = 0
+    turns: int = 0
+    objections: int = 0
+    warned: bool = False
+
+    @property
+    def active(self) -> bool:
+        return self.failure is not None and bool(_FIX.search(self.request))
+
+    def tested(self, failure: Failure | None, leads: list[Lead]) -> str:
+        """Note a test run, and say what to do next."""
+        fixed = self.active and failure is None and self.edited
+        self.attempts += self.edited
+        if failure or self.edited or not self.active:
+            self.failure, self.leads = failure, leads
+        self.edited = False
+        if fixed:
+            return "\nThe tests pass now. If that was all, answer the user."
+        if failure is None or not leads:
+            return ""
+        places = ", ".join(f"{lead.name} in {lead.path}" for lead in leads)
+        return f"\nThe test runs {places}."
+
+    def wrote(self) -> str:
+        self.edited = True
+        self.shown.clear()
+        if self.failure is None or not self.active:
+            return ""
+        return f"\nNext: shell(command={json.dumps(self.failure.command)})"
+
+    def guard(self, path: str) -> None:
+        """Weakening the test is the shortest way to make it pass, and the wrong one."""
+        if self.active and is_test_file(path) and not self.warned:
+            self.warned = True
+            raise Refused(
+                f"Not written: {path} is a test. Fix the code that it tests. "
+                "Only if the test itself is wrong, make this call again."
+            )
+
+    def objection(self) -> str | None:
+        """Why the model shouldn't stop yet."""
+        if self.failure is None or not self.active or self.objections >= OBJECTIONS:
+            return None
+        if self.edited:
+            self.objections += 1
+            return f"You have not checked your change. Run: {self.failure.command}"
+        if self.attempts >= ATTEMPTS:
+            return None
+        self.objections += 1
+        return f"`{self.failure.command}` still fails. Change the code, then run it again."
+
+    def menu(self, offered: Collection[str]) -> Menu | None:
+        """For a constrained model, the calls that make sense now. None: any."""
+        self.turns += 1
+        if "shell" not in offered or not _FIX.search(self.request):
+            return None
+        if self.failure is None:
+            red = "test" in self.request.lower() and _RED.search(self.request)
+            return {"shell": {}} if red and self.turns == 1 else None
+        if self.edited:
+            return {"shell": {"command": [self.failure.command]}}
+        if self.attempts >= ATTEMPTS:
+            return None
+        return {name: {} for name in offered}

@@ -1,0 +1,36 @@
+"""Two places to add text to a request without disturbing the prefix that a server has cached."""
+
+from typing import Any
+
+from langchain.agents.middleware import ModelRequest
+from langchain_core.messages import HumanMessage, SystemMessage, ToolCall, ToolMessage
+
+
+def after_system_prompt(request: ModelRequest[Any], text: str) -> ModelRequest[Any]:
+    """For text that is the same from one request to the next."""
+    system = request.system_message
+    if system is None:
+        return request.override(system_message=SystemMessage(text))
+    content = system.content
+    longer = f"{content}\n\n{text}" if isinstance(content, str) else [*content, _block(text)]
+    return request.override(system_message=system.model_copy(update={"content": longer}))
+
+
+def after_messages(request: ModelRequest[Any], text: str) -> ModelRequest[Any]:
+    """For text that comes and goes. It is sent with this request and is no part of the history."""
+    return request.override(messages=[*request.messages, HumanMessage(text, id=PASSING)])
+
+
+PASSING = "suture-passing-note"
+
+
+def failure(call: ToolCall, text: str) -> ToolMessage:
+    return ToolMessage(text, tool_call_id=call["id"], name=call["name"], status="error")
+
+
+def reworded(result: ToolMessage, text: str) -> ToolMessage:
+    return result.model_copy(update={"content": text})
+
+
+def _block(text: str) -> dict[str, str]:
+    return {"type": "text", "text": text}

@@ -1,0 +1,67 @@
+"""`read`, `write` and the exact-text `edit`, for any text file."""
+
+import json
+
+from suture.agent.tools.base import NUMBER, TEXT, Tool, fitting, tool
+from suture.agent.workspace import Workspace
+from suture.errors import Refused
+from suture.source.document import with_lf
+
+
+def read_tool(space: Workspace) -> Tool:
+    def read(path: str, offset: int = 1, limit: int = 0) -> str:
+        real = space.existing(path)
+        text = space.project.draft().document(real).text
+        lines = text.removesuffix("\n").split("\n")
+        first, limit = max(int(offset), 1), max(int(limit), 0)
+        if first > len(lines):
+            raise Refused(f"{path} has only {len(lines)} lines.")
+        wanted = lines[first - 1 :][: limit or None]
+        shown = fitting(wanted, space.room if limit else space.page)
+        body, last = "\n".join(shown), first + len(shown) - 1
+        if len(body) > space.room:
+            body = f"{body[: space.room]}[... line {first} is cut]"
+        elif len(shown) == len(lines):
+            space.known[real] = text
+            return body or "(The file is empty.)"
+        more = f" More: read(path={json.dumps(path)}, offset={last + 1})" * (last < len(lines))
+        return f"{body}\n[Lines {first}-{last} of {len(lines)}.{more}]"
+
+    return tool(read, "Read a file's lines.", path=TEXT, offset=NUMBER, limit=NUMBER)
+
+
+def write_tool(space: Workspace) -> Tool:
+    def write(path: str, content: str) -> str:
+        real, draft = space.project.confine(path), space.project.draft()
+        if real.exists() and draft.document(real).text not in ("", space.known.get(real)):
+            raise Refused(
+                f"{path} exists, and write would discard text that you have not read. "
+                "Change only the part that must change, with another tool."
+            )
+        draft.write(real, content)
+        done = space.commit(draft.check(), f"write {path}")
+        space.known[real] = draft.document(real).text
+        return done + space.fixing.wrote()
+
+    return tool(write, "Create a file.", path=TEXT, content=TEXT)
+
+
+def edit_tool(space: Workspace) -> Tool:
+    def edit(path: str, old: str, new: str) -> str:
+        real, draft = space.existing(path), space.project.draft()
+        text, old = draft.document(real).text, with_lf(old)
+        if not old:
+            raise Refused("old is empty. Give the text to replace; to add, repeat it in new.")
+        at = text.find(old)
+        if at < 0:
+            raise Refused(f"The old text is not in {path}. Copy it exactly from the file.")
+        if (again := text.find(old, at + 1)) >= 0:
+            lines = " and ".join(str(text.count("\n", 0, it) + 1) for it in (at, again))
+            raise Refused(
+                f"The old text is in {path} more than once (lines {lines}). "
+                "Include the lines around it, so that it matches one place."
+            )
+        draft.write(real, text[:at] + with_lf(new) + text[at + len(old) :])
+        return space.commit(draft.check(), f"edit {path}") + space.fixing.wrote()
+
+    return tool(edit, "Replace one exact piece of text in a file.", path=TEXT, old=TEXT, new=TEXT)

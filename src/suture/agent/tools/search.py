@@ -1,0 +1,89 @@
+"""`grep`, `find` and `ls`, which need no shell and so no approval."""
+
+import time
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from itertools import islice
+from pathlib import Path
+
+import regex
+
+from suture.agent.tools.base import TEXT, Tool, fitting, tool
+from suture.agent.workspace import Workspace
+from suture.errors import Refused, SutureError
+from suture.source.document import read_bytes, with_lf
+
+SECONDS = 20
+_MOST = 200
+_LINE = 160
+
+
+def _listed(space: Workspace, rows: Iterator[str], nothing: str, narrower: str) -> str:
+    found = list(islice(rows, _MOST + 1))
+    shown = fitting(found[:_MOST], space.page // 2)
+    return ("\n".join(shown) or nothing) + f"\n[There are more. {narrower}]" * (shown != found)
+
+
+def _compiled(pattern: str) -> regex.Pattern[str]:
+    """Letter case counts only if the pattern has a capital. A broken pattern is plain text."""
+    flags = regex.MULTILINE | (regex.IGNORECASE if pattern == pattern.lower() else 0)
+    if len(pattern) > 1000 or regex.search(r"\{\d{4}", pattern):
+        raise Refused("The pattern is too large. Search for a few words.")
+    try:
+        return regex.compile(pattern, flags)
+    except (regex.error, RecursionError):
+        return regex.compile(regex.escape(pattern), flags)
+
+
+def grep_tool(space: Workspace) -> Tool:
+    def hits(pattern: regex.Pattern[str], under: Path) -> Iterator[str]:
+        deadline = time.monotonic() + SECONDS
+        for file in space.project.paths.files(under) if under.is_dir() else [under]:
+            space.check()
+            try:
+                text = with_lf(read_bytes(file, "").decode("utf-8-sig", errors="replace"))
+            except (SutureError, OSError):
+                continue  # binary, huge or unreadable
+            start, line = 0, 1
+            while start < len(text):
+                found = pattern.search(text, start, timeout=max(deadline - time.monotonic(), 1e-6))
+                if found is None:
+                    break
+                line += text.count("\n", start, found.start())
+                start = text.find("\n", found.start()) + 1 or len(text)
+                begins = max(text.rfind("\n", 0, found.start()) + 1, found.start() - _LINE // 2)
+                shown = text[begins:start].strip()[:_LINE]
+                yield f"{space.project.paths.show(file)}:{line}: {shown}"
+                line += 1
+
+    def grep(pattern: str, path: str = ".") -> str:
+        rows = hits(_compiled(pattern), space.existing(path))
+        try:
+            return _listed(space, rows, "No match.", "Give a path or a longer pattern.")
+        except TimeoutError:
+            raise Refused(f"No result in {SECONDS} s. Give a path or a simpler pattern.") from None
+
+    return tool(grep, "Search inside files for a regex.", pattern=TEXT, path=TEXT)
+
+
+def find_tool(space: Workspace) -> Tool:
+    def find(pattern: str) -> str:
+        glob = pattern.strip().lower().removeprefix("./").replace("**/", "*")
+        glob = glob if "*" in glob or "?" in glob else f"*{glob}*"
+        names = map(space.project.paths.show, space.project.paths.files())
+        rows = (it for it in names if fnmatch(it.lower(), glob) or fnmatch(it.lower(), f"*/{glob}"))
+        return _listed(space, rows, "No file matches.", "Give a longer pattern.")
+
+    return tool(find, "Find files by name or glob.", pattern=TEXT)
+
+
+def ls_tool(space: Workspace) -> Tool:
+    def ls(path: str = ".") -> str:
+        folder = space.existing(path)
+        if not folder.is_dir():
+            raise Refused(f"{path} is a file. Name a folder.")
+        entries = sorted(it for it in folder.iterdir() if it.name not in (".git", "__pycache__"))
+        rows = (it.name + "/" * it.is_dir() for it in entries)
+        return _listed(space, rows, "(The folder is empty.)", "Search by name instead.")
+
+    return tool(ls, "List a folder.", path=TEXT)

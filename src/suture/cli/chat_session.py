@@ -1,0 +1,99 @@
+"""From flags and settings to an open conversation, for `chat` and `run`."""
+
+import json
+import signal
+import sys
+from typing import Any
+
+from suture import settings
+from suture.agent import backends, config, history, trust
+from suture.agent.approvals import Approvals
+from suture.agent.config import Config
+from suture.agent.session import Session
+from suture.agent.setup import Setup
+from suture.cli import model_choice
+from suture.cli.chat_display import TerminalDisplay
+from suture.cli.chat_options import Flags
+from suture.cli.shared import open_project
+from suture.errors import SutureError
+from suture.models import DEFAULT_MODEL
+from suture.models.names import parse
+from suture.source.project import Project
+from suture.transcripts.writer import Transcript
+
+
+def open_session(command: str, flags: Flags, display: TerminalDisplay, can_ask: bool) -> Session:
+    project = open_project()
+    stored = settings.load(project.root, model=flags.model, url=flags.url)
+    from_flags = _from_flags(flags)
+    saved = history.find(project.root, flags.resume) if flags.resume else None
+    trusted = _trusted(project, stored, flags.trust, display, can_ask)
+    merged = config.merge(stored, project.paths, trusted=trusted)
+    changes = {key: getattr(from_flags, key) for key in from_flags.model_fields_set}
+    changes["allow"] = [*merged.allow, *from_flags.allow]
+    changes["extensions"] = merged.extensions | from_flags.extensions
+    merged = merged.model_copy(update=changes)
+    backends.check_allowed(
+        stored.model or DEFAULT_MODEL, merged.allowed_models
+    )  # before a download
+    first = model_choice.choose(
+        project.root, model=flags.model, url=flags.url, assume_yes=flags.yes
+    )
+
+    def open_backend(name: str) -> backends.Backend:
+        """A model of the same kind is on the same server. Another kind has its own settings."""
+        named = parse(name)
+        if name == first.model:
+            return backends.open_backend(first)
+        url = first.url if named.kind == parse(first.model or DEFAULT_MODEL).kind else None
+        return backends.open_backend(
+            model_choice.choose(project.root, model=name, url=url, assume_yes=flags.yes)
+        )
+
+    approvals = Approvals(merged.allow, flags.yes, display.approve if can_ask else None)
+    made = Setup(project, merged, approvals, first.model or DEFAULT_MODEL, open_backend, display)
+    transcript = Transcript(saved) if saved else Transcript.start(command, project.root)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        # A closed terminal must end running commands, which are in a session of their own.
+        signal.signal(signal.SIGHUP, leave)
+    session = Session(made, transcript)
+    display.interrupted = session.space.interrupted
+    return session
+
+
+def leave(number: int, frame: object) -> None:
+    sys.exit(128 + number)
+
+
+def _from_flags(flags: Flags) -> Config:
+    modes = {}
+    for setting in flags.extensions or ():
+        name, _, mode = setting.lower().partition("=")
+        if mode not in ("on", "off", "shadow"):
+            raise SutureError(f"--extension {setting}: write NAME=on, NAME=off or NAME=shadow.")
+        modes[name] = mode
+    table: dict[str, Any] = {
+        "allow": flags.allow,
+        "tools": None if flags.tools is None else flags.tools.split(","),
+        "extensions": modes,
+        "calls": flags.calls,
+        "max_turns": flags.max_turns,
+    }
+    return config.parse({key: value for key, value in table.items() if value is not None}, None)
+
+
+def _trusted(
+    project: Project, stored: settings.Settings, flag: bool, display: TerminalDisplay, can_ask: bool
+) -> bool:
+    """`--yes` approves the agent's actions. It says nothing about a stranger's settings."""
+    wanted = config.privileged(stored)
+    if not wanted or trust.is_trusted(project.root, wanted):
+        return True
+    listed = "".join(f"\n  {key} = {json.dumps(value)}" for key, value in wanted.items())
+    display.note(f"This project's suture.toml would approve actions or start programs:{listed}")
+    if flag or (can_ask and display.ask("Trust it? y or n: ").lower() in ("y", "yes")):
+        trust.grant(project.root, wanted)
+        display.note("Trusted, until these settings change.")
+        return True
+    display.note("These settings are ignored. If you trust them, pass --trust.")
+    return False
