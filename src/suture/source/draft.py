@@ -1,7 +1,7 @@
 """Edits gathered in memory, and judged together before any of them is written."""
 
 import codecs
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -24,11 +24,14 @@ class Draft:
         self.allow = frozenset(allow)
         self._read: dict[Path, tuple[bytes | None, Document]] = {}
         self._edited: dict[Path, Document] = {}
+        self._allowed: list[Problem] = []
+        self._vouched: set[tuple[str, Path, str]] = set()
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
         """A draft that starts where this one is, for edits that may be thrown away."""
         fork = Draft(self.root, {*self.allow, *allow})
         fork._read, fork._edited = self._read, dict(self._edited)
+        fork._allowed, fork._vouched = list(self._allowed), set(self._vouched)
         return fork
 
     def document(self, path: Path | str) -> Document:
@@ -81,6 +84,16 @@ class Draft:
         check_size(len(text), f"The new {document.name}")
         self._edited[path] = document.with_text(with_lf(text))
 
+    def report(self, problems: Sequence[Problem]) -> None:
+        """What an operation found itself: refused now or, if allowed, a warning of `check`."""
+        if blocking := [problem for problem in problems if problem.gate not in self.allow]:
+            raise GateRefused(*blocking)
+        self._allowed += problems
+
+    def vouch(self, word: str, uses: Iterable[Use]) -> None:
+        """These lines hold `word`, but an operation has seen to it that no removal breaks them."""
+        self._vouched |= {(word, use.path, use.text) for use in uses}
+
     def search(self, like: Path, word: str) -> Iterator[tuple[Path, Document]]:
         """The files in the language of `like` that hold `word`, as this draft has them."""
         suffixes = languages.suffixes_like(like)
@@ -114,7 +127,7 @@ class Draft:
                 warnings += noted
         if blocking := [problem for problem in problems if problem.gate not in self.allow]:
             raise GateRefused(*blocking)
-        warnings += [f"Allowed: {problem.message}" for problem in problems]
+        warnings += [f"Allowed: {problem.message}" for problem in (*self._allowed, *problems)]
         return Change(tuple(files), "".join(patches), tuple(warnings))
 
     def _judge(
@@ -124,6 +137,11 @@ class Draft:
         if any(problem.gate is None for problem in problems):
             return problems, warnings
         broken = language.broken_uses(path, old, new, partial(self.search, path))
+        for name, uses in list(broken.items()):
+            word = name.rpartition(".")[2]
+            broken[name] = [use for use in uses if (word, use.path, use.text) not in self._vouched]
+            if not broken[name]:
+                del broken[name]
         # A deleted name that is still used is one problem, and overriding it takes one flag.
         gone = {name.rpartition(".")[2] for name in broken}
         problems = [p for p in problems if p.gate is not Gate.UNDEFINED or p.name not in gone]
