@@ -1,7 +1,7 @@
 """Compare ways of running the embedded model. Use a quiet machine.
 
-    python benchmarks/runtime.py MODEL.gguf
-    python benchmarks/runtime.py MODEL.gguf --compare threads=1 draft=24,ngram=2 flash_attention=false
+python benchmarks/runtime.py MODEL.gguf
+python benchmarks/runtime.py MODEL.gguf --compare threads=1 draft=3,ngram=3 flash_attention=false
 
 The first form measures the prefix cache, then speculation on and off. The second compares the
 usual settings with each of the given changes to `Spec`; a name in capitals is an environment

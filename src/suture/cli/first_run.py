@@ -31,7 +31,7 @@ def get_model(name: str, *, is_default: bool, assume_yes: bool) -> str:
     how = " of its maker's weights, converted once and then removed" if plan.convert else ""
     terminal.note(
         f"suture needs the model {plan.repository} from the Hugging Face hub: a download of "
-        f"{download.size_text(plan.size)}{how}.\nIt will be kept in {target.parent}."
+        f"{hub.size_text(plan.size)}{how}.\nIt will be kept in {target.parent}."
     )
     if asking and (picked := _ask(own, can_download=True)):
         return picked
@@ -44,7 +44,7 @@ def get_model(name: str, *, is_default: bool, assume_yes: bool) -> str:
         raise
     finally:
         meter.clear()
-    terminal.note(f"The model is ready ({download.size_text(target.stat().st_size)}).")
+    terminal.note(f"The model is ready ({hub.size_text(target.stat().st_size)}).")
     return name
 
 
@@ -91,7 +91,7 @@ class _Meter:
         if step == self._last:
             return
         self._last = step
-        line = f"{stage}: {done / max(total, 1):.0%} of {download.size_text(total)}"
+        line = f"{stage}: {done / max(total, 1):.0%} of {hub.size_text(total)}"
         sys.stderr.write(f"{CLEAR_LINE}{line}" if self._live else f"{line}\n")
         sys.stderr.flush()
 

@@ -216,7 +216,7 @@ class Process:
 def _environment() -> dict[str, str]:
     # An idle OpenMP thread spins for milliseconds by default, on the very core that its partner
     # is waiting for whenever anything else is running.
-    environment = {"GOMP_SPINCOUNT": "5000", **os.environ}
+    environment = {"GOMP_SPINCOUNT": "100", **os.environ}
     if paths := environment.get("PYTHONPATH"):  # the process starts in another folder
         absolute = (str(Path(path).absolute()) for path in paths.split(os.pathsep))
         environment["PYTHONPATH"] = os.pathsep.join(absolute)

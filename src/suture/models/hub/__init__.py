@@ -22,3 +22,7 @@ def obtain(name: Name, folder: Path | None = None) -> Path:
 
         download.carry_out(download.plan(name), path)
     return path
+
+
+def size_text(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

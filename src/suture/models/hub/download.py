@@ -19,6 +19,7 @@ import huggingface_hub as hf
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from suture.models.base import ModelError
+from suture.models.hub import size_text
 from suture.models.names import DEFAULT_MODEL, Name, parse
 
 MAKERS = {parse(DEFAULT_MODEL).target: "HuggingFaceTB/SmolLM3-3B"}
@@ -66,7 +67,7 @@ def plan(name: Name) -> Plan:
 
 def _plan(repository: str, wanted: str | None) -> Plan:
     try:
-        about = hf.model_info(repository, files_metadata=True, timeout=WAIT_SECONDS)
+        about = hf.HfApi().model_info(repository, files_metadata=True, timeout=WAIT_SECONDS)
         files = [
             File(it.rfilename, it.size or 0, it.lfs.sha256 if it.lfs else None)
             for it in about.siblings or ()
@@ -208,7 +209,3 @@ def _brief(error: Exception) -> str:
     if (response := getattr(error, "response", None)) is not None:
         return f"{response.status_code} {response.reason_phrase}"
     return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-
-
-def size_text(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -1,0 +1,168 @@
+import json
+from dataclasses import replace
+
+import pytest
+from support.real import free_port
+from support.servers import Answer, as_json, ollama_says, openai_says, serving
+
+from suture.models import ollama, open_model
+from suture.models.base import Message, ModelError, Overflow, Prompt, Timeout
+from suture.transcripts.writer import Transcript
+
+QUESTION = Prompt("test", (Message("user", "Say hello"),), max_tokens=20)
+CODE = replace(QUESTION, prefill="```python\ndef f(x):\n", stop=("```",))
+SAYS = {"ollama": ollama_says, "openai": openai_says}
+
+
+@pytest.fixture(params=SAYS)
+def kind(request):
+    return request.param
+
+
+def ask(kind, *answers, prompt=QUESTION, on_text=None, **options):
+    with serving(*answers) as server:
+        reply = open_model(f"{kind}:m", url=server.url, **options).ask(prompt, on_text)
+    return reply, [request.body for request in server.requests]
+
+
+def test_a_reply_is_streamed_and_counted(kind):
+    pieces = []
+    reply, _ = ask(kind, SAYS[kind]("Hel", "lo"), on_text=pieces.append)
+    assert (reply.text, reply.cut_off, reply.tokens_in, reply.tokens_out) == ("Hello", False, 50, 7)
+    assert pieces == ["Hel", "lo"]
+
+
+@pytest.mark.parametrize("reason", ["length", None])
+def test_a_reply_that_hit_its_limit_or_broke_off_is_marked(kind, reason):
+    assert ask(kind, SAYS[kind]("def f(", reason=reason))[0].cut_off
+
+
+def test_ollama_is_told_not_to_cut_think_or_punish_repeats():
+    _, [body] = ask("ollama", ollama_says("x"), window=4000)
+    assert (body["truncate"], body["shift"], body["think"]) == (False, False, False)
+    assert {"num_ctx": 4000, "num_predict": 20, "repeat_penalty": 1}.items() <= body[
+        "options"
+    ].items()
+
+
+@pytest.mark.parametrize(
+    ("answer", "error", "message"),
+    [
+        (
+            as_json({"error": "the input length exceeds the context length"}, 400),
+            Overflow,
+            "window",
+        ),
+        (as_json({"error": {"message": "no model m"}}, 404), ModelError, "ollama pull m|name"),
+        (as_json({"error": "bad key"}, 401), ModelError, "OPENAI_API_KEY"),
+        (Answer(b"<html>hello</html>\n"), ModelError, "Check the URL"),
+        (Answer(status=307, headers={"Location": "/elsewhere"}), ModelError, "no redirects"),
+        (Answer(b'{"error": "out of memory"}\n'), ModelError, "out of memory"),
+    ],
+)
+def test_a_refusal_says_what_to_do(kind, answer, error, message):
+    with pytest.raises(error, match=message):
+        ask(kind, answer)
+
+
+def test_a_server_that_stalls_times_out(kind):
+    with pytest.raises(Timeout, match="SUTURE_TIMEOUT"):
+        ask(kind, replace(SAYS[kind]("a", reason=None), stall=True), timeout=0.2)
+
+
+def test_a_server_that_is_down_is_named(kind):
+    url = f"http://127.0.0.1:{free_port()}"
+    with pytest.raises(ModelError, match=f"{url}.*Start it"):
+        open_model(f"{kind}:m", url=url).ask(QUESTION)
+
+
+def test_a_prompt_that_the_server_cut_silently_is_an_overflow():
+    long = replace(QUESTION, messages=(Message("user", "word " * 1000),))
+    with pytest.raises(Overflow, match="only 50 tokens"):
+        ask("openai", openai_says("ok"), prompt=long)
+
+
+def test_fields_that_a_strict_server_refuses_are_dropped():
+    refusals = [
+        as_json({"error": {"message": "Unknown parameter: chat_template_kwargs"}}, 400),
+        as_json({"error": {"message": "Use max_completion_tokens instead"}}, 400),
+    ]
+    reply, bodies = ask("openai", *refusals, openai_says("ok"))
+    assert (reply.text, bodies[-1]["max_completion_tokens"]) == ("ok", 20)
+    assert not {"chat_template_kwargs", "max_tokens"} & bodies[-1].keys()
+
+
+@pytest.mark.parametrize("said", ['"no"', '{"choice": "no"}', "No."])
+def test_a_choice_is_returned_exactly(kind, said):
+    prompt = replace(QUESTION, choices=("yes", "no"))
+    assert ask(kind, SAYS[kind](said), prompt=prompt)[0].text == "no"
+
+
+@pytest.mark.parametrize("constraint", [{"choices": ("a", "b")}, {"schema": {"type": "integer"}}])
+def test_a_constraint_that_the_server_ignored_is_an_error(kind, constraint):
+    with pytest.raises(ModelError, match="constrained"):
+        ask(kind, SAYS[kind]('"c"'), prompt=replace(QUESTION, **constraint))
+
+
+@pytest.mark.parametrize("echo", ["", "def f(x):\n", CODE.prefill])
+def test_the_prefill_is_left_out_whether_or_not_the_server_repeats_it(kind, echo):
+    pieces = []
+    answer = SAYS[kind](*f"{echo}    return x\n")
+    reply, [body] = ask(kind, answer, prompt=CODE, on_text=pieces.append)
+    assert reply.text == "".join(pieces) == "    return x\n"
+    assert body["messages"][-1] == {"role": "assistant", "content": CODE.prefill}
+
+
+def test_a_server_that_starts_afresh_is_asked_to_begin_with_the_prefill(kind):
+    second = SAYS[kind](f"Sure:\n{CODE.prefill}    return x\n```\nDone.")
+    reply, bodies = ask(kind, SAYS[kind](""), second, prompt=CODE)
+    assert (reply.text, reply.cut_off, reply.tokens_in) == ("    return x\n", False, 100)
+    assert bodies[1]["messages"][-1]["role"] == "user"
+
+
+def test_a_reply_that_does_not_continue_the_prefill_is_not_usable(kind):
+    assert ask(kind, SAYS[kind](""), SAYS[kind]("def g(): pass"), prompt=CODE)[0].cut_off
+
+
+def test_every_call_is_in_the_transcript_however_it_ended(tmp_path):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    transcript = Transcript(tmp_path / "t.jsonl")
+    answers = ollama_says("a"), ollama_says("b", reason="length"), Answer(status=500)
+    with serving(*answers, ollama_says("d", "e")) as server:
+        model = open_model("ollama:m", url=server.url, transcript=transcript)
+        model.ask(QUESTION)
+        model.ask(QUESTION)
+        with pytest.raises(ModelError):
+            model.ask(QUESTION)
+        with pytest.raises(KeyboardInterrupt):
+            model.ask(QUESTION, interrupt)
+    records = [json.loads(line) for line in transcript.path.read_text().splitlines()]
+    endings = [(record["stop"], record["text"]) for record in records]
+    assert endings == [("done", "a"), ("cut_off", "b"), ("error", ""), ("interrupted", "d")]
+    assert (records[0]["tokens_in"], records[0]["read_seconds"]) == (50, 2)
+    assert records[0]["prompt"] == [{"role": "user", "content": "Say hello"}]
+
+
+@pytest.mark.parametrize(
+    ("host", "url"),
+    [
+        ("", "http://127.0.0.1:11434"),
+        (":99", "http://127.0.0.1:99"),
+        ("0.0.0.0", "http://127.0.0.1:11434"),
+        ("box:99/", "http://box:99"),
+        ("::1", "http://[::1]:11434"),
+        ("[::1]:99", "http://[::1]:99"),
+        ("https://box/v1", "https://box"),
+    ],
+)
+def test_ollama_host_is_read_as_ollama_reads_it(monkeypatch, host, url):
+    monkeypatch.setenv("OLLAMA_HOST", host)
+    assert ollama.address(None) == url
+
+
+@pytest.mark.parametrize("name", ["llama3", "ollama:", "hf:../x", "hf:a/b:../c.gguf", "openai:m"])
+def test_a_name_that_is_not_enough_says_what_is(name):
+    with pytest.raises(ModelError, match="--url"):
+        open_model(name)
