@@ -1,0 +1,200 @@
+"""What a condition works with: the task, the model, the clock and the transcript."""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
+from langchain_core.messages.utils import message_chunk_to_message
+
+from suture.bench import toolbox, tools
+from suture.bench.cases import Brief
+from suture.bench.config import Config
+from suture.models import open_model
+from suture.models.base import Model, Prompt, Reply, Timeout
+from suture.models.chat import chat_model, translate_errors
+from suture.models.recorded import RecordedModel
+from suture.transcripts.records import ModelCall, ToolCall, ToolResult
+from suture.transcripts.writer import Transcript
+
+SPARE_TOKENS = 1024
+_ROLES = {"human": "user", "ai": "assistant"}
+
+
+@dataclass(frozen=True)
+class Finish:
+    text: str
+    """The final answer or, if `stop` is "declined", the reason."""
+    stop: Literal["done", "declined", "max_turns"] = "done"
+
+
+class Attempt:
+    """One run of one scenario. Its clock starts when it is made.
+
+    Ask the model through `chat` or `model`. They apply the sweep's settings, write the transcript
+    and raise when time or window runs out; let those errors pass.
+    """
+
+    def __init__(
+        self,
+        config: Config,
+        brief: Brief,
+        workdir: Path,
+        transcript: Transcript,
+        *,
+        url: str | None,
+        window: int,
+        seed: int,
+        limit: float,
+    ) -> None:
+        self.config, self.brief, self.workdir, self.transcript = config, brief, workdir, transcript
+        self.url, self.window, self.seed, self.limit = url, window, seed, limit
+        self.cut_off = False
+        """Whether the latest reply to `chat` was cut short."""
+        self.tool_calls = self.ops_total = self.ops_valid = 0
+        # Room to retype the file, so that only a reply that runs away is cut short.
+        roomy = SPARE_TOKENS + brief.file.stat().st_size // 2
+        self._max_tokens = min(config.max_tokens or roomy, window)
+        self._start = time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._start
+
+    def seconds_left(self) -> float:
+        left = self.limit - self.seconds
+        if left <= 0:
+            raise Timeout("The scenario's time is up.")
+        return left
+
+    @property
+    def model(self) -> Model:
+        """The model as suture's own commands use it."""
+        return RecordedModel(self.config.label, _Sampled(self), self.transcript)
+
+    def chat(
+        self, messages: Sequence[BaseMessage], offered: Sequence[dict[str, Any]] = ()
+    ) -> AIMessage:
+        """One turn through LangChain. `offered` holds tool schemas in OpenAI's form."""
+        model = chat_model(
+            self.config.model_name,
+            url=self.url,
+            window=self.window,
+            timeout=self.seconds_left(),
+            temperature=self.config.temperature,
+            seed=self.seed,
+            max_tokens=self._max_tokens,
+        )
+        start = time.monotonic()
+        chunks: list[AIMessageChunk] = []
+        try:
+            with translate_errors():
+                stream: Iterable[Any] = (model.bind_tools(offered) if offered else model).stream(
+                    list(messages)
+                )
+                for chunk in stream:
+                    chunks.append(chunk)  # one by one, so that a timeout keeps what was said
+        except Exception as error:
+            self._write(messages, _joined(chunks), start, error)
+            raise
+        reply = _joined(chunks)
+        self.cut_off = reply.response_metadata.get("finish_reason") == "length"
+        self._write(messages, reply, start, None)
+        return reply
+
+    def _write(
+        self, asked: Sequence[BaseMessage], reply: AIMessage, start: float, error: Exception | None
+    ) -> None:
+        usage = reply.usage_metadata
+        in_loop = any(message.type == "tool" for message in asked)
+        prompt = [{"role": _ROLES.get(m.type, m.type), "content": str(m.text)} for m in asked]
+        unreadable = (call["args"] or "" for call in reply.invalid_tool_calls)
+        self.transcript.add(
+            ModelCall(
+                model=self.config.label,
+                purpose="bench",
+                stop="error" if error else "cut_off" if self.cut_off else "done",
+                text="".join([reply.text, *unreadable]),
+                seconds=time.monotonic() - start,
+                prompt=None if in_loop else prompt,
+                tool_calls=[
+                    ToolCall(c["id"] or "", c["name"], c["args"]) for c in reply.tool_calls
+                ],
+                tokens_in=usage["input_tokens"] if usage else None,
+                tokens_cached=usage.get("input_token_details", {}).get("cache_read")
+                if usage
+                else None,
+                tokens_out=usage["output_tokens"] if usage else None,
+                read_seconds=reply.response_metadata.get("read_seconds"),
+                write_seconds=reply.response_metadata.get("write_seconds"),
+                error=str(error) if error else None,
+            )
+        )
+
+    def use_tool(
+        self,
+        name: str,
+        arguments: Mapping[str, Any],
+        call_id: str = "",
+        offered: Collection[str] = tools.NAMES,
+    ) -> str:
+        """Run one of the published tools on the file. Any fault is told to the model."""
+        start = time.monotonic()
+        self.tool_calls += 1
+        try:
+            result = self._use(name, arguments, offered)
+        except (toolbox.BadCall, SyntaxError) as error:
+            result = tools.failure(str(error))
+        seconds = time.monotonic() - start
+        self.transcript.add(
+            ToolResult(
+                call_id=call_id, name=name, text=result, error=tools.failed(result), seconds=seconds
+            )
+        )
+        return result
+
+    def _use(self, name: str, arguments: Mapping[str, Any], offered: Collection[str]) -> str:
+        if name not in offered:
+            raise toolbox.BadCall(f"there is no tool named {name!r}")
+        edits = name in toolbox.EDITING
+        self.ops_total += edits
+        checked = toolbox.checked(name, arguments)
+        self.ops_valid += edits
+        if edits and self.brief.question:
+            raise toolbox.BadCall("the file is read-only for this task")
+        return toolbox.call(name, self.brief.file, checked)
+
+    def note(self, name: str, text: str, *, failed: bool) -> None:
+        """Keep something that is not the model's own words, such as a program's output."""
+        self.transcript.add(ToolResult(call_id="", name=name, text=text, error=failed, seconds=0))
+
+
+def _joined(chunks: Sequence[AIMessageChunk]) -> AIMessage:
+    message = message_chunk_to_message(AIMessageChunk("") + list(chunks))
+    assert isinstance(message, AIMessage)
+    return message
+
+
+@dataclass(frozen=True)
+class _Sampled:
+    """Gives each question the time that is left, and the repeat's temperature and seed: greedy
+    repeats would be one sample counted several times."""
+
+    attempt: Attempt
+
+    def answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
+        attempt = self.attempt
+        sampled = replace(
+            prompt,
+            temperature=max(prompt.temperature, attempt.config.temperature),
+            seed=prompt.seed + attempt.seed,
+        )
+        name, left = attempt.config.model_name, attempt.seconds_left()
+        with closing(open_model(name, url=attempt.url, window=attempt.window, timeout=left)) as it:
+            return it.ask(sampled, on_text)
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,29 @@
+"""suture's own pipeline: what `suture edit REQUEST FILE --yes` runs."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from suture.bench.attempt import Attempt, Finish
+from suture.errors import Refused
+from suture.guided.pipeline import propose
+from suture.source.project import Project
+
+
+def condition(attempt: Attempt) -> Finish:
+    brief = attempt.brief
+    # Nobody undoes a scenario, so its history is kept out of the user's state folder.
+    with tempfile.TemporaryDirectory(prefix="suture-bench-") as state:
+        project = Project(attempt.workdir, state=Path(state))
+        paths = [brief.file] if brief.named else []
+        try:
+            proposal = propose(project, attempt.model, brief.request, paths)
+            if proposal.change and not brief.question:
+                project.commit(proposal.change, brief.request)
+        except Refused as refusal:
+            return Finish(str(refusal), "declined")
+    if len(proposal.found) != 1:
+        return Finish(proposal.answer or "")
+    (symbol,) = proposal.found
+    fields = ("name", "signature", "start_line", "end_line")
+    return Finish(json.dumps({field: getattr(symbol, field) for field in fields}))

@@ -1,0 +1,102 @@
+"""Whether each of the four tasks was done."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from suture.bench import functions
+from suture.bench.functions import Function, FunctionNode
+
+
+def json_objects(text: str) -> Iterator[dict[str, Any]]:
+    """The outermost JSON objects in a reply, whatever prose or fences surround them."""
+    decoder = json.JSONDecoder()
+    end = 0
+    for opening in re.finditer(r'\{\s*"', text):
+        if opening.start() < end:
+            continue
+        try:
+            value, end = decoder.raw_decode(text, opening.start())
+        except ValueError:
+            continue
+        except RecursionError:
+            return
+        yield value
+
+
+def validator_name(target: str) -> str:
+    return f"validate_{target}_input"
+
+
+def _bare(signature: str) -> str:
+    # The task doesn't say whether `def` and the colon belong to a signature.
+    return re.sub(r"^\s*def\s|:\s*$|\s", "", signature)
+
+
+def reported(answer: str, target: Function) -> bool:
+    """T1. Of several objects the last is the answer."""
+    objects = [found for found in json_objects(answer) if "name" in found]
+    if not objects:
+        return False
+    said = objects[-1]
+    return (
+        said["name"] == target.name
+        and _bare(str(said.get("signature"))) == _bare(target.signature)
+        and (said.get("start_line"), said.get("end_line")) == (target.start_line, target.end_line)
+    )
+
+
+def _is_guard(node: ast.AST, function: FunctionNode) -> bool:
+    parameters = [*function.args.posonlyargs, *function.args.args]
+    match node:
+        case ast.If(
+            test=ast.Compare(ast.Name(tested), [ast.Is()], [ast.Constant(None)]),
+            body=[ast.Raise(ast.Call(ast.Name("ValueError")) | ast.Name("ValueError"))],
+        ):
+            return bool(parameters) and tested == parameters[0].arg
+    return False
+
+
+def _position(tree: ast.Module, name: str) -> int | None:
+    """Of the last definition, which is the one in force."""
+    return {node.name: i for i, node in enumerate(functions.nodes(tree))}.get(name)
+
+
+def inserted(edited: ast.Module, target: str) -> bool:
+    """T2."""
+    before, at = _position(edited, target), _position(edited, validator_name(target))
+    if before is None or at != before + 1:
+        return False
+    validator = functions.nodes(edited)[before + 1]
+    return any(_is_guard(node, validator) for node in ast.walk(validator))
+
+
+def guarded(original: ast.Module, edited: ast.Module, target: str) -> bool:
+    """T3. Without the guard, the function must be what it was."""
+    if (at := _position(edited, target)) is None:
+        return False
+    function = functions.nodes(edited)[at]
+    body = function.body
+    first = 0 if ast.get_docstring(function) is None else 1
+    guard = body[first] if len(body) > first else None
+    if not isinstance(guard, ast.If) or not _is_guard(guard, function) or guard.orelse:
+        return False
+    was = next(node for node in functions.nodes(original) if node.name == target)
+    # A guard above the docstring leaves every statement in place but ends the documentation.
+    if ast.get_docstring(function) != ast.get_docstring(was):
+        return False
+    rest = [ast.dump(statement) for statement in body if statement is not guard]
+    return _head(function) == _head(was) and rest == [ast.dump(s) for s in was.body]
+
+
+def _head(function: FunctionNode) -> tuple[object, ...]:
+    decorators = [ast.dump(decorator) for decorator in function.decorator_list]
+    return type(function), decorators, functions.describe(function).signature
+
+
+def removed(original: ast.Module, edited: ast.Module, target: str) -> bool:
+    """T4."""
+    before, after = ({node.name for node in functions.nodes(tree)} for tree in (original, edited))
+    return target not in after and before - {target} <= after

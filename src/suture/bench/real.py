@@ -1,0 +1,64 @@
+"""The second suite: requests on real packages. Its data and its verdicts are in `suite/`."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from suture.bench.cases import Brief, Case
+from suture.bench.config import Config, suggestion
+from suture.bench.results import Record
+from suture.bench.suite import packages, requests, verdicts
+from suture.errors import SutureError
+from suture.transcripts.records import AnyRecord, Outcome
+
+
+class Real:
+    def cases(self, config: Config) -> list[Case]:
+        chosen = {request.id: request for request in requests.load(config.half)}
+        for name in config.ids or ():
+            if name not in chosen:
+                raise SutureError(
+                    f'config.json: "ids" has "{name}", which is not a request of the half '
+                    f'"{config.half}".{suggestion(name, list(chosen))}'
+                )
+        # Ordered by hash, so that a larger sample holds the smaller one, on any Python.
+        names = sorted(
+            config.ids or chosen,
+            key=lambda name: hashlib.sha256(f"{config.seed}:{name}".encode()).digest(),
+        )
+        return [
+            Case(name, name, half=config.half, kind=chosen[name].kind)
+            for name in names[: config.sample]
+        ]
+
+    def load(self, cases: Iterable[Case]) -> None:
+        for pin in sorted({_request(case.half, case.task).package for case in set(cases)}):
+            packages.fetch(pin)
+
+    def prepare(self, case: Case, workdir: Path) -> Brief:
+        request = _request(case.half, case.task)
+        packages.prepare(request, workdir)
+        return Brief(request.text, workdir / request.file, named=bool(request.paths))
+
+    def judge(self, record: Record, workdir: Path, transcript: Sequence[AnyRecord]) -> Record:
+        request = _request(record.half, record.task)
+        verdict = verdicts.judge(request, workdir, _refused(record, transcript))
+        return replace(record, verdict=verdict.word, reason=verdict.reason)
+
+
+def _request(half: str | None, name: str) -> requests.Request:
+    for request in requests.load(half or ""):
+        if request.id == name:
+            return request
+    raise SutureError(f'The half "{half}" no longer has "{name}". Delete its records.')
+
+
+def _refused(record: Record, transcript: Sequence[AnyRecord]) -> bool:
+    """The published conditions have no way to decline but to answer in words alone."""
+    if record.stop_reason != "done" or record.condition == "guided":
+        return record.stop_reason == "declined"
+    answer = next((r.message for r in transcript if isinstance(r, Outcome)), "")
+    has_code = any(mark in answer for mark in ("```", "<<<<<<<", '"op"'))
+    return bool(answer.strip()) and not has_code and not record.ops_total

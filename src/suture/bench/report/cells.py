@@ -1,0 +1,106 @@
+"""Groups of records and their figures. Tables and charts both draw on these, so they agree."""
+
+import re
+import statistics
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from suture.bench.results import FINISHED, Record
+from suture.bench.stats import Rate
+
+AGGREGATE = "Aggregate"
+TITLES = {
+    "control": "Raw Prompt",
+    "structure": "One-Shot Structured",
+    "tools_raw": "Raw Line-Editing Loop",
+    "aider": "Standard Agent (Aider)",
+    "harness": "Structured Specialist Harness",
+    "guided": "Guided (suture edit)",
+}
+Test = Callable[[Record], bool]
+
+
+def title(condition: str) -> str:
+    return TITLES.get(condition, condition)
+
+
+def is_clean(record: Record) -> bool:
+    return record.failure_bucket == "none"
+
+
+def is_correct(record: Record) -> bool:
+    return bool(record.correct)
+
+
+def focus_size(sizes: Collection[int]) -> int:
+    """The size that the published failure and interval charts show, if the sweep has it."""
+    return 10000 if 10000 in sizes else max(sizes)
+
+
+@dataclass(frozen=True)
+class Cell:
+    records: Sequence[Record]
+
+    def where(self, **wanted: object) -> "Cell":
+        return Cell(
+            [r for r in self.records if all(getattr(r, key) == wanted[key] for key in wanted)]
+        )
+
+    @property
+    def conditions(self) -> list[str]:
+        present = {record.condition for record in self.records}
+        return [name for name in TITLES if name in present] + sorted(present - TITLES.keys())
+
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(record.model for record in self.records))
+
+    def by_model(self) -> list[tuple[str, "Cell"]]:
+        """Each model, then all together if there are several."""
+        each = [(model, self.where(model=model)) for model in self.models]
+        return [*each, (AGGREGATE, self)] if len(each) > 1 else each
+
+    @property
+    def finished(self) -> list[Record]:
+        return [record for record in self.records if record.finished]
+
+    def rate(self, test: Test) -> Rate:
+        return Rate(sum(map(test, self.finished)), len(self.finished))
+
+    def strict_rate(self, test: Test) -> Rate:
+        """With every timeout and overflow counted as no success."""
+        return Rate(self.rate(test).successes, sum(record.attempted for record in self.records))
+
+    @property
+    def stops(self) -> Counter[str]:
+        """The runs that are in no rate, by reason."""
+        return Counter(r.stop_reason for r in self.records if r.stop_reason not in FINISHED)
+
+    def median(self, value: Callable[[Record], float]) -> float | None:
+        return statistics.median(map(value, self.finished)) if self.finished else None
+
+    @property
+    def seconds(self) -> float | None:
+        return self.median(lambda record: record.latency_ms / 1000)
+
+    @property
+    def tokens(self) -> float | None:
+        return self.median(lambda record: record.tokens_in + record.tokens_out)
+
+    def text(self, figure: object) -> str:
+        """A figure of the finished runs, followed by the runs that it leaves out."""
+        parts = [str(figure)] if self.finished else []
+        parts += [f"*{count} {reason}*" for reason, count in sorted(self.stops.items())]
+        return ", ".join(parts) or "not run"
+
+
+def escaped(text: str) -> str:
+    """Text that Markdown shows as it is, on one line."""
+    shown = "".join(char if char.isprintable() else " " for char in text)
+    return re.sub(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", shown)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

@@ -1,0 +1,72 @@
+"""The end of either report: what is not measured, and how the rest was."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from suture.bench.plan import Scenario
+from suture.bench.report.cells import Cell, escaped, table, title
+from suture.bench.results import Record
+
+
+def sections(records: Sequence[Record], planned: Sequence[Scenario]) -> Iterator[str]:
+    yield from _unmeasured(records, planned)
+    yield from _settings(Cell([record for record in records if record.attempted]))
+
+
+def _unmeasured(records: Sequence[Record], planned: Sequence[Scenario]) -> Iterator[str]:
+    by_key = {record.key: record for record in records}
+    cells: defaultdict[tuple[str, str, str], list[Record | None]] = defaultdict(list)
+    for scenario in planned:
+        case = scenario.case
+        place = f"{case.size:,} lines" if case.size else case.half or ""
+        cells[scenario.config.label, scenario.condition, place].append(by_key.get(scenario.key))
+    rows = []
+    for (model, condition, place), found in cells.items():
+        cell = Cell([record for record in found if record])
+        if len(cell.finished) < len(found):
+            stops = ", ".join(f"{count} {reason}" for reason, count in sorted(cell.stops.items()))
+            names = map(escaped, (model, title(condition), place))
+            rows.append([*names, len(found), len(cell.finished), found.count(None), stops])
+    yield "## Not measured"
+    header = ["Model", "Setup", "Cell", "Configured", "Finished", "No record", "Stopped"]
+    yield table(header, rows) if rows else "Every scenario in config.json ran to its end."
+    if errors := [record for record in records if record.stop_reason == "error"]:
+        yield "These ended in an error, and the next `suture bench run` tries them again."
+        yield table(
+            ["Model", "Scenario", "Error"],
+            ([escaped(text) for text in (r.model, r.scenario_id, r.detail or "")] for r in errors),
+        )
+
+
+def _listed(values: Iterable[object]) -> str:
+    return escaped(", ".join(dict.fromkeys(map(str, values))))
+
+
+def _window(record: Record) -> str:
+    lowered = f" (lowered from {record.num_ctx_requested})" if record.num_ctx_requested else ""
+    return f"{record.num_ctx}{lowered}"
+
+
+def _settings(cell: Cell) -> Iterator[str]:
+    if not cell.records:
+        return
+    rows = []
+    for model in cell.models:
+        records = cell.where(model=model).records
+        rows.append(
+            [
+                escaped(model),
+                _listed((record.model_digest or "unknown")[:12] for record in records),
+                _listed(map(_window, sorted(records, key=lambda record: record.num_ctx))),
+                _listed(record.temperature for record in records),
+                _listed(f"{limit:g}" for limit in sorted(r.timeout_s for r in records)),
+                _listed(record.version for record in records),
+            ]
+        )
+    yield "## Settings"
+    yield table(["Model", "Digest", "Windows", "Temperature", "Time limits (s)", "suture"], rows)
+    if any(record.repeat > 1 and record.temperature == 0 for record in cell.records):
+        yield (
+            "**Some repeats ran at temperature 0.** They are not independent samples, so their "
+            "intervals are too narrow."
+        )

@@ -1,0 +1,197 @@
+"""runs/results.jsonl: one record a scenario, on disk before the next one starts."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import filelock
+import msgspec
+
+from suture.bench import files
+from suture.errors import SutureError
+
+FORMAT = 1
+StopReason = Literal[
+    "done",
+    "declined",
+    "max_turns",
+    "cut_off",
+    "timeout",
+    "overflow",
+    "unsupported",
+    "skipped",
+    "error",
+]
+FINISHED = ("done", "declined", "max_turns", "cut_off")
+"""The condition had its full chance. Only these runs are right or wrong answers."""
+LIMITED = ("timeout", "overflow")
+"""The machine's speed or the model's window ended the run."""
+Key = tuple[str, str]
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """docs/experiment.md describes the fields."""
+
+    format: int
+    scenario_id: str
+    suite: Literal["synthetic", "real"]
+    task: str
+    file_lines: int
+    condition: str
+    repeat: int
+    model: str
+    stop_reason: StopReason
+    target: str | None = None
+    correct: bool | None = None
+    localized: bool | None = None
+    hallucinated: bool | None = None
+    failure_bucket: str | None = None
+    invented: list[str] = []
+    half: str | None = None
+    kind: str | None = None
+    verdict: str | None = None
+    reason: str | None = None
+    latency_ms: int
+    model_ms: int
+    tokens_in: int
+    tokens_out: int
+    model_calls: int
+    tool_calls: int
+    ops_valid: int
+    ops_total: int
+    seed: int
+    temperature: float
+    num_ctx: int
+    num_ctx_requested: int | None = None
+    timeout_s: float
+    cache_warm: bool
+    edit_format: str | None = None
+    model_digest: str | None
+    version: str
+    detail: str | None = None
+
+    @property
+    def key(self) -> Key:
+        return self.model, self.scenario_id
+
+    @property
+    def finished(self) -> bool:
+        return self.stop_reason in FINISHED
+
+    @property
+    def attempted(self) -> bool:
+        return self.finished or self.stop_reason in LIMITED
+
+
+def _line(record: Record) -> bytes:
+    return json.dumps(msgspec.to_builtins(record)).encode() + b"\n"
+
+
+def _read(path: Path) -> tuple[list[Record], int]:
+    """The records, and how many bytes precede a last line that a kill tore."""
+    records, size = [], 0
+    lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                value = json.loads(line)
+            except (ValueError, RecursionError):
+                if number == len(lines) and not line.endswith(b"\n"):
+                    break
+                value = None
+            records.append(_record(value, f"{path}, line {number},"))
+        size += len(line)
+    return records, size
+
+
+def _record(value: object, where: str) -> Record:
+    if isinstance(value, dict) and value.get("format", FORMAT) != FORMAT:
+        raise SutureError(f"{where} has format {value['format']}. Upgrade suture to read it.")
+    try:
+        return msgspec.convert(value, Record)
+    except msgspec.ValidationError as error:
+        cause = "it is not JSON in UTF-8" if value is None else error
+        raise SutureError(
+            f"{where} is not a result: {cause}. Mend or delete that line; "
+            "a scenario without a record runs again."
+        ) from None
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The folder that holds a sweep's results, workdirs and transcripts."""
+
+    folder: Path
+
+    @property
+    def results(self) -> Path:
+        return self.folder / "results.jsonl"
+
+    @property
+    def _superseded(self) -> Path:
+        return self.folder / "superseded.jsonl"
+
+    def workdir(self, model: str, scenario_id: str) -> Path:
+        return self.folder / "work" / files.slug(model) / scenario_id
+
+    def transcript(self, model: str, scenario_id: str) -> Path:
+        return self.folder / "transcripts" / files.slug(model) / f"{scenario_id}.jsonl"
+
+    def clear(self, key: Key) -> None:
+        """Remove whatever an earlier try at a scenario left."""
+        files.remove(self.workdir(*key))
+        files.remove(self.transcript(*key))
+
+    def records(self) -> dict[Key, Record]:
+        """A scenario that was skipped and then run has two lines. The later one counts."""
+        return {record.key: record for record in _read(self.results)[0]}
+
+    def superseded(self) -> list[Record]:
+        return _read(self._superseded)[0]
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Held around every change, so that two runners can't both run one scenario."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.folder / ".lock")
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise SutureError(
+                f"Another `suture bench` is writing to {self.folder}. Wait for it, or stop it."
+            ) from None
+        try:
+            self._mend()
+            yield
+        finally:
+            lock.release()
+
+    def _mend(self) -> None:
+        if not self.results.exists():
+            return
+        whole = _read(self.results)[1]
+        with self.results.open("r+b") as file:
+            file.truncate(whole)
+            file.seek(max(whole - 1, 0))
+            if file.read(1) not in (b"", b"\n"):
+                file.write(b"\n")
+
+    def add(self, record: Record) -> None:
+        with self.results.open("ab") as file:
+            file.write(_line(record))
+            file.flush()
+            os.fsync(file.fileno())
+
+    def rewrite(self, records: Iterable[Record]) -> None:
+        files.replace(self.results, b"".join(map(_line, records)))
+
+    def set_aside(self, keys: set[Key]) -> None:
+        """Move records to superseded.jsonl, so that their scenarios run again."""
+        records = self.records().values()
+        if moved := [record for record in records if record.key in keys]:
+            files.replace(self._superseded, b"".join(map(_line, [*self.superseded(), *moved])))
+            self.rewrite(record for record in records if record.key not in keys)

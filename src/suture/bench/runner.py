@@ -1,0 +1,154 @@
+"""The sweep: run what has no record yet, and write each record down as it comes."""
+
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from suture.bench import conditions, files, plan, serving
+from suture.bench.cases import Suite
+from suture.bench.config import Config, suggestion
+from suture.bench.plan import Scenario
+from suture.bench.results import Record, Runs
+from suture.bench.station import Station, read_transcript
+from suture.errors import SutureError
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    total: int
+    seconds_left: float | None
+    latest: Record | None = None
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """How a sweep tells its user what is going on."""
+
+    started: Callable[[Scenario], None] = lambda scenario: None
+    progressed: Callable[[Progress], None] = lambda progress: None
+    warned: Callable[[str], None] = lambda message: None
+
+
+def run(
+    stages: Sequence[Config], watcher: Watcher | None = None, redo: Collection[str] = ()
+) -> list[Record]:
+    """Returns the records that this run added. `redo` names conditions to run afresh."""
+    watcher = watcher or Watcher()
+    suite, runs = plan.open_suite(stages[0]), Runs(Path(stages[0].runs_dir))
+    _check_names(stages, redo)
+    planned = plan.scenarios(suite, stages)
+    suite.load(scenario.case for scenario in planned)
+    added = []
+    with runs.writing():
+        records = runs.records()
+        _check_apart(stages, records.values())
+        outdated = {scenario.key for scenario in planned if scenario.condition in redo}
+        records = {key: record for key, record in records.items() if key not in outdated}
+        left = plan.pending(planned, records)
+        _check_programs(left)
+        runs.set_aside(outdated)
+
+        def tell(latest: Record | None) -> None:
+            seconds = plan.seconds_left(left, records.values())
+            if seconds and left:
+                seconds /= max(len(left[0].config.servers), 1)
+            watcher.progressed(Progress(len(planned) - len(left), len(planned), seconds, latest))
+
+        tell(None)
+        with closing(_execute(suite, runs, left, watcher)) as results:
+            for record in results:
+                runs.add(record)
+                records[record.key] = record
+                added.append(record)
+                left = [scenario for scenario in left if scenario.key != record.key]
+                tell(record)
+    return added
+
+
+def _execute(
+    suite: Suite, runs: Runs, scenarios: list[Scenario], watcher: Watcher
+) -> Generator[Record, None, None]:
+    if any(scenario.config.servers for scenario in scenarios):
+        from suture.bench import cluster
+
+        yield from cluster.execute(suite, runs, scenarios, watcher.started, watcher.warned)
+        return
+    station = Station(suite)
+    for scenario in scenarios:
+        watcher.started(scenario)
+        yield station.run(scenario, scenario.config.url, runs)
+
+
+def _check_names(stages: Sequence[Config], redo: Collection[str]) -> None:
+    known = conditions.installed()
+    wanted = sorted({name for config in stages for name in config.conditions})
+    for name in wanted:
+        if name not in known:
+            raise SutureError(
+                f'config.json: "conditions" has "{name}", which is not installed.'
+                f"{suggestion(name, known)} The conditions are {', '.join(known)}."
+            )
+    sizes = sorted({str(size) for config in stages for size in config.sizes})
+    for key in (key for config in stages for key in config.timeout_s):
+        name, slash, size = key.partition("/")
+        by_condition = name in known and (size.isdecimal() or not slash)
+        if not (by_condition or key == "default" or key.isdecimal()):
+            raise SutureError(
+                f'config.json: "timeout_s" has the key "{key}". Use "default", a condition, '
+                f'a size, or both, as in "{wanted[0]}/{sizes[-1]}".'
+            )
+    if unknown := sorted(set(redo) - set(wanted)):
+        raise SutureError(f"There is no {unknown[0]} to redo. Name one of {', '.join(wanted)}.")
+
+
+def _check_apart(stages: Sequence[Config], records: Collection[Record]) -> None:
+    """Refuse to mix what the report could not tell apart afterwards."""
+    if any(record.suite != stages[0].suite for record in records):
+        raise SutureError(
+            f'{stages[0].runs_dir} holds results of the other suite. Choose another "runs_dir".'
+        )
+    folders: dict[str, str] = {}
+    for model in [*(record.model for record in records), *(config.label for config in stages)]:
+        if (other := folders.setdefault(files.slug(model).lower(), model)) != model:
+            raise SutureError(
+                f'config.json: the "model" {model} would share its file names with {other}. '
+                'Rename it, or choose another "runs_dir".'
+            )
+
+
+def _check_programs(scenarios: Iterable[Scenario]) -> None:
+    """Find now what would otherwise stop the sweep hours from now, with nobody watching."""
+    models: dict[tuple[str, str | None], Config] = {}
+    for scenario in scenarios:
+        config = scenario.config
+        if config.servers or scenario.skipped:  # other machines are checked by their workers
+            continue
+        if scenario.condition == "aider":
+            config.find_aider()
+        models[config.model, config.url] = config
+    for config in models.values():
+        serving.inspect(config, config.url)
+
+
+def rescore(config: Config) -> list[tuple[Record, Record]]:
+    """Score every stored run again. Returns each record that changed, before and after."""
+    suite, runs = plan.open_suite(config), Runs(Path(config.runs_dir))
+
+    def again(record: Record) -> Record:
+        if not record.attempted:
+            return record
+        workdir, transcript = runs.workdir(*record.key), runs.transcript(*record.key)
+        if missing := next((path for path in (workdir, transcript) if not path.exists()), None):
+            raise SutureError(f"{missing} is gone, so its run can't be scored. Nothing changed.")
+        return suite.judge(record, workdir, read_transcript(transcript))
+
+    if not runs.results.exists():
+        raise SutureError(f"There is no {runs.results} yet. Run `suture bench run` first.")
+    with runs.writing():
+        records = runs.records().values()
+        _check_apart([config], records)
+        pairs = [(record, again(record)) for record in records]
+        runs.rewrite(new for _, new in pairs)
+    return [(old, new) for old, new in pairs if old != new]

@@ -1,0 +1,59 @@
+"""Getting the model ready, outside any scenario's time."""
+
+import hashlib
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from suture.bench.config import Config
+from suture.errors import SutureError
+from suture.models import hub, ollama, open_model
+from suture.models.base import Message, Prompt
+from suture.models.chat import chat_model
+from suture.models.embedded.process import keeps_warm
+from suture.models.embedded.runtime import Runtime, spec_for
+from suture.models.names import Options, parse
+from suture.models.wire import Deadline
+
+LOAD_SECONDS = 1800.0
+ASK_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class Facts:
+    digest: str | None = None
+    trained_window: int | None = None
+
+
+def inspect(config: Config, url: str | None) -> Facts:
+    """Raises if the model can't be had. Loads nothing."""
+    name = parse(config.model_name)
+    if name.embedded:
+        if not keeps_warm():
+            raise SutureError("Unset SUTURE_WARM: loading the model would be timed in every call.")
+        with Path(spec_for(hub.obtain(name), Options()).path).open("rb") as file:
+            return Facts(hashlib.file_digest(file, "sha256").hexdigest())
+    if name.kind != "ollama":
+        return Facts()
+    server = ollama.server(name.target, url)
+    about = server.call("/api/show", {"model": name.target}, Deadline(ASK_SECONDS))
+    about = about.get("model_info") or {}
+    listed = server.call("/api/tags", None, Deadline(ASK_SECONDS)).get("models") or ()
+    spellings = (name.target.lower(), f"{name.target.lower()}:latest")
+    return Facts(
+        next((it.get("digest") for it in listed if it["name"].lower() in spellings), None),
+        about.get(f"{about.get('general.architecture')}.context_length"),
+    )
+
+
+def load(config: Config, url: str | None, window: int) -> int:
+    """Have the model write one token, which also waits out a cancelled request and replaces the
+    cached prompt. Returns the window that it runs with."""
+    name = config.model_name
+    with closing(open_model(name, url=url, window=window, timeout=LOAD_SECONDS)) as model:
+        model.ask(Prompt("load", (Message("user", "Hello"),), max_tokens=1))
+    chat_model(name, url=url)  # for its imports, which take a second
+    if config.backend != "embedded":
+        return window
+    with closing(Runtime(parse(name), Options(window=window))) as runtime, runtime.turn() as turn:
+        return turn.window

@@ -1,0 +1,163 @@
+"""Run one scenario on one model server, from a fresh workdir to a scored record."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from suture.bench import conditions, functions, results, serving, tools
+from suture.bench.attempt import Attempt
+from suture.bench.cases import Suite
+from suture.bench.plan import Scenario
+from suture.bench.results import Record, Runs, StopReason
+from suture.errors import SutureError
+from suture.models.base import ModelError, Overflow, Timeout
+from suture.models.wire import Unreachable
+from suture.transcripts.records import AnyRecord, ModelCall, Outcome, User
+from suture.transcripts.writer import Transcript
+from suture.version import __version__
+
+WARM_TOKENS = 100
+"""More than a chat template's own opening, which is cached whatever came before."""
+
+
+@dataclass(frozen=True)
+class _Ending:
+    stop: StopReason
+    text: str = ""
+
+
+class Station:
+    """Remembers what its server has loaded, from one scenario to the next."""
+
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        self._facts: dict[tuple[str, str | None], serving.Facts] = {}
+        self._loaded: tuple[str, str | None, int] | None = None
+        self._window = 0
+        self._last_condition: str | None = None
+
+    def run(self, scenario: Scenario, url: str | None, runs: Runs) -> Record:
+        """A server that is down is an error, not a record."""
+        config = scenario.config
+        runs.clear(scenario.key)
+        shown = runs.workdir(*scenario.key)
+        workdir = shown.absolute()
+        workdir.mkdir(parents=True)
+        brief = self._suite.prepare(scenario.case, workdir)
+        lines = len(functions.split_lines(tools.read(brief.file)))
+        wanted = config.window(lines)
+        condition = None if scenario.skipped else conditions.load(scenario.condition)
+        facts, window = self._ready(scenario, url, wanted) if condition else (None, wanted)
+
+        transcript = Transcript.start(
+            f"bench {scenario.id}", shown.relative_to(runs.folder), runs.transcript(*scenario.key)
+        )
+        transcript.add(User(text=brief.request))
+        limit = config.time_limit(scenario.condition, lines)
+        attempt = Attempt(
+            config,
+            brief,
+            workdir,
+            transcript,
+            url=url,
+            window=window,
+            seed=scenario.seed,
+            limit=limit,
+        )
+        ending = _try(condition, attempt) if condition else _Ending("skipped", "aider_exe is null")
+        seconds = attempt.seconds
+        answered = ending.stop in ("done", "cut_off")
+        transcript.add(Outcome(ok=answered, message=ending.text))
+
+        said = read_transcript(transcript.path)
+        calls = [record for record in said if isinstance(record, ModelCall)]
+        warm = self._was_warm(scenario, calls)
+        if ending.stop in ("error", "timeout") or any(call.stop != "done" for call in calls):
+            # A server that died in mid-reply looks like any of these. If so, this raises.
+            self._loaded = None
+            self._ready(scenario, url, wanted)
+        record = Record(
+            format=results.FORMAT,
+            scenario_id=scenario.id,
+            suite=config.suite,
+            task=scenario.case.task,
+            file_lines=lines,
+            condition=scenario.condition,
+            repeat=scenario.repeat,
+            model=config.label,
+            stop_reason=ending.stop,
+            failure_bucket="SKIPPED" if scenario.skipped else None,
+            half=scenario.case.half,
+            kind=scenario.case.kind,
+            latency_ms=round(seconds * 1000),
+            model_ms=round(sum(call.seconds for call in calls) * 1000),
+            tokens_in=sum(call.tokens_in or 0 for call in calls),
+            tokens_out=sum(call.tokens_out or 0 for call in calls),
+            model_calls=len(calls),
+            tool_calls=attempt.tool_calls,
+            ops_valid=attempt.ops_valid,
+            ops_total=attempt.ops_total,
+            seed=scenario.seed,
+            temperature=config.temperature,
+            num_ctx=window,
+            num_ctx_requested=wanted if wanted != window else None,
+            timeout_s=limit,
+            cache_warm=warm,
+            edit_format=config.aider_edit_format if scenario.condition == "aider" else None,
+            model_digest=facts.digest if facts else None,
+            version=__version__,
+            detail=None if answered else ending.text[:500] or None,
+        )
+        return self._suite.judge(record, workdir, said) if record.attempted else record
+
+    def _ready(self, scenario: Scenario, url: str | None, wanted: int) -> tuple[serving.Facts, int]:
+        config = scenario.config
+        if (config.model, url) not in self._facts:
+            self._facts[config.model, url] = serving.inspect(config, url)
+        facts = self._facts[config.model, url]
+        window = min(wanted, facts.trained_window or wanted)
+        if self._loaded != (config.model, url, window):
+            self._window = serving.load(config, url, window)
+            self._loaded, self._last_condition = (config.model, url, window), None
+        return facts, self._window
+
+    def _was_warm(self, scenario: Scenario, calls: list[ModelCall]) -> bool:
+        """Ollama doesn't say, but it keeps the latest prompt, whose start a condition repeats."""
+        if not calls:
+            return False
+        follows_its_like = self._last_condition == scenario.condition
+        self._last_condition = scenario.condition
+        cached = calls[0].tokens_cached
+        return follows_its_like if cached is None else cached > WARM_TOKENS
+
+
+def _try(condition: conditions.Condition, attempt: Attempt) -> _Ending:
+    try:
+        finish = condition(attempt)
+        attempt.seconds_left()
+    except Timeout:
+        return _Ending("timeout")
+    except Overflow:
+        return _Ending("overflow")
+    except Unreachable:
+        raise
+    except ModelError as error:
+        return _Ending(
+            "unsupported" if "does not support tools" in str(error) else "error", str(error)
+        )
+    except SutureError:
+        raise
+    except Exception as error:  # one condition's bug must not end a sweep that nobody watches
+        return _Ending("error", f"{type(error).__name__}: {error}")
+    text = str(finish.text)  # LangChain's text is a subclass of str, which msgspec won't write
+    return _Ending("cut_off" if attempt.cut_off and finish.stop == "done" else finish.stop, text)
+
+
+def read_transcript(path: Path) -> list[AnyRecord]:
+    try:
+        lines = [line for line in path.read_bytes().splitlines() if line.strip()]
+        return msgspec.convert([json.loads(line) for line in lines], list[AnyRecord])
+    except ValueError as error:
+        raise SutureError(f"{path} is damaged ({error}). Run its scenario again.") from None

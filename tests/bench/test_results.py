@@ -1,0 +1,52 @@
+import pytest
+from support.bench import made_up
+
+from suture.bench.results import Runs
+from suture.errors import SutureError
+
+FIRST, SECOND = made_up(task="T2", model="é"), made_up(task="T3")
+
+
+@pytest.fixture
+def runs(tmp_path):
+    runs = Runs(tmp_path)
+    runs.rewrite([FIRST, SECOND])
+    return runs
+
+
+def test_a_kill_at_any_byte_loses_no_whole_record_and_doubles_none(runs):
+    whole = runs.results.read_bytes()
+    ends = [index for index, byte in enumerate(whole) if byte == ord("\n")]
+    for size in {*range(0, len(whole), 37), *ends, *(n + d for n in ends for d in (-1, 1, 2))}:
+        runs.results.write_bytes(whole[:size])
+        with runs.writing():
+            kept = runs.records()
+            assert len(kept) == sum(end <= size for end in ends)
+            for record in (FIRST, SECOND):
+                if record.key not in kept:
+                    runs.add(record)
+        assert runs.results.read_bytes() == whole
+
+
+def test_results_saved_by_an_editor_read_the_same(runs):
+    runs.results.write_bytes(
+        b"\xef\xbb\xbf" + runs.results.read_bytes().replace(b"\n", b"\r\n\r\n")
+    )
+    assert list(runs.records().values()) == [FIRST, SECOND]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [(b"<<<<<<<\n", "line 1, is not a result"), (b'{"format": 2}\n', "Upgrade suture")],
+)
+def test_a_bad_line_is_named_and_never_dropped(runs, line, message):
+    damaged = line + runs.results.read_bytes()
+    runs.results.write_bytes(damaged)
+    with pytest.raises(SutureError, match=message), runs.writing():
+        pass
+    assert runs.results.read_bytes() == damaged
+
+
+def test_a_second_runner_is_turned_away(runs):
+    with runs.writing(), pytest.raises(SutureError, match="Another"), runs.writing():
+        pass
