@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from msgspec import Struct
@@ -36,7 +37,7 @@ class Task(Struct, frozen=True, forbid_unknown_fields=True):
 
 class TaskSet(Struct, frozen=True, forbid_unknown_fields=True):
     format: int
-    task: list[Task]
+    task: Annotated[list[Task], msgspec.Meta(min_length=1)]
     tools: list[str] | None = None
 
 
@@ -72,10 +73,15 @@ def start(task: Task, *, seeded: bool = True) -> packages.Files:
 
 
 def environment() -> dict[str, str]:
-    """`python` and `pytest` are this installation's, and import the package in the folder."""
+    """`python` and `pytest` are this installation's."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    own = {"PYTHONDONTWRITEBYTECODE": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    return os.environ | own | {"PATH": path, "PYTHONPATH": "."}
+    own = {
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        # As if the package were installed for development, so that a bare `pytest` finds it.
+        "PYTEST_ADDOPTS": "-o pythonpath=. --rootdir=.",
+    }
+    return os.environ | own | {"PATH": path}
 
 
 def problem(task: Task, left: packages.Files, answer: str, folder: Path) -> str | None:

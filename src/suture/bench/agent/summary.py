@@ -1,0 +1,107 @@
+"""What the trials show, with intervals. A task is the unit: its repeats are not independent."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from suture.bench.agent.runner import DEFAULT, Run, Trial
+from suture.bench.stats import Z_95, Rate
+
+_T_95 = (12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18, 2.16, 2.14, 2.13)
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float
+    low: float
+    high: float
+
+    @property
+    def shown(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    def spelled(self, scale: float = 1) -> str:
+        value, low, high = (f"{it * scale:+.1f}" for it in (self.value, self.low, self.high))
+        return f"{value} ({low} to {high})"
+
+
+def mean_difference(differences: Sequence[float]) -> Difference:
+    """Student's t interval."""
+    mean, n = statistics.fmean(differences), len(differences)
+    if n < 2:
+        return Difference(mean, -math.inf, math.inf)
+    t = _T_95[n - 2] if n - 1 <= len(_T_95) else Z_95 + 2.5 / (n - 1)
+    half = t * statistics.stdev(differences) / math.sqrt(n)
+    return Difference(mean, mean - half, mean + half)
+
+
+def success_difference(gained: float, lost: float, n: int) -> Difference:
+    """Agresti and Min's interval for paired proportions, which stays wide when no pair differs."""
+    b, c, total = gained + 0.5, lost + 0.5, n + 2
+    centre, half = (b - c) / total, Z_95 * math.sqrt(b + c - (b - c) ** 2 / total) / total
+    return Difference((gained - lost) / n, max(centre - half, -1), min(centre + half, 1))
+
+
+def _by_task(trials: Sequence[Trial], measure: Callable[[Run, Run], float]) -> list[float]:
+    values = defaultdict(list)
+    for trial in trials:
+        values[trial.task].append(measure(trial.runs["on"], trial.runs["off"]))
+    return [statistics.fmean(each) for each in values.values()]
+
+
+def comparison(trials: Sequence[Trial]) -> str:
+    gained = _by_task(trials, lambda on, off: on.solved and not off.solved)
+    lost = _by_task(trials, lambda on, off: off.solved and not on.solved)
+    success = success_difference(sum(gained), sum(lost), len(gained))
+    seconds = mean_difference(_by_task(trials, lambda on, off: on.seconds - off.seconds))
+    fired = sum(trial.runs["on"].fired > 0 for trial in trials)
+    lines = [
+        f"{trials[0].extension} on {trials[0].model}: {len(trials)} pairs on {len(gained)} "
+        f"tasks. It acted in {fired} of the {len(trials)} runs with it on.",
+        "",
+        "| Mode | Solved (95% interval) | Timeouts | Median seconds | Calls a turn | Failed calls |",
+        "|---|---|---|---|---|---|",
+    ]
+    for mode in ("on", "off"):
+        runs = [trial.runs[mode] for trial in trials]
+        calls = sum(run.tool_calls for run in runs)
+        cells = (
+            mode,
+            Rate(sum(run.solved for run in runs), len(runs)),
+            sum(run.timed_out for run in runs),
+            f"{statistics.median(run.seconds for run in runs):.0f}",
+            f"{calls / max(sum(run.turns for run in runs), 1):.2f}",
+            f"{sum(run.tool_errors for run in runs)}/{calls}",
+        )
+        lines.append(f"| {' | '.join(map(str, cells))} |")
+    return "\n".join(
+        [
+            *lines,
+            "",
+            f"On minus off, with 95% intervals: success {success.spelled(100)} points; "
+            f"wall clock {seconds.spelled()} s.",
+            _verdict(success, seconds) if fired else "No effect shown: the extension never acted.",
+        ]
+    )
+
+
+def _verdict(success: Difference, seconds: Difference) -> str:
+    effects = ["solves more" if success.low > 0 else "solves fewer"] * success.shown
+    effects += ["is slower" if seconds.low > 0 else "is faster"] * seconds.shown
+    return f"With it on, the agent {' and '.join(effects)}." if effects else "No effect shown."
+
+
+def table(trials: Sequence[Trial]) -> str:
+    runs = [(trial.task, trial.runs[DEFAULT]) for trial in trials]
+    rate = Rate(sum(run.solved for _, run in runs), len(runs))
+    return "\n".join(
+        [
+            f"{trials[0].model} solved {rate}.",
+            "",
+            "| Task | Result | Seconds | Turns |",
+            "|---|---|---|---|",
+            *(f"| {t} | {r.problem or 'solved'} | {r.seconds:.0f} | {r.turns} |" for t, r in runs),
+        ]
+    )
