@@ -29,14 +29,13 @@ class Hub:
             repository = request.path.removeprefix("/api/models/").partition("?")[0]
             if repository not in self.listings:
                 return Answer(status=403)
-            lfs = {"size": len(DATA), "sha256": hashlib.sha256(DATA).hexdigest(), "pointerSize": 1}
-            names = self.listings[repository]
-            files = [{"rfilename": name, "size": len(DATA), "lfs": lfs} for name in names]
+            files = [{"rfilename": name} for name in self.listings[repository]]
             return as_json({"id": repository, "sha": COMMIT, "siblings": files})
         if "/resolve/" not in request.path:
             return Answer(status=404)
         start = int(request.headers.get("Range", "bytes=0-")[6:-1])
-        headers = {"Content-Length": str(len(DATA) - start), "ETag": "e", "X-Repo-Commit": COMMIT}
+        headers = {"Content-Length": str(len(DATA) - start), "X-Repo-Commit": COMMIT}
+        headers["ETag"] = hashlib.sha256(DATA).hexdigest()
         return Answer(self.served[start:], 206 if start else 200, headers)
 
     def downloads(self):

@@ -1,5 +1,6 @@
 """The three back ends and the background process, with the smallest real model."""
 
+import gc
 import json
 import os
 import signal
@@ -94,7 +95,7 @@ def test_every_chat_model_streams_counts_and_refuses_to_cut(where):
     first, *rest = chat.stream("What is the capital of France?")
     whole = sum(rest, first)
     assert "Paris" in whole.text
-    assert whole.usage_metadata["input_tokens"] > whole.usage_metadata["output_tokens"] > 0
+    assert min(whole.usage_metadata["input_tokens"], whole.usage_metadata["output_tokens"]) > 1
     with pytest.raises(Overflow):
         chat.invoke("word " * 600)
 
@@ -193,6 +194,17 @@ def test_with_warmth_off_nothing_is_kept(monkeypatch, tmp_path):
     with closing(open_model(str(path))) as model:
         assert "Paris" in model.ask(prompt()).text
     assert (list(tmp_path.iterdir()), shared_place().folder.exists()) == ([], False)
+
+
+def test_a_private_process_goes_when_its_chat_model_does(monkeypatch, tmp_path):
+    chat = chat_model(str(gguf(SMALL)), max_tokens=2)
+    monkeypatch.setenv("SUTURE_WARM", "0")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    chat.invoke("Hi")
+    assert list(tmp_path.iterdir())
+    del chat
+    gc.collect()
+    wait_until(lambda: not list(tmp_path.iterdir()))
 
 
 def test_a_file_that_cannot_be_loaded_says_why(tmp_path):

@@ -29,6 +29,7 @@ TEMPLATE """{{- range $i, $m := .Messages }}
 {{ if $last }}<|im_start|>assistant
 {{ end }}{{ end }}{{ end }}"""
 PARAMETER stop <|im_end|>
+PARAMETER repeat_penalty 1.0
 '''
 
 

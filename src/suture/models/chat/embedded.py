@@ -101,7 +101,7 @@ class ChatEmbedded(BaseChatModel):
             prompt = _render(turn.renderer, messages, tools, prefill)
             with closing(turn.write(prompt, max_tokens, request)) as parts:
                 while isinstance(part := next(parts), str):
-                    yield ChatGenerationChunk(message=AIMessageChunk(splitter.take(part)))
+                    yield ChatGenerationChunk(message=AIMessageChunk(content=splitter.take(part)))
         if part.cut_off and part.tokens_in + part.tokens_out >= turn.window:
             raise overflow(f"it and its reply need more than {turn.window:,} tokens")
         yield self._last_chunk(part, *splitter.finish(cut_off=part.cut_off))
@@ -118,7 +118,7 @@ class ChatEmbedded(BaseChatModel):
             for index, call in enumerate(found)
         ]
         message = AIMessageChunk(
-            text,
+            content=text,
             tool_call_chunks=chunks,
             usage_metadata={
                 "input_tokens": reply.tokens_in,

@@ -46,8 +46,8 @@ class CheckedOllama(ChatOllama):
         limit = kwargs.pop("max_tokens", self.num_predict)
         options = {"num_predict": limit, **kwargs.pop("options", {})}
         options |= {key: kwargs.pop(key) for key in ("temperature", "seed") if key in kwargs}
-        body = self._chat_params(messages, stop, **kwargs) | ollama.NEVER_CUT
-        body = {key: value for key, value in body.items() if value is not None}
+        given = self._chat_params(messages, stop, **kwargs) | ollama.NEVER_CUT
+        body: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         body["options"] |= options
         body["tools"] = [_with_plain_types(tool) for tool in body.get("tools", ())]
         splitter = Splitter([tool["function"]["name"] for tool in body["tools"]])

@@ -35,7 +35,8 @@ def build(
         use_responses_api=False,
         # Local servers know `max_tokens`, which ChatOpenAI would rename.
         extra_body={**openai.EXTRAS, "max_tokens": max_tokens},
-        http_client=httpx2.Client(transport=httpx2.HTTPTransport()),  # so, no proxy
+        # With a transport of its own, a client ignores the proxy variables.
+        http_client=httpx2.Client(transport=httpx2.HTTPTransport()),
         server=server,
         limits=options,
     )
@@ -65,13 +66,13 @@ class CheckedOpenAI(ChatOpenAI):
         run_manager: CallbackManagerForLLMRun | None = None,
         **kwargs: Any,
     ) -> Iterator[ChatGenerationChunk]:
-        whole = AIMessageChunk("")
+        whole = AIMessageChunk(content="")
         facts: dict[str, Any] = {}
         for chunk in self._chunks(messages, stop, kwargs):
             assert isinstance(chunk.message, AIMessageChunk)
             whole += chunk.message
             facts |= chunk.generation_info or {}
-            yield ChatGenerationChunk(message=AIMessageChunk(chunk.message.content))
+            yield ChatGenerationChunk(message=AIMessageChunk(content=chunk.message.content))
         openai.check_whole(
             self.server,
             self.model_name,
@@ -86,7 +87,7 @@ class CheckedOpenAI(ChatOpenAI):
         facts["finish_reason"] = "tool_calls" if found else "stop" if finished else "length"
         yield ChatGenerationChunk(
             message=AIMessageChunk(
-                "",
+                content="",
                 tool_call_chunks=found,
                 usage_metadata=whole.usage_metadata,
                 response_metadata=facts,

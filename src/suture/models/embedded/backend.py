@@ -9,6 +9,7 @@ from suture.models.base import RIVALS, Prompt, Reply
 from suture.models.embedded.rendering import Rendered
 from suture.models.embedded.runtime import Runtime, Turn
 from suture.models.recorded import as_dicts, together
+from suture.models.wire import Unreachable
 
 
 class Embedded:
@@ -16,6 +17,12 @@ class Embedded:
         self._runtime = runtime
 
     def answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
+        try:
+            return self._answer(prompt, on_text)
+        except Unreachable:  # the process died before the reply began: start another
+            return self._answer(prompt, on_text)
+
+    def _answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
         request: dict[str, Any] = {"temperature": prompt.temperature, "seed": prompt.seed}
         if prompt.logprobs:
             request["n_probs"] = RIVALS

@@ -69,9 +69,11 @@ class Prefixes:
         path = self.place.states / name
         if not path.exists():
             return False
-        if not self._slot("restore", name):
-            path.unlink(missing_ok=True)
+        # A damaged file can crash llama.cpp, so it gets its name back only once it has loaded.
+        trial = path.replace(self.place.states / "trial.recent")
+        if not self._slot("restore", trial.name):
             return False
+        trial.replace(path)
         for used in self.place.states.glob(f"{path.stem}.*"):
             os.utime(used)
         return True

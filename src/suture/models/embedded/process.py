@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
@@ -21,7 +22,7 @@ import filelock
 
 from suture import folders
 from suture.models.base import ModelError, Timeout
-from suture.models.wire import Deadline, Server
+from suture.models.wire import Deadline, Server, Unreachable
 from suture.version import __version__
 
 POLL_SECONDS = 0.02
@@ -39,7 +40,8 @@ class Spec:
     threads: int | None = None
     ngram: int = 3
     draft: int = 3
-    """After `ngram` tokens that it has seen before, the model checks this many at once."""
+    """After `ngram` tokens that it has seen before, the model checks this many at once. A CPU
+    spends half as long on a guess as on writing a token, so guesses are short."""
     flash_attention: bool | None = None
     idle: float | None = None
     version: str = __version__
@@ -149,7 +151,8 @@ class Process:
     @contextmanager
     def turn(self, deadline: Deadline) -> Iterator[Running]:
         self.place.prepare()
-        lock = filelock.FileLock(self.place.turn)
+        # An asynchronous caller may begin a turn in one thread and end it in another.
+        lock = filelock.FileLock(self.place.turn, thread_local=False)
         try:
             lock.acquire(timeout=deadline.left(), poll_interval=POLL_SECONDS)
         except filelock.Timeout:
@@ -162,6 +165,9 @@ class Process:
             if running is None or not running.spec.serves(self.spec):
                 running = self._start(deadline)
             yield running
+        except Unreachable:  # it may still hold its lock while it dies
+            self.place.record.unlink(missing_ok=True)
+            raise
         finally:
             with suppress(OSError):
                 os.utime(self.place.record)
@@ -172,7 +178,7 @@ class Process:
             return
         if self._child:
             self._child.kill()
-            self._child.communicate()
+            self._child.wait()
             self._child = None
         shutil.rmtree(self.place.folder, ignore_errors=True)
 
@@ -181,6 +187,8 @@ class Process:
         for _ in range(2):
             self.place.stop()
             self._child = child = self._spawn()
+            if child.stdin:  # a chat model has no `close`: its process goes when it does
+                weakref.finalize(self, child.stdin.close)
             while child.poll() is None:
                 running = self.place.running()
                 if running and running.spec.serves(self.spec):

@@ -67,25 +67,17 @@ def plan(name: Name) -> Plan:
 
 def _plan(repository: str, wanted: str | None) -> Plan:
     try:
-        about = hf.HfApi().model_info(repository, files_metadata=True, timeout=WAIT_SECONDS)
-        files = [
-            File(it.rfilename, it.size or 0, it.lfs.sha256 if it.lfs else None)
-            for it in about.siblings or ()
-        ]
+        about = hf.HfApi().model_info(repository, timeout=WAIT_SECONDS)
+        names = [it.rfilename for it in about.siblings or ()]
         revision = about.sha or "main"
-        ggufs = [file for file in files if file.name.lower().endswith(".gguf")]
-        if not ggufs and not wanted and _CONVERTIBLE.fullmatch(repository):
-            weights = [
-                file
-                for file in files
-                if Path(file.name).name == file.name
-                and any(fnmatch(file.name, p) for p in _WEIGHTS)
-            ]
-            return Plan(repository, revision, tuple(weights), convert=True)
-        chosen = _pick(repository, ggufs, wanted)
-        # A mirror may list a file that it won't serve.
-        hf.get_hf_file_metadata(hf.hf_hub_url(repository, chosen.name, revision=revision))
-        return Plan(repository, revision, (chosen,), convert=False)
+        ggufs = [name for name in names if name.lower().endswith(".gguf")]
+        convert = not ggufs and not wanted and bool(_CONVERTIBLE.fullmatch(repository))
+        if convert:
+            names = [it for it in names if "/" not in it and any(fnmatch(it, p) for p in _WEIGHTS)]
+        else:
+            names = [_pick(repository, ggufs, wanted)]
+        files = tuple(_described(repository, revision, name) for name in names)
+        return Plan(repository, revision, files, convert)
     except (*_NETWORK, ValueError) as error:
         raise ModelError(
             f"Couldn't get {repository} from the Hugging Face hub ({_brief(error)}). Check the "
@@ -93,19 +85,29 @@ def _plan(repository: str, wanted: str | None) -> Plan:
         ) from None
 
 
-def _pick(repository: str, ggufs: list[File], wanted: str | None) -> File:
-    whole = [it for it in ggufs if not re.search(r"-of-\d{5}\.gguf$|mmproj", it.name)]
+def _described(repository: str, revision: str, name: str) -> File:
+    """Asked file by file: a mirror's listing may lack sizes, or name files that it won't serve."""
+    url = hf.hf_hub_url(repository, name, revision=revision)
+    about = hf.get_hf_file_metadata(url, timeout=WAIT_SECONDS)
+    if about.size is None:
+        raise ValueError(f"it gives no size for {name}")
+    is_sha256 = re.fullmatch(r"[0-9a-f]{64}", about.etag or "")  # so it is for every large file
+    return File(name, about.size, about.etag if is_sha256 else None)
+
+
+def _pick(repository: str, ggufs: list[str], wanted: str | None) -> str:
+    whole = [it for it in ggufs if not re.search(r"-of-\d{5}\.gguf$|mmproj", it)]
     for part in [wanted] if wanted else QUANTISATIONS:
         ending = part.lower().removesuffix(".gguf") + ".gguf"
-        if found := [file for file in whole if file.name.lower().endswith(ending)]:
-            return min(found, key=lambda file: len(file.name))
+        if found := [file for file in whole if file.lower().endswith(ending)]:
+            return min(found, key=len)
     if len(whole) == 1 and not wanted:
         return whole[0]
     if not whole:
         raise ModelError(
             f"{repository} has no model in one .gguf file. Name a repository that has."
         )
-    names = ", ".join(file.name for file in whole[:20])
+    names = ", ".join(whole[:20])
     raise ModelError(
         f"Name one of the files of {repository}, as hf:{repository}:FILE. It has {names}."
     )
