@@ -1,0 +1,53 @@
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from suture.cli import terminal
+from suture.cli.shared import AllowOption, offering_overrides, open_project
+
+if TYPE_CHECKING:
+    from suture.source.draft import Draft
+
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")]
+
+
+def rename(
+    path: Annotated[Path, typer.Argument(help="The file that defines it.")],
+    name: Annotated[str, typer.Argument(help="A dotted name; FUNCTION.NAME for a parameter.")],
+    new_name: Annotated[str, typer.Argument()],
+    allow: AllowOption = None,
+    dry_run: DryRunOption = False,
+) -> None:
+    """Rename a symbol and its uses across the project, with no model."""
+    from suture.source.refactor import rename as operation
+
+    carry_out(
+        lambda draft: operation.rename(draft, path.absolute(), name, new_name),
+        f"rename {name} to {new_name}",
+        allow,
+        dry_run,
+    )
+
+
+def carry_out(
+    operation: Callable[["Draft"], None], label: str, allow: AllowOption, dry_run: bool
+) -> None:
+    project = open_project()
+    with offering_overrides(), project.history.locked():
+        draft = project.draft(allow or ())
+        operation(draft)
+        change = draft.check()
+        if not dry_run:
+            project.commit(change, label)
+    for warning in change.warnings:
+        terminal.note(warning)
+    if change.files:
+        terminal.say_diff(change.diff)
+    else:
+        terminal.note("The project already reads that way.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(rename)

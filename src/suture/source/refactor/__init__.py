@@ -1,0 +1,1 @@
+"""Mechanical changes that reach across a project: rename and move."""

@@ -1,0 +1,132 @@
+"""Spell, rewrite and follow the imports between a project's modules."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from suture.errors import Refused
+from suture.source import layout
+from suture.source.python import imports
+from suture.source.python.module import Function, Module, last_line, parse
+from suture.source.refactor.files import File, Splice, spliced
+from suture.source.refactor.resolver import FOREIGN, Resolver
+
+
+def _parts(path: Path) -> tuple[str, ...]:
+    return path.parent.parts if path.stem == "__init__" else (*path.parent.parts, path.stem)
+
+
+def _top_package(path: Path) -> Path | None:
+    return next((f for f in reversed(path.parents) if (f / "__init__.py").exists()), None)
+
+
+def spell(resolver: Resolver, module: Path, importer: Path, relative: bool) -> str:
+    """What follows `from` when `importer` imports from `module`."""
+    package, parts = _top_package(module), _parts(module)
+    if relative and package and package == _top_package(importer):
+        level, base = next((n, f) for n, f in enumerate(importer.parents, 1) if f in module.parents)
+        names, dots = parts[len(base.parts) :], "." * level
+    else:
+        folders = [f for f in resolver.sources(importer) if f in module.parents]
+        root = resolver.draft.root.path
+        own = [f for f in folders if f in (importer.parent, root, root / "src")]
+        base = package.parent if package else max(own or folders, key=lambda f: len(f.parts))
+        names, dots = parts[len(base.parts) :], ""
+    if not all(name.isidentifier() for name in names):
+        shown = resolver.draft.root.show(module)
+        raise Refused(f"{shown} can't be imported by that name. Use letters, digits and _.")
+    return dots + ".".join(names)
+
+
+def is_relative(file: File) -> bool:
+    """Whether a file imports its neighbours with leading dots."""
+    return any(isinstance(node, ast.ImportFrom) and node.level for node in file.scopes.of)
+
+
+def for_types_only(file: File, node: ast.AST) -> bool:
+    tests = (each.test for each in file.scopes.around(node) if isinstance(each, ast.If))
+    return any(ast.unparse(test).endswith("TYPE_CHECKING") for test in tests)
+
+
+def without_alias(file: File, alias: ast.alias) -> Splice:
+    """Take one name out of an import that has several."""
+    start, end = file.span(alias)
+    text = file.text
+    line_start = text.rfind("\n", 0, start) + 1
+    rest = re.compile(r"[ \t]*,?[ \t]*(#.*)?\n").match(text, end)
+    if rest and not text[line_start:start].strip() and text[:line_start][-2:] != "\\\n":
+        return Splice(line_start, rest.end(), "")
+    names = vars(file.scopes.parent[alias])["names"]
+    if alias is names[-1]:
+        return Splice(file.span(names[-2])[1], end, "")
+    return Splice(start, file.span(names[names.index(alias) + 1])[0], "")
+
+
+def drop_import(path: Path, text: str, name: str) -> str:
+    """The text without its plain, top-level import of `name`."""
+    file = File(path, text)
+    for alias in file.scopes.top.bound.get(name, ()):
+        statement = file.scopes.statement(alias)
+        if not isinstance(statement, imports.Import) or statement in file.scopes.parent:
+            continue
+        if isinstance(alias, ast.alias) and len(statement.names) > 1:
+            return spliced(text, [without_alias(file, alias)])
+        if file.module.owns_lines(statement):
+            first, last = statement.lineno, last_line(statement)
+            lines = file.module.lines
+            apart = first == 1 or not lines[first - 2].strip()
+            if apart and layout.blanks_after(lines, last):
+                return layout.remove(text, first, last, keep="wider")
+            return layout.replace_lines(text, first, last, "")
+    return text
+
+
+def with_export(text: str, name: str) -> str:
+    """The text with `name` at the end of `__all__`, if it has that list."""
+    module: Module = parse(text)
+    for node in module.tree.body:
+        listing = getattr(node, "value", None)
+        if module.source(node).startswith("__all__") and isinstance(listing, ast.List | ast.Tuple):
+            if not listing.elts:
+                start, end = module.span(listing)
+                return f'{text[:start]}["{name}"]{text[end:]}'
+            last = listing.elts[-1]
+            start, end = module.span(last)
+            quote = "'" if text[start] == "'" else '"'
+            indent = layout.indent_of(module.lines[last.lineno - 1])
+            gap = f"\n{indent}" if last.lineno > listing.lineno else " "
+            return f"{text[:end]},{gap}{quote}{name}{quote}{text[end:]}"
+    return text
+
+
+def loaded_by(resolver: Resolver, path: Path) -> Iterator[Path]:
+    """The project's modules that importing `path` imports."""
+    file = resolver.file(path)
+    for node in file.scopes.of if file else ():
+        if not file or not isinstance(node, imports.Import) or for_types_only(file, node):
+            continue
+        if any(isinstance(each, Function) for each in file.scopes.around(node)):
+            continue
+        source = imports.origin(node)
+        for alias in node.names:
+            dot = "." if source.strip(".") else ""
+            ref = resolver.module(f"{source}{dot}{alias.name}", path)
+            if source and ref is FOREIGN:
+                ref = resolver.module(source, path)
+            if ref is not FOREIGN:
+                yield ref.path
+
+
+def chain(resolver: Resolver, start: Path, goal: Path) -> list[Path]:
+    """A line of imports from one module to another, or an empty list."""
+    routes = [[start]]
+    seen = {start}
+    for route in routes:
+        if route[-1] == goal:
+            return route
+        for following in dict.fromkeys(loaded_by(resolver, route[-1])):
+            if following not in seen:
+                seen.add(following)
+                routes.append([*route, following])
+    return []

@@ -1,0 +1,144 @@
+"""Rename a symbol or a parameter, with its uses across the project."""
+
+import ast
+import keyword
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from suture.errors import Refused
+from suture.source.draft import Draft
+from suture.source.model import Gate, Problem, Use
+from suture.source.python.module import parse_document
+from suture.source.refactor import doubts, targets
+from suture.source.refactor.files import PYTHON, File, Splice, spliced
+from suture.source.refactor.occurrences import Occurrences
+from suture.source.refactor.resolver import Resolver
+from suture.source.refactor.scopes import binds
+from suture.source.refactor.targets import Target
+
+
+def rename(draft: Draft, path: Path | str, name: str, new_name: str) -> None:
+    """`name` is dotted, as in `Box.size` or `area.width`. A refusal leaves the draft as it was."""
+    path = draft.root.confine(path)
+    draft.language(path)
+    parent, _, old = name.strip().partition("#")[0].rpartition(".")
+    new = new_name.strip().removeprefix(f"{parent}.") if parent else new_name.strip()
+    if new == old:
+        raise Refused(f"{name} already has that name.")
+    if path.suffix.lower() not in PYTHON:
+        from suture.source.refactor import by_syntax
+
+        by_syntax.rename(draft, path, name, new)
+        return
+    plain = new.isidentifier() and new == unicodedata.normalize("NFKC", new)
+    if not plain or keyword.iskeyword(new):
+        raise Refused(f"`{new_name}` can't be a name in Python. Choose an identifier.")
+    parse_document(draft.document(path))
+    try:
+        _rename(Resolver(draft, path), path, name.strip(), new)
+    except RecursionError:
+        raise Refused(f"A use of {name} is nested too deeply to follow. Simplify it.") from None
+
+
+def _rename(resolver: Resolver, path: Path, name: str, new: str) -> None:
+    draft = resolver.draft
+    target = targets.find(resolver, path, name)
+    _check_members(resolver, path, target, new)
+    found, unsure = _gather(resolver, path, target)
+    texts = {}
+    for each in found:
+        _check_scopes(draft, each, new)
+        places = [*each.sure, *_printed(resolver, each)]
+        splices = (Splice(start, start + len(target.word), new) for start in places)
+        texts[each.file.path] = spliced(each.file.text, splices)
+    draft.report([*_called_from_outside(resolver, target), *doubts.problem(draft, name, unsure)])
+    for changed, text in texts.items():
+        draft.write(changed, text)
+        draft.vouch(target.word, doubts.mentions(changed, text, target.word))
+
+
+def _gather(resolver: Resolver, home: Path, target: Target) -> tuple[list[Occurrences], list[Use]]:
+    draft = resolver.draft
+    paths = set(doubts.holding(draft, home, target.word))
+    for function in target.functions:  # for calls that pass `**options`
+        owner, _, called = function.name.rpartition(".")
+        called = owner.rpartition(".")[2] if owner and called == "__init__" else called
+        paths.update(path for path, _ in draft.search(home, called))
+    found, unsure = [], []
+    for path in sorted(paths):
+        if file := resolver.file(path):
+            found.append(Occurrences(resolver, file, target).gather())
+            unsure += map(file.use, found[-1].unsure)
+        else:
+            unsure += doubts.mentions(path, draft.document(path).text, target.word)
+    return found, unsure
+
+
+def _printed(resolver: Resolver, found: Occurrences) -> Iterator[int]:
+    """A class's name in what doctests expect, unless the class spells it out in a string."""
+    word = doubts.word(found.target.word)
+    classes = [node for ref in found.target.refs for node in resolver.classes(ref)]
+    if not classes or not found.sure:
+        return
+    nodes = [node for each in classes for node in ast.walk(each)]
+    docs = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    spelled = (n for n in nodes if isinstance(n, ast.Constant) and n not in docs)
+    if not any(f"{found.target.word}(" in str(node.value) for node in spelled):
+        for start, end in found.file.outputs:
+            yield from (each.start() for each in word.finditer(found.file.text, start, end))
+
+
+def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem]:
+    word = target.word
+    if word.startswith("__") and word.endswith("__"):
+        yield Problem(Gate.USES, f"Python itself looks {word} up by that name. Keep it.", word)
+        return
+    for ref in target.classes:
+        if base := resolver.library_base_with(ref, word):
+            message = (
+                f"{ref.name}.{word} overrides {base}.{word}, which goes by that name. Keep it."
+            )
+            yield Problem(Gate.USES, message, word)
+        if any(map(targets.is_protocol, resolver.classes(ref))):
+            message = f"{ref.name} is a protocol: classes that match it need renaming one by one."
+            yield Problem(Gate.USES, message, word)
+
+
+def _check_members(resolver: Resolver, home: Path, target: Target, new: str) -> None:
+    if not target.classes:
+        return
+    above = {each for ref in target.classes for each in targets.lineage(resolver, ref)}
+    for other in targets.definers(resolver, home, new):
+        if other in above or target.classes & targets.lineage(resolver, other):
+            where = resolver.draft.root.show(other.path)
+            raise Refused(f"{other.name}.{new} already exists in {where}. Choose another name.")
+    for ref in target.classes:
+        if base := resolver.library_base_with(ref, new):
+            raise Refused(f"{ref.name} inherits {new} from {base}. Choose another name.")
+
+
+def _check_scopes(draft: Draft, found: Occurrences, new: str) -> None:
+    """The new name must neither be hidden by another, nor hide one that is in use."""
+    file, old = found.file, found.target.word
+    nodes = [n for n in found.sure.values() if n and (isinstance(n, ast.Name) or binds(n) == old)]
+    owners = set()
+    for node in nodes:
+        owner = file.scopes.owner(node, old) or file.scopes.top
+        owners.add(owner)
+        for scope in file.scopes.of[node].visible():
+            if new in scope.bound:
+                raise _taken(draft, file, scope.bound[new][0], new)
+            if scope is owner:
+                break
+    for node, inner in file.scopes.of.items() if owners else ():
+        if isinstance(node, ast.Name) and node.id == new:
+            nearest = next((s for s in inner.visible() if s in owners or new in s.bound), None)
+            if nearest in owners:
+                raise _taken(draft, file, node, new)
+
+
+def _taken(draft: Draft, file: File, node: ast.AST, new: str) -> Refused:
+    use = file.use(file.span(node)[0])
+    where = f"{draft.root.show(use.path)}:{use.line}"
+    return Refused(f"{new} already means something else at {where}. Choose another name.")
