@@ -40,6 +40,11 @@ class Draft:
             self._read[path] = self._load(path)
         return self._edited.get(path) or self._read[path][1]
 
+    def original(self, path: Path | str) -> Document:
+        """A file as it was read, before any of this draft's edits."""
+        self.document(path)
+        return self._read[self.root.resolve(path)][1]
+
     def language(self, path: Path | str) -> Language:
         document = self.document(path)
         if language := languages.for_path(self.root.resolve(path)):
@@ -157,14 +162,14 @@ class Draft:
     def _load(self, path: Path) -> tuple[bytes, Document]:
         name = self.root.show(path)
         data = read_bytes(path, name)
-        return data, _decode(path, name, data)
+        return data, decode(path, name, data)
 
     def _encode(self, path: Path, before: bytes | None, old: Document, new: Document) -> bytes:
         # Some codecs have two spellings of a character, and an edit can change a file's
         # declaration of its codec. Either would change text that nobody edited.
         after = new.encode()
         faithful = before is None or old.encode() == before
-        if not faithful or _decode(path, new.name, after).text != new.text:
+        if not faithful or decode(path, new.name, after).text != new.text:
             raise Refused(
                 f"{new.name} would not read back the same as {new.encoding}. Save it as UTF-8, "
                 "with no other encoding declared."
@@ -172,7 +177,7 @@ class Draft:
         return after
 
 
-def _decode(path: Path, name: str, data: bytes) -> Document:
+def decode(path: Path, name: str, data: bytes) -> Document:
     if language := languages.for_path(path):
         return Document.decode(name, data, language.encoding(name, data))
     return Document.decode(name, data, "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")

@@ -4,7 +4,7 @@ import ast
 import io
 import re
 import tokenize
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from suture.source.layout import indent_of
@@ -100,7 +100,12 @@ def _comment_placements(
         yield row, own, max(depth - offset, 0)
 
 
-def _inside_strings(statement: list[tokenize.TokenInfo]) -> set[int]:
+def string_lines(text: str) -> set[int]:
+    """The numbers of the lines that start inside a string."""
+    return _inside_strings(tokens(text))
+
+
+def _inside_strings(statement: Iterable[tokenize.TokenInfo]) -> set[int]:
     rows: set[int] = set()
     opened: list[int] = []
     for token in statement:

@@ -103,6 +103,32 @@ def _add_first(module: Module, code: str) -> str:
     return layout.insert(module.text, comments, code, 1, below)
 
 
+def imported_names(module: Module) -> set[str]:
+    nodes = (node for node in module.tree.body if isinstance(node, Import))
+    return {name for node in nodes for a in node.names for name in (bound_name(a), a.name)}
+
+
+def without_import(module: Module, name: str) -> str:
+    """The text less a top-level import of `name`. Others in the same statement stay."""
+    for node in module.tree.body:
+        if not isinstance(node, Import) or not module.owns_lines(node):
+            continue
+        for at, alias in enumerate(node.names):
+            if name not in (bound_name(alias), alias.name):
+                continue
+            if len(node.names) == 1:
+                return layout.remove(module.text, node.lineno, last_line(node), keep="wider")
+            if module.lines[alias.lineno - 1].partition("#")[0].strip(" \t,") == ast.unparse(alias):
+                return layout.replace_lines(module.text, alias.lineno, alias.lineno, "")
+            start, end = module.span(alias)
+            if at:
+                start = module.span(node.names[at - 1])[1]
+            else:
+                end = module.span(node.names[1])[0]
+            return module.text[:start] + module.text[end:]
+    return module.text
+
+
 def exports(module: Module) -> list[ast.Constant]:
     """The strings that the module puts in `__all__`."""
     return [
