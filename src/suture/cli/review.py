@@ -1,0 +1,97 @@
+"""Show a change and ask: accept it, reject it, edit it, or try again with a hint."""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from suture.cli import terminal
+from suture.errors import Refused, SutureError
+from suture.source.draft import decode
+from suture.source.model import Change, Gate
+from suture.source.project import Project
+
+
+@dataclass(frozen=True)
+class Retry:
+    hint: str
+
+
+def show(change: Change, warnings: Collection[str], as_json: bool) -> None:
+    if not as_json:
+        terminal.say_diff(change.diff)
+    else:  # stdout is the JSON object's alone
+        terminal.note(change.diff)
+    for warning in warnings:
+        terminal.note(f"Note: {warning}")
+
+
+def review(
+    project: Project, change: Change, allow: Collection[Gate], as_json: bool
+) -> Change | Retry:
+    """The change to write, which the user may have edited. Raises `Refused` if they reject it."""
+    while True:
+        answer = _ask("Apply? [y]es, [n]o, [e]dit, [r]etry with a hint: ").lower()
+        if answer in ("y", "yes"):
+            return change
+        if answer in ("n", "no", "q"):
+            raise Refused("Rejected. Nothing was written.")
+        if answer in ("r", "retry"):
+            return Retry(_ask("Hint: "))
+        if answer in ("e", "edit"):
+            change = _edited(project, change, allow)
+            show(change, change.warnings, as_json)
+
+
+def _ask(question: str) -> str:
+    sys.stderr.write(question)
+    sys.stderr.flush()
+    answer = sys.stdin.readline() if sys.stdin else ""
+    if not answer:
+        raise Refused("\nNo answer, so nothing was written. Add --yes to write without asking.")
+    return answer.strip()
+
+
+def _edited(project: Project, change: Change, allow: Collection[Gate]) -> Change:
+    """The user's version, once it passes the same gates. Their work is kept until it does."""
+    with tempfile.TemporaryDirectory() as folder:
+        copies = [Path(folder, str(i), file.path.name) for i, file in enumerate(change.files)]
+        for copy, file in zip(copies, change.files, strict=True):
+            copy.parent.mkdir()
+            copy.write_bytes(file.after)
+        while True:
+            try:
+                _run_editor(copies)
+                return _checked(project, change, copies, allow)
+            except SutureError as refusal:
+                terminal.note(str(refusal))
+            if not _ask("Edit again? [y]es, or [n]o to drop your edits: ").lower().startswith("y"):
+                return change
+
+
+def _run_editor(files: list[Path]) -> None:
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    editor = editor or ("notepad" if os.name == "nt" else "vi")
+    try:
+        subprocess.run([*shlex.split(editor), *files], check=True)
+    except (OSError, ValueError, subprocess.CalledProcessError):
+        raise SutureError(f"The editor `{editor}` failed. Set EDITOR to one that works.") from None
+
+
+def _checked(
+    project: Project, change: Change, copies: list[Path], allow: Collection[Gate]
+) -> Change:
+    draft = project.draft(allow)
+    for copy, file in zip(copies, change.files, strict=True):
+        name = project.paths.show(file.path)
+        if file.before is not None and file.path.read_bytes() != file.before:
+            raise Refused(f"{name} changed since it was read, so this change no longer fits it.")
+        draft.write(file.path, decode(file.path, name, copy.read_bytes()).text)
+    edited = draft.check()
+    if not edited.files:
+        raise Refused("Your version is the same as the file.")
+    return edited

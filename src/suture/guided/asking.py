@@ -1,0 +1,104 @@
+"""Put narrow questions to a model, each behind a fixed prefix that back ends keep cached."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib import resources
+
+from suture.errors import Refused
+from suture.models.base import Message, Model, Prompt, Reply
+
+
+class Rejected(Refused):
+    """A candidate won't do. The message tells the model what to change."""
+
+
+class Progress:
+    """Hears what the pipeline is doing. This one says nothing; a front end overrides it."""
+
+    def stage(self, text: str) -> None:
+        """A new piece of work begins."""
+
+    def wrote(self, text: str) -> None:
+        """The model added this to its reply."""
+
+
+@cache
+def _prefix(purpose: str) -> tuple[Message, ...]:
+    """A prompt file is a system message, then examples under `--- user` and `--- assistant`."""
+    text = (resources.files(__package__) / "prompts" / f"{purpose}.txt").read_text("utf-8")
+    system, *turns = re.split(r"\n--- (?:user|assistant)\n", text.strip())
+    examples = (Message("assistant" if i % 2 else "user", turn) for i, turn in enumerate(turns))
+    return Message("system", system), *examples
+
+
+class Asker:
+    """Counts what a request costs, over all of its attempts."""
+
+    def __init__(self, model: Model, progress: Progress | None = None) -> None:
+        self.model = model
+        self.progress = progress or Progress()
+        self.calls = self.tokens_in = self.tokens_out = 0
+
+    def choose(self, purpose: str, question: str, choices: Sequence[str]) -> str:
+        messages = (*_prefix(purpose), Message("user", question))
+        longest = max(len(choice) for choice in choices)
+        return self._ask(Prompt(purpose, messages, longest + 2, choices=tuple(choices))).text
+
+    def write(
+        self,
+        purpose: str,
+        question: str,
+        *,
+        start: str,
+        stop: Sequence[str],
+        max_tokens: int,
+        attempt: int = 0,
+    ) -> str:
+        """The model's continuation of `start`. Later attempts sample, or they would repeat."""
+        messages = (*_prefix(purpose), Message("user", question))
+        prompt = Prompt(
+            purpose,
+            messages,
+            max_tokens,
+            prefill=start,
+            stop=tuple(stop),
+            temperature=0.5 if attempt > 1 else 0.0,
+            seed=attempt,
+        )
+        return self._ask(prompt).text
+
+    def code(
+        self,
+        purpose: str,
+        question: str,
+        *,
+        language: str,
+        start: str = "",
+        max_tokens: int,
+        attempt: int = 0,
+    ) -> str:
+        """A fenced block that begins with `start`."""
+        opening = f"```{language.lower()}\n"
+        rest = self.write(
+            purpose,
+            question,
+            start=opening + start,
+            stop=["\n```"],
+            max_tokens=max_tokens,
+            attempt=attempt,
+        )
+        return (start + rest).removesuffix("```").strip("\n")
+
+    def _ask(self, prompt: Prompt) -> Reply:
+        reply = self.model.ask(prompt, self.progress.wrote)
+        self.calls += 1
+        self.tokens_in += reply.tokens_in
+        self.tokens_out += reply.tokens_out
+        if reply.cut_off:
+            raise Rejected("The reply was too long and was cut off. Write only what was asked.")
+        return reply
+
+
+def fenced(language: str, code: str) -> str:
+    return f"```{language.lower()}\n{code}\n```"

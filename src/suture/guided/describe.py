@@ -1,0 +1,67 @@
+"""Short accounts of code, for a model that pays for every token it reads."""
+
+import ast
+import re
+
+from suture.guided.request import Request, stem
+from suture.source.draft import Draft
+from suture.source.index import Found, split_words
+from suture.source.python.module import Function, Module, has_docstring
+
+_DOCSTRING = re.compile(r""":\s*(?:#.*\s*)*[rRuU]?("{3}|'{3})((?s:.*?))\1""")
+
+
+def without_docs(source: str) -> str:
+    return _DOCSTRING.sub(":", source)
+
+
+def summary(source: str, most: int = 120) -> str:
+    """The first sentence of the first docstring in a symbol's source."""
+    found = _DOCSTRING.search(source)
+    paragraph = " ".join(found[2].strip().split("\n\n")[0].split()) if found else ""
+    sentence = re.split(r"(?<=[a-z)`*]{2}\.)\s", paragraph)[0]
+    return sentence if len(sentence) <= most else sentence[:most].rpartition(" ")[0]
+
+
+def candidate(draft: Draft, found: Found, request: Request) -> str:
+    """A symbol's name and purpose, or failing that its line that is most like the request."""
+    source = draft.document(found.path).text[found.symbol.start : found.symbol.end]
+    stems = {stem(term) for term in request.terms}
+
+    def likeness(line: str) -> int:
+        quoted = sum(text in line for text in request.quoted)
+        return 5 * quoted + len(stems & {stem(word) for word in split_words(line)})
+
+    lines = [line.strip() for line in without_docs(source).split("\n")]
+    about = summary(source, 90) or max(lines[1:] or lines, key=likeness)[:90]
+    return f"{found.symbol.label}: {about}"
+
+
+def attributes(module: Module, owner: ast.ClassDef) -> list[str]:
+    """What instances of a class hold: what it and its bases in this file assign or declare."""
+    found: dict[str, None] = {}
+    for each in lineage(module, owner):
+        for member in each.body:
+            if isinstance(member, ast.AnnAssign) and isinstance(member.target, ast.Name):
+                found[member.target.id] = None
+        for node in ast.walk(each):
+            match node:
+                case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                    found[name] = None
+    return list(found)
+
+
+def lineage(module: Module, owner: ast.ClassDef) -> list[ast.ClassDef]:
+    """A class, then those of its ancestors that the file defines."""
+    classes = {d.node.name: d.node for d in module.definitions if isinstance(d.node, ast.ClassDef)}
+    line = [owner]
+    for each in line:
+        bases = (classes.get(ast.unparse(base).partition("[")[0]) for base in each.bases)
+        line += [base for base in bases if base and base not in line]
+    return line
+
+
+def bare(module: Module, node: Function) -> str:
+    """A function's code at the left margin, with no docstring or comments."""
+    body = node.body[has_docstring(node) :] or [ast.Pass()]
+    return ast.unparse(type(node)(**{**vars(node), "body": body}))

@@ -1,0 +1,167 @@
+"""Plan the edits that need no model to type them: renames, moves and imports."""
+
+import re
+import sys
+from pathlib import Path
+
+from suture.errors import Refused
+from suture.guided.locate import KINDS, Locator, file_named
+from suture.guided.request import STOP_WORDS, Mention, Request
+from suture.guided.steps import Action, Step
+from suture.source import languages
+
+_NEW_NAME = r"to|as|into|- >|= >|be called|be named|be renamed|call it|name it|rename it"
+_RENAMES = (
+    r"rename|renamed|be (?:called|named)|(?:call|name) it \S+(?: instead)?(?: \W)?$|the name of"
+)
+_PATH = re.compile(r"(?<![\w/.-])(?:[\w.-]+/)*[\w-]+\.\w+(?![\w(/])")
+_FROM_IMPORT = r"from [\w.]+ import \w+(?: as \w+)?(?:, ?\w+(?: as \w+)?)*"
+
+
+def paths_in(text: str) -> list[str]:
+    """The source files that a request names."""
+    return [word for word in _PATH.findall(text) if Path(word).suffix in languages.SUFFIXES]
+
+
+def plan(request: Request, locator: Locator) -> list[Step]:
+    """No steps, if the request is not of these kinds."""
+    return _rename(request, locator) or _move(request, locator) or _imports(request, locator)
+
+
+def _rename(request: Request, locator: Locator) -> list[Step]:
+    if not request.says(_RENAMES):
+        return []
+    words = [m for m in request.mentions if m.is_code or m.text.lower() not in STOP_WORDS]
+    new = next((m for m in words if m.follows(f"(?:{_NEW_NAME})(?: just)?")), None)
+    if new is None or new.precedes("with|when|if|before|after|once|twice"):
+        return []
+    talk = f"{KINDS}|rename|renamed|name|named|called|call|parameter|param|argument|arg|variable"
+    olds = [m for m in words if m != new and (m.is_code or not re.fullmatch(talk, m.text.lower()))]
+    named = locator.known(olds)
+    for each in named:
+        for owner in each.found:
+            taken = set(re.findall(r"[(,]\s*\**(\w+)", owner.symbol.signature))
+            inner = next((m for m in olds if m != each.mention and m.text in taken), None)
+            if inner and owner.symbol.kind != "class" and inner.start < new.start:
+                found = locator.one_of(each, request, [n.found for n in named])
+                return [
+                    Step(Action.RENAME, request, found.path, found.symbol, new.text, inner.text)
+                ]
+    old = _renamed(olds, new)
+    chosen = next((each for each in named if each.mention == old), None)
+    if chosen is None:
+        if old is None or any(each.found[0].symbol.kind != "class" for each in named):
+            return []  # a local variable, which an ordinary change handles
+        raise locator.missing(old.text)
+    found = locator.one_of(chosen, request, [each.found for each in named if each != chosen])
+    return [Step(Action.RENAME, request, found.path, found.symbol, new.short_name)]
+
+
+def _renamed(words: list[Mention], new: Mention) -> Mention | None:
+    earlier = [m for m in words if m.start < new.start and not m.precedes("'s")]
+    earlier = [m for m in earlier if not m.follows("(?:in|on)(?: the)?(?: class)?")] or earlier
+    direct = [m for m in earlier if m.follows(rf"(?:rename|name of|'s)(?: the)?(?: (?:{KINDS}))?")]
+    return next(iter(direct or [m for m in earlier if m.is_code] or earlier), None)
+
+
+def _move(request: Request, locator: Locator) -> list[Step]:
+    if not request.says("move|moved|relocate|put|belongs|should (?:live|go|come|be defined)"):
+        return []
+    named = locator.known(request.mentions)
+    verb = rf"(?:move|relocate|put)(?: the)?(?: (?:{KINDS}))?"
+    moved = next((n for n in named if n.mention.follows(f"{verb}|^(?:the )?")), None)
+    place = r"(?:after|below|under|next to|before|above|in front of)(?: the)?"
+    anchor = next((n for n in named if n != moved and n.mention.follows(place)), None)
+    destination = _destination(request, locator)
+    if not (anchor or destination):
+        return []
+    if moved is None:
+        if lost := next((m for m in request.mentions if m.follows(verb) and m.is_code), None):
+            raise locator.missing(lost.text)
+        return []
+    found = locator.one_of(moved, request)
+    beside = locator.one_of(anchor, request) if anchor else None
+    step = Step(
+        Action.MOVE,
+        request,
+        found.path,
+        found.symbol,
+        anchor=beside.symbol if beside else None,
+        before=bool(anchor and anchor.mention.follows("(?:before|above|in front of)(?: the)?")),
+        destination=beside.path if beside else destination,
+    )
+    if step.destination and not step.destination.is_absolute():
+        where = found.path.parent if len(step.destination.parts) == 1 else locator.draft.root.path
+        path = locator.draft.root.confine(where / step.destination)
+        return [Step(**{**vars(step), "destination": path})]
+    return [step]
+
+
+def destination_word(request: Request) -> str:
+    """The file or module after "to", in a request to move something."""
+    found = re.search(
+        r"\b(?:to|into|(?:belongs|live|go|be|put \S+) in)\s+(?:(?:the|a|its|own|new|file|module"
+        r"|called|named)[\s,:]+)*[`'\"]?([\w./-]*\w)",
+        request.text,
+    )
+    return found[1] if found and request.says("move|moved|relocate|put|belongs|live") else ""
+
+
+def _destination(request: Request, locator: Locator) -> Path | None:
+    """An existing file by its full path, or a new one by a relative path."""
+    word = destination_word(request)
+    if not word:
+        return None
+    is_path = Path(word).suffix in languages.SUFFIXES
+    name = word if is_path else f"{word.replace('.', '/')}.py"
+    root = locator.draft.root
+    files = list(root.files(suffixes=languages.SUFFIXES))
+    if existing := file_named(root, files, name) or file_named(
+        root, files, f"{name[:-3]}/__init__.py"
+    ):
+        return existing
+    return Path(name) if is_path or request.says("new (?:file|module)") else None
+
+
+def _imports(request: Request, locator: Locator) -> list[Step]:
+    """A request that is about an import and nothing else."""
+    text = request.text
+    for path in paths_in(text):
+        text = text.replace(path, "")
+    text = re.sub(r"[`'\"]", "", text)
+    talk = {
+        "import",
+        "imports",
+        "imported",
+        "module",
+        "top",
+        "file",
+        "statement",
+        "missing",
+        "line",
+    }
+    talk |= {"remove", "delete", "drop", "unused", "rid", "anymore", "longer", "needed", "never"}
+    words = [w for w in re.findall(r"[\w.]*\w", text) if w.lower() not in {*STOP_WORDS, *talk}]
+    if not request.says("import|imports|imported") or request.says("should|instead|use|so"):
+        return []
+    if request.says("remove|delete|drop|unused|rid|never used|not used"):
+        if len(words) > 3 or any(not each.is_reference for each in locator.named(request)):
+            return []
+        return [Step(Action.UNIMPORT, request, _only_file(locator), name=" ".join(words))]
+    if written := re.search(rf"{_FROM_IMPORT}|import [\w.]+ as \w+", text):
+        statement = written[0]
+    elif turned := re.search(r"import (?:of |for )?(\w+(?:(?:,| and) \w+)*) from ([\w.]*\w)", text):
+        statement = f"from {turned[2]} import {turned[1].replace(' and', ',')}"
+    elif len(words) == 1 or all(w.partition(".")[0] in sys.stdlib_module_names for w in words):
+        statement = "\n".join(f"import {word}" for word in words)
+    else:
+        return []
+    if not statement or not all(word in statement for word in words):
+        return []
+    return [Step(Action.IMPORT, request, _only_file(locator), name=statement)]
+
+
+def _only_file(locator: Locator) -> Path:
+    if len(locator.index.files) != 1:
+        raise Refused("It isn't clear which file's imports to change. Give the file's path.")
+    return locator.index.files[0]

@@ -1,0 +1,219 @@
+"""Turn a request into steps. Code narrows the choice of action; the model settles what is left."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from suture.errors import Refused
+from suture.guided import additions, mechanical
+from suture.guided.locate import ARTICLES, KINDS, Locator
+from suture.guided.request import Mention, Request
+from suture.guided.steps import Action, Step
+from suture.source.index import Found
+
+MAX_STEPS = 12
+
+_POLITE = r"^(?:(?:please|pls|can you|could you|also|then|and|now|just|ok|,) )*"
+_QUESTION = (
+    rf"{_POLITE}(?:where|which (?:file|line|function|method|class|module)|what (?:line|file)s?"
+    r"|(?:in|on|at) (?:which|what)|locate|what(?: 's| is) the signature)"
+)
+_MAYBE_QUESTION = rf"{_POLITE}(?:find|show|report|list|tell|print|what|look|give me|how|why|does)"
+_WISH = "should|must|make|fix|change|add|remove|delete|rename|replace|instead|update"
+_DOCS = "doc ?strings?|document|documentation|docs|doc comment|jsdoc|undocumented"
+_HINTS = r"type (?:- )?(?:hints?|annotations?)|typehints?|annotat\w+|hints|add types|return type"
+_REFUSES = r"raises?|raising|throws?|rejects?|refuses?|guards?|validates?|disallow|forbid|error out"
+_REPLACES = (
+    r"instead|rather|no longer|(?:not|never|don't|shouldn't|stop|without) (?:raise|raising|throw)"
+    r"|catch|wrap|re - raise|reraise|remove|drop|delete|parameter \S+ that|optional|flag"
+)
+_VAGUE = frozenset(
+    """better improve improved faster speed slow clean cleaner cleanup nicer nice good tidy refactor
+    optimize optimise bug bugs broken wrong work working properly correctly readable efficient issue
+    issues problem problems stuff everything file simplify bit""".split()
+)
+_CLAUSE = re.compile(r"(?<=[.;!])\s+|\n+|,?\s+(?:and\s+then|and\s+also|and|then)\s+|,\s+also\s+")
+_OWN_VERB = (
+    rf"{_POLITE}(?:add|create|write|remove|delete|drop|rename|move|make|change|give|update|fix"
+    r"|document|annotate|have|let|set|use|call|import|in)"
+)
+
+
+def plan(request: Request, locator: Locator) -> list[Step]:
+    steps: list[Step] = []
+    for clause in _clauses(request, locator):
+        steps += _plan_clause(clause, locator, steps)
+    if len(steps) > MAX_STEPS:
+        raise Refused(f"That is {len(steps)} edits; the limit is {MAX_STEPS}. Split the request.")
+    return steps
+
+
+def _clauses(request: Request, locator: Locator) -> Iterator[Request]:
+    """Split where a new job begins: a clause with a place, or a kind of edit, of its own."""
+    masked = request.text
+    for text in (*request.quoted, *(m.arguments for m in request.mentions if m.arguments)):
+        masked = masked.replace(text, "_" * len(text))
+    start = 0
+    cuts = list(_CLAUSE.finditer(masked))
+    for cut, following in zip(cuts, [*cuts[1:], None], strict=False):
+        so_far = Request(request.text[start : cut.start()])
+        part = Request(request.text[cut.end() : following.start() if following else None])
+        if _is_new_job(so_far, part, locator):
+            yield so_far
+            start = cut.end()
+    yield Request(request.text[start:])
+
+
+def _is_new_job(so_far: Request, part: Request, locator: Locator) -> bool:
+    if not so_far.says(f"{_WISH}|create|write|move|drop|give|set|document|import|{_REFUSES}"):
+        return False  # a symptom, whose cure is still to come
+    own = [each for each in locator.named(part) if not each.is_reference]
+    has_verb = part.says(_OWN_VERB) or any(n.mention.precedes("should|must|needs?") for n in own)
+    if not has_verb:
+        return False
+    earlier = {found for each in locator.named(so_far) for found in each.found}
+    if any(each.mention.is_code and earlier.isdisjoint(each.found) for each in own):
+        return True
+    if additions.wanted(so_far, locator):
+        return additions.wanted(part, locator) and not part.says(f"it|{_DOCS}|{_HINTS}")
+    kinds = [[clause.says(cue) for cue in (_DOCS, _HINTS, "rename")] for clause in (so_far, part)]
+    return kinds[0] != kinds[1] and not so_far.says("has no|missing|lacks|without")
+
+
+def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> list[Step]:
+    if _asks_where(request, locator):
+        return [Step(Action.FIND, request, f.path, f.symbol) for f in _sought(request, locator)]
+    if steps := mechanical.plan(request, locator):
+        return steps
+    if additions.wanted(request, locator):
+        return additions.plan(request, locator)
+    if earlier and not any(not each.is_reference for each in locator.named(request)):
+        last = [step for step in earlier if step.request == earlier[-1].request and step.target]
+        targets = [Found(step.path, step.target) for step in last if step.target]
+    else:
+        targets = locator.targets(request)
+    if not targets:
+        raise Refused(f"It isn't clear what this applies to: {request.text}")
+    action = _action(request, locator, targets)
+    if action is Action.ADD:
+        return additions.plan(request, locator)
+    if action in (Action.CHANGE, Action.GUARD, Action.ANNOTATE):
+        targets = [found for each in targets for found in _inside(each, action, request, locator)]
+    related = tuple(
+        (each.found[0].path, each.found[0].symbol)
+        for each in locator.named(request)
+        if set(each.found).isdisjoint(targets)
+    )
+    return [Step(action, request, f.path, f.symbol, related=related) for f in targets]
+
+
+def _asks_where(request: Request, locator: Locator) -> bool:
+    if request.says(_QUESTION) and not request.says(_WISH):
+        return True
+    if not request.says(f"{_QUESTION}|{_MAYBE_QUESTION}"):
+        return False
+    return _settle(request, locator, [Action.FIND, Action.CHANGE]) is Action.FIND
+
+
+def _sought(request: Request, locator: Locator) -> list[Found]:
+    named = locator.named(request)
+    locator.refuse_missing(request, named)
+    sure = [each for each in named if each.mention.is_code] or named
+    return [found for each in sure for found in each.found][:MAX_STEPS] or [locator.search(request)]
+
+
+def _settle(request: Request, locator: Locator, actions: list[Action]) -> Action:
+    locator.asker.progress.stage("Planning")
+    return Action(locator.asker.choose("plan", request.text, actions))
+
+
+def _action(request: Request, locator: Locator, targets: list[Found]) -> Action:
+    names = {each.symbol.short_name.lower() for each in targets}
+    mentions = [m for m in request.mentions if m.short_name.lower() in names]
+    if request.says(_DOCS) and not request.says(r"as (?:the|its) \S+ says?|but|according to"):
+        return Action.DOCUMENT
+    if request.says(_HINTS):
+        return Action.ANNOTATE
+    deletion = _is_deletion(request, mentions)
+    if deletion is None:
+        deletion = _settle(request, locator, [Action.DELETE, Action.CHANGE]) is Action.DELETE
+    if deletion:
+        return Action.DELETE
+    own_words = {word for m in mentions for word in Request(m.text).terms}
+    if not set(request.terms) - own_words - _VAGUE and not request.quoted:
+        raise Refused(
+            "The request doesn't say what should be different. Describe the new behaviour."
+        )
+    kinds = {each.symbol.kind for each in targets}
+    if kinds == {"class"} and request.says("have|has|needs?|support|add|give|get|able|implement"):
+        if _settle(request, locator, [Action.ADD, Action.CHANGE]) is Action.ADD:
+            return Action.ADD
+    if "constant" not in kinds and _is_guard(request):
+        return Action.GUARD
+    return Action.CHANGE
+
+
+def _is_guard(request: Request) -> bool:
+    """Whether the wish, rather than the complaint, is that some input be turned away."""
+    if request.says(_REPLACES) and not request.says(r"(?:instead of|rather than) \w+ing"):
+        return False
+    if request.says("(?:instead of|rather than) (?:raising|throwing|returning)"):
+        return False
+    return request.says(r"raise|throw|reject|refuse|guard|validate|disallow|forbid|error out")
+
+
+_DELETES = (
+    r"remove|delete|drop|rm|del|kill|nuke|axe|scrap|ditch|rip out|take out|rid of|cut|trash"
+    r"|(?:don't|dont|not|no longer|never) (?:need|use|want)|nobody (?:uses|needs|calls)"
+)
+_OBSOLETE = (
+    r"unused|dead|obsolete|deprecated|unneeded|unnecessary|useless|redundant|can go|must go|removed"
+    r"|deleted|dropped|(?:not|no longer|isn't|never) (?:needed|used|called)"
+)
+_PART = (
+    r"'s|calls?|arguments?|args?|parameters?|params?|options?|checks?|imports?|decorators?|lines?"
+    r"|should|must|case|branch|entry|warning|comments?"
+)
+
+
+def _is_deletion(request: Request, mentions: list[Mention]) -> bool | None:
+    """Whether the symbol itself is to go, rather than something in it. None if it is unclear."""
+    if not request.says(f"{_DELETES}|{_OBSOLETE}"):
+        return False
+    if not mentions:
+        return (
+            None if request.says(f"(?:{_DELETES}){ARTICLES}(?: \\S+){{0,3}} (?:{KINDS})") else False
+        )
+    first = mentions[0]
+    adjectives = rf"{ARTICLES}(?: (?:{_OBSOLETE}|{KINDS}|whole|entire|methods|functions))*"
+    if first.follows(f"(?:{_DELETES}){adjectives}") and not first.precedes(_PART):
+        return True
+    if first.follows(f"(?:in|inside|from|of|make|let|have|to|for){ARTICLES}"):
+        return False
+    rest = replace(request, text=first.after)
+    if first.precedes(r"'s|(?:should|must)(?! be| go)"):
+        return False
+    return True if rest.says(f"(?:{_DELETES}) (?:it|them)(?: \\W)?$") else None
+
+
+def _inside(found: Found, action: Action, request: Request, locator: Locator) -> list[Found]:
+    """A class is never rewritten whole: the edit belongs to one of its members."""
+    if found.symbol.kind != "class":
+        return [found]
+    members = [
+        Found(found.path, symbol)
+        for symbol in locator.draft.symbols(found.path)
+        if symbol.parent == found.symbol.name
+    ]
+    if action is Action.ANNOTATE:
+        return [each for each in members if each.symbol.kind == "method"]
+    if not members or request.says("inherit|subclass|derive|extend|base class|dataclass"):
+        return [found]
+    constructor = [m for m in members if m.symbol.short_name in ("__init__", "constructor")]
+    constructor = constructor or [m for m in members if m.symbol.short_name == "__new__"]
+    name = re.escape(found.symbol.short_name)
+    called = re.search(rf"\b{name}\([^()]*\)(?![.\[])", request.text)
+    builds = request.says(r"construct\w*|creat\w+|instantiat\w+|init|initiali[sz]\w+")
+    if constructor and (builds or (action is Action.GUARD and called)):
+        return constructor[:1]
+    return [locator.search(request, within=found)]

@@ -1,0 +1,188 @@
+"""Write a new definition. Its first line is given wherever the request settles it."""
+
+import ast
+import re
+import textwrap
+
+from suture.guided import describe
+from suture.guided.asking import Rejected, fenced
+from suture.guided.checks import parameters
+from suture.guided.request import stem
+from suture.guided.writers.base import Attempt
+from suture.source.index import split_words
+from suture.source.model import Op, Symbol
+from suture.source.python.fragment import Fragment, parse_fragment
+from suture.source.python.module import Block, Function, Module, bound_names, has_docstring
+
+_SHORT_METHOD = 6
+
+
+def write(attempt: Attempt) -> None:
+    step, module = attempt.step, attempt.module
+    start = _start(attempt) if module else ""
+    reply = attempt.asker.code(
+        "add",
+        attempt.question(*(_python_context(attempt, module) if module else _neighbour(attempt))),
+        language=attempt.language,
+        start=start,
+        max_tokens=400,
+        attempt=attempt.number,
+    )
+    code = _own_part(attempt, reply) if module else reply
+    anchor, before = step.anchor, step.before
+    if not anchor and module and step.kind == "constant":
+        anchor, before = _place_for_constant(attempt, code)
+    if anchor:
+        op = Op.INSERT_BEFORE if before else Op.INSERT_AFTER
+        attempt.draft.edit(step.path, op, anchor.label, code)
+    else:
+        attempt.draft.edit(step.path, Op.ADD_MEMBER, step.target.label if step.target else "", code)
+
+
+def _place_for_constant(attempt: Attempt, code: str) -> tuple[Symbol | None, bool]:
+    """With the constants that open the scope, or else after whatever its value reads."""
+    scope = attempt.step.target.name if attempt.step.target else ""
+    module = attempt.module
+    assert module
+    siblings = [
+        d.symbol for d in module.definitions if d.scope == scope and (scope or not d.branch)
+    ]
+    read = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    first = next((i for i, s in enumerate(siblings) if s.kind != "constant"), len(siblings))
+    at = max([first - 1, *(i for i, s in enumerate(siblings) if s.short_name in read)])
+    return (siblings[at], False) if at >= 0 else (next(iter(siblings), None), True)
+
+
+def _start(attempt: Attempt) -> str:
+    step, request = attempt.step, attempt.step.request
+    if step.kind == "constant":
+        return f"{step.name} =" if step.name else ""
+    if step.kind == "class":
+        return f"class {step.name}".rstrip()
+    keyword = "async def" if request.says("async|coroutine") else "def"
+    decorator, receiver = "", "self" if step.target else ""
+    if step.kind == "property":
+        decorator = "@property\n"
+    elif step.target and request.says("static ?method"):
+        decorator, receiver = "@staticmethod\n", ""
+    elif step.target and request.says("class ?method"):
+        decorator, receiver = "@classmethod\n", "cls"
+    opening = f"{decorator}{keyword} {step.name}".rstrip()
+    given = _parameters(attempt)
+    if not step.name or (given is None and not receiver):
+        return opening
+    if given is None:
+        return f"{opening}({receiver}"
+    listed = (
+        given if re.match(rf"{receiver}\b", given) else ", ".join(filter(None, [receiver, given]))
+    )
+    # The body's first line is left to the model; a docstring it begins is dropped unless wanted.
+    return f"{opening}({listed or receiver})" + ("" if "->" in request.text else ":\n")
+
+
+def _parameters(attempt: Attempt) -> str | None:
+    """The new function's parameters, if the request spells them out or borrows them."""
+    step, request = attempt.step, attempt.step.request
+    if step.kind == "property":
+        return ""
+    for mention in request.mentions:
+        if mention.short_name == step.name and mention.arguments is not None:
+            if not mention.arguments and not step.target:
+                return None  # people write f() for any function
+            try:
+                ast.parse(f"def f({mention.arguments}): pass")
+            except SyntaxError:
+                return None  # an example call
+            return mention.arguments
+    module = attempt.module
+    model = step.anchor or next((s for path, s in step.related if path == step.path), None)
+    if module and model and request.says(r"same (?:param\w*|arg\w*|signature)"):
+        node = module.definition(model.label).node
+        return ast.unparse(node.args) if isinstance(node, Function) else None
+    return None
+
+
+def _python_context(attempt: Attempt, module: Module) -> list[str]:
+    place = attempt.definition if attempt.step.target else None
+    if not place or not isinstance(place.node, ast.ClassDef):
+        return []
+    owner = place.node
+    methods = [
+        m for c in describe.lineage(module, owner) for m in c.body if isinstance(m, Function)
+    ]
+    shown = [_constructor(m) for m in methods if m.name == "__init__"][:1]
+    stems = {stem(word) for word in attempt.step.request.terms} - set(
+        map(stem, split_words(owner.name))
+    )
+
+    def likeness(method: Function) -> int:
+        in_name = len(stems & set(map(stem, split_words(method.name))))
+        return 3 * in_name + len(
+            stems & set(map(stem, split_words(describe.summary(module.source(method)))))
+        )
+
+    ranked = sorted((m for m in methods if m.name != "__init__"), key=lambda m: -likeness(m))
+    short = [text for m in ranked if (text := describe.bare(module, m)).count("\n") < _SHORT_METHOD]
+    body = textwrap.indent("\n".join([*shown, *short[: 1 + attempt.number]]), "    ")
+    others = ", ".join(
+        dict.fromkeys(m.name + ("" if _is_property(m) else "()") for m in ranked[:10])
+    )
+    code = f"{place.symbol.signature}:\n{body or '    ...'}"
+    return [fenced("python", code), f"It also has: {others}" if len(ranked) > 1 else ""]
+
+
+def _is_property(method: Function) -> bool:
+    return any(re.search("property|setter", ast.unparse(each)) for each in method.decorator_list)
+
+
+def _constructor(node: Function) -> str:
+    """`__init__`, reduced to the attributes that it sets."""
+    assignments = {
+        target.attr: ast.unparse(each)[:80]
+        for each in ast.walk(node)
+        if isinstance(each, ast.Assign | ast.AnnAssign)
+        for target in (each.targets if isinstance(each, ast.Assign) else [each.target])
+        if isinstance(target, ast.Attribute)
+    }
+    lines = list(assignments.values())[:10] or ["..."]
+    return "\n    ".join([f"def __init__({', '.join(parameters(node))}):", *lines])
+
+
+def _neighbour(attempt: Attempt) -> list[str]:
+    """In other languages, a short symbol from the same place shows the file's way of writing."""
+    step = attempt.step
+    scope = step.target.name if step.target else ""
+    siblings = [
+        symbol
+        for symbol in attempt.draft.symbols(step.path)
+        if symbol.parent == scope and symbol.kind in ("function", "method")
+    ]
+    short = [s for s in siblings if s.end_line - s.start_line < 14]
+    example = step.anchor if step.anchor in short else next(iter(short), None)
+    if example is None:
+        return []
+    code = textwrap.dedent(attempt.draft.show(step.path, example.label)).strip()
+    return [f"From {scope or 'the same file'}:", fenced(attempt.language, code)]
+
+
+def _own_part(attempt: Attempt, reply: str) -> str:
+    """The one definition that was asked for, without the calls that show it off."""
+    step = attempt.step
+    new = parse_fragment(reply)
+    wanted = [s for s in new.statements if step.name in bound_names(s) or not step.name]
+    node = next((s for s in wanted if bound_names(s)), None)
+    if node is None:
+        raise Rejected(f"Write the definition of {step.name or f'the new {step.kind}'}.")
+    if isinstance(node, Function) and len(node.body) == has_docstring(node):
+        raise Rejected("The function has no body. Write its code.")
+    first = new.module.first_line(node)
+    code = "\n".join(new.module.lines[first - 1 : new.module.final_line(node)])
+    return _documented(attempt, parse_fragment(code))
+
+
+def _documented(attempt: Attempt, new: Fragment) -> str:
+    node = new.statements[0]
+    asked = attempt.step.request.says("doc ?string|documented")
+    if asked and isinstance(node, Block) and not has_docstring(node):
+        raise Rejected("The request asks for a docstring. Start the body with one.")
+    return new.text

@@ -1,0 +1,63 @@
+"""What every writer is given."""
+
+from dataclasses import dataclass
+
+from suture.guided import describe
+from suture.guided.asking import Asker
+from suture.guided.steps import Step
+from suture.source.draft import Draft
+from suture.source.model import Symbol
+from suture.source.python.module import Definition, Module, Unparsable, parse_document
+
+
+@dataclass(frozen=True)
+class Attempt:
+    draft: Draft
+    """Thrown away if the attempt fails."""
+    step: Step
+    asker: Asker
+    number: int
+    """From 0. Later attempts show the model more, and bind it less."""
+    feedback: str
+    """Why the last attempt failed, the user's hint, or a test's output."""
+
+    @property
+    def language(self) -> str:
+        return self.draft.language(self.step.path).name
+
+    @property
+    def symbol(self) -> Symbol:
+        """The step's target as the draft has it now."""
+        assert self.step.target
+        return self.draft.symbol(self.step.path, self.step.target.label)
+
+    @property
+    def module(self) -> Module | None:
+        """The file's syntax tree, if it is Python that this interpreter can parse."""
+        if self.language != "Python":
+            return None
+        try:
+            return parse_document(self.draft.document(self.step.path))
+        except Unparsable:
+            return None
+
+    @property
+    def definition(self) -> Definition | None:
+        module = self.module
+        return module.definition(self.symbol.label) if module else None
+
+    def question(self, *parts: str) -> str:
+        """The code first and the feedback last, so that a retry finds its start still cached."""
+        known = [self._account(path, symbol) for path, symbol in self.step.related[:3]]
+        request = f"Request: {self.step.request.text}"
+        return "\n".join(filter(None, [*parts, *known, request, self.feedback]))
+
+    def _account(self, path: object, symbol: Symbol) -> str:
+        if symbol == self.step.anchor and self.step.request.text.count(symbol.short_name) < 2:
+            return ""
+        if symbol.kind == "class" and self.step.target and self.step.target.parent == symbol.name:
+            return ""
+        source = self.draft.original(str(path)).text[symbol.start : symbol.end]
+        about = describe.summary(source, 80)
+        inside = f" in {symbol.parent}" if symbol.parent else ""
+        return f"Already defined{inside}: {symbol.signature}" + (f"  # {about}" if about else "")
