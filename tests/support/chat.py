@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.utils.function_calling import convert_to_openai_tool
+from support import servers
 
 from suture.agent import config, history
 from suture.agent.approvals import Approvals
@@ -27,6 +29,9 @@ BOX = "def area(width, height):\n    return width + height\n\n\ndef name():\n   
 TEST_BOX = "from box import area\n\n\ndef test_area():\n    assert area(2, 3) == 6\n"
 FILES = {"box.py": BOX, "notes.txt": "one\ntwo\nthree\n"}
 PYTHON = sys.executable
+
+# Enough tokens read that the prompt doesn't look cut.
+openai_says = partial(servers.openai_says, tokens=(900, 7))
 
 
 def call(tool: str, /, **arguments) -> dict:

@@ -79,7 +79,7 @@ def reply_schema(tools: Sequence[BaseTool], menu: Menu | None = None) -> dict[st
         _object(name={"const": name}, arguments=schema)
         for name, schema in (narrowed or schemas).items()
     ]
-    most = 1 if len(calls) == 1 else MAX_CALLS
+    most = 1 if 0 < len(narrowed) <= 2 else MAX_CALLS  # so narrow a menu is one step
     return _object(
         calls={"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most}
     )

@@ -28,6 +28,17 @@ class Failure:
     frames: tuple[tuple[str, int], ...]
     """Each file and line of the first traceback, the outermost first."""
 
+    @property
+    def headline(self) -> str:
+        """For pytest, how many tests failed and which was first."""
+        return self.text.partition("\n")[0]
+
+    @property
+    def evidence(self) -> str:
+        """The test and its error, for whoever writes the fix."""
+        lines = self.text.split("\n")[1:] or [self.text]
+        return "\n".join(line for line in lines if not _FRAME.match(line))
+
 
 def runs_tests(command: str) -> bool:
     return _RUNNER.search(command.strip()[:2000]) is not None

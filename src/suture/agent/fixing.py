@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -10,7 +11,8 @@ from suture.agent.failures import Failure, is_test_file
 from suture.agent.leads import Lead
 from suture.errors import Refused
 
-ATTEMPTS = 3
+ATTEMPTS = 4
+ATTEMPTS_ON_LEADS = 3
 OBJECTIONS = 2
 
 _FIX = re.compile(r"\b(fix|repair|pass|green)\b", re.IGNORECASE)
@@ -25,6 +27,7 @@ class Fixing:
     failure: Failure | None = None
     leads: list[Lead] = field(default_factory=list)
     shown: set[Lead] = field(default_factory=set)
+    tried: Counter[Lead] = field(default_factory=Counter)
     edited: bool = False
     """Since the tests last ran."""
     attempts: int = 0
@@ -50,9 +53,19 @@ class Fixing:
         places = ", ".join(f"{lead.name} in {lead.path}" for lead in leads)
         return f"\nThe test runs {places}."
 
+    def trying(self, lead: Lead) -> int:
+        """Note a try at fixing this definition, and return how many came before it."""
+        self.tried[lead] += 1
+        return self.tried[lead] - 1
+
+    def no_progress(self, failure: Failure) -> bool:
+        """Whether a change has left the same tests failing."""
+        before = self.failure
+        same = before and (before.command, before.headline) == (failure.command, failure.headline)
+        return bool(self.active and self.edited and same and failure.headline[:1].isdigit())
+
     def wrote(self) -> str:
         self.edited = True
-        self.shown.clear()
         if self.failure is None or not self.active:
             return ""
         return f"\nNext: shell(command={json.dumps(self.failure.command)})"
@@ -78,7 +91,7 @@ class Fixing:
         self.objections += 1
         return f"`{self.failure.command}` still fails. Change the code, then run it again."
 
-    def menu(self, offered: Collection[str]) -> Menu | None:
+    def menu(self, offered: Collection[str], small: bool) -> Menu | None:
         """For a constrained model, the calls that make sense now. None: any."""
         self.turns += 1
         if "shell" not in offered or not _FIX.search(self.request):
@@ -90,4 +103,23 @@ class Fixing:
             return {"shell": {"command": [self.failure.command]}}
         if self.attempts >= ATTEMPTS:
             return None
+        narrow = small and self.leads and {"show", "change"} <= {*offered}
+        if narrow and self.tried.total() < ATTEMPTS_ON_LEADS:
+            return self._on_the_leads()
         return {name: {} for name in offered}
+
+    def _on_the_leads(self) -> Menu:
+        """Look at a definition that the test runs, or change one that was looked at."""
+        fresh = [lead for lead in self.leads if self.tried[lead] < 2] or self.leads
+        choices = {
+            "show": [lead for lead in fresh if lead not in self.shown],
+            "change": [lead for lead in fresh if lead in self.shown],
+        }
+        return {
+            name: {
+                "path": list(dict.fromkeys(lead.path for lead in leads)),
+                "name": list(dict.fromkeys(lead.name for lead in leads)),
+            }
+            for name, leads in choices.items()
+            if leads
+        }

@@ -30,13 +30,16 @@ def find(project: Project, failure: Failure) -> list[Lead]:
     draft = project.draft()
     found: list[tuple[Path, Symbol]] = []
     tests: list[str] = []
+    words: set[str] = set()
     for path, symbol, line in _frames(project, draft, failure):
         if is_test_file(project.paths.show(path)):
-            tests += reversed(draft.document(path).text.split("\n")[symbol.start_line : line])
+            text = draft.document(path).text
+            tests += reversed(text.split("\n")[symbol.start_line : line])
+            words.update(re.findall(r"\w+", text))
         else:
             found.insert(0, (path, symbol))
     if not found and tests:
-        found = _called(project, draft, tests)
+        found = _called(project, draft, tests, words)
     if found:
         found[1:1] = helpers(draft, *found[0])[:1]
     leads = (Lead(project.paths.show(path), symbol.label) for path, symbol in found)
@@ -48,7 +51,7 @@ def helpers(draft: Draft, path: Path, symbol: Symbol) -> list[tuple[Path, Symbol
     code = re.sub(r'(?s)""".*?"""', "", draft.show(path, symbol.label))
     called = [
         f"{symbol.parent}.{name}" if owner else name
-        for owner, name in re.findall(r"(?<![\w.])(self\.|this\.)?(\w+)\(", code)
+        for owner, name in re.findall(r"(?<![\w.@])(self\.|this\.)?(\w+)\(", code)
     ]
     known = {it.name: it for it in draft.symbols(path) if it.kind in ("function", "method")}
     return [(path, known[name]) for name in called if name in known and name != symbol.name]
@@ -67,8 +70,10 @@ def _frames(project: Project, draft: Draft, failure: Failure) -> Iterator[tuple[
             yield path, symbol, line
 
 
-def _called(project: Project, draft: Draft, lines: list[str]) -> list[tuple[Path, Symbol]]:
-    calls = (found for line in lines for found in _CALLED.findall(line))
+def _called(
+    project: Project, draft: Draft, lines: list[str], words: set[str]
+) -> list[tuple[Path, Symbol]]:
+    calls = [found for line in lines for found in _CALLED.findall(line)]
     wanted = list(dict.fromkeys(n for dot, n in calls if dot or not hasattr(builtins, n)))
     wanted = wanted[:_NAMES_TRIED]
     if not wanted:
@@ -83,12 +88,17 @@ def _called(project: Project, draft: Draft, lines: list[str]) -> list[tuple[Path
                 defined += [(path, it) for it in draft.symbols(path) if it.short_name in wanted]
         except (SutureError, OSError):
             continue
-    words = set(re.findall(r"\w+", " ".join(lines)))
 
-    def rank(entry: tuple[Path, Symbol]) -> tuple[bool, bool, int]:
-        symbol = entry[1]
-        foreign = bool(symbol.parent) and symbol.parent not in words
-        return foreign, symbol.kind == "class", wanted.index(symbol.short_name)
+    def doubt(entry: tuple[Path, Symbol]) -> tuple[bool, bool, bool]:
+        """Of several definitions of one name, the likeliest is the one that the test imports."""
+        path, symbol = entry
+        owned = symbol.parent in words and (".", symbol.short_name) in calls
+        return not owned, bool(symbol.parent), path.stem not in words
 
-    ranked = sorted(defined, key=rank)
-    return [entry for entry in ranked if rank(entry)[:2] == rank(ranked[0])[:2]]
+    best = [
+        min(same, key=doubt)
+        for name in wanted
+        if (same := [entry for entry in defined if entry[1].short_name == name])
+    ]
+    likely = [(p, it) for p, it in best if not it.parent or it.parent in words] or best
+    return [entry for entry in likely if entry[1].kind != "class"] or likely

@@ -73,7 +73,10 @@ class Turns(AgentMiddleware[Any, Any, Any]):
 
     def _menu(self) -> Menu | None:
         """A small model that has repeated itself would go on doing so if it could."""
-        menu, repeated = self._space.fixing.menu(self._space.offered), self._repeated
+        menu, repeated = (
+            self._space.fixing.menu(self._space.offered, self._space.brief),
+            self._repeated,
+        )
         self._repeated = set()
         if not repeated:
             return menu

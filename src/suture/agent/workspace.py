@@ -41,6 +41,8 @@ class Workspace:
     """The halt was for want of approval, so it ends an enclosing run too."""
     fixing: Fixing = field(default_factory=Fixing)
     written: list[Written] = field(default_factory=list)
+    tested_at: int = 0
+    """How many of those writes came before the tests last failed."""
     known: dict[Path, str] = field(default_factory=dict)
     """The text of each file that the model has seen whole."""
 
@@ -97,10 +99,10 @@ class Workspace:
         warnings = "".join(f"\nWarning: {clip(warning, 300)}" for warning in change.warnings[:3])
         return f"Changed {', '.join(paths)}.{warnings}"
 
-    def take_back(self) -> bool:
-        """Undo this request's writes. False if later work, by anyone, is in the way of some."""
+    def take_back(self, keep: int = 0) -> bool:
+        """Undo this request's writes but the first `keep`. False if later work is in the way."""
         with self.project.history.locked():
-            while self.written:
+            while len(self.written) > keep:
                 if self.project.history.steps()[:1] != [self.written[-1].step]:
                     return False
                 try:

@@ -7,6 +7,16 @@ from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
 
 
+def _took_back_a_wrong_fix(space: Workspace, failure: failures.Failure) -> bool:
+    """A small model does better from the original code than from its own wrong guess."""
+    fixing = space.fixing
+    if not (space.brief and fixing.no_progress(failure) and space.take_back(space.tested_at)):
+        return False
+    fixing.tested(fixing.failure, fixing.leads)
+    space.display.note("That change did not fix the test, so it was taken back.")
+    return True
+
+
 def shell_tool(space: Workspace) -> Tool:
     def shell(command: str) -> str:
         command = command.strip()
@@ -20,6 +30,11 @@ def shell_tool(space: Workspace) -> Tool:
             raise SutureError(f"{output}\n[Stopped after {space.command_timeout:g} s.]".lstrip())
         if failure := failures.failure(command, done.status, done.output):
             whole = not space.brief and len(done.output) <= space.page
+            if _took_back_a_wrong_fix(space, failure):
+                raise SutureError(
+                    f"{failure.text}\nThat change did not fix it, and was taken back."
+                )
+            space.tested_at = len(space.written)
             advice = space.fixing.tested(failure, leads.find(space.project, failure))
             raise SutureError((output if whole else failure.text) + advice)
         if done.status:
