@@ -46,7 +46,7 @@ def test_the_agent_tables_are_kept_apart(project):
         (b'window = "big"', "`window` is 'big'"),
         (b"window = true", "`window` is True"),
         (b"timeout = nan", "`timeout` is nan"),
-        (b"format = 2", "Upgrade suture"),
+        (b"format = 2", "upgrade suture"),
         (b"model = ", "isn't valid TOML"),
         (b"a = " + b"[" * 5000, "isn't valid TOML"),
         ('model = "x"'.encode("utf-16"), "Save it as UTF-8"),

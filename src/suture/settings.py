@@ -169,6 +169,8 @@ def _validate(values: dict[str, Any], path: Path | None) -> dict[str, Any]:
         known = ", ".join(Known.model_fields)
         raise SutureError(f"{path}: `{key}` isn't a setting. The settings are {known}.")
     if key == "format":
-        raise SutureError(f"{path} has format {problem['input']!r}, not 1. Upgrade suture.")
+        raise SutureError(
+            f"{path} has format {problem['input']!r}. Write format = 1, or upgrade suture."
+        )
     where = f"{path}: `{key}`" if path else f"SUTURE_{key.upper()}"
     raise SutureError(f"{where} is {problem['input']!r}. {problem['msg']}.")

@@ -1,6 +1,6 @@
 import hashlib
 import io
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import huggingface_hub
 import pytest
@@ -134,11 +134,18 @@ def test_an_ollama_model_is_offered_at_the_first_question_and_remembered(
     fake_hub, typing, tmp_path
 ):
     screen = typing("1\n")
+
+    @contextmanager
+    def pause():
+        screen.write("(paused)")
+        yield
+
     model = model_choice.open_for_command(
-        tmp_path, model=None, url=None, transcript=None, assume_yes=False
+        tmp_path, model=None, url=None, transcript=None, assume_yes=False, pause=pause
     )
     assert (screen.getvalue(), fake_hub.server.requests) == ("", [])
     assert model.ask(Prompt("test", (Message("user", "Hi"),), 5)).text == "hello"
     assert model.name == settings.load(tmp_path).model == "ollama:mine:3b"
+    assert screen.getvalue().startswith("(paused)")
     assert "embed" not in screen.getvalue()
     assert fake_hub.downloads() == []

@@ -19,8 +19,6 @@ def get_model(name: str, *, is_default: bool, assume_yes: bool) -> str:
     asking = not assume_yes and sys.stdin.isatty() and sys.stderr.isatty()
     own = _ollama_models() if asking and is_default else []
     target = hub.local_path(parse(name))
-    if sys.stderr.isatty():
-        sys.stderr.write(CLEAR_LINE)  # the command's own progress line
     try:
         plan = download.plan(parse(name))
     except ModelError as error:

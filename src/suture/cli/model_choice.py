@@ -1,6 +1,7 @@
 """Which model a command uses, and what a user is told and asked before the first download."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,6 +23,8 @@ ModelOption = Annotated[
 UrlOption = Annotated[
     str | None, typer.Option("--url", metavar="URL", help="The address of the model's server.")
 ]
+Pause = Callable[[], AbstractContextManager[object]]
+"""Frees the terminal from a command's progress line, for a question or a download."""
 
 
 def choose(root: Path, *, model: str | None, url: str | None, assume_yes: bool) -> "Settings":
@@ -38,14 +41,15 @@ def open_for_command(
     url: str | None,
     transcript: "Transcript | None",
     assume_yes: bool,
+    pause: Pause = nullcontext,
 ) -> "Model":
     """Wrong settings are reported now. Any download waits until a question is asked."""
     from suture import settings
 
-    return _OnDemand(settings.load(root, model=model, url=url), transcript, assume_yes)
+    return _OnDemand(settings.load(root, model=model, url=url), transcript, assume_yes, pause)
 
 
-def _made_ready(chosen: "Settings", assume_yes: bool) -> "Settings":
+def _made_ready(chosen: "Settings", assume_yes: bool, pause: Pause = nullcontext) -> "Settings":
     from dataclasses import replace
 
     from suture.models import DEFAULT_MODEL, hub
@@ -56,15 +60,17 @@ def _made_ready(chosen: "Settings", assume_yes: bool) -> "Settings":
     if parsed.kind == "hf" and not hub.local_path(parsed).exists():
         from suture.cli.first_run import get_model
 
-        name = get_model(name, is_default=chosen.model is None, assume_yes=assume_yes)
+        with pause():
+            name = get_model(name, is_default=chosen.model is None, assume_yes=assume_yes)
     return replace(chosen, model=name)
 
 
 class _OnDemand:
     def __init__(
-        self, chosen: "Settings", transcript: "Transcript | None", assume_yes: bool
+        self, chosen: "Settings", transcript: "Transcript | None", assume_yes: bool, pause: Pause
     ) -> None:
         self._chosen, self._transcript, self._assume_yes = chosen, transcript, assume_yes
+        self._pause = pause
         self._model = self._open()
         self._ready = False
 
@@ -74,7 +80,7 @@ class _OnDemand:
 
     def ask(self, prompt: "Prompt", on_text: Callable[[str], None] | None = None) -> "Reply":
         if not self._ready:
-            self._chosen = _made_ready(self._chosen, self._assume_yes)
+            self._chosen = _made_ready(self._chosen, self._assume_yes, self._pause)
             self._model, self._ready = self._open(), True
         return self._model.ask(prompt, on_text)
 
