@@ -77,7 +77,7 @@ def measure(command: list[str], environment: dict[str, str]) -> Run:
         process = subprocess.Popen(command, env=os.environ | environment, stdout=output)
         while process.poll() is None:
             peak = max(peak, resident_megabytes(process.pid))
-            time.sleep(0.01)
+            time.sleep(0.02)
         wall, after = time.perf_counter() - started, os.times()
         if process.returncode:
             sys.exit(f"{command[0]} ended with status {process.returncode}.")
@@ -95,7 +95,7 @@ def race(folder: Path, ccusage: str | None, rounds: int) -> None:
             environment = {"HOME": home, "SUTURE_HOME": home, "CLAUDE_CONFIG_DIR": str(folder)}
             commands = {"first audit": [*audit, str(folder)], "repeated": [*audit, str(folder)]}
             if ccusage:
-                commands["ccusage"] = [ccusage, "claude", "daily", "--json", "--offline"]
+                commands["ccusage"] = [ccusage, "claude", "session", "--json", "--offline"]
             for name, command in commands.items():
                 runs.setdefault(name, []).append(measure(command, environment))
     print(f"load {os.getloadavg()[0]:.2f} after; medians of {rounds} rounds")

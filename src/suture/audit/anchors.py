@@ -1,24 +1,24 @@
-"""Replay the anchor rules on a failed edit, with the file as far as the transcript shows it."""
+"""Would a missed anchor have matched but for whitespace? Judged on what a transcript shows."""
 
 import re
+from collections import deque
 from dataclasses import dataclass
 
 from suture.audit.tables import NOT_RESCUED, RESCUED, UNDECIDED, CallRow
-from suture.rules import anchor_recovery, tokens
-from suture.transcripts.events import Change
+from suture.rules import anchor_recovery
+from suture.transcripts.events import Change, Value
 
 _MOST_CHARACTERS = 8_000_000
 _MOST_STEPS = 200
 _NUMBERED = re.compile(r"^ *\d+(?:→|\t)(.*)", re.MULTILINE)
 _CUT_SHORT = re.compile(
-    r"\[Showing lines|more lines|(?:lines|tokens|chars|characters) (?:truncated|omitted)"
+    r"\[(?:Showing l|L)ines \d|more lines|(?:lines|tokens|chars|characters) (?:truncated|omitted)"
     r"|\[\.\.\. omitted|offset=\d"
 )
 _READ_LIMIT = 2000
 
 
-@dataclass(frozen=True, slots=True)
-class Shown:
+class Shown(Value, frozen=True):
     """A read's result."""
 
     text: str
@@ -29,8 +29,6 @@ class Shown:
 class _Miss:
     row: CallRow
     anchors: list[str]
-    pieces: list[str]
-    """The best view of the file so far."""
 
 
 class Anchors:
@@ -43,19 +41,16 @@ class Anchors:
     def __init__(self) -> None:
         self._past: dict[str, list[Shown | Change]] = {}
         self._characters = 0
-        self._waiting: dict[str, list[_Miss]] = {}
+        self._waiting: dict[str, deque[_Miss]] = {}
 
     def waits_for(self, path: str) -> bool:
         return path in self._waiting
 
     def missed(self, row: CallRow, path: str, anchors: list[str]) -> None:
-        miss = _Miss(row, anchors, [])
+        miss = _Miss(row, anchors)
         row.rescue = UNDECIDED
         _judge(miss, *_put_together(self._past.get(path, [])))
-        waiting = self._waiting.setdefault(path, [])
-        waiting.append(miss)
-        if len(waiting) > _MOST_STEPS:
-            _attach(waiting.pop(0))
+        self._waiting.setdefault(path, deque(maxlen=_MOST_STEPS)).append(miss)
 
     def shown(self, path: str, shown: Shown) -> None:
         if path in self._waiting:
@@ -63,23 +58,14 @@ class Anchors:
             for miss in self._waiting[path]:
                 _judge(miss, pieces, whole)
             if whole:
-                self._settle(path)
+                del self._waiting[path]
         self._note(path, shown, shown.whole)
 
     def changed(self, path: str, change: Change, original: str | None) -> None:
-        if original is not None:
-            for miss in self._waiting.get(path, ()):
-                _judge(miss, [original], whole=True)
-        self._settle(path)
-        self._note(path, change, change.old is None)
-
-    def finish(self) -> None:
-        for path in list(self._waiting):
-            self._settle(path)
-
-    def _settle(self, path: str) -> None:
         for miss in self._waiting.pop(path, ()):
-            _attach(miss)
+            if original is not None:
+                _judge(miss, [original], whole=True)
+        self._note(path, change, change.old is None)
 
     def _note(self, path: str, item: Shown | Change, afresh: bool) -> None:
         past = self._past.pop(path, [])
@@ -94,7 +80,9 @@ class Anchors:
 
 
 def _size(item: Shown | Change) -> int:
-    return 200 + len(item.text if isinstance(item, Shown) else f"{item.old}{item.new}")
+    if isinstance(item, Shown):
+        return 200 + len(item.text)
+    return 200 + len(item.old or "") + len(item.new or "")
 
 
 def _put_together(past: list[Shown | Change]) -> tuple[list[str], bool]:
@@ -107,13 +95,20 @@ def _put_together(past: list[Shown | Change]) -> tuple[list[str], bool]:
             text = "\n".join(_NUMBERED.findall(item.text)) + "\n" if numbered else item.text
             pieces.append(text)
             if item.whole:
-                whole = text.count("\n") < _READ_LIMIT and not _CUT_SHORT.search(item.text)
+                whole = text.count("\n") < _READ_LIMIT and not _cut_short(item.text)
         elif item.old is None:
             pieces, whole = [item.new or ""], item.new is not None
         else:
             whole = whole and item.old in pieces[0]
             pieces = [piece.replace(item.old, item.new or "", 1) for piece in pieces]
     return pieces, whole
+
+
+def _cut_short(text: str) -> bool:
+    """Agents put their notice at the end, at the start, or where they cut out the middle."""
+    middle = len(text) // 2
+    places = (text[:300], text[max(middle - 500, 0) : middle + 500], text[-300:])
+    return any(map(_CUT_SHORT.search, places))
 
 
 def _judge(miss: _Miss, pieces: list[str], whole: bool) -> None:
@@ -125,12 +120,3 @@ def _judge(miss: _Miss, pieces: list[str], whole: bool) -> None:
         miss.row.rescue = RESCUED
     elif whole:
         miss.row.rescue = NOT_RESCUED
-    miss.pieces = pieces[:1] if whole else pieces
-
-
-def _attach(miss: _Miss) -> None:
-    text = "\n".join(miss.pieces)
-    anchor = next((anchor for anchor in miss.anchors if anchor not in text), None)
-    if text and anchor:
-        place = anchor_recovery.likely_place(text, anchor)
-        miss.row.attached = tokens.estimate(place.text) if place else 0

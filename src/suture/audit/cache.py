@@ -6,11 +6,16 @@ import sqlite3
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+import msgspec
+
 from suture import folders
+from suture.audit.tables import Digest
 from suture.transcripts.events import key_of
 from suture.version import __version__
 
 FORMAT = 1
+_SCHEMA = "CREATE TABLE IF NOT EXISTS digests (path BLOB PRIMARY KEY, stamp TEXT, body BLOB)"
+_DECODER = msgspec.msgpack.Decoder(Digest)
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -25,8 +30,9 @@ def _code() -> int:
 
 
 class Cache:
-    def __init__(self, enabled: bool) -> None:
-        self._path = folders.cache() / "audit" / f"digests-{FORMAT}.sqlite"
+    def __init__(self, enabled: bool, commands: bool) -> None:
+        name = f"digests-{FORMAT}{'-with-commands' if commands else ''}.sqlite"
+        self._path = folders.cache() / "audit" / name
         self._code = _code()
         self._database: sqlite3.Connection | None = None
         self._grew = False
@@ -34,27 +40,30 @@ class Cache:
             with self._tolerant():
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._database = sqlite3.connect(self._path, timeout=1)
-                self._database.execute("PRAGMA synchronous = NORMAL")
-                self._database.execute(
-                    "CREATE TABLE IF NOT EXISTS digests (path BLOB PRIMARY KEY, stamp TEXT, body BLOB)"
-                )
+                self._database.execute("PRAGMA synchronous = OFF")
+                self._database.execute(_SCHEMA)
 
     def stamp(self, status: os.stat_result) -> str:
         return f"{self._code} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
-    def get(self, path: Path, stamp: str) -> bytes | None:
+    def get(self, path: Path, stamp: str) -> Digest | None:
         if self._database:
             with self._tolerant():
-                query = "SELECT body FROM digests WHERE path = ? AND stamp = ?"
-                found = self._database.execute(query, (bytes(path), stamp)).fetchone()
-                return bytes(found[0]) if found else None
+                query = "SELECT rowid FROM digests WHERE path = ? AND stamp = ?"
+                for (row,) in self._database.execute(query, (bytes(path), stamp)):
+                    with self._database.blobopen("digests", "body", row, readonly=True) as blob:
+                        return _DECODER.decode(blob.read())
         return None
 
-    def put(self, path: Path, stamp: str, body: bytes) -> None:
+    def put(self, path: Path, stamp: str, digest: Digest) -> None:
         if self._database:
             with self._tolerant():
-                row = (bytes(path), stamp, body)
-                self._database.execute("INSERT OR REPLACE INTO digests VALUES (?, ?, ?)", row)
+                # Through a blob, because SQLite would copy a bound value twice.
+                body = msgspec.msgpack.encode(digest)
+                query = "INSERT OR REPLACE INTO digests VALUES (?, ?, zeroblob(?))"
+                row = self._database.execute(query, (bytes(path), stamp, len(body))).lastrowid
+                with self._database.blobopen("digests", "body", row or 0) as blob:
+                    blob.write(body)
                 self._grew = True
 
     def close(self, present: Collection[Path]) -> None:
@@ -73,10 +82,11 @@ class Cache:
     def _tolerant(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, msgspec.DecodeError) as error:
             if self._database:
                 self._database.close()
             self._database = None
-            if type(error) is sqlite3.DatabaseError:  # damaged, rather than busy or read-only
+            # Damaged, rather than busy or read-only: the next audit starts a new one.
+            if type(error) is sqlite3.DatabaseError or isinstance(error, msgspec.DecodeError):
                 with contextlib.suppress(OSError):
                     self._path.unlink()

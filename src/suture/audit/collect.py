@@ -1,5 +1,6 @@
 """Find transcripts and digest them, on every core."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -9,9 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path
-
-import msgspec
 
 from suture.audit.cache import Cache
 from suture.audit.digest import digest
@@ -53,35 +53,35 @@ def usual_folders() -> list[Path]:
 
 
 def collect(
-    paths: Sequence[Path], *, cached: bool = True, progress: Progress = lambda done, total: None
+    paths: Sequence[Path], *, cached: bool, commands: bool, progress: Progress
 ) -> Collection:
-    cache = Cache(cached)
+    cache = Cache(cached, commands)
     unread: dict[Path, str] = {}
     jobs = _jobs(paths, cache, unread)
-    bodies: dict[Path, bytes | str] = {}
+    digests: dict[Path, Digest] = {}
     try:
+        fresh = []
         for job in jobs:
-            if job.stamp and (body := cache.get(job.real, job.stamp)):
-                bodies[job.path] = body
-        fresh = [job for job in jobs if job.path not in bodies]
+            if job.stamp and (known := cache.get(job.real, job.stamp)):
+                digests[job.path] = known
+            else:
+                fresh.append(job)
         done, total = 0, sum(job.size for job in fresh)
-        for job, outcome in _digested(fresh):
-            bodies[job.path] = outcome
-            if job.stamp and isinstance(outcome, bytes):
-                cache.put(job.real, job.stamp, outcome)
+        for job, outcome in _digested(fresh, commands):
+            if isinstance(outcome, str):
+                unread[job.path] = outcome
+            else:
+                digests[job.path] = outcome
+                if job.stamp:
+                    cache.put(job.real, job.stamp, outcome)
             done += job.size
             progress(done, total)
     finally:
         cache.close([job.real for job in jobs])
-    digests = {}
-    for job in jobs:
-        if isinstance(outcome := bodies.pop(job.path), str):
-            unread[job.path] = outcome
-        else:
-            digests[job.path] = msgspec.msgpack.decode(outcome, type=Digest)
     if not digests:
         raise SutureError(_nothing_found(paths, unread))
-    return Collection(digests, unread)
+    in_order = {job.path: digests[job.path] for job in jobs if job.path in digests}
+    return Collection(in_order, dict(sorted(unread.items())))
 
 
 def _nothing_found(paths: Sequence[Path], unread: dict[Path, str]) -> str:
@@ -97,6 +97,7 @@ def _nothing_found(paths: Sequence[Path], unread: dict[Path, str]) -> str:
 
 def _jobs(paths: Sequence[Path], cache: Cache, unread: dict[Path, str]) -> list[_Job]:
     jobs: dict[Path, _Job] = {}
+    resolved = lru_cache(Path.resolve)
     for given in paths:
         if not given.exists():
             raise SutureError(f"{given} doesn't exist. Name a transcript or a folder of them.")
@@ -108,7 +109,8 @@ def _jobs(paths: Sequence[Path], cache: Cache, unread: dict[Path, str]) -> list[
                 unread[path] = _unreadable(error)
                 continue
             if stat.S_ISREG(status.st_mode):
-                job = _Job(path, path.resolve(), status.st_size, cache.stamp(status))
+                real = path.resolve() if path.is_symlink() else resolved(path.parent) / path.name
+                job = _Job(path, real, status.st_size, cache.stamp(status))
                 jobs.setdefault(job.real, job)
             elif stat.S_ISFIFO(status.st_mode) and not searched:
                 jobs[path] = _Job(path, path, 0, None)
@@ -133,16 +135,16 @@ def _unreadable(error: OSError) -> str:
     return f"unreadable ({error.strerror or error})"
 
 
-def _digested(jobs: list[_Job]) -> Iterator[tuple[_Job, bytes | str]]:
-    batches = _batches(jobs)
+def _digested(jobs: list[_Job], commands: bool) -> Iterator[tuple[_Job, Digest | str]]:
+    batches, digest_all = _batches(jobs), partial(_digest_all, commands=commands)
     workers = min(len(batches), _cores())
     if workers < 2 or not all(job.stamp for job in jobs):
         for job in jobs:
-            yield job, _digest_all([job.real])[0]
+            yield job, digest_all([job.real])[0]
         return
     pool = ProcessPoolExecutor(workers, initializer=_become_worker)
     try:
-        outcomes = pool.map(_digest_all, [[job.real for job in batch] for batch in batches])
+        outcomes = pool.map(digest_all, [[job.real for job in batch] for batch in batches])
         for batch, results in zip(batches, outcomes, strict=True):
             yield from zip(batch, results, strict=True)
     except BrokenProcessPool:
@@ -179,16 +181,17 @@ def _become_worker() -> None:
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # or each collection would walk, and so copy, all that the parent has loaded
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _digest_all(paths: list[Path]) -> list[bytes | str]:
-    outcomes: list[bytes | str] = []
+def _digest_all(paths: list[Path], commands: bool) -> list[Digest | str]:
+    outcomes: list[Digest | str] = []
     for path in paths:
         try:
-            outcomes.append(msgspec.msgpack.encode(digest(path)))
+            outcomes.append(digest(path, commands))
         except SutureError as error:
             outcomes.append(str(error))
         except OSError as error:

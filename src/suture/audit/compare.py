@@ -10,6 +10,7 @@ from suture.audit import intervals, metrics, tables
 from suture.audit.corpus import Column, Corpus
 from suture.audit.intervals import Estimate
 from suture.audit.metrics import Figures
+from suture.errors import SutureError
 
 FEWEST_CONVERSATIONS = 3
 
@@ -64,7 +65,13 @@ def _estimate(corpus: Corpus, measure: _Measure, by_conversation: bool) -> Estim
 
 
 def compare(before: Corpus, after: Corpus, labels: tuple[str, str]) -> Figures:
-    by_conversation = min(len(before.files), len(after.files)) >= FEWEST_CONVERSATIONS
+    for side, label in zip((before, after), labels, strict=True):
+        if not len(side.steps):
+            raise SutureError(
+                f"There is nothing to compare on one side ({label}). An audit with no comparison "
+                "and no filters shows which days the transcripts cover."
+            )
+    by_conversation = min(before.conversations, after.conversations) >= FEWEST_CONVERSATIONS
     measures = []
     for old, new in zip(_measures(before), _measures(after), strict=True):
         first, second = (
@@ -87,7 +94,7 @@ def compare(before: Corpus, after: Corpus, labels: tuple[str, str]) -> Figures:
 
 
 def _side(corpus: Corpus, label: str) -> Figures:
-    return {"label": label, "conversations": len(corpus.files), "tool_calls": len(corpus.calls)}
+    return {"label": label, "conversations": corpus.conversations, "tool_calls": len(corpus.calls)}
 
 
 def _verdict(change: Estimate | None) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from suture.transcripts.events import key_of
 from suture.transcripts.readers import READERS
 
 Column = NDArray[Any]
+Columns = dict[str, Column]
 STEP, CALL, NOTE = (
     np.dtype(tables.columns(row)) for row in (tables.Step, tables.CallRow, tables.Note)
 )
@@ -58,23 +60,22 @@ def agent_named(name: str) -> str:
 class Table:
     """The chosen rows of a table. A column is gathered when asked for, so rows are never copied."""
 
-    def __init__(self, rows: Column, chosen: Column | None = None) -> None:
-        self._rows = rows
-        self.index = np.arange(len(rows), dtype=np.int32) if chosen is None else chosen
+    def __init__(self, columns: Columns, chosen: Column | None = None) -> None:
+        self._columns = columns
+        self.index = np.arange(len(columns["line"])) if chosen is None else chosen
 
     def __len__(self) -> int:
         return len(self.index)
 
     def __getitem__(self, name: str) -> Column:
-        column: Column = self._rows[name][self.index]
-        return column
+        return self._columns[name].take(self.index)
 
     @property
     def holds_steps(self) -> bool:
-        return bool(self._rows.dtype == STEP)
+        return "step" not in self._columns
 
     def where(self, mask: Column) -> "Table":
-        return Table(self._rows, self.index[mask])
+        return Table(self._columns, self.index[mask])
 
     def having(self, name: str, value: int = True) -> "Table":
         return self.where(self[name] == value)
@@ -97,7 +98,7 @@ class Corpus:
     paths: list[Path]
     digests: list[Digest]
     names: Mapping[int, str]
-    all_steps: Column
+    all_steps: Columns
     """Copies included. The `step` of a call or a note is an index into it."""
     file_of: Column
     """For each of `all_steps`, an index into `paths`."""
@@ -108,10 +109,15 @@ class Corpus:
     """Transcripts in which nothing was said."""
     copies: int
 
-    @property
+    @cached_property
     def files(self) -> list[int]:
-        """The conversations that still have something in the tables."""
-        return sorted({*np.unique(self.file_of[self.steps.index]).tolist(), *self.stepless})
+        """The files that count: neither mere copies nor filtered out."""
+        present = np.flatnonzero(np.bincount(self.file_of[self.steps.index]))
+        return sorted({*present.tolist(), *self.stepless})
+
+    @property
+    def conversations(self) -> int:
+        return len(self.files) - len(self.stepless)
 
     def files_of(self, rows: Table) -> Column:
         files: Column = self.file_of[rows.index if rows.holds_steps else rows["step"]]
@@ -130,10 +136,10 @@ class Corpus:
     def filtered(self, filters: Filters) -> "Corpus":
         if filters == Filters():
             return self
-        project = _comparable(filters.project)
         wanted = np.array(
             [
-                filters.agent in ("", digest.format) and project in _comparable(digest.project)
+                filters.agent in ("", digest.format)
+                and _in_project(digest.project, filters.project)
                 for digest in self.digests
             ]
         )
@@ -145,9 +151,9 @@ class Corpus:
             model = filters.model.lower()
             keys = [key for key, name in self.names.items() if model in name.lower()]
             keep &= np.isin(self.all_steps["model"], np.array(keys, np.uint64))
-        return replace(self.keeping(keep), stepless=[])
+        return replace(self._keeping(keep), stepless=[])
 
-    def keeping(self, steps: Column) -> "Corpus":
+    def _keeping(self, steps: Column) -> "Corpus":
         """Only the steps marked in a mask over `all_steps`, with their calls and notes."""
         return replace(
             self,
@@ -157,8 +163,10 @@ class Corpus:
         )
 
 
-def _comparable(path: str) -> str:
-    return path.lower().replace("\\", "/").rstrip("/")
+def _in_project(folder: str, wanted: str) -> bool:
+    """A whole path matches that folder and those inside it; any other text, a part of a path."""
+    folder, wanted = (path.lower().replace("\\", "/").rstrip("/") for path in (folder, wanted))
+    return f"{folder}/".startswith(f"{wanted}/") if wanted.startswith("/") else wanted in folder
 
 
 def merge(found: Mapping[Path, Digest]) -> Corpus:
@@ -169,7 +177,7 @@ def merge(found: Mapping[Path, Digest]) -> Corpus:
         names.update(digest.names)
         digest.names = {}
         if not digest.steps:
-            digest.notes = b""
+            digest.notes.clear()
     steps, sizes = _joined(digests, "steps", STEP)
     starts = (np.cumsum(sizes) - sizes).astype(np.uint32)
     calls, call_counts = _joined(digests, "calls", CALL)
@@ -179,23 +187,30 @@ def merge(found: Mapping[Path, Digest]) -> Corpus:
     file_of = np.repeat(np.arange(len(digests), dtype=np.int32), sizes)
     original = _originals(steps, file_of, digests, starts + sizes - 1)
     return Corpus(
-        *(list(found), digests, names, steps, file_of),
-        *(Table(steps), Table(calls), Table(notes)),
+        list(found),
+        digests,
+        names,
+        steps,
+        file_of,
+        Table(steps),
+        Table(calls),
+        Table(notes),
         stepless=np.flatnonzero(sizes == 0).tolist(),
-        copies=int((~original).sum()),
-    ).keeping(original)
+        copies=int((~original & (steps["kind"] != tables.SPENDING)).sum()),
+    )._keeping(original)
 
 
-def _joined(digests: list[Digest], part: str, row: np.dtype[Any]) -> tuple[Column, Column]:
+def _joined(digests: list[Digest], part: str, row: np.dtype[Any]) -> tuple[Columns, Column]:
     joined, sizes = bytearray(), []
     for digest in digests:
         sizes.append(len(getattr(digest, part)) // row.itemsize)
         joined += getattr(digest, part)
-        setattr(digest, part, b"")
-    return np.frombuffer(joined, row), np.array(sizes, np.int64)
+        getattr(digest, part).clear()
+    rows = np.frombuffer(joined, row)
+    return {name: rows[name].copy() for name in row.names or ()}, np.array(sizes, np.int64)
 
 
-def _originals(steps: Column, file_of: Column, digests: list[Digest], last: Column) -> Column:
+def _originals(steps: Columns, file_of: Column, digests: list[Digest], last: Column) -> Column:
     """Of the steps that share a key, mark the fullest; of equals, the one in the oldest file."""
     keys = steps["key"] ^ _families(digests)[file_of]
     _, group, counts = np.unique(keys, return_inverse=True, return_counts=True)

@@ -9,20 +9,22 @@ from typing import Any
 from suture.audit import shell, tables
 from suture.audit.context import Context
 from suture.audit.files import Files
+from suture.audit.steps import Steps
 from suture.audit.tables import UNKNOWN, CallRow, Digest, Note, Step
-from suture.rules import batch_nudge, context_economy, read_sieve, tokens, tool_choice
+from suture.rules import context_economy, read_sieve, tokens, tool_choice
 from suture.transcripts import events, readers
 from suture.transcripts.events import Action, key_of
+from suture.transcripts.readers.recent import remember
 
-SINGLE_CALL_RUN = 3
 LATENCY_EXTENSION = "latency-metrics"
 _READS_THROUGH_THE_SHELL = {"codex"}
 _LATEST_TIME = 3e10
 
 
-def digest(path: Path) -> Digest:
+def digest(path: Path, commands: bool = False) -> Digest:
+    """With `commands`, also keep each command's first words, which only prompt mining needs."""
     with readers.reading(path) as reading:
-        builder = _Builder(reading)
+        builder = _Builder(reading, commands)
         handlers = builder.handlers()
         for event in reading.events:
             handlers[type(event)](event)
@@ -43,19 +45,20 @@ class _Thread:
 
 
 class _Builder:
-    def __init__(self, reading: readers.Reading) -> None:
+    def __init__(self, reading: readers.Reading, commands: bool) -> None:
+        self.keep_commands = commands
         self.lines = reading.lines
         self.digest = Digest(reading.format)
         self.started = False
-        self.steps: list[Step] = []
-        self.index: dict[int, int] = {}
+        self.steps = Steps()
         self.calls, self.notes = bytearray(), bytearray()
         self.call_count = 0
-        self.open: dict[str, tuple[events.Call, CallRow, _Thread]] = {}
+        self.open: dict[str, tuple[events.Call, CallRow, Step, _Thread]] = {}
         self.held: list[CallRow] = []
         self.keys: dict[str, int] = {}
+        self.jobs: dict[int, int] = {}
         self.threads: dict[str, _Thread] = {}
-        self.thread_name = ""
+        self._switch(events.Thread(""))
         self.time = math.nan
 
     def handlers(self) -> dict[type, Callable[[Any], object]]:
@@ -75,35 +78,14 @@ class _Builder:
             events.Latency: self._latency,
         }
 
-    @property
-    def thread(self) -> _Thread:
-        thread = self.threads.get(self.thread_name)
-        if thread is None:
-            context = Context()
-            thread = _Thread(len(self.threads), context, Files(self.digest.project, context))
-            self.threads[self.thread_name] = thread
-        return thread
-
     def finish(self) -> Digest:
-        for thread in self.threads.values():
-            thread.files.anchors.finish()
-        for row in self.held + [row for _, row, _ in self.open.values()]:
+        for row in self.held + [row for _, row, _, _ in self.open.values()]:
             self.calls += tables.pack_call(row)
-        following = self.lines.events + 1
-        for step in reversed(self.steps):
-            step.events, following = following - step.events, step.events
-        by_thread: dict[int, list[Step]] = {}
-        for step in self.steps:
-            by_thread.setdefault(step.thread, []).append(step)
-        for steps in by_thread.values():
-            _mark_runs(steps)
-            _give_prompts_a_model(steps)
         digest, lines = self.digest, self.lines
-        digest.preamble = following - 1
         digest.skipped = {why: (n, lines.first_skipped[why]) for why, n in lines.skipped.items()}
         digest.names = {key: name for name, key in self.keys.items()}
-        digest.steps = b"".join(map(tables.pack_step, self.steps))
-        digest.calls, digest.notes = bytes(self.calls), bytes(self.notes)
+        digest.steps, digest.preamble = self.steps.finish(lines.events), self.steps.preamble
+        digest.calls, digest.notes = self.calls, self.notes
         return digest
 
     def _name(self, name: str) -> int:
@@ -116,12 +98,17 @@ class _Builder:
         digest = self.digest
         if not self.started:
             digest.project, digest.subagent = start.project, start.subagent
+            self.thread.files.project = start.project
         digest.forked = digest.forked or start.forked or self.started
         digest.family += start.family
         self.started = True
 
-    def _switch(self, thread: events.Thread) -> None:
-        self.thread_name = thread.name
+    def _switch(self, event: events.Thread) -> None:
+        if event.name not in self.threads:
+            context = Context()
+            files = Files(self.digest.project, context)
+            self.threads[event.name] = _Thread(len(self.threads), context, files)
+        self.thread: _Thread = self.threads[event.name]
 
     def _offered(self, offered: events.Offered) -> None:
         self.digest.offered = sorted({*(self.digest.offered or ()), *offered.tools})
@@ -129,34 +116,36 @@ class _Builder:
     def _step(self, key: int, kind: int, line: int, time: float) -> Step:
         if 1e5 < time < _LATEST_TIME:
             self.time = time
-        step = Step(key, kind, line, self.time, self.thread.number, events=self.lines.events)
-        self.index[key] = len(self.steps)
-        self.steps.append(step)
+        step = Step(key, kind, line, self.time, self.thread.number)
+        self.steps.add(step, self.lines.events - 1)
         return step
 
     def _prompt(self, prompt: events.Prompt) -> None:
-        if prompt.key not in self.index:
+        if prompt.key not in self.steps.open:
             kind = tables.MID_TURN_PROMPT if prompt.mid_turn else tables.PROMPT
             self._step(prompt.key, kind, prompt.line, prompt.time)
             self.thread.previous = self.thread.earlier = 0
 
     def _reply(self, reply: events.Reply) -> None:
-        index = self.index.get(reply.key)
-        if index is None:
+        known = self.steps.open.get(reply.key)
+        if known is None:
             kind = tables.TURN if reply.turn else tables.SPENDING
             step = self._step(reply.key, kind, reply.line, reply.time)
             step.model = self._name(reply.model)
         else:
-            step = self.steps[index]
+            step = known[1]
         usage = reply.usage
         # The count of output tokens grows over a reply's lines, so the largest is the last word.
         if usage and (usage.output or 0) >= step.output:
-            step.input, step.output = _known(usage.input), _known(usage.output)
-            step.cache_read, step.cache_write = _known(usage.cache_read), _known(usage.cache_write)
+            step.input = UNKNOWN if usage.input is None else usage.input
+            step.output = UNKNOWN if usage.output is None else usage.output
+            step.cache_read = UNKNOWN if usage.cache_read is None else usage.cache_read
+            step.cache_write = UNKNOWN if usage.cache_write is None else usage.cache_write
 
     def _call(self, call: events.Call) -> None:
-        index, thread = self.index[call.reply], self.thread
-        step = self.steps[index]
+        if call.reply not in self.steps.open:
+            self._step(call.reply, tables.TURN, call.line, call.time)
+        (index, step), thread = self.steps.open[call.reply], self.thread
         row = CallRow(self.call_count, index, call.line, self._name(call.tool))
         self.call_count += 1
         self._classify(row, call.action)
@@ -166,13 +155,17 @@ class _Builder:
         step.calls += 1
         if call.id in self.open:  # some providers number each reply's calls from 0
             self.calls += tables.pack_call(self.open[call.id][1])
-        self.open[call.id] = (call, row, thread)
+        self.open[call.id] = (call, row, step, thread)
 
     def _classify(self, row: CallRow, action: Action | None) -> None:
         if isinstance(action, events.Shell):
             row.kind, row.target = tables.SHELL, key_of(action.command)
-            row.job = tables.JOBS.index(tool_choice.native_job(action.command))
-            row.commands = self._name("\n".join(shell.commands(action.command)))
+            if row.target not in self.jobs:
+                job = tool_choice.native_job(action.command)
+                remember(self.jobs, row.target, tables.JOBS.index(job))
+            row.job = self.jobs[row.target]
+            if self.keep_commands:
+                row.commands = self._name("\n".join(shell.commands(action.command)))
         elif isinstance(action, events.Read):
             row.kind = tables.READ
         elif action is not None:
@@ -181,8 +174,8 @@ class _Builder:
     def _result(self, result: events.Result) -> None:
         if result.id not in self.open:
             return
-        call, row, thread = self.open.pop(result.id)
-        self.steps[row.step].answered += 1
+        call, row, step, thread = self.open.pop(result.id)
+        step.answered += 1
         row.result_line, row.error, row.refused = result.line, result.error, result.refused
         row.characters, row.tokens = len(result.text), tokens.estimate(result.text)
         seconds = result.time - call.time if result.seconds is None else result.seconds
@@ -191,7 +184,7 @@ class _Builder:
             first = thread.results.get(fingerprint)
             row.duplicate = first is not None and thread.context.holds(first)
             if not row.duplicate:
-                thread.results[fingerprint] = result.line
+                remember(thread.results, fingerprint, result.line)
         if result.action:
             self._classify(row, result.action)
         if action := result.action or call.action:
@@ -218,13 +211,10 @@ class _Builder:
             files.changed(row, changes, result)
         elif isinstance(action, events.Edit):
             files.failed(row, action.changes, result)
-        if row.read and read_sieve.eligible(result.text):
-            row.sieved = True
-            judged = [block.text for block in read_sieve.blocks(result.text) if not block.kept]
-            row.hideable = tokens.estimate("".join(judged))
+        row.sieved = row.read and read_sieve.eligible(result.text)
 
     def _note(self, line: int, extension: str, mode: int, action: str, turn: int | None) -> Note:
-        step = max(len(self.steps) - 1, 0)
+        step = max(self.steps.count - 1, 0)
         return Note(step, line, self._name(extension), mode, self._name(action), _known(turn))
 
     def _decision(self, event: events.Decision) -> None:
@@ -255,28 +245,3 @@ def _guess(thread: _Thread, row: CallRow, call: events.Call) -> None:
     this = None if writes else (row.tool, call.action or call.arguments)
     row.guessed, row.predicted = guess is not None, guess is not None and guess == this
     thread.followed_by[thread.previous] = this
-
-
-def _mark_runs(steps: list[Step]) -> None:
-    sizes: list[int] = []
-    run: list[Step] = []
-    for step in steps:
-        if step.kind == tables.TURN:
-            step.nudged = batch_nudge.due(sizes)
-            sizes.append(step.calls)
-            if step.calls == 1:
-                run.append(step)
-                if len(run) >= SINGLE_CALL_RUN:
-                    for member in run[-SINGLE_CALL_RUN:]:
-                        member.in_run = True
-            else:
-                run = []
-        elif step.kind != tables.SPENDING:
-            sizes, run = [], []
-
-
-def _give_prompts_a_model(steps: list[Step]) -> None:
-    """A filter by model keeps the prompts that the model answered."""
-    model = next((step.model for step in reversed(steps) if step.model), 0)
-    for step in reversed(steps):
-        model = step.model = step.model or model

@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from typing import NamedTuple
 
 from suture.audit import shell, tables
 from suture.audit.anchors import Anchors, Shown
 from suture.audit.context import Context
 from suture.audit.tables import CallRow
 from suture.rules import anchor_recovery
-from suture.transcripts.events import Change, Read, Result, key_of
+from suture.transcripts.events import Change, Read, Result, Value, key_of
+from suture.transcripts.readers.recent import remember
 
 _FAILURES = {
     "ambiguous": re.compile(r"found \d+ (?:occurrences|matches)|\d+ times|more than once", re.I),
@@ -19,23 +19,27 @@ _FAILURES = {
 }
 
 
-class _Touch(NamedTuple):
+class _Touch(Value, frozen=True):
     history: int
     line: int
 
 
 class Files:
     def __init__(self, project: str, context: Context) -> None:
-        self._project, self._context = project, context
+        self.project, self._context = project, context
         self._touched: dict[str, _Touch] = {}
         self._written_at: dict[str, int] = {}
         self._read: dict[str, dict[str, tuple[int, int]]] = {}
+        self._resolved: dict[str, str] = {}
         self._missed: set[str] = set()
         self._shell_at = 0
         self.anchors = Anchors()
 
     def resolve(self, path: str) -> str:
-        return posixpath.normpath(shell.joined(self._project, path).replace("\\", "/"))
+        if path not in self._resolved:
+            full = shell.joined(self.project, path).replace("\\", "/")
+            remember(self._resolved, path, posixpath.normpath(full))
+        return self._resolved[path]
 
     def ran_command(self, line: int) -> None:
         self._shell_at = line
@@ -43,7 +47,7 @@ class Files:
     def read(self, row: CallRow, read: Read, result: Result) -> None:
         """A successful look at a file. Only a row marked `read` counts among the reads."""
         path, text = self.resolve(read.path), result.output or result.text
-        self._touched[path] = _Touch(tables.HAD_READ, result.line)
+        remember(self._touched, path, _Touch(tables.HAD_READ, result.line))
         if not result.unchanged:
             self.anchors.shown(path, Shown(text, not read.span))
         if path in self._missed:
@@ -51,7 +55,7 @@ class Files:
             row.after_miss = True
         if not row.read:
             return
-        spans, content = self._read.setdefault(path, {}), key_of(text)
+        spans, content = self._read.get(path) or remember(self._read, path, {}), key_of(text)
         row.target, row.same_path = key_of(path), bool(spans)
         if read.span in spans:
             line, earlier = spans[read.span]
@@ -59,14 +63,14 @@ class Files:
             row.exact = True
             # Different text shows a change that no editing tool made.
             row.cacheable = self._written_at.get(path, 0) < line and content == earlier
-        spans[read.span] = (result.line, content)
+        remember(spans, read.span, (result.line, content))
 
     def changed(self, row: CallRow, changes: tuple[Change, ...], result: Result) -> None:
         for change in changes:
             path = self.resolve(change.path)
             row.target = key_of(path)
-            self._touched[path] = _Touch(tables.JUST_WRITTEN, result.line)
-            self._written_at[path] = result.line
+            remember(self._touched, path, _Touch(tables.JUST_WRITTEN, result.line))
+            remember(self._written_at, path, result.line)
             self._missed.discard(path)
             original = (
                 result.original() if result.original and self.anchors.waits_for(path) else None

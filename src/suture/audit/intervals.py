@@ -27,7 +27,7 @@ def student(degrees: int) -> float:
 def ratio(
     tops: Column, bottoms: Column, share: bool = False, trials: bool = False
 ) -> Estimate | None:
-    """Sum over sum, from a pair for each cluster. With `trials`, the bottoms count yes/no events."""
+    """Sum over sum, from a pair for each cluster. With `trials`, bottoms count yes/no events."""
     used = (bottoms > 0) | (tops != 0)
     tops, bottoms = tops[used], bottoms[used]
     total, clusters = float(bottoms.sum()), len(bottoms)

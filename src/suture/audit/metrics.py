@@ -15,6 +15,7 @@ Figures = dict[str, Any]
 LARGE_CONTEXT = 100_000
 CONTEXT_BANDS = (0, 4_000, 8_000, 16_000, 32_000, 64_000, LARGE_CONTEXT, 200_000, 400_000)
 _QUARTER_HOUR = 900
+_TELL_REFUSALS = {"suture", "claude", "codex"}
 
 
 def share(part: float | None, whole: float | None) -> float | None:
@@ -31,8 +32,9 @@ def requests(corpus: Corpus) -> Table:
 
 
 def context_of(steps: Table) -> Column:
-    parts = [np.maximum(steps[name], 0) for name in ("input", "cache_read", "cache_write")]
-    total: Column = np.sum(parts, axis=0, dtype=np.int64)
+    total = np.zeros(len(steps), np.int64)
+    for name in ("input", "cache_read", "cache_write"):
+        total += np.maximum(steps[name], 0)
     return total
 
 
@@ -57,7 +59,7 @@ def _conversations(corpus: Corpus) -> Figures:
     return {
         "format": "mixed" if len(formats) > 1 else next(iter(formats), None),
         "formats": dict(formats.most_common()),
-        "conversations": len(digests),
+        "conversations": corpus.conversations,
         "subagents": sum(digest.subagent for digest in digests),
         "events": corpus.steps.total("events") + sum(digest.preamble for digest in digests),
         "turns_per_model": _largest_first(
@@ -122,12 +124,13 @@ def _tokens(corpus: Corpus) -> Figures:
 def _tools(corpus: Corpus) -> Figures:
     calls = corpus.calls
     tools = [_tool(corpus.names[key], own, len(calls)) for key, own in calls.groups("tool").items()]
+    tells_refusals = any(corpus.digests[file].format in _TELL_REFUSALS for file in corpus.files)
     tools.sort(key=lambda tool: (-tool["calls"], tool["name"]))
     return {
         "tool_calls": len(calls),
         "tool_errors": calls.total("error"),
         "tool_error_rate": share(calls.total("error"), len(calls)),
-        "refused_calls": calls.total("refused"),
+        "refused_calls": calls.total("refused") if tells_refusals else None,
         "calls_without_result": len(calls.having("result_line", 0)),
         "calls_per_tool": {tool["name"]: tool["calls"] for tool in tools},
         "errors_per_tool": {tool["name"]: tool["errors"] for tool in tools if tool["errors"]},
@@ -148,7 +151,6 @@ def _tool(name: str, calls: Table, of: int) -> Figures:
         "calls": len(calls),
         "share": len(calls) / of,
         "errors": calls.total("error"),
-        "refused": calls.total("refused"),
         "error_rate": calls.total("error") / len(calls),
         "timed_calls": len(seconds),
         "p50_seconds": percentile(50),

@@ -29,7 +29,7 @@ _COMMAND_SHAPE = re.compile(r"(?:\w+=\S* +)*(?:[\w.~-]*/)*[a-z][a-z\d+-]*(?:\.sh
 _CMDLET = re.compile(r"[A-Z][a-z]+-[A-Z]\w+")
 _CALLED_A_TOOL = re.compile(r"\b(\w[\w-]*+)`? tool\b|^\W*(\w+):", re.IGNORECASE)
 _PROGRAMS = frozenset(
-    "git gh npm npx pnpm yarn pip uv pytest ruff mypy cargo docker kubectl curl wget grep rg sed "  # noqa: SIM905
+    "git gh npm npx pnpm yarn pip uv pytest ruff mypy cargo docker kubectl curl wget grep rg sed "
     "awk jq tsc eslint cmake gradle mvn terraform tmux".split()
 )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from suture.audit import tables
 from suture.audit.corpus import Corpus, Table
-from suture.audit.metrics import Figures, known_total, share
+from suture.audit.metrics import Figures, share
 from suture.rules import batch_nudge, tokens
 
 SEQUENCES_LISTED = 8
@@ -26,7 +26,7 @@ def replay(corpus: Corpus) -> Figures:
     sieved, repeated, missed, nudged = firings(corpus).values()
     calls, rereads = corpus.calls, corpus.calls.having("after_miss")
 
-    def fired(rows: Table, among: int, size: int | None) -> Figures:
+    def fired(rows: Table, among: int, size: int) -> Figures:
         return {
             "fired": len(rows),
             "of": among,
@@ -34,21 +34,13 @@ def replay(corpus: Corpus) -> Figures:
             "conversations": len(np.unique(corpus.files_of(rows))),
         }
 
+    edits = len(calls.having("kind", tables.EDIT))
     turns = len(corpus.steps.having("kind", tables.TURN))
     return {
-        "read_sieve": fired(sieved, calls.total("read"), sieved.total("tokens"))
-        | {"hideable_tokens": sieved.total("hideable")},
+        "read_sieve": fired(sieved, calls.total("read"), sieved.total("tokens")),
         "context_economy": fired(repeated, len(calls), repeated.total("tokens")),
-        "anchor_recovery": fired(
-            missed,
-            len(calls.having("kind", tables.EDIT)),
-            known_total(missed, "attached") if len(missed) else 0,
-        )
-        | {
-            "file_known": int((missed["attached"] != tables.UNKNOWN).sum()),
-            "rereads": len(rereads),
-            "reread_tokens": rereads.total("tokens"),
-        },
+        "anchor_recovery": fired(missed, edits, rereads.total("tokens"))
+        | {"rereads": len(rereads)},
         "batch_nudge": fired(nudged, turns, len(nudged) * tokens.estimate(batch_nudge.TEXT)),
         "whitespace": {
             "missed_anchors": len(missed),

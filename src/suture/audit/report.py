@@ -1,13 +1,10 @@
 """A whole audit, as the one object that `--json` prints and the other reports are drawn from."""
 
 import json
-import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from suture.audit import collect, compare, findings, metrics, prompts, replay, rows, shadow
 from suture.audit.corpus import Corpus, Filters, merge, moment
@@ -38,22 +35,28 @@ def audit(
     split = moment(request.split, "--split") if request.split else None
     instructions = prompts.load(request.prompt) if request.prompt else None
     paths = request.paths or collect.usual_folders()
-    found = collect.collect([*request.before, *paths], cached=request.cached, progress=progress)
-    corpus = _some(merge(found.digests).filtered(request.filters), "matches the filters")
-    comparison = None
+
+    def load(paths: Sequence[Path]) -> tuple[Corpus, dict[Path, str]]:
+        found = collect.collect(
+            paths, cached=request.cached, commands=bool(instructions), progress=progress
+        )
+        return merge(found.digests).filtered(request.filters), found.unread
+
+    corpus, unread = load(paths)
+    read, comparison = [corpus], None
     if request.before:
-        before, corpus = _by_place(corpus, request.before, paths)
+        before, also_unread = load(request.before)
+        read, unread = [corpus, before], unread | also_unread
         labels = (", ".join(map(str, request.before)), ", ".join(map(str, paths)))
         comparison = compare.compare(before, corpus, labels)
     elif split is not None:
         labels = (f"before {request.split}", f"from {request.split}")
-        before = _some(corpus.filtered(Filters(until=split)), f"is dated {labels[0]}")
-        after = _some(corpus.filtered(Filters(since=split)), f"is dated {labels[1]} on")
+        before, after = corpus.filtered(Filters(until=split)), corpus.filtered(Filters(since=split))
         comparison = compare.compare(before, after, labels)
     report = {
         "version": FORMAT,
         **metrics.figures(corpus, request.offered),
-        **_skipped(corpus, found.unread),
+        **_skipped(read, unread),
         "replay": replay.replay(corpus),
         "sequences": replay.sequences(corpus),
         "extensions": shadow.extensions(corpus),
@@ -69,49 +72,20 @@ def audit(
     return _rounded(report), corpus
 
 
-def _some(corpus: Corpus, what: str) -> Corpus:
-    if not corpus.files:
-        raise SutureError(
-            f"Nothing in these transcripts {what}. Run the audit without that option to see "
-            "which days, agents and models they hold."
-        )
-    return corpus
-
-
-def _by_place(
-    corpus: Corpus, before: Sequence[Path], after: Sequence[Path]
-) -> tuple[Corpus, Corpus]:
-    """A file belongs to the side that names it more closely: one may lie inside the other."""
-    places = [{Path(os.path.abspath(path)) for path in side} for side in (before, after)]  # noqa: PTH100
-
-    def is_before(path: Path) -> bool:
-        path = Path(os.path.abspath(path))  # noqa: PTH100
-        return next(p for p in (path, *path.parents) if p in places[0] | places[1]) in places[0]
-
-    earlier = np.array([is_before(path) for path in corpus.paths])[corpus.file_of]
-    first, second = (replace(corpus.keeping(mask), stepless=[]) for mask in (earlier, ~earlier))
-    if not (first.files and second.files):
-        raise SutureError(
-            f"The {'later' if first.files else '--before'} side has no conversation of its own to "
-            "compare. A file or history that both sides hold counts on one side only."
-        )
-    return first, second
-
-
-def _skipped(corpus: Corpus, unread: dict[Path, str]) -> Figures:
+def _skipped(read: list[Corpus], unread: dict[Path, str]) -> Figures:
     """Over every file that was read, since a line that can't be used has no date or model."""
-    lines = [
-        {"file": str(path), "reason": reason, "count": count, "first_line": first}
-        for path, digest in zip(corpus.paths, corpus.digests, strict=True)
-        for reason, (count, first) in digest.skipped.items()
-    ]
     totals = dict.fromkeys(("bad_lines", "unknown_records"), 0)
-    for digest in corpus.digests:
-        for reason, (count, _) in digest.skipped.items():
-            totals[reason] += count
+    lines = []
+    for corpus in read:
+        for path, digest in zip(corpus.paths, corpus.digests, strict=True):
+            for why, (count, first) in digest.skipped.items():
+                totals[why] += count
+                lines.append(
+                    {"file": str(path), "reason": why, "count": count, "first_line": first}
+                )
     return {
         **totals,
-        "copied_steps": corpus.copies,
+        "copied_turns": sum(corpus.copies for corpus in read),
         "skipped_lines": lines,
         "skipped_files": [{"file": str(path), "reason": why} for path, why in unread.items()],
     }

@@ -54,7 +54,7 @@ def rows(corpus: Corpus, text: bool) -> Iterator[Figures]:
 
 
 def _plain(corpus: Corpus, calls: Table) -> Iterator[dict[str, Any]]:
-    steps = corpus.all_steps[calls["step"]]
+    steps = Table(corpus.all_steps, calls["step"])
     columns = {name: calls[name] for name in tables.CallRow.__struct_fields__}
     columns |= {name: steps[name] for name in ("time", "model", "calls")}
     columns |= {"file": corpus.files_of(calls), "turn_line": steps["line"]}

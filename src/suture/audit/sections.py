@@ -23,6 +23,8 @@ class Section:
 
 
 def headline(report: Figures) -> str:
+    if not report["formats"]:
+        return "Nothing matches the filters. Leave them out to see the days, agents and models."
     agents = ", ".join(AGENTS[name] for name in report["formats"])
     days = [entry["day"] for entry in report["days"]]
     period = "" if not days else f", {days[0]}" + (f" to {days[-1]}" if len(days) > 1 else "")
@@ -73,7 +75,7 @@ def _activity(report: Figures) -> Iterator[Section]:
     yield Section("activity", "Activity", rows)
 
 
-def _aside(count: int, words: str) -> str:
+def _aside(count: int | None, words: str) -> str:
     return f"; {count:,} {words}" if count else ""
 
 
@@ -105,9 +107,13 @@ def _tokens(report: Figures) -> Iterator[Section]:
 def _tools(report: Figures) -> Iterator[Section]:
     rows = [
         [
-            *(clipped(tool["name"], 60), number(tool["calls"]), percent(tool["share"])),
-            *(percent(tool["error_rate"]), seconds(tool["p50_seconds"])),
-            *(seconds(tool["p90_seconds"]), number(tool["payload_tokens"])),
+            clipped(tool["name"], 60),
+            number(tool["calls"]),
+            percent(tool["share"]),
+            percent(tool["error_rate"]),
+            seconds(tool["p50_seconds"]),
+            seconds(tool["p90_seconds"]),
+            number(tool["payload_tokens"]),
         ]
         for tool in report["tools"]
     ]
@@ -146,7 +152,7 @@ def _replay(report: Figures) -> Iterator[Section]:
     kinds = {
         "read_sieve": ("read-sieve", "reads", "through its gate"),
         "context_economy": ("context-economy", "calls", "repeated"),
-        "anchor_recovery": ("edit-anchor-recovery", "edits", "attached"),
+        "anchor_recovery": ("edit-anchor-recovery", "edits", "read again after a miss"),
         "batch_nudge": ("batch-nudge", "turns", "added"),
     }
     rows = [
@@ -176,7 +182,9 @@ def _sequences(report: Figures) -> Iterator[Section]:
     rows = [
         [
             " > ".join(clipped(name, 30) for name in entry["tools"]),
-            *(number(entry["count"]), percent(entry["chance"]), number(entry["predicted"])),
+            number(entry["count"]),
+            percent(entry["chance"]),
+            number(entry["predicted"]),
         ]
         for entry in found["pairs"][:5] + found["triples"][:3]
     ]
@@ -197,7 +205,7 @@ def _extensions(report: Figures) -> Iterator[Section]:
             + (f" ({fact['tokens']:,} tokens)" if fact["tokens"] else "")
             for action, fact in entry["decisions"].items()
         )
-        silence = "ran and recorded nothing" + _aside(entry["replay_fired"] or 0, "due in replay")
+        silence = "ran and recorded nothing" + _aside(entry["replay_fired"], "due in replay")
         rows.append([entry["name"], entry["mode"], number(entry["conversations"]), said or silence])
     if rows:
         notes = [_nudges(report["nudges"])] if report["nudges"] else []
@@ -223,7 +231,9 @@ def _prompt(report: Figures) -> Iterator[Section]:
     if prompt := report["prompt"]:
         rows = [
             [
-                *(str(entry["line"]), number(entry["tokens"]), clipped(entry["text"], 160)),
+                str(entry["line"]),
+                number(entry["tokens"]),
+                clipped(entry["text"], 160),
                 ", ".join(f"{name} {n:,}" for name, n in entry["names"].items()) or "-",
             ]
             for entry in prompt["instructions"]
@@ -255,9 +265,9 @@ def _comparison(report: Figures) -> Iterator[Section]:
         verdict = measure["verdict"] if measure["verdict"] in ("up", "down") else ""
         rows.append([measure["label"], *shown, change, interval, verdict])
     notes = [
-        f"{side.title()}: {found[side]['label']}; {counted(found[side]['conversations'], 'conversation')}, "
-        f"{counted(found[side]['tool_calls'], 'call')}."
-        for side in ("before", "after")
+        f"{name.title()}: {side['label']}; {counted(side['conversations'], 'conversation')}, "
+        f"{counted(side['tool_calls'], 'call')}."
+        for name, side in (("before", found["before"]), ("after", found["after"]))
     ]
     notes.append(
         "Shares change in points. Up or down: the interval excludes zero, as one in twenty will by "
@@ -265,7 +275,7 @@ def _comparison(report: Figures) -> Iterator[Section]:
     )
     if found["unit"] == "turn":
         notes.append(
-            "With so few conversations, the intervals treat turns as independent, and are too narrow."
+            "With so few conversations, intervals treat turns as independent, and are too narrow."
         )
     header = ["Measure", "Before", "After", "Change", "95% interval", ""]
     yield Section("comparison", "Before and after", rows, header, "<>>>><", notes)
@@ -276,10 +286,9 @@ def _skipped(report: Figures) -> Iterator[Section]:
     for reason, noun in _SKIPS.items():
         if report[reason]:
             first = next(entry for entry in report["skipped_lines"] if entry["reason"] == reason)
-            notes.append(
-                f"{counted(report[reason], noun)}, the first at {first['file']}:{first['first_line']}"
-            )
-    if copies := report["copied_steps"]:
+            where = f"{first['file']}:{first['first_line']}"
+            notes.append(f"{counted(report[reason], noun)}, the first at {where}")
+    if copies := report["copied_turns"]:
         notes.append(f"{counted(copies, 'turn')} copied by a fork or resume, and counted once.")
     files = report["skipped_files"]
     notes += [f"{entry['file']} is {entry['reason']}." for entry in files[:_FILES_LISTED]]

@@ -18,6 +18,8 @@ def summary(report: Figures, width: int, escape: Callable[[str], str]) -> str:
     def clean(text: str) -> str:
         return escape(text).replace("\n", "\\n").replace("\t", "\\t")
 
+    if not report["formats"]:
+        return headline(report)
     blocks = [[headline(report)]]
     blocks += [list(_section(section, width, clean)) for section in sections(report)]
     # Last, where they stay on the screen; a comparison is what was asked for, so it follows.
@@ -60,10 +62,14 @@ def _table(rows: list[list[str]], align: str, width: int) -> Iterator[str]:
             break
         widths[widest] -= 1
     for row in rows:
-        cells = [textwrap.wrap(cell, size) for cell, size in zip(row, widths, strict=True)]
+        cells = [_folded(cell, size) for cell, size in zip(row, widths, strict=True)]
         for line in zip_longest(*cells, fillvalue=""):
             padded = zip(line, align, widths, strict=True)
             yield "".join(f"{_GAP}{cell:{side}{size}}" for cell, side, size in padded).rstrip()
+
+
+def _folded(cell: str, width: int) -> list[str]:
+    return textwrap.wrap(cell, width, break_on_hyphens=False)
 
 
 def _findings(findings: list[Figures], width: int, clean: Callable[[str], str]) -> Iterator[str]:

@@ -83,14 +83,12 @@ class CallRow(Struct, gc=False):
     cacheable: Flag = False
     after_miss: Flag = False
     sieved: Flag = False
-    hideable: Whole = 0
     duplicate: Flag = False
     failure: Code = 0
     history: Code = 0
     left_context: Flag = False
     shell_since: Flag = False
     rescue: Code = 0
-    attached: Known = UNKNOWN
 
 
 class Note(Struct, gc=False):
@@ -118,9 +116,9 @@ class Digest(Struct, gc=False):
     """For each reason, how many lines, and the first."""
     offered: list[str] | None = None
     names: dict[int, str] = {}
-    steps: bytes = b""
-    calls: bytes = b""
-    notes: bytes = b""
+    steps: bytearray = bytearray()
+    calls: bytearray = bytearray()
+    notes: bytearray = bytearray()
 
 
 def columns(row: type[Struct]) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -63,6 +64,8 @@ def audit(
     fresh: Annotated[bool, Option("--no-cache", help="Neither use nor keep a cache.")] = False,
 ) -> None:
     """Measure transcripts of suture, pi, Claude Code and Codex, and say what to change."""
+    # No matrix is multiplied here, and the threads that NumPy starts for that would spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from suture.audit import corpus, outputs, report, rows, summary
 
     piped = str(calls) == "-"

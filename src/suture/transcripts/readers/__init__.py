@@ -53,9 +53,7 @@ def reading(path: Path) -> Iterator[Reading]:
             raise SutureError("in UTF-16, which no agent's transcript is. Save it as UTF-8")
         stream: IO[bytes] = file
         if start == _ZSTD:
-            unpacked: Any = zstandard.ZstdDecompressor().stream_reader(
-                file, read_across_frames=True
-            )
+            unpacked: Any = zstandard.ZstdDecompressor().stream_reader(file)
             stream = io.BufferedReader(unpacked, _BUFFER)
         lines = Lines(stream)
         for record in lines.peek():

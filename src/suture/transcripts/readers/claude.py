@@ -3,17 +3,17 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 
 from suture.transcripts import events
-from suture.transcripts.events import Event, key_of
+from suture.transcripts.events import Call, Event, Reply, Result, key_of
 from suture.transcripts.readers.actions import action_of
 from suture.transcripts.readers.lines import Count, Lines, moment, text_of
+from suture.transcripts.readers.recent import remember
 
 _OWN_TYPES = {"file-history-snapshot", "queue-operation"}
 _IGNORED = _OWN_TYPES | {
@@ -42,11 +42,11 @@ class _Block(Struct, gc=False):
     is_error: bool | None = None
 
 
-class _Usage(Struct, gc=False):
-    input_tokens: Count | None = None
-    output_tokens: Count | None = None
-    cache_read_input_tokens: Count | None = None
-    cache_creation_input_tokens: Count | None = None
+class _Usage(events.Usage, frozen=True):
+    input: Count | None = field(default=None, name="input_tokens")
+    output: Count | None = field(default=None, name="output_tokens")
+    cache_read: Count | None = field(default=None, name="cache_read_input_tokens")
+    cache_write: Count | None = field(default=None, name="cache_creation_input_tokens")
 
 
 class _Message(Struct, gc=False):
@@ -77,6 +77,12 @@ class _Record(Struct, gc=False, rename="camel"):
     attachment: _Attachment | None = None
     tool_use_result: Raw = Raw()
 
+    def original_file(self) -> str | None:
+        try:
+            return msgspec.json.decode(self.tool_use_result, type=_Edited).original_file
+        except (ValueError, RecursionError):
+            return None
+
 
 class _Edited(Struct, rename="camel"):
     original_file: str | None = None
@@ -96,87 +102,103 @@ def recognises(record: dict[str, Any]) -> bool:
 
 def read(lines: Lines, name: str) -> Iterator[Event]:
     reader = _Reader(lines, name)
+    started, thread = False, ""
     for record in lines.records(_Record):
-        if record.type != "progress":  # most of a file, and it embeds other agents' usage
-            yield from reader.read(record)
+        kind = record.type
+        if kind == "progress":  # most of a file's lines, and it embeds other agents' usage
+            continue
+        message = record.message
+        if not started and (record.cwd or message):
+            started = True
+            yield events.Start(record.cwd or "", bool(record.is_sidechain))
+        speaker = (record.agent_id or "sidechain") if record.is_sidechain else ""
+        if speaker != thread and (message or record.uuid):
+            thread = speaker
+            yield events.Thread(thread)
+        if kind == "assistant" and message:
+            yield from reader.assistant(record, message)
+        elif kind == "user" and message:
+            yield from reader.user(record, message.content or "")
+        else:
+            yield from reader.other(record)
 
 
 class _Reader:
     def __init__(self, lines: Lines, name: str) -> None:
         self.lines, self.name = lines, name
-        self.project: str | None = None
-        self.thread = ""
-        self.calls: set[int] = set()
+        self.last_message: _Message | None = None
+        self.last_key = 0
+        self.calls: dict[int, None] = {}
         self.prompts: set[int] = set()
         self.prompt_under: dict[str, int] = {}
-
-    def read(self, record: _Record) -> Iterator[Event]:
-        if self.project is None and (record.cwd or record.message):
-            self.project = record.cwd or ""
-            yield events.Start(self.project, bool(record.is_sidechain))
-        thread = (record.agent_id or "sidechain") if record.is_sidechain else ""
-        if thread != self.thread and record.uuid:
-            self.thread = thread
-            yield events.Thread(thread)
-        if record.type == "assistant" and record.message:
-            yield from self._assistant(record, record.message)
-        elif record.type == "user" and record.message:
-            yield from self._user(record, record.message.content or "")
-        elif record.subtype == "compact_boundary":
-            yield events.Compaction(self.lines.number)
-        elif record.attachment and _queued_by_a_person(record.attachment) and not thread:
-            time = moment(record.timestamp)
-            yield events.Prompt(self._key(record.uuid), self.lines.number, time, mid_turn=True)
-        elif record.type not in _IGNORED:
-            self.lines.skip("unknown_records")
 
     def _key(self, identifier: str | None) -> int:
         return key_of(identifier or f"{self.name}:{self.lines.number}")
 
-    def _assistant(self, record: _Record, message: _Message) -> Iterator[Event]:
+    def assistant(self, record: _Record, message: _Message) -> list[Event]:
         if message.model == "<synthetic>" or record.is_api_error_message:
-            return
-        key, line = self._key(message.id or record.uuid), self.lines.number
-        time, usage = moment(record.timestamp), None
-        if spent := message.usage:
-            usage = events.Usage(
-                spent.input_tokens,
-                spent.output_tokens,
-                spent.cache_read_input_tokens,
-                spent.cache_creation_input_tokens,
-            )
-        yield events.Reply(key, line, time, message.model or "", usage)
+            return []
+        found: list[Event] = []
+        line, time = self.lines.number, None
+        last = self.last_message
+        # Most lines only add a block to the message before, and repeat its usage.
+        if not (last and message.id and message.id == last.id and message.usage == last.usage):
+            self.last_key, time = self._key(message.id or record.uuid), moment(record.timestamp)
+            found.append(Reply(self.last_key, line, time, message.model or "", message.usage))
+        self.last_message, key = message, self.last_key
         for block in message.content if isinstance(message.content, list) else ():
             if block.type == "tool_use" and (call := hash((key, block.id))) not in self.calls:
-                self.calls.add(call)
+                remember(self.calls, call, None)
+                time = time or moment(record.timestamp)
                 action = action_of(block.name, block.input)
-                yield events.Call(key, block.id, line, time, block.name, block.input, action)
+                found.append(Call(key, block.id, line, time, block.name, block.input, action))
+        return found
 
-    def _user(self, record: _Record, content: str | list[_Block]) -> Iterator[Event]:
+    def user(self, record: _Record, content: str | list[_Block]) -> list[Event]:
         line, time = self.lines.number, moment(record.timestamp)
+        found: list[Event] = []
         if not isinstance(content, str):
-            if results := [block for block in content if block.type == "tool_result"]:
-                original = partial(_original, record.tool_use_result)
-                for block in results:
-                    text, error = text_of(block.content), bool(block.is_error)
-                    yield events.Result(
-                        *(block.tool_use_id, line, text, error, time),
-                        refused=error and _REFUSED.search(text, 0, 200) is not None,
-                        unchanged="unchanged since last read" in text[:100],
-                        original=original if len(results) == 1 else None,
-                    )
-                return
+            for block in content:
+                if block.type == "tool_result":
+                    found.append(_result(record, block, line, time, alone=len(content) == 1))
+            if found:
+                return found
             content = "\n".join(block.text for block in content if block.text)
         key = self._key(record.uuid)
         if not _typed(record, content) or key in self.prompts:
-            return
+            return []
         self.prompts.add(key)
         # Parallel calls also fork the tree of records. Only a second prompt under one is a rewind.
         if record.parent_uuid:
             first = self.prompt_under.setdefault(record.parent_uuid, line)
             if first != line:
-                yield events.Branch(line, first - 1)
-        yield events.Prompt(key, line, time)
+                found.append(events.Branch(line, first - 1))
+        return [*found, events.Prompt(key, line, time)]
+
+    def other(self, record: _Record) -> list[Event]:
+        line = self.lines.number
+        if record.subtype == "compact_boundary":
+            return [events.Compaction(line)]
+        if record.attachment and _queued_by_a_person(record.attachment) and not record.is_sidechain:
+            key, time = self._key(record.uuid), moment(record.timestamp)
+            return [events.Prompt(key, line, time, mid_turn=True)]
+        if record.type not in _IGNORED:
+            self.lines.skip("unknown_records")
+        return []
+
+
+def _result(record: _Record, block: _Block, line: int, time: float, alone: bool) -> Result:
+    text, error = text_of(block.content), bool(block.is_error)
+    return Result(
+        block.tool_use_id,
+        line,
+        text,
+        error,
+        time,
+        refused=error and _REFUSED.search(text, 0, 200) is not None,
+        unchanged=text.find("unchanged since last read", 0, 100) >= 0,
+        original=record.original_file if alone else None,
+    )
 
 
 def _typed(record: _Record, text: str) -> bool:
@@ -191,10 +213,3 @@ def _typed(record: _Record, text: str) -> bool:
 
 def _queued_by_a_person(attachment: _Attachment) -> bool:
     return attachment.type == "queued_command" and attachment.command_mode in (None, "prompt")
-
-
-def _original(details: Raw) -> str | None:
-    try:
-        return msgspec.json.decode(details, type=_Edited).original_file
-    except ValueError:
-        return None

@@ -14,6 +14,7 @@ from suture.transcripts.events import Event, key_of
 from suture.transcripts.readers import codex_output
 from suture.transcripts.readers.actions import action_of
 from suture.transcripts.readers.lines import Count, Lines, moment, text_of
+from suture.transcripts.readers.recent import remember
 
 _TYPES = {"session_meta", "turn_context", "response_item", "event_msg", "compacted"}
 _NEWER_TYPES = {"token_usage_record", "world_state"}
@@ -92,9 +93,11 @@ def read(lines: Lines, name: str) -> Iterator[Event]:
             lines.skip("unknown_records")
             continue
         inherited = record.ordinal is not None and record.ordinal < reader.own_history
-        for event in reader.read(record.type, record.payload, moment(record.timestamp)):
-            if not inherited:
-                yield event
+        found = list(reader.read(record.type, record.payload, moment(record.timestamp)))
+        if inherited:
+            reader.reply = None
+        else:
+            yield from found
 
 
 class _Twice:
@@ -104,7 +107,7 @@ class _Twice:
         self._reports: dict[object, Counter[str]] = {}
 
     def is_new(self, thing: object, source: str) -> bool:
-        reports = self._reports.setdefault(thing, Counter())
+        reports = self._reports.get(thing) or remember(self._reports, thing, Counter())
         most = max(reports.values(), default=0)
         reports[source] += 1
         return reports[source] > most
@@ -116,11 +119,11 @@ class _Reader:
         self.own_history = 0
         self.model = ""
         self.turn_id = ""
-        self.in_turn: Counter[str] = Counter()
+        self.keys: dict[int, int] = {}
         self.history = 0
         self.reply: int | None = None
         self.totals: dict[str, Any] | None = None
-        self.responses: set[str] = set()
+        self.responses: dict[str, None] = {}
         self.spending, self.prompts = _Twice(), _Twice()
         self.called_at: dict[str, float] = {}
         self.script: list[dict[str, Any]] | None = None
@@ -129,8 +132,7 @@ class _Reader:
     def read(self, kind: str, payload: _Payload, time: float) -> Iterator[Event]:
         if kind == "turn_context" or payload.type == "task_started":
             self.model = payload.model or self.model
-            if payload.turn_id and payload.turn_id != self.turn_id:
-                self.turn_id, self.in_turn = payload.turn_id, Counter()
+            self.turn_id = payload.turn_id or self.turn_id
         elif kind == "response_item":
             yield from self._item(payload, time)
         elif kind == "event_msg":
@@ -140,18 +142,16 @@ class _Reader:
         elif kind == "compacted":
             yield events.Compaction(self.lines.number)
         elif payload.usage and payload.response_id not in self.responses:
-            self.responses.add(payload.response_id or "")
+            remember(self.responses, payload.response_id or "", None)
             yield from self._spent(payload.usage, kind, time)
 
     def _key(self, kind: str) -> int:
         """A replay may be restamped, so a copy is known by its turn, or else by all before it."""
-        self.in_turn[kind] += 1
-        return key_of(f"{self.turn_id or self.history} {kind} {self.in_turn[kind]}")
+        place = key_of(f"{self.turn_id or self.history} {kind}")
+        return key_of(f"{place} {remember(self.keys, place, self.keys.get(place, 0) + 1)}")
 
     def _remember(self, content: str) -> None:
         self.history = key_of(f"{self.history} {content}")
-        if not self.turn_id:
-            self.in_turn.clear()
 
     def _start(self, meta: _Payload) -> events.Start:
         self.own_history = self.own_history or meta.subagent_history_start_ordinal or 0
@@ -215,7 +215,7 @@ class _Reader:
         line = self.lines.number
         name, call_id = item.name or item.type.removesuffix("_call"), item.call_id or f"line {line}"
         arguments = codex_output.parsed(item.arguments) or item.input or item.action
-        self.called_at[call_id] = time
+        remember(self.called_at, call_id, time)
         if name == "exec":
             self.script = []
         return events.Call(reply, call_id, line, time, name, arguments, action_of(name, arguments))

@@ -1,10 +1,13 @@
-"""JSON Lines as agents really leave them: whatever can't be used is counted, and reading goes on."""
+"""JSON Lines as agents really leave them: what can't be used is counted, and reading goes on."""
 
+import contextlib
 import json
 import math
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
+from itertools import chain
 from typing import IO, Annotated, Any, TypeVar
 
 import msgspec
@@ -24,7 +27,9 @@ class Lines:
         self.skipped: Counter[str] = Counter()
         self.first_skipped: dict[str, int] = {}
         self._not_events = 0
-        self._raw = _split(stream)
+        self._stream = stream
+        # Lines end at a line feed and nowhere else.
+        self._raw = iter(partial(stream.readline, LONGEST_LINE), b"")
         self._peeked: list[bytes] = []
 
     @property
@@ -35,26 +40,36 @@ class Lines:
     def peek(self) -> Iterator[dict[str, Any]]:
         """The objects among the first lines, which `records` then reads again."""
         size = 0
-        for raw in self._raw:
-            self._peeked.append(raw)
-            if (value := _object(raw)) is not None:
-                yield value
-            size += len(raw)
-            if len(self._peeked) >= _PEEK_LINES or size > LONGEST_LINE:
-                return
+        with contextlib.suppress(zstandard.ZstdError):
+            for raw in self._raw:
+                self._peeked.append(self._bounded(raw))
+                if (value := _object(self._peeked[-1])) is not None:
+                    yield value
+                size += len(raw)
+                if len(self._peeked) >= _PEEK_LINES or size > 2 * LONGEST_LINE:
+                    return
 
     def records(self, shape: type[T]) -> Iterator[T]:
         decode = msgspec.json.Decoder(shape).decode
-        for source in (self._peeked, self._raw):
-            for raw in source:
+        try:
+            for raw in chain(self._peeked, self._raw):
                 self.number += 1
                 try:
-                    record = decode(raw)
+                    yield decode(raw)
                 except (ValueError, RecursionError):
-                    if (again := self._salvage(raw, shape)) is None:
-                        continue
-                    record = again
-                yield record
+                    if (record := self._salvage(self._bounded(raw), shape)) is not None:
+                        yield record
+        except zstandard.ZstdError:
+            self.number += 1
+            self._salvage(b"the damaged rest of the file", shape)
+
+    def _bounded(self, raw: bytes) -> bytes:
+        """A line that was cut at the limit is passed over, and stands as one bad line."""
+        if len(raw) < LONGEST_LINE or raw.endswith(b"\n"):
+            return raw
+        while raw and not raw.endswith(b"\n"):
+            raw = self._stream.readline(2**20)
+        return b"too long"
 
     def skip(self, reason: str) -> None:
         self.skipped[reason] += 1
@@ -74,19 +89,6 @@ class Lines:
         except (ValueError, RecursionError):
             self.skip("unknown_records")
             return None
-
-
-def _split(stream: IO[bytes]) -> Iterator[bytes]:
-    """Lines end at a line feed and nowhere else. An unreadable one stands as a bad line."""
-    try:
-        while raw := stream.readline(LONGEST_LINE):
-            if len(raw) == LONGEST_LINE and not raw.endswith(b"\n"):
-                while raw and not raw.endswith(b"\n"):
-                    raw = stream.readline(2**20)
-                raw = b"too long"
-            yield raw
-    except zstandard.ZstdError:
-        yield b"damaged"
 
 
 def _object(raw: bytes) -> dict[str, Any] | None:

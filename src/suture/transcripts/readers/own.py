@@ -12,6 +12,7 @@ from suture.transcripts.readers.actions import action_of
 from suture.transcripts.readers.lines import Lines
 
 _MOST_KEPT = 10_000
+_REFUSALS = ("Not approved: ", "The user declined", "Declined: ")
 
 
 def usual_folders() -> list[Path]:
@@ -43,15 +44,15 @@ def read(lines: Lines, name: str) -> Iterator[Event]:
             case records.User():
                 messages.append(line)
                 yield events.Prompt(key_of(f"{name} {lines.events}"), line, record.time)
+            case records.Notice():
+                messages.append(line)
             case records.ModelCall():
                 if record.purpose == "agent":
                     messages.append(line)
                 yield from _model(record, key_of(f"{name} {lines.events}"), line, has_tools)
             case records.ToolResult():
                 messages.append(line)
-                yield events.Result(
-                    record.call_id, line, record.text, record.error, record.time, record.seconds
-                )
+                yield _result(record, line)
             case records.Compaction():
                 kept = min(max(record.kept, 0), len(messages))
                 yield events.Compaction(messages[-kept] if kept else line)
@@ -75,6 +76,13 @@ def _model(record: records.ModelCall, key: int, line: int, has_tools: bool) -> I
     for call in record.tool_calls:
         action = action_of(call.name, call.arguments)
         yield events.Call(key, call.id, line, record.time, call.name, call.arguments, action)
+
+
+def _result(record: records.ToolResult, line: int) -> events.Result:
+    refused = record.error and any(record.text.find(words, 0, 40) >= 0 for words in _REFUSALS)
+    return events.Result(
+        record.call_id, line, record.text, record.error, record.time, record.seconds, refused
+    )
 
 
 def _count(value: object) -> int | None:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from suture.errors import SutureError
 from suture.transcripts import events
 from suture.transcripts.events import Event, key_of
 from suture.transcripts.readers.actions import action_of
 from suture.transcripts.readers.lines import Count, Lines, moment
+from suture.transcripts.readers.recent import remember
 
 _IGNORED = {
     *("model_change", "thinking_level_change", "custom", "custom_message", "label"),
@@ -28,11 +29,11 @@ class _Block(Struct, gc=False):
     arguments: Any = None
 
 
-class _Usage(Struct, gc=False, rename="camel"):
+class _Usage(events.Usage, frozen=True):
     input: Count | None = None
     output: Count | None = None
-    cache_read: Count | None = None
-    cache_write: Count | None = None
+    cache_read: Count | None = field(default=None, name="cacheRead")
+    cache_write: Count | None = field(default=None, name="cacheWrite")
 
 
 class _Message(Struct, gc=False, rename="camel"):
@@ -97,7 +98,8 @@ class _Reader:
             if entry.parent_id not in (self.last_id, ""):
                 parent = self.line_of.get(entry.parent_id, line - 1) if entry.parent_id else 0
                 yield events.Branch(line, parent)
-            self.line_of[entry.id], self.last_id = line, entry.id
+            self.last_id = entry.id
+            remember(self.line_of, entry.id, line)
         if entry.type == "message" and entry.message:
             yield from self._message(entry, entry.message)
         elif entry.type in ("compaction", "branch_summary"):
@@ -113,14 +115,14 @@ class _Reader:
     def _key(self, when: object, content: str) -> int:
         """Entry ids are short or absent, so a copy is known by its time and content."""
         key = key_of(f"{when or self.name} {content}")
-        repeats = self.keys[key] = self.keys.get(key, -1) + 1
+        repeats = remember(self.keys, key, self.keys.get(key, -1) + 1)
         return key_of(f"{key} {repeats}") if repeats else key
 
     def _summary(self, entry: _Entry) -> Iterator[Event]:
         line = self.lines.number
         if entry.usage:
             key, time = self._key(entry.timestamp, entry.summary or ""), moment(entry.timestamp)
-            yield events.Reply(key, line, time, self.model, _usage(entry.usage), turn=False)
+            yield events.Reply(key, line, time, self.model, entry.usage, turn=False)
         if entry.type == "compaction":
             by_index = (
                 line if entry.first_kept_entry_index is None else entry.first_kept_entry_index + 1
@@ -140,7 +142,7 @@ class _Reader:
             time = time if message.tool_call_id == self.first_call else math.nan
             yield events.Result(message.tool_call_id, line, text, bool(message.is_error), time)
         elif message.role == "assistant":
-            usage = _usage(message.usage or _Usage())
+            usage = message.usage or _Usage()
             if not (blocks or usage.input or usage.output or usage.cache_read or usage.cache_write):
                 return  # aborted or failed before it began
             calls = [block for block in blocks if block.type == "toolCall"]
@@ -151,7 +153,3 @@ class _Reader:
             for call in calls:
                 action = action_of(call.name, call.arguments)
                 yield events.Call(key, call.id, line, time, call.name, call.arguments, action)
-
-
-def _usage(spent: _Usage) -> events.Usage:
-    return events.Usage(spent.input, spent.output, spent.cache_read, spent.cache_write)

@@ -1,0 +1,3 @@
+from support.agent_logs import log
+
+__all__ = ["log"]
