@@ -33,3 +33,6 @@ class Language(Protocol):
         self, path: Path, old: Document, new: Document, search: Search
     ) -> dict[str, list[Use]]:
         """For each symbol that `new` no longer has, the places that still use it."""
+
+    def head_of(self, text: str) -> int:
+        """Where, in a symbol's text, what precedes the declaration ends."""

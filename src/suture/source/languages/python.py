@@ -1,15 +1,19 @@
 """Python, through the running interpreter's own parser."""
 
+import re
 import tokenize
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from suture.errors import Refused
 from suture.source.document import Document
+from suture.source.languages import python_fallback as fallback
 from suture.source.languages.base import Search
 from suture.source.model import Gate, Op, Problem, Symbol, Use
 from suture.source.python import edits, gates, uses
-from suture.source.python.module import parse_document
+from suture.source.python.module import Module, Unparsable, parse_document
+
+_DEFINITION = re.compile(r"^[ \t]*(?:(?:async[ \t]+)?def|class)[ \t]", re.MULTILINE)
 
 
 class Python:
@@ -22,20 +26,35 @@ class Python:
             raise Refused(f"{name} can't be read: {error.msg}. Save it as UTF-8.") from None
 
     def symbols(self, document: Document) -> Sequence[Symbol]:
-        return parse_document(document).symbols
+        module = _parsed(document)
+        return module.symbols if module else fallback.symbols(document)
 
     def edit(
         self, document: Document, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]
     ) -> str:
-        return edits.edit(parse_document(document), op, target, code, allow)
+        if module := _parsed(document):
+            return edits.edit(module, op, target, code, allow)
+        return fallback.edit(document, op, target, code, allow)
 
     def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
-        return gates.check(old, new)
+        return gates.check(old, new) if _parsed(old) else fallback.problems(old, new)
 
     def broken_uses(
         self, path: Path, old: Document, new: Document, search: Search
     ) -> dict[str, list[Use]]:
-        return uses.broken(path, parse_document(old), parse_document(new), search)
+        before, after = (_parsed(each) or fallback.module(each) for each in (old, new))
+        return uses.broken(path, before, after, search)
+
+    def head_of(self, text: str) -> int:
+        found = _DEFINITION.search(text) if text.lstrip().startswith(("@", "#")) else None
+        return found.start() if found else 0
+
+
+def _parsed(document: Document) -> Module | None:
+    try:
+        return parse_document(document)
+    except Unparsable:
+        return None
 
 
 language = Python()

@@ -1,0 +1,197 @@
+"""Rename in a language of which only the syntax tree is known.
+
+Giving every bare identifier of one spelling a name that the file doesn't hold yet keeps the
+meaning, shadowing included. What depends on a type or on another module is left in doubt.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tree_sitter import Node
+
+from suture.errors import Refused
+from suture.source.draft import Draft
+from suture.source.model import Gate, Problem, Use
+from suture.source.refactor import doubts
+from suture.source.refactor.files import Splice, spliced, use_at
+from suture.source.treesitter import uses
+from suture.source.treesitter.grammar import CALLABLE, text_of
+from suture.source.treesitter.language import read
+from suture.source.treesitter.parsed import Item, Parsed
+
+_SHORTHAND = ("shorthand_property_identifier", "shorthand_property_identifier_pattern")
+
+
+@dataclass
+class _Plan:
+    old: str
+    new: str
+    splices: dict[Path, list[Splice]] = field(default_factory=dict)
+    unsure: list[Use] = field(default_factory=list)
+
+    def take(self, path: Path, offset: int, node: Node) -> None:
+        text = f"{self.old}: {self.new}" if node.type in _SHORTHAND else self.new
+        self.splices.setdefault(path, []).append(Splice(offset, offset + len(self.old), text))
+
+    def doubt(self, path: Path, parsed: Parsed, offset: int) -> None:
+        self.unsure.append(use_at(path, parsed.text, offset))
+
+    def bare(self, path: Path, parsed: Parsed, offset: int, node: Node) -> None:
+        around = node.parent.type if node.parent else ""
+        doubtful = around in parsed.grammar.doubtful or "identifier" not in node.type
+        if around.startswith("jsx_"):  # in lower case it would be a tag of HTML's
+            doubtful = not (self.old[0].isupper() and self.new[0].isupper())
+        if around == "export_specifier" and text_of(node.parent) == self.old:
+            self.splices.setdefault(path, []).append(Splice(offset, offset, f"{self.new} as "))
+        elif doubtful or uses.qualifier(parsed, offset) is not None:
+            self.doubt(path, parsed, offset)
+        else:
+            self.take(path, offset, node)
+
+
+def rename(draft: Draft, path: Path, name: str, new: str) -> None:
+    parsed = read(path, draft.document(path).text)
+    owner, _, old = name.strip().rpartition(".")
+    plan = _Plan(old.partition("#")[0] or old, new)
+    private = "#" if old.startswith("#") else ""
+    if not re.fullmatch(rf"{private}[^\W\d]\w*", new) or new in parsed.grammar.keywords.split():
+        raise Refused(f"`{new}` can't be this name in {parsed.grammar.name}. Choose an identifier.")
+    known = {each for symbol in draft.symbols(path) for each in (symbol.name, symbol.label)}
+    problems = []
+    inner = name.strip() not in known and owner in known
+    if not (inner and _parameter(draft, path, parsed, owner, plan)):
+        item = parsed.table[draft.symbol(path, name).label][1]
+        problems += _hidden_ties(path, item, plan)
+        _symbol(draft, path, parsed, item, plan)
+    draft.report([*problems, *doubts.problem(draft, name, plan.unsure)])
+    for changed, splices in plan.splices.items():
+        text = spliced(draft.document(changed).text, splices)
+        draft.write(changed, text)
+        draft.vouch(plan.old, doubts.mentions(changed, text, plan.old))
+
+
+def _require_fresh(draft: Draft, path: Path, parsed: Parsed, new: str, span: range) -> None:
+    for offset, _ in uses.tokens(parsed, new):
+        if offset in span:
+            where = f"{draft.root.show(path)}:{parsed.line(offset)}"
+            raise Refused(f"{new} already means something else at {where}. Choose another name.")
+
+
+def _is_call(node: Node) -> bool:
+    """Java keeps methods apart from variables."""
+    parent = node.parent
+    methods = ("method_invocation", "method_declaration")
+    return bool(parent and parent.type in methods and parent.child_by_field_name("name") == node)
+
+
+def _parameter(draft: Draft, path: Path, parsed: Parsed, owner: str, plan: _Plan) -> bool:
+    """Plan the rename of a parameter. False if the function has none of that name."""
+    item = parsed.table[draft.symbol(path, owner).label][1]
+    own = item.declaration
+    if own.kind not in CALLABLE or not own.body:
+        return False
+    span = range(item.head, item.end)
+    found = [
+        (offset, node)
+        for offset, node in uses.tokens(parsed, plan.old)
+        if offset in span and not _is_call(node) and uses.qualifier(parsed, offset) is None
+        if node.type not in ("property_identifier", "field_identifier", "type_identifier")
+    ]
+    around = found[0][1].parent if found else None
+    while around and around != item.node and "parameter" not in around.type:
+        around = around.parent
+    if not around or around == item.node or found[0][0] >= parsed.span(own.body)[0]:
+        return False
+    _require_fresh(draft, path, parsed, plan.new, span)
+    if re.match(r"(?:public|private|protected|readonly)\b", text_of(around)):
+        plan.doubt(path, parsed, found[0][0])  # in TypeScript it declares a property too
+    for offset, node in found:
+        plan.bare(path, parsed, offset, node)
+    return True
+
+
+def _hidden_ties(path: Path, item: Item, plan: _Plan) -> Iterator[Problem]:
+    own = item.declaration
+    if (
+        not re.fullmatch(r"#?[\w$]+", plan.old)
+        or own.role == "constructor"
+        or plan.old == "default"
+    ):
+        raise Refused(f"{item.names[0]} has no name of its own. Rename what it belongs to.")
+    if path.suffix == ".java" and plan.old == path.stem:
+        raise Refused(f"{plan.old} must match its file's name, and suture renames no files.")
+    overrides = "@Override" in map(text_of, item.lead) or own.role.startswith("impl ")
+    if overrides or plan.old in ("main", "init"):
+        message = f"{item.names[0]} is called from elsewhere by that name. Keep it."
+        yield Problem(Gate.USES, message, plan.old)
+
+
+def _symbol(draft: Draft, home: Path, at_home: Parsed, item: Item, plan: _Plan) -> None:
+    for path, document in draft.search(home, plan.new):
+        shares = at_home.grammar.shares(home, path, document.text, plan.new)
+        if path == home or (shares and uses.in_reach(item, home, path)):
+            _require_fresh(draft, path, read(path, document.text), plan.new, range(2**62))
+    for path, document in draft.search(home, plan.old):
+        if not uses.in_reach(item, home, path):
+            continue
+        parsed = read(path, document.text)
+        if uses.is_member(item):
+            _member(path, parsed, item, plan, path == home)
+        else:
+            shares = path == home or at_home.grammar.shares(home, path, document.text, plan.old)
+            _plain(path, parsed, item, plan, path == home, shares)
+        if path in plan.splices:
+            _require_fresh(draft, path, parsed, plan.new, range(2**62))
+
+
+def _plain(
+    path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool, shares: bool
+) -> None:
+    declared = uses.declared_at(parsed, plan.old)
+    found = dict(uses.candidates(item, plan.old, parsed, at_home))
+    rival = any(
+        i.declaration.role != "prototype" and not uses.is_member(i) for i in declared.values()
+    )
+    for offset, node in uses.tokens(parsed, plan.old):
+        other = declared.get(offset)
+        ours = other and (at_home or not rival) and shares
+        if (
+            other
+            and ours
+            and (not uses.is_member(other) or other.declaration.role == "constructor")
+        ):
+            found[offset] = node
+    within = item.parent if item.is_local else None
+    for offset, node in found.items():
+        if within and not within.start <= offset < within.end:
+            continue
+        if offset in declared and shares:
+            plan.take(path, offset, node)
+        elif shares:
+            plan.bare(path, parsed, offset, node)
+        else:
+            plan.doubt(path, parsed, offset)
+
+
+def _member(path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool) -> None:
+    declared = uses.declared_at(parsed, plan.old)
+    owner = item.names[0].rpartition(".")[0]
+    for offset, other in declared.items():
+        if at_home and other.head == item.head:
+            plan.take(path, offset, other.node)
+        elif uses.is_member(other):  # an override, an overload or an interface's method
+            plan.doubt(path, parsed, offset)
+    family = [i for i in parsed.items if at_home and i.names[0].rpartition(".")[0] == owner]
+    for offset, node in uses.candidates(item, plan.old, parsed, at_home):
+        before = uses.qualifier(parsed, offset)
+        inside = next((each for each in family if each.start <= offset < each.end), None)
+        receiver = text_of(inside.node.child_by_field_name("receiver")) if inside else ""
+        selves = ["this", "self", "Self", *re.findall(r"\((\w+) ", receiver)]
+        own_call = before is None and _is_call(node) == (item.declaration.kind == "method")
+        by_owner = at_home and before == owner.rpartition(".")[2]
+        if by_owner or (inside and (before in selves or (own_call and node.type == "identifier"))):
+            plan.take(path, offset, node)
+        else:
+            plan.doubt(path, parsed, offset)

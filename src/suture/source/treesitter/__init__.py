@@ -1,0 +1,1 @@
+"""What the languages that are parsed by tree-sitter share."""

@@ -1,0 +1,108 @@
+"""New code: parsed in the place that it is meant for, and re-indented to fit there."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from suture.source.layout import indent_of
+from suture.source.model import GateRefused, Problem
+from suture.source.treesitter import gates
+from suture.source.treesitter.grammar import is_comment
+from suture.source.treesitter.parsed import Item, Parsed, parse
+
+_LITERAL = re.compile("string|text_block|escape_sequence")
+
+
+@dataclass(frozen=True)
+class Fragment:
+    parsed: Parsed
+    """The whole file, with the code in it."""
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.parsed.text[self.start : self.end]
+
+    @property
+    def items(self) -> list[Item]:
+        """Its outermost declarations."""
+        found: list[Item] = []
+        for item in self.parsed.items:
+            if self.start <= item.head < self.end and not (found and item.head < found[-1].end):
+                found.append(item)
+        return found
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Its outermost nodes, less comments and punctuation. One may reach outside the code."""
+        parsed, text = self.parsed, self.text
+        start, end = self.end - len(text.lstrip()), self.start + len(text.rstrip())
+        top = parsed.node_at(start, end)
+        while top.parent and top.parent.parent and parsed.span(top.parent) == (start, end):
+            top = top.parent
+        whole = top.parent and (parsed.span(top) == (start, end) or not top.child_count)
+        spans = ((node, parsed.span(node)) for node in ([top] if whole else top.children))
+        touched = (node for node, (first, last) in spans if first < end and last > start)
+        return [node for node in touched if node.is_named and not is_comment(node)]
+
+
+def trimmed(code: str) -> str:
+    lines = code.split("\n")
+    filled = [i for i, line in enumerate(lines) if line.strip()] or [0]
+    return "\n".join(lines[filled[0] : filled[-1] + 1])
+
+
+def placed(old: Parsed, before: str, code: str, after: str) -> Fragment:
+    """Refuses code that brings a syntax error to the place."""
+    new = parse(old.grammar, before + code + after)
+    if fault := gates.new_error(old, new):
+        message = f"The new code would make a syntax error: {fault}. Fix the code."
+        raise GateRefused(Problem(None, message))
+    return Fragment(new, len(before), len(before) + len(code))
+
+
+def units(text: str) -> list[str]:
+    """The steps by which blocks are indented in a text, the commonest first."""
+    steps = Counter(
+        indent_of(inner).removeprefix(indent_of(outer))
+        for outer, inner in pairwise(line for line in text.split("\n") if line.strip())
+        if outer.rstrip().endswith("{") and inner.startswith(indent_of(outer))
+    )
+    return [step for step, _ in steps.most_common() if step]
+
+
+def unit_of(parsed: Parsed) -> str:
+    return next(iter(units(parsed.text[:50_000])), parsed.grammar.unit)
+
+
+def fitted(new: Fragment, indent: str, accepted: list[str]) -> str:
+    """The code at `indent`, in the first of the accepted units unless it uses another of them."""
+    lines = new.text.split("\n")
+    if not indent_of(lines[0]) and indent and re.match(rf"{indent}[}})\]]", lines[-1]):
+        lines[0] = indent + lines[0]  # only the first line lost its indentation
+    own = indent_of(lines[0])
+    own_unit = next(iter(units("\n".join(lines))), accepted[0])
+    unit = own_unit if own_unit in accepted else accepted[0]
+    if (own, own_unit) == (indent, unit):
+        return "\n".join(lines)
+    offset = new.start
+    for number, line in enumerate(new.text.split("\n")):
+        movable = line.strip() and not (number and _in_literal(new.parsed, offset))
+        offset += len(line) + 1
+        line = lines[number]
+        if movable and line.startswith(own) and not re.match(r"#\s*[a-z]+\b(?![(=;]| =)", line):
+            rest = line.removeprefix(own)
+            levels = re.match(f"(?:{own_unit})*", rest)
+            width = levels.end() if levels else 0
+            lines[number] = indent + unit * (width // len(own_unit)) + rest[width:]
+    return "\n".join(lines)
+
+
+def _in_literal(parsed: Parsed, line_start: int) -> bool:
+    """Whether the line end before this place is part of a string's value."""
+    node = parsed.node_at(line_start - 1, line_start)
+    return bool(_LITERAL.search(node.type)) and node.type != "concatenated_string"

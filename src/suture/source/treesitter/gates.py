@@ -1,0 +1,103 @@
+"""The gates on a whole file. Each reports only what the edit brought in."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from suture.source import diffs, placeholders
+from suture.source.model import Gate, Problem
+from suture.source.treesitter.grammar import is_comment, text_of
+from suture.source.treesitter.parsed import Parsed
+
+
+def check(old: Parsed, new: Parsed, file: str) -> tuple[list[Problem], list[str]]:
+    if fault := new_error(old, new):
+        return [Problem(None, f"{file} would have a syntax error: {fault}. Fix that line.")], []
+    return [*_placeholders(old, new), *_duplicates(old, new)], []
+
+
+def _faults(parsed: Parsed) -> Iterator[tuple[str, Node]]:
+    """Each token that the parser had to skip or invent.
+
+    Tokens, since one error node can cover a whole file, and sound code within it with that.
+    """
+    waiting = [parsed.root] if parsed.root.has_error else []
+    while waiting:
+        node = waiting.pop()
+        children = node.children
+        below = [each for each in children if each.has_error]
+        waiting += reversed(below)
+        if node.is_error:
+            skipped = [each for each in children if not each.child_count and not is_comment(each)]
+            yield from ((f"`{text_of(each)[:40]}` is unexpected", each) for each in skipped[::-1])
+            yield "this can't be parsed", node
+        elif node.is_missing:
+            yield f"`{node.type}` is missing", node
+        elif not below:
+            yield "something is missing", node
+
+
+def new_error(old: Parsed, new: Parsed) -> str:
+    """The place and nature of a syntax error that `old` doesn't have, or ""."""
+    faults = list(_faults(new))
+    extra = Counter(kind for kind, _ in faults)
+    if extra:
+        extra -= Counter(kind for kind, _ in _faults(old))
+    if not extra:
+        return ""
+    added = diffs.changed_lines(old.lines, new.lines)[1]
+    found = [(new.line(new.span(node)[0]), kind) for kind, node in faults if kind in extra]
+    line, kind = next((each for each in found if each[0] in added), found[0])
+    return f"line {line}, `{new.lines[line - 1].strip()[:120]}`: {kind}"
+
+
+def _clashes(parsed: Parsed) -> Counter[str]:
+    seen = Counter(
+        (name, item.block, item.declaration.key, parsed.conditions(item))
+        for item in parsed.items
+        for name in item.names
+        if item.declaration.key is not None and name.rpartition(".")[2] != "_"
+    )
+    return Counter(key[0] for key, count in seen.items() for _ in range(count - 1))
+
+
+def _duplicates(old: Parsed, new: Parsed) -> Iterator[Problem]:
+    after = _clashes(new)
+    for name in after - _clashes(old) if after else ():
+        message = f"{name} would be defined twice. Replace the existing one, or use a new name."
+        yield Problem(Gate.DUPLICATE, message, name)
+
+
+def _placeholders(old: Parsed, new: Parsed) -> Iterator[Problem]:
+    removed, added = diffs.changed_lines(old.lines, new.lines)
+    found = Counter(_stand_ins(new, added)) - Counter(_stand_ins(old, removed))
+    yield from map(placeholders.problem, found)
+    if stubs := _stubs(new):
+        real = old.table.keys() - _stubs(old).keys()
+        yield from (placeholders.problem(stub) for label, stub in stubs.items() if label in real)
+
+
+def _stubs(parsed: Parsed) -> dict[str, str]:
+    if not parsed.grammar.stub or not re.search(parsed.grammar.stub, parsed.text):
+        return {}
+    pattern = re.compile(rf"\{{\s*({parsed.grammar.stub});?\s*\}}")
+    bodies = ((label, item.declaration.body) for label, (_, item) in parsed.table.items())
+    return {
+        label: found[1]
+        for label, body in bodies
+        if body and (found := pattern.fullmatch(parsed.text, *parsed.span(body)))
+    }
+
+
+def _stand_ins(parsed: Parsed, lines: set[int]) -> Iterator[str]:
+    for line in sorted(lines):
+        for mark in re.finditer(r"/[/*]", parsed.lines[line - 1]):
+            at = parsed.line_start(line) + mark.start()
+            node = parsed.node_at(at, at + 2)
+            node = node if is_comment(node) else node.parent or node
+            starts_here = is_comment(node) and parsed.span(node)[0] == at
+            text = text_of(node) if starts_here else ""
+            if text and placeholders.is_placeholder(text):
+                yield text.strip()

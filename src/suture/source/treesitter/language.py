@@ -1,0 +1,73 @@
+"""A `Language` made from a `Grammar`."""
+
+import codecs
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from suture.source import languages
+from suture.source.document import Document
+from suture.source.languages.base import Search
+from suture.source.model import Gate, Op, Problem, Symbol, Use
+from suture.source.treesitter import edits, gates, uses
+from suture.source.treesitter.grammar import Grammar, is_comment
+from suture.source.treesitter.parsed import Parsed, TooDeep, parse
+
+
+@dataclass(frozen=True)
+class TreeSitter:
+    grammar: Grammar
+
+    @property
+    def name(self) -> str:
+        return self.grammar.name
+
+    def encoding(self, name: str, data: bytes) -> str:
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+
+    def parsed(self, document: Document) -> Parsed:
+        try:
+            parsed = parse(self.grammar, document.text)
+            _ = parsed.items
+        except TooDeep:
+            raise TooDeep(document.name) from None
+        return parsed
+
+    def symbols(self, document: Document) -> Sequence[Symbol]:
+        return [symbol for symbol, _ in self.parsed(document).table.values()]
+
+    def edit(
+        self, document: Document, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]
+    ) -> str:
+        return edits.edit(self.parsed(document), op, target, code, allow)
+
+    def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
+        return gates.check(self.parsed(old), self.parsed(new), new.name)
+
+    def broken_uses(
+        self, path: Path, old: Document, new: Document, search: Search
+    ) -> dict[str, list[Use]]:
+        return uses.broken(path, self.parsed(old), self.parsed(new), search, read)
+
+    def head_of(self, text: str) -> int:
+        # A member parses only in its class, where some grammars know no function.
+        for opener, closer in (("class _ {\n", "\n}"), ("", "")):
+            parsed = parse(self.grammar, opener + text + closer)
+            inside = (item.head for item in parsed.items if item.head >= len(opener))
+            if (head := next(inside, None)) is not None and not parsed.root.has_error:
+                break
+        else:
+            parsed, opener = parse(self.grammar, text), ""
+            code = (n for n in parsed.root.children if not is_comment(n))
+            starts = (parsed.span(n)[0] for n in code if n.type not in self.grammar.attributes)
+            head = head if head is not None else next(starts, 0)
+        if parsed.starts_line(head):
+            head = parsed.line_start(parsed.line(head))
+        return head - len(opener)
+
+
+def read(path: Path, text: str) -> Parsed:
+    """Parse a file with its own grammar, which for TypeScript's users may be JavaScript's."""
+    language = languages.for_path(path)
+    assert isinstance(language, TreeSitter)
+    return parse(language.grammar, text)

@@ -1,0 +1,256 @@
+"""A parsed file and its declarations."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate
+
+import tree_sitter
+from tree_sitter import Node
+
+from suture.errors import Refused
+from suture.source import names
+from suture.source.layout import indent_of
+from suture.source.model import Symbol
+from suture.source.treesitter.grammar import CALLABLE, Declaration, Grammar, is_comment, text_of
+
+MAX_BRACKETS = 1000
+MAX_LEVELS = 200
+_NOT_A_BRACKET = bytes(set(range(256)) - set(b"([{}])"))
+_STEP = {**dict.fromkeys(b"([{", 1), **dict.fromkeys(b")]}", -1)}
+_ABOUT_THE_FILE = re.compile(r"copyright|licen[cs]e|@file|@flow|@ts-|^/// *<", re.IGNORECASE)
+_TYPES = ("class", "interface", "enum", "struct", "trait", "impl", "type", "constant")
+
+
+class TooDeep(Refused):
+    def __init__(self, name: str = "The code") -> None:
+        super().__init__(
+            f"{name} is nested too deeply. The limits are {MAX_BRACKETS} levels of brackets, "
+            f"and {MAX_LEVELS} of blocks around a declaration."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """A declaration with all that belongs to it. Offsets count characters."""
+
+    declaration: Declaration
+    node: Node
+    container: Node
+    parent: "Item | None"
+    scope: str
+    block: object
+    """Equal for declarations that share a namespace."""
+    lead: list[Node]
+    """Its comments and attributes."""
+    start: int
+    head: int
+    """Where the declaration proper starts."""
+    end: int
+    """After its last token, or the comma or semicolon that follows."""
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.scope}.{name}" if self.scope else name for name in self.declaration.names]
+
+    @property
+    def is_local(self) -> bool:
+        return bool(
+            self.parent and (self.parent.declaration.kind in CALLABLE or self.parent.is_local)
+        )
+
+
+@cache
+def _language(grammar: Grammar) -> tree_sitter.Language:
+    return tree_sitter.Language(grammar.load())
+
+
+@lru_cache(maxsize=6)
+def parse(grammar: Grammar, text: str) -> "Parsed":
+    return Parsed(grammar, text)
+
+
+class Parsed:
+    def __init__(self, grammar: Grammar, text: str) -> None:
+        self.grammar = grammar
+        self.text = text
+        data = text.encode(errors="surrogatepass") + b"\n"  # some grammars need the line ended
+        depths = accumulate(map(_STEP.__getitem__, data.translate(None, _NOT_A_BRACKET)))
+        if max(depths, default=0) > MAX_BRACKETS:
+            raise TooDeep
+        self.root = tree_sitter.Parser(_language(grammar)).parse(data).root_node
+        self._tails = [found.start() for found in re.finditer(rb"[\x80-\xbf]", data)]
+        self._wide = [byte - index - 1 for index, byte in enumerate(self._tails)]
+        self.lines = text.split("\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    def span(self, node: Node) -> tuple[int, int]:
+        """Without the line end that some nodes hold."""
+        start, end = (at - bisect_left(self._tails, at) for at in node.byte_range)
+        end = min(end, len(self.text))
+        while end > start and self.text[end - 1].isspace():
+            end -= 1
+        return min(start, end), end
+
+    def node_at(self, start: int, end: int) -> Node:
+        """The smallest node that covers a span."""
+        first, last = (at + bisect_left(self._wide, at) for at in (start, end))
+        return self.root.descendant_for_byte_range(first, last) or self.root
+
+    def line(self, offset: int) -> int:
+        return min(bisect_right(self._starts, offset), len(self.lines))
+
+    def line_start(self, line: int) -> int:
+        return self._starts[line - 1]
+
+    def indent(self, offset: int) -> str:
+        return indent_of(self.lines[self.line(offset) - 1])
+
+    def starts_line(self, offset: int) -> bool:
+        start = self._starts[self.line(offset) - 1]
+        return offset - start < 400 and not self.text[start:offset].strip()
+
+    def line_end_after(self, offset: int) -> int | None:
+        """The end of the line, if nothing but comments stands between."""
+        end = self._starts[self.line(offset)] - 1
+        while found := re.compile(r"\S").search(self.text, offset, end):
+            is_mark = found[0] == "/"
+            node = self.node_at(found.start(), found.end()) if is_mark else None
+            if node and not is_comment(node):
+                node = node.parent
+            if not node or not is_comment(node) or (offset := self.span(node)[1]) > end:
+                return None
+        return end
+
+    def extent(self, item: Item) -> tuple[int, int]:
+        """Whole lines, if it has them to itself."""
+        end = self.line_end_after(item.end) if self.starts_line(item.start) else None
+        if end is None:
+            return item.start, item.end
+        return self._starts[self.line(item.start) - 1], end
+
+    def owns_lines(self, item: Item) -> bool:
+        return self.starts_line(item.start) and self.line_end_after(item.end) is not None
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return list(self._items(self.root, None, "", self.root.id, 0, False))
+
+    @cached_property
+    def table(self) -> dict[str, tuple[Symbol, Item]]:
+        """By label."""
+        # A C prototype steps aside, so that the plain name means the definition.
+        defined = {n for i in self.items if i.declaration.role != "prototype" for n in i.names}
+        found = [
+            (f"prototype {n}" if i.declaration.role == "prototype" and n in defined else n, i)
+            for i in self.items
+            for n in i.names
+        ]
+        labels = names.labels([name for name, _ in found])
+        return {
+            label: (self._symbol(item, name, label), item)
+            for (name, item), label in zip(found, labels, strict=True)
+        }
+
+    def _symbol(self, item: Item, name: str, label: str) -> Symbol:
+        start, end = self.extent(item)
+        own = item.declaration
+        stop = self.span(own.body)[0] if own.body and own.kind != "constant" else item.end
+        words = self.text[item.head : min(stop, item.head + 600)]
+        if stop == item.end and own.kind not in CALLABLE:
+            first, more, _ = words.partition("\n")
+            words = first[:80] + (" ..." if more or len(first) > 80 else "")
+        signature = " ".join(words.split()).removesuffix(";")[:200]
+        lines = self.line(item.start), self.line(item.end)
+        return Symbol(name, label, own.kind, signature, *lines, start, end, own.role)
+
+    def _items(
+        self,
+        container: Node,
+        parent: Item | None,
+        scope: str,
+        block: object,
+        depth: int,
+        local: bool,
+    ) -> Iterator[Item]:
+        """In `local` code, only functions and types are symbols."""
+        if depth > MAX_LEVELS:
+            raise TooDeep
+        grammar, nodes = self.grammar, container.children
+        for index, node in enumerate(nodes):
+            own = grammar.declare(node) if node.is_named else None
+            if own and all(own.names) and own.names:
+                if local and (own.kind in ("constant", "field") or "." in own.names[0]):
+                    continue
+                if own.kind == "function" and parent and parent.declaration.kind in _TYPES:
+                    own = replace(own, kind="method")
+                lead, start, head = self._lead(nodes, index)
+                end = self._end(nodes, index)
+                item = Item(own, node, container, parent, scope, block, lead, start, head, end)
+                yield item
+                yield from self._members(item, depth + 1)
+            elif node.type in grammar.groups or node.is_error:
+                yield from self._items(node, parent, scope, block, depth + 1, local)
+            elif node.type in grammar.through and not (parent and local):
+                inside = local or node.type == "arguments"
+                yield from self._items(node, parent, scope, node.id, depth + 1, inside)
+
+    def _members(self, item: Item, depth: int) -> Iterator[Item]:
+        own = item.declaration
+        if own.body is None:
+            return
+        scope, block = item.names[0], own.body.id
+        if own.members_of is not None:
+            scope = f"{item.scope}.{own.members_of}".strip(".")
+            shared = (item.block, own.role, self.conditions(item))
+            yield from self._items(own.body, item, scope, shared, depth, False)
+        else:
+            yield from self._items(own.body, item, scope, block, depth, own.kind in CALLABLE)
+
+    def conditions(self, item: Item) -> tuple[str, ...]:
+        """The attributes that decide whether it is compiled."""
+        return tuple(text for text in map(text_of, item.lead) if text.startswith("#[cfg"))
+
+    def _end(self, nodes: list[Node], index: int) -> int:
+        end = self.span(nodes[index])[1]
+        if index + 1 < len(nodes) and nodes[index + 1].type in (";", ","):
+            start, after = self.span(nodes[index + 1])
+            if start < after and not self.text[end:start].strip(" \t"):
+                return after
+        return end
+
+    def _lead(self, nodes: list[Node], index: int) -> tuple[list[Node], int, int]:
+        start = head = self.span(nodes[index])[0]
+        first = index
+        while first and self._leads(nodes[first - 1], start):
+            first -= 1
+            start = self.span(nodes[first])[0]
+        lead = nodes[first:index]
+        waiting = [nodes[index]]
+        while waiting:  # some grammars keep attributes inside the declaration
+            node = waiting.pop()
+            if is_comment(node) or node.type in self.grammar.attributes:
+                lead.append(node)
+            elif node.child_count and self.text.startswith(("@", "[["), self.span(node)[0]):
+                waiting += reversed(node.children)
+            else:
+                head = self.span(node)[0]
+                break
+        return lead, self.span(lead[0])[0] if lead else head, head
+
+    def _leads(self, node: Node, following: int) -> bool:
+        if node.type in self.grammar.attributes:
+            return True
+        if not is_comment(node):
+            return False
+        start, end = self.span(node)
+        text = self.text[start:end]
+        if text.startswith(("//!", "/*!")) or (not start and _ABOUT_THE_FILE.search(text)):
+            return False
+        if not self.starts_line(start):
+            before = node.prev_sibling
+            return bool(before and before.type in self.grammar.attributes)
+        is_doc = text.startswith(self.grammar.doc_marks) and not text.startswith(("////", "/***"))
+        return self.text.count("\n", end, following) < 2 or (is_doc and start > 0)
