@@ -16,10 +16,13 @@ from support.bench import (
     TARGET,
     ollama,
     questions,
+    set_up,
     sweep,
 )
 from support.servers import as_json, ollama_says, openai_says, serving
 
+from suture import folders
+from suture.bench import runner
 from suture.bench.results import Runs
 
 RUNS = Runs(Path("runs"))
@@ -186,3 +189,38 @@ def test_an_aider_that_cannot_start_has_not_given_a_wrong_answer(aider):
         (record,) = sweep(fake.url, **aider)
     assert record.stop_reason == "error"
     assert "No module named aider" in record.detail
+
+
+def guided(url, task, wording, **settings):
+    stages = set_up(url, conditions=["guided"], **settings)
+    Path("tasks.json").write_text(json.dumps({task: wording}))
+    return runner.run(stages)
+
+
+@pytest.mark.parametrize(
+    ("task", "wording", "stop", "bucket"),
+    [
+        ("T1", "Where is {target} defined?", "done", "none"),
+        ("T4", "Delete {target}", "done", "none"),
+        ("T4", "Delete no_such_{target}_anywhere", "declined", "gave_up"),
+    ],
+)
+def test_guided_answers_edits_or_declines_and_keeps_no_history(task, wording, stop, bucket):
+    with ollama("") as fake:
+        (record,) = guided(fake.url, task, wording)
+    assert (record.stop_reason, record.failure_bucket) == (stop, bucket), record.detail
+    assert not folders.state().exists()
+
+
+def test_guided_samples_each_repeat_afresh_and_its_calls_are_counted():
+    def respond(body):
+        return json.dumps(body["format"]["enum"][0]) if "format" in body else "?"
+
+    with ollama(respond=respond) as fake:
+        wording = "Make {target} raise ValueError when limit is negative"
+        first, second = guided(fake.url, "T3", wording, repeats=2, temperature=0.1)
+    options = [asked["options"] for asked in questions(fake)]
+    assert len(options) == first.model_calls + second.model_calls
+    assert first.tokens_in == 50 * first.model_calls > 0
+    assert options[0]["seed"] + 1 == options[first.model_calls]["seed"]
+    assert min(option["temperature"] for option in options) == 0.1

@@ -9,6 +9,7 @@ from support.real import gguf, ollama_server
 
 from suture.bench.results import Runs
 from suture.bench.station import read_transcript
+from suture.models.embedded.process import shared_place
 from suture.transcripts.records import ModelCall
 
 pytestmark = pytest.mark.real_model
@@ -62,8 +63,8 @@ def test_a_tool_loop_calls_tools_and_reads_their_results(url, condition):
     assert record.tool_calls > 0 and record.model_calls == 2
 
 
-def test_an_embedded_model_serves_as_well(monkeypatch):
-    monkeypatch.setenv("SUTURE_IDLE", "5")
+def test_an_embedded_model_serves_as_well(request):
+    request.addfinalizer(shared_place().stop)
     settings = TINY | {"model": str(gguf("smollm2-135m")), "num_ctx": 16384}
     (record,) = sweep("http://127.0.0.1:1", conditions=["structure"], **settings)
     assert_scored(record)

@@ -173,7 +173,7 @@ class Attempt:
 
 
 def _joined(chunks: Sequence[AIMessageChunk]) -> AIMessage:
-    message = message_chunk_to_message(AIMessageChunk("") + list(chunks))
+    message = message_chunk_to_message(AIMessageChunk(content="") + list(chunks))
     assert isinstance(message, AIMessage)
     return message
 

@@ -5,6 +5,7 @@ record, and only the runner writes results, so a worker's death costs just the s
 """
 
 import io
+import logging
 import os
 import site
 import tempfile
@@ -104,7 +105,7 @@ def _connected(address: str) -> Iterator[Any]:
         import ray
 
         try:
-            ray.init(address, logging_level="error", log_to_driver=False, **options)
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
         except (ConnectionError, ValueError) as error:
             raise SutureError(
                 f'config.json: no Ray cluster answers at "ray_address" {address} ({error}).'

@@ -109,8 +109,9 @@ def _read(path: Path) -> tuple[list[Record], int]:
 
 
 def _record(value: object, where: str) -> Record:
-    if isinstance(value, dict) and value.get("format", FORMAT) != FORMAT:
-        raise SutureError(f"{where} has format {value['format']}. Upgrade suture to read it.")
+    version = value.get("format") if isinstance(value, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise SutureError(f"{where} has format {version}. Upgrade suture to read it.")
     try:
         return msgspec.convert(value, Record)
     except msgspec.ValidationError as error:

@@ -108,7 +108,8 @@ class Station:
             edit_format=config.aider_edit_format if scenario.condition == "aider" else None,
             model_digest=facts.digest if facts else None,
             version=__version__,
-            detail=None if answered else ending.text[:500] or None,
+            # A refusal may quote code that is not ours to publish, so it stays in the transcript.
+            detail=ending.text[:500] if ending.stop == "error" else None,
         )
         return self._suite.judge(record, workdir, said) if record.attempted else record
 

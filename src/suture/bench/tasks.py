@@ -29,4 +29,4 @@ def load(path: Path) -> dict[str, str]:
             raise SutureError(f'{path}: "{name}" can\'t be scored. The tasks are T1 to T4.')
         if not isinstance(wording, str) or "{target}" not in wording:
             raise SutureError(f'{path}: "{name}" should be text that holds {{target}}.')
-    return tasks
+    return {name: wording.strip() for name, wording in tasks.items()}
