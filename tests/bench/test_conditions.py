@@ -69,6 +69,12 @@ def test_control_sends_the_whole_file_and_writes_the_reply():
     assert SAMPLE.source in questions(fake)[0]["messages"][0]["content"]
 
 
+def test_control_overflows_at_once_where_the_file_cannot_be_retyped():
+    with ollama(ANSWER) as fake:
+        question, edit = sweep(fake.url, "T1 T4", num_ctx=700)
+    assert (question.stop_reason, edit.stop_reason, edit.model_calls) == ("done", "overflow", 0)
+
+
 def test_structure_sends_the_map_and_the_target_alone():
     with ollama(json.dumps({"op": "replace", "name": TARGET, "body": GUARDED})) as fake:
         (record,) = sweep(fake.url, "T3", conditions=["structure"])

@@ -43,7 +43,7 @@ def test_a_condition_runs_on_the_smallest_model(url, condition):
 
 def test_the_limits_of_a_small_model_are_recorded_as_such(url):
     conditions = ["control", "harness"]
-    control, harness = sweep(url, conditions=conditions, sizes=[10000], **TINY)
+    control, harness = sweep(url, "T1", conditions=conditions, sizes=[10000], **TINY)
     assert (control.stop_reason, harness.stop_reason) == ("overflow", "unsupported")
     assert (control.num_ctx, control.num_ctx_requested) == (8192, 131072)
 

@@ -6,14 +6,20 @@ from langchain_core.messages import HumanMessage
 
 from suture.bench import tools
 from suture.bench.attempt import Attempt, Finish
+from suture.models.base import Overflow
 
+_MOST_CHARACTERS_A_TOKEN = 6
 _FENCED = re.compile(r"```[^\n`]*\n(.*\n)[ \t]*```", re.DOTALL)
 
 
 def condition(attempt: Attempt) -> Finish:
     brief = attempt.brief
-    prompt = f"Code:\n{tools.read(brief.file)}\nTask: {brief.request}"
+    source = tools.read(brief.file)
+    prompt = f"Code:\n{source}\nTask: {brief.request}"
     if not brief.question:
+        # Left to try, a slow machine would time out, and be blamed for what can't fit.
+        if 2 * len(source) / _MOST_CHARACTERS_A_TOKEN > attempt.window:
+            raise Overflow("The window can't hold the file twice.")
         prompt += "\nReturn the entire rewritten file."
     reply = attempt.chat([HumanMessage(prompt)]).text
     if reply.strip() and not brief.question:
