@@ -73,6 +73,13 @@ def test_a_mixed_total_says_how_many_requests_recorded_it(tmp_path):
     assert pick(audit(tmp_path), *keys) == ("mixed", 2, 20, 1)
 
 
+def test_a_conversation_with_no_usage_is_reported_and_kept_out_of_the_payload_ratio(tmp_path):
+    save(tmp_path / "a.jsonl", Claude.shell("make", "x" * 40))
+    save(tmp_path / "b.jsonl", Codex.meta(), Codex.call("a"), Codex.output("a", "x" * 4000))
+    keys = ("turns_without_usage", "payload_tokens", "payload_per_output_token")
+    assert pick(audit(tmp_path), *keys) == (1, 1010, 2)
+
+
 def test_shell_commands_are_sorted_by_the_native_tool_that_could_serve(log):
     commands = ["grep -r a .", "rg b | head", "cat a.py", "pytest | grep FAIL"]
     found = log(*map(Claude.shell, commands))["shell"]

@@ -5,7 +5,7 @@ from suture.audit import prompts
 from suture.errors import SutureError
 
 CALLS = [
-    *Claude.shell("cd app && CI=1 npm run check -- --all | tail -3"),
+    *Claude.shell("cd app && CI=1 npm run check -- --all | grep x"),
     *Claude.shell("uv run pytest -q; .venv/bin/python -m pytest"),
     *Claude.shell('git commit -m "docker; docker build" && cat <<EOF\ndocker ps\nEOF'),
     *Claude.read("a"),
@@ -43,6 +43,7 @@ def test_each_instruction_has_a_line_a_cost_and_a_count(mined, text):
         ("Test with `python -m pytest tests/`.", {"python -m pytest": 1}),
         ("Deploy by `./ship.sh`, not docker.", {"ship.sh": 0, "docker": 0}),
         ("Prefer WebFetch to curl.", {"webfetch": 1, "curl": 0}),
+        ("Search with `grep`.", {"grep (tool)": 0, "grep (command)": 1}),
         ("Use the read tool.", {"read": 1}),
         ("Use `Glob` for names.", {"glob": 0}),
         ("Read the docs, and read them well.", {}),
@@ -50,7 +51,7 @@ def test_each_instruction_has_a_line_a_cost_and_a_count(mined, text):
     ],
 )
 def test_tools_and_commands_are_told_from_ordinary_words(mined, instruction, names):
-    assert mined(instruction, offered=["Glob"])["instructions"][0]["names"] == names
+    assert mined(instruction, offered=["Glob", "Grep"])["instructions"][0]["names"] == names
 
 
 @pytest.mark.parametrize(

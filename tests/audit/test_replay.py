@@ -16,6 +16,11 @@ def test_only_a_read_over_the_gate_is_sieved(log):
     assert pick(found["replay"]["read_sieve"], "fired", "of", "tokens") == (1, 2, 3001)
 
 
+def test_showing_a_symbol_is_a_read_that_is_never_sieved(log):
+    found = log(Claude.turn("show", {"path": "a", "name": "f"}, LONG * 99))
+    assert pick(found["replay"]["read_sieve"], "fired", "of") == (0, 1)
+
+
 def test_only_a_long_identical_result_becomes_a_pointer(log):
     outputs = [LONG, LONG, LONG + " ", "ok", "ok"]
     found = log(*(Claude.shell("make", output) for output in outputs))

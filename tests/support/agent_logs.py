@@ -65,7 +65,7 @@ class Claude:
         return Claude.record("assistant", message=message, **fields)
 
     @staticmethod
-    def use(id, name="Bash", **arguments):
+    def use(id, name="Bash", /, **arguments):
         return {"type": "tool_use", "id": id, "name": name, "input": arguments}
 
     @staticmethod

@@ -89,6 +89,11 @@ def test_an_odd_character_costs_nothing_but_its_place(tmp_path, odd):
     assert pick(audit(path), "events", "bad_lines", "payload_characters") == (2, 0, 7)
 
 
+def test_counts_that_another_tool_rewrote_as_decimals_or_text_are_read(log):
+    found = log(Claude.assistant(usage=(10.0, "5", 0, 0)))
+    assert pick(found, "input_tokens", "output_tokens", "unknown_records") == (10, 5, 0)
+
+
 @pytest.mark.parametrize("place", [0, 2])
 def test_a_line_over_the_limit_is_one_bad_line(tmp_path, monkeypatch, place):
     monkeypatch.setattr(lines, "LONGEST_LINE", 1000)

@@ -18,6 +18,8 @@ from suture.transcripts.readers.recent import remember
 
 LATENCY_EXTENSION = "latency-metrics"
 _READS_THROUGH_THE_SHELL = {"codex"}
+_SHOW = key_of("show")
+"""It reads one symbol, and read-sieve leaves it alone."""
 _LATEST_TIME = 3e10
 
 
@@ -211,7 +213,8 @@ class _Builder:
             files.changed(row, changes, result)
         elif isinstance(action, events.Edit):
             files.failed(row, action.changes, result)
-        row.sieved = row.read and read_sieve.eligible(result.text)
+        if row.read and row.tool != _SHOW:
+            row.sieved = read_sieve.eligible(result.text)
 
     def _note(self, line: int, extension: str, mode: int, action: str, turn: int | None) -> Note:
         step = max(self.steps.count - 1, 0)

@@ -98,9 +98,15 @@ def _tokens(corpus: Corpus) -> Figures:
     cached = measured.where(measured["cache_read"] != tables.UNKNOWN)
     large = int((contexts > LARGE_CONTEXT).sum()) if len(measured) else None
     output, payload = known_total(corpus.steps, "output"), corpus.calls.total("tokens")
+    turns_in, requests_in = (
+        np.bincount(corpus.files_of(rows), minlength=len(corpus.paths))
+        for rows in (corpus.steps.having("kind", tables.TURN), measured)
+    )
+    comparable = corpus.calls.where(requests_in[corpus.files_of(corpus.calls)] > 0)
     bands = np.bincount(np.digitize(contexts, CONTEXT_BANDS[1:], right=True))
     return {
         "requests": len(measured),
+        "turns_without_usage": int(np.maximum(turns_in - requests_in, 0).sum()),
         "input_tokens": known_total(corpus.steps, "input"),
         "output_tokens": output,
         "cache_read_tokens": known_total(corpus.steps, "cache_read"),
@@ -110,7 +116,7 @@ def _tokens(corpus: Corpus) -> Figures:
         "cache_hit_rate": share(cached.total("cache_read"), int(context_of(cached).sum())),
         "payload_characters": corpus.calls.total("characters"),
         "payload_tokens": payload,
-        "payload_per_output_token": share(payload, output),
+        "payload_per_output_token": share(comparable.total("tokens"), output),
         "largest_context": int(contexts.max()) if len(measured) else None,
         "requests_over_100k": large,
         "requests_over_100k_share": share(large, len(measured)),

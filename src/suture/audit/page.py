@@ -117,7 +117,7 @@ def _intervals(comparison: Figures) -> list[Figures]:
         {
             "label": measure["label"],
             "shown": measure["verdict"] in ("up", "down"),
-            "text": f"{measure['change']['value'] * 100:+.1f}",
+            "text": f"{measure['change']['value'] * 100:+z.1f}",
             "at": 50 + 48 * measure["change"]["value"] / reach,
             "ends": [50 + 48 * end / reach for end in measure["change"]["interval"]],
         }

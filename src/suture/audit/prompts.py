@@ -91,8 +91,10 @@ class _Uses:
             for phrase in set(_phrases(corpus.names[key].lower())):
                 self.commands[phrase] += count
 
-    def count(self, name: str) -> int:
-        return self.tools.get(name, 0) + self.commands.get(name, 0)
+    def counts(self, name: str) -> dict[str, int]:
+        if name in self.tools and name in self.commands:
+            return {f"{name} (tool)": self.tools[name], f"{name} (command)": self.commands[name]}
+        return {name: self.tools.get(name, 0) + self.commands.get(name, 0)}
 
 
 def _phrases(commands: str) -> Iterator[str]:
@@ -164,7 +166,9 @@ def mine(
     requests = len(corpus.steps.having("kind", tables.TURN))
     mined: list[Figures] = []
     for instruction in instructions:
-        names = {name: uses.count(name) for name in _names(instruction.text, uses)}
+        names: dict[str, int] = {}
+        for name in _names(instruction.text, uses):
+            names |= uses.counts(name)
         size = tokens.estimate(instruction.text)
         mined.append(
             {

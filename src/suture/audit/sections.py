@@ -100,8 +100,14 @@ def _tokens(report: Figures) -> Iterator[Section]:
         ["Largest context", number(report["largest_context"])],
         ["Requests over 100k", part(report["requests_over_100k"], report["requests"])],
     ]
-    lower_bound = "Claude Code may log a reply before it ends, so model output is a lower bound."
-    yield Section("tokens", "Tokens", rows, notes=[lower_bound] * ("claude" in report["formats"]))
+    notes = []
+    if missing := report["turns_without_usage"]:
+        notes.append(f"No usage is recorded for {counted(missing, 'model turn')}.")
+    if "claude" in report["formats"]:
+        notes.append(
+            "Claude Code may log a reply before it ends, so model output is a lower bound."
+        )
+    yield Section("tokens", "Tokens", rows, notes=notes)
 
 
 def _tools(report: Figures) -> Iterator[Section]:
@@ -205,7 +211,8 @@ def _extensions(report: Figures) -> Iterator[Section]:
             + (f" ({fact['tokens']:,} tokens)" if fact["tokens"] else "")
             for action, fact in entry["decisions"].items()
         )
-        silence = "ran and recorded nothing" + _aside(entry["replay_fired"], "due in replay")
+        due = "" if entry["replay_fired"] is None else f"; {entry['replay_fired']:,} due in replay"
+        silence = f"ran and recorded nothing{due}"
         rows.append([entry["name"], entry["mode"], number(entry["conversations"]), said or silence])
     if rows:
         notes = [_nudges(report["nudges"])] if report["nudges"] else []
@@ -254,14 +261,15 @@ def _comparison(report: Figures) -> Iterator[Section]:
         return
     rows = []
     for measure in found["measures"]:
-        scale, places = (100, 1) if measure["is_share"] else (1, 2)
         sides = [measure[side] and measure[side]["value"] for side in ("before", "after")]
-        shown = [percent(side) if measure["is_share"] else number(side, 2) for side in sides]
+        large = any(side and side >= 100 for side in sides)
+        scale, places = (100, 1) if measure["is_share"] else (1, 0 if large else 2)
+        shown = [percent(side) if measure["is_share"] else number(side, places) for side in sides]
         change, interval = UNKNOWN, UNKNOWN
         if measure["change"]:
-            change = f"{measure['change']['value'] * scale:+,.{places}f}"
+            change = f"{measure['change']['value'] * scale:+z,.{places}f}"
             if ends := measure["change"]["interval"]:
-                interval = " to ".join(f"{end * scale:+,.{places}f}" for end in ends)
+                interval = " to ".join(f"{end * scale:+z,.{places}f}" for end in ends)
         verdict = measure["verdict"] if measure["verdict"] in ("up", "down") else ""
         rows.append([measure["label"], *shown, change, interval, verdict])
     notes = [

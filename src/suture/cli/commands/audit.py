@@ -26,7 +26,7 @@ def audit(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[PATH]...",
+            metavar="PATH",
             help="Transcripts, or folders of them. With none, each agent's usual folder.",
         ),
     ] = None,

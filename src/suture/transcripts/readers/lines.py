@@ -85,7 +85,7 @@ class Lines:
         try:
             # msgspec refuses lone surrogates. Each becomes one "?", so sizes stay as they were.
             clean = json.dumps(value, ensure_ascii=False).encode(errors="replace")
-            return msgspec.json.decode(clean, type=shape)
+            return msgspec.json.decode(clean, type=shape, strict=False)
         except (ValueError, RecursionError):
             self.skip("unknown_records")
             return None
