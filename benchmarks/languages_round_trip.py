@@ -75,9 +75,11 @@ def outcomes(base: Draft, path: Path, symbol: Symbol) -> dict[str, str]:
     return found
 
 
-def compiles(command: str, path: Path) -> bool:
+def complaint(command: str, path: Path) -> str:
+    """What the compiler says against a file; empty if it accepts it."""
     words = [word.replace("{}", str(path)) for word in shlex.split(command)]
-    return not subprocess.run(words, cwd=path.parent, capture_output=True, timeout=300).returncode
+    done = subprocess.run(words, cwd=path.parent, capture_output=True, text=True, timeout=300)
+    return (done.stderr + done.stdout or "rejected") if done.returncode else ""
 
 
 def confirm(project: Project, command: str, path: Path, edits: list[tuple[Op, Symbol]]) -> Counter:
@@ -96,22 +98,22 @@ def confirm(project: Project, command: str, path: Path, edits: list[tuple[Op, Sy
         return Counter()
     project.commit(change, "benchmark")
     try:
-        accepted = compiles(command, path)
+        said = complaint(command, path)
     finally:
         project.undo()
     assert path.read_bytes() == original
-    if not accepted and not compiles(command, path):
+    if said and complaint(command, path):
         return Counter(["files that it rejects unedited"])
-    if not accepted:
-        print(f"  the compiler rejects:\n{change.diff[:1500]}")
-    return made + Counter(["files accepted" if accepted else "files rejected"])
+    if said:
+        print(f"  the compiler rejects {path.name}: {said[:600]}")
+    return made + Counter(["files rejected" if said else "files accepted"])
 
 
 def rejects_broken(command: str, path: Path) -> bool:
     original = path.read_bytes()
     try:
         path.write_bytes(original + b"\n) {\n")
-        return not compiles(command, path)
+        return bool(complaint(command, path))
     finally:
         path.write_bytes(original)
 
@@ -120,7 +122,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("suffix")
-    parser.add_argument("--symbols", type=int, default=600)
+    parser.add_argument("--symbols", type=int, default=500)
     parser.add_argument("--compiler", help="a command, with {} for the file")
     parser.add_argument("--compiled-files", type=int, default=8)
     options = parser.parse_args()

@@ -40,10 +40,8 @@ async def measure(root: Path, home: str) -> None:
                 seconds.append(time.perf_counter() - started)
                 assert not result.is_error, result.content
             assert (root / file).read_text().count("x + 1") == EDITS
-            median = statistics.median(seconds)
-            print(
-                f"{file:7} first {seconds[0]:.2f} s, median {median:.2f} s, most {max(seconds):.2f} s"
-            )
+            first, median, most = seconds[0], statistics.median(seconds), max(seconds)
+            print(f"{file:7} first {first:.2f} s, median {median:.2f} s, most {most:.2f} s")
 
 
 if __name__ == "__main__":

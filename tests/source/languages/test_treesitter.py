@@ -56,6 +56,8 @@ EDITS = [
     ("m.ts", "add_member", "Side", "Right", "{ Left }", "{\n  Left,\n  Right,\n}"),
     ("m.go", "replace", "A", "const A = iota + 1", "iota", "iota + 1"),
     ("m.go", "replace", "Box.Size", "func (b *Box[T]) Size() int {\n    return 0\n}", "b.n", "0"),
+    ("m.go", "add_member", "Sizer", "X()", "\tSize() int\n", "\tSize() int\n\tX()\n"),
+    ("m.jsx", "replace", "tools.open", "open() {} // no", "{\n    return 1;\n  },", "{}, // no"),
     ("m.go", "add_member", "Box", "m int", "\tn int\n", "\tn int\n\tm int\n"),
     (
         "m.go",
@@ -128,6 +130,9 @@ REFUSALS = [
     ("m.jsx", "insert_after", "add", "const Box = 1;", Gate.DUPLICATE),
     ("m.jsx", "insert_after", "add", "go();", Gate.SHAPE),
     ("m.jsx", "add_statement", "add", "function add() {}", Gate.SHAPE),
+    ("m.jsx", "add_statement", "add", "if (x)", None),
+    ("m.jsx", "add_statement", "add", "```js\ngo()\n```", None),
+    ("A.java", "add_member", "", "int f() {}", Gate.SHAPE),
     ("m.jsx", "delete", "add.twice", "", Gate.USES),
     ("m.jsx", "delete", "Box.#count", "", Gate.USES),
     ("m.ts", "replace", "View.draw", "@Other\ndraw() {}", Gate.DECORATOR),
@@ -176,6 +181,22 @@ def test_deleting_what_typescript_uses_from_javascript_is_refused(project, edite
 def test_a_constant_that_others_count_from_is_not_deleted(edited):
     with pytest.raises(Refused, match="take their values"):
         edited("m.go", SOURCES["m.go"][0], "delete", "A")
+
+
+def test_a_struct_is_not_deleted_from_under_its_typedef(edited):
+    with pytest.raises(GateRefused, match="S is still used"):
+        edited("m.c", "typedef struct S S;\nstruct S { int n; };\nS s;\n", "delete", "S#2")
+
+
+def test_an_enum_whose_constants_are_used_is_not_deleted(edited):
+    with pytest.raises(GateRefused, match="ON is still used"):
+        edited("m.c", "typedef enum { ON } state;\nint a = ON;\n", "delete", "state")
+
+
+@pytest.mark.parametrize(("code", "mark"), [("Y", ","), ("int n;", ";")])
+def test_a_java_enum_takes_constants_and_members(edited, code, mark):
+    after = edited("A.java", "enum A {\n    X\n}\n", "add_member", "A", code)
+    assert after == f"enum A {{\n    X{mark}\n    {code}\n}}\n"
 
 
 def test_attributes_go_only_when_that_is_allowed(edited):
@@ -231,3 +252,12 @@ def test_any_edit_is_refused_or_leaves_the_other_symbols_and_no_error(project, d
     assert not read(Path(file), draft.document(file).text).root.has_error
     others = {s.name for s in before if not target.start <= s.start < target.end}
     assert others <= {symbol.name for symbol in draft.symbols(file)} | {"prototype twice"}
+
+
+@pytest.mark.parametrize("name", ["A.f#2", "A.A", "A.toString"])
+def test_deleting_an_overload_constructor_or_override_comes_with_a_warning(project, name):
+    (project.root / "A.java").write_text(SOURCES["A.java"][0])
+    draft = project.draft()
+    draft.edit("A.java", Op.DELETE, name)
+    (warning,) = draft.check().warnings
+    assert name.partition("#")[0] in warning

@@ -34,7 +34,10 @@ CASES = {
             "v.c": "static int old(void) { return old(); }\n",
         },
     ),
-    "a Rust method": ("P.old", {"m.rs": "impl P { fn OLD(&self) { self.OLD(); P::OLD(self) } }\n"}),
+    "a Rust method": (
+        "P.old",
+        {"m.rs": "impl P { fn OLD(&self) { self.OLD(self.old); P::OLD(self) } }\n"},
+    ),
     "a Java method": ("A.old", {"A.java": "class A { private int OLD() { return OLD(); } }\n"}),
 }
 

@@ -52,13 +52,22 @@ def _declare(node: Node) -> Declaration | None:
     return Declaration(names, "constant")
 
 
+def _inner_names(node: Node) -> tuple[str, ...]:
+    """The tag and the enumerators of a type that is spelled out here."""
+    shape = node if node.type in _TAGGED else field(node, "type")
+    if not shape or shape.type not in _TAGGED or not (body := field(shape, "body")):
+        return ()
+    constants = (each for each in body.named_children if each.type == "enumerator")
+    return (*named(shape), *(name for each in constants for name in named(each)))
+
+
 def declare(node: Node) -> Declaration | None:
     own = _declare(node)
     if not own:
         return None
     linked = node.type in ("function_definition", "declaration")
     shared = linked and text_of(child(node, "storage_class_specifier")) != "static"
-    return own if shared else replace(own, reach="file")
+    return replace(own, reach="project" if shared else "file", also=_inner_names(node))
 
 
 language = TreeSitter(

@@ -43,6 +43,8 @@ class _Plan:
         doubtful = around in parsed.grammar.doubtful or "identifier" not in node.type
         if around.startswith("jsx_"):  # in lower case it would be a tag of HTML's
             doubtful = not (self.old[0].isupper() and self.new[0].isupper())
+        if around == "import_specifier":  # `old as other` may be any module's
+            doubtful = text_of(node.parent).removeprefix("type ") != self.old
         if around == "export_specifier" and text_of(node.parent) == self.old:
             self.splices.setdefault(path, []).append(Splice(offset, offset, f"{self.new} as "))
         elif doubtful or uses.qualifier(parsed, offset) is not None:
@@ -59,7 +61,7 @@ def rename(draft: Draft, path: Path, name: str, new: str) -> None:
     if not re.fullmatch(rf"{private}[^\W\d]\w*", new) or new in parsed.grammar.keywords.split():
         raise Refused(f"`{new}` can't be this name in {parsed.grammar.name}. Choose an identifier.")
     known = {each for symbol in draft.symbols(path) for each in (symbol.name, symbol.label)}
-    problems = []
+    problems: list[Problem] = []
     inner = name.strip() not in known and owner in known
     if not (inner and _parameter(draft, path, parsed, owner, plan)):
         item = parsed.table[draft.symbol(path, name).label][1]
@@ -186,12 +188,19 @@ def _member(path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool) 
     family = [i for i in parsed.items if at_home and i.names[0].rpartition(".")[0] == owner]
     for offset, node in uses.candidates(item, plan.old, parsed, at_home):
         before = uses.qualifier(parsed, offset)
+        # Rust and Java let a field and a method share a name.
+        called = bool(re.match(r"\s*(\(|::<)", parsed.text[offset + len(plan.old) :][:80]))
+        apart = path.suffix in (".rs", ".java") and parsed.text[offset - 1] != ":"
+        if apart and item.declaration.kind == "method" and not called:
+            continue
+        if apart and item.declaration.kind in ("field", "constant") and called:
+            continue
         inside = next((each for each in family if each.start <= offset < each.end), None)
         receiver = text_of(inside.node.child_by_field_name("receiver")) if inside else ""
         selves = ["this", "self", "Self", *re.findall(r"\((\w+) ", receiver)]
-        own_call = before is None and _is_call(node) == (item.declaration.kind == "method")
+        bare = before is None and node.type == "identifier" and path.suffix == ".java"
         by_owner = at_home and before == owner.rpartition(".")[2]
-        if by_owner or (inside and (before in selves or (own_call and node.type == "identifier"))):
+        if by_owner or (inside and (before in selves or bare)):
             plan.take(path, offset, node)
         else:
             plan.doubt(path, parsed, offset)

@@ -65,7 +65,8 @@ def _gather(resolver: Resolver, home: Path, target: Target) -> tuple[list[Occurr
         owner, _, called = function.name.rpartition(".")
         called = owner.rpartition(".")[2] if owner and called == "__init__" else called
         paths.update(path for path, _ in draft.search(home, called))
-    found, unsure = [], []
+    found: list[Occurrences] = []
+    unsure: list[Use] = []
     for path in sorted(paths):
         if file := resolver.file(path):
             found.append(Occurrences(resolver, file, target).gather())

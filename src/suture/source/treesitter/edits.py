@@ -11,8 +11,8 @@ from suture.errors import Refused
 from suture.source import layout
 from suture.source.model import Gate, Op, Symbol
 from suture.source.treesitter import imports, replacing, shape
-from suture.source.treesitter.fragment import Fragment, fitted, placed, trimmed, unit_of
-from suture.source.treesitter.grammar import CALLABLE, is_comment, text_of
+from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, trimmed, unit_of
+from suture.source.treesitter.grammar import CALLABLE, child, is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed, parse
 
 _LEAVES = re.compile(r"(?:return|throw)\b")
@@ -83,19 +83,14 @@ def _code_in(node: Node) -> list[Node]:
     return [each for each in node.named_children if not is_comment(each)]
 
 
-def _with_comma(old: Parsed, node: Node) -> Parsed:
-    """The file with a comma after a member of a list. No line moves."""
+def _with_mark(old: Parsed, node: Node, mark: str = ",") -> Parsed:
+    """The file with a separator after a member of a list. No line moves."""
     following = node.next_sibling
     while following and is_comment(following):
         following = following.next_sibling
-    if following and following.type == ",":
-        return old
-    end = old.span(node)[1]
-    return parse(old.grammar, f"{old.text[:end]},{old.text[end:]}")
-
-
-def _ended(code: str) -> str:
-    return code if re.search(r",\s*(/[/*].*)?$", code) else f"{code.rstrip()},"
+    at = old.span(node)[1]
+    start, end = old.span(following) if following and following.type == "," else (at, at)
+    return parse(old.grammar, old.text[:start] + mark + old.text[end:])
 
 
 def _beside(old: Parsed, item: Item, op: Op, code: str, allow: Collection[Gate]) -> str:
@@ -112,7 +107,7 @@ def _beside(old: Parsed, item: Item, op: Op, code: str, allow: Collection[Gate])
     edge = old.text[old.extent(item)[1] :].lstrip() if after else old.text[: item.start].rstrip()
     outer = 0 if (edge[:1] in "})" if after else edge[-1:] in "{(") else gap
     if item.container.type in old.grammar.comma_lists:
-        old, code = _with_comma(old, item.node) if after else old, _ended(code)
+        old, code = _with_mark(old, item.node) if after else old, ended(code, ",")
     gaps = (gap, outer) if after else (outer, gap)
     return _put(old, line, code, indent, lambda new: shape.check_insertion(op, new, allow), gaps)
 
@@ -131,9 +126,9 @@ def _add_to_file(old: Parsed, code: str, check: Check) -> str:
 def _opened(old: Parsed, item: Item) -> tuple[Parsed, Item, Node]:
     """The file with the braces of a body on lines apart from its contents."""
     body = item.declaration.body
-    start, end = old.span(body) if body else (0, 0)
-    if not body or old.text[start] != "{" or old.text[end - 1] != "}":
+    if not body or not (brace := child(body, "{")) or not text_of(body).endswith("}"):
         raise Refused(f"{item.names[0]} has no body in braces. Use replace.")
+    start, end = old.span(brace)[0], old.span(body)[1]
     if old.line_end_after(start + 1) is not None and old.starts_line(end - 1):
         return old, item, body
     indent, inner = old.indent(item.head), old.text[start + 1 : end - 1]
@@ -155,7 +150,8 @@ def _contents(body: Node) -> list[Node]:
 
 
 def _inner_indent(old: Parsed, body: Node) -> str:
-    starts = (old.span(node)[0] for node in _contents(body) if not node.type.startswith("preproc"))
+    usual = (node for node in _contents(body) if not node.type.startswith(("preproc", "labeled")))
+    starts = (old.span(node)[0] for node in usual)
     own = next((old.indent(start) for start in starts if old.starts_line(start)), None)
     return old.indent(old.span(body)[1] - 1) + unit_of(old) if own is None else own
 
@@ -177,7 +173,9 @@ def _add_member(old: Parsed, item: Item, code: str, allow: Collection[Gate]) -> 
     line = _last_filled_line(old, old.line(old.span(body)[1] - 1))
     gap = _gap(old, body, text_of(members[-1]), code) if members else 0
     if body.type in grammar.comma_lists:
-        old, code = _with_comma(old, members[-1]) if members else old, _ended(code)
+        old, code = _with_mark(old, members[-1]) if members else old, ended(code, ",")
+    elif members and members[-1].type == "enum_constant":  # Java's last one must be closed
+        old = _with_mark(old, members[-1], ";" if code.rstrip().endswith(("}", ";")) else ",")
     return _put(old, line, code, indent, lambda n: shape.check_contents(item, n, allow), (gap, 0))
 
 

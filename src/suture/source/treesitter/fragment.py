@@ -41,16 +41,32 @@ class Fragment:
         """Its outermost nodes, less comments and punctuation. One may reach outside the code."""
         parsed, text = self.parsed, self.text
         start, end = self.end - len(text.lstrip()), self.start + len(text.rstrip())
-        top = parsed.node_at(start, end)
-        while top.parent and top.parent.parent and parsed.span(top.parent) == (start, end):
-            top = top.parent
-        whole = top.parent and (parsed.span(top) == (start, end) or not top.child_count)
-        spans = ((node, parsed.span(node)) for node in ([top] if whole else top.children))
+        holder = parsed.node_at(start, end)
+        while holder.parent and not _holds(parsed, holder, start):
+            holder = holder.parent
+        spans = ((node, parsed.span(node)) for node in holder.children)
         touched = (node for node, (first, last) in spans if first < end and last > start)
         return [node for node in touched if node.is_named and not is_comment(node)]
 
 
+def _holds(parsed: Parsed, node: Node, start: int) -> bool:
+    """Whether a node is a block that the code was put in, and not a part of the code."""
+    if node.type in ("statement_list", "compound_statement"):
+        return node.type == "statement_list" or parsed.span(node)[0] < start
+    return parsed.span(node)[0] < start and not node.type.endswith(("expression", "statement"))
+
+
+def ended(code: str, mark: str) -> str:
+    """The code with a comma or semicolon at its end, ahead of any comment there."""
+    remark = re.search(r"(?:[ \t]+//[^\n\"'`]*|[ \t]*/\*[^\n*]*\*/)?[ \t]*\Z", code)
+    at = remark.start() if remark else len(code)
+    has_one = re.search(r"[,;]\s*(/[/*].*)?\Z", code)
+    return code if has_one else code[:at] + mark + code[at:]
+
+
 def trimmed(code: str) -> str:
+    if code.lstrip().startswith("```"):  # in JavaScript it would parse, as template strings
+        raise GateRefused(Problem(None, "The new code starts with a Markdown fence. Leave it out."))
     lines = code.split("\n")
     filled = [i for i, line in enumerate(lines) if line.strip()] or [0]
     return "\n".join(lines[filled[0] : filled[-1] + 1])

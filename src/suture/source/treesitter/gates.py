@@ -10,12 +10,25 @@ from suture.source import diffs, placeholders
 from suture.source.model import Gate, Problem
 from suture.source.treesitter.grammar import is_comment, text_of
 from suture.source.treesitter.parsed import Parsed
+from suture.source.treesitter.uses import is_called_indirectly
 
 
 def check(old: Parsed, new: Parsed, file: str) -> tuple[list[Problem], list[str]]:
     if fault := new_error(old, new):
         return [Problem(None, f"{file} would have a syntax error: {fault}. Fix that line.")], []
-    return [*_placeholders(old, new), *_duplicates(old, new)], []
+    return [*_placeholders(old, new), *_duplicates(old, new)], list(_unchecked(old, new))
+
+
+def _unchecked(old: Parsed, new: Parsed) -> Iterator[str]:
+    """Removals that leave the name in use, where only types could tell what they break."""
+    left = Counter(name for item in new.items for name in item.names)
+    fewer = Counter(name for item in old.items for name in item.names) - left
+    for item in old.items if fewer else ():
+        name = item.names[0]
+        owner_stays = item.parent and item.parent.names[0] in left
+        special = owner_stays and is_called_indirectly(item)
+        if (special or name in left) and fewer.pop(name, 0):
+            yield f"What depends on the removed {name} can't be told from the syntax. Compile it."
 
 
 def _faults(parsed: Parsed) -> Iterator[tuple[str, Node]]:

@@ -24,6 +24,8 @@ class Declaration:
     """From where it can be used."""
     members_of: str | None = None
     """Whose members its body holds, if not its own, as in Rust's `impl`."""
+    also: tuple[str, ...] = ()
+    """Names that come with it and are no symbols, such as C's enumerators."""
     pinned: str = ""
     """Why it can't be deleted."""
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from suture.source.model import Gate, GateRefused, Problem
 from suture.source.treesitter import shape
-from suture.source.treesitter.fragment import Fragment, fitted, placed, unit_of, units
+from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, unit_of, units
 from suture.source.treesitter.grammar import is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed
 
@@ -19,8 +19,9 @@ def replace(old: Parsed, item: Item, code: str, allow: Collection[Gate]) -> str:
     code = old.grammar.adapt(code, item.container)
     if not old.owns_lines(item):
         code = code.strip()
+    code = ended(code, old.text[old.span(item.node)[1] : item.end].strip())
     try:
-        new = placed(old, before, code + _separator(old, item, code), after)
+        new = placed(old, before, code, after)
     except GateRefused:
         if old.owns_lines(item) or "//" not in code.rpartition("\n")[2]:
             raise
@@ -39,13 +40,6 @@ def replace(old: Parsed, item: Item, code: str, allow: Collection[Gate]) -> str:
     # A comment at the end of the line stays, unless the new code brings its own.
     remark = old.text[item.end : end] if new.items[-1].end == new.end else ""
     return opening + text[successor.head : new.end] + remark + after
-
-
-def _separator(old: Parsed, item: Item, code: str) -> str:
-    """The comma or semicolon after a member, if the new code leaves it out."""
-    mark = old.text[old.span(item.node)[1] : item.end].strip()
-    last = code.rpartition("\n")[2]
-    return "" if re.search(r"[,;]\s*(/[/*].*)?$", last) or re.search(r"\s//", last) else mark
 
 
 def _pieces(parsed: Parsed, item: Item, floor: int = 0) -> list[tuple[Node, str]]:

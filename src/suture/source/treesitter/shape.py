@@ -63,6 +63,9 @@ def check_replacement(old: Item, new: Fragment, allow: Collection[Gate]) -> None
 
 def check_insertion(op: Op, new: Fragment, allow: Collection[Gate]) -> None:
     grammar = new.parsed.grammar
+    for item in new.items:
+        if item.declaration.kind == "method" and "." not in item.names[0]:
+            _refuse(f"{item.names[0]} must be in a class. Use add_member with its name.", allow)
     # In a function a variable is no symbol, but it is a declaration all the same.
     if strays := [node for node in _strays(new, new.items) if not grammar.declare(node)]:
         other = Op.ADD_IMPORT if is_import(grammar, strays[0]) else Op.ADD_STATEMENT

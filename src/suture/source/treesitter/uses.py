@@ -43,6 +43,11 @@ def is_member(item: Item) -> bool:
     )
 
 
+def is_called_indirectly(item: Item) -> bool:
+    """A constructor or an override, whose name says nothing about who needs it."""
+    return item.declaration.role == "constructor" or "@Override" in map(text_of, item.lead)
+
+
 def in_reach(item: Item, home: Path, path: Path) -> bool:
     reach = "file" if item.is_local else item.declaration.reach
     if reach == "file" and home.suffix != ".h":
@@ -65,11 +70,13 @@ def declared_at(parsed: Parsed, word: str) -> dict[int, Item]:
 
 def candidates(item: Item, word: str, parsed: Parsed, at_home: bool) -> Iterator[tuple[int, Node]]:
     """The tokens of a file that may mean the item."""
+    if not (found := list(tokens(parsed, word))):
+        return
     declared = declared_at(parsed, word)
     rivals = [i for i in declared.values() if i.declaration.role != "prototype" and not i.is_local]
     imported = re.compile(r"require\(|\bimport\(")
     has_own = any(not is_member(i) and not imported.search(text_of(i.node)) for i in rivals)
-    for offset, node in tokens(parsed, word):
+    for offset, node in found:
         if offset in declared and not imported.search(text_of(declared[offset].node)[:300]):
             continue
         before = qualifier(parsed, offset)
@@ -89,8 +96,12 @@ def _lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
     """Symbols that are gone, but not their members, nor what overrode something that stays."""
     kept = {n for i in new.items for n in i.names if i.declaration.role != "prototype"}
     declared = {name for item in new.items for name in item.names}
+    # A `typedef struct S S;` that stays doesn't make up for the struct.
+    extras = {name for i in new.items if i.declaration.kind != "type" for name in i.names}
+    extras |= {name for item in new.items for name in item.declaration.also}
     for item in old.items:
-        inherited = "@Override" in map(text_of, item.lead) or item.declaration.role == "constructor"
+        yield from ((name, item) for name in item.declaration.also if name not in extras)
+        inherited = is_called_indirectly(item)
         with_parent = item.parent and item.parent.declaration.members_of is None
         if inherited or (with_parent and item.parent and item.parent.names[0] not in kept):
             continue
