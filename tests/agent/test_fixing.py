@@ -5,6 +5,7 @@ import pytest
 from support.chat import BOX, PYTHON, TEST_BOX, as_constrained, call, ran, write_files
 
 from suture.agent import failures, leads
+from suture.agent.fixing import MAKE_IT_PASS
 from suture.agent.leads import Lead
 from suture.source.project import Project
 
@@ -113,9 +114,12 @@ def test_change_runs_the_guided_pipeline_through_the_gates_and_undo(root):
 
 
 def test_a_small_model_is_led_from_the_test_to_the_fix_and_a_wrong_one_is_taken_back(root):
-    show, done = call("show", path="box.py", name="area"), call("answer", text="Done.")
-    steps = [TEST, show, CHANGE, "    return width - height", TEST]
-    steps += [CHANGE, "    return width * height", TEST, done]
+    change, done = (
+        call("change", **CHANGE["args"] | {"request": MAKE_IT_PASS}),
+        call("answer", text="Done."),
+    )
+    steps = [TEST, change, "    return width - height", TEST]
+    steps += [change, "    return width * height", TEST, done]
     side = [step if isinstance(step, str) else as_constrained(step) for step in steps]
     talk = ran(root, request=REQUEST, files=FILES, side=side, small=True, calls="constrained")
     assert talk.outcome.ok
@@ -125,7 +129,34 @@ def test_a_small_model_is_led_from_the_test_to_the_fix_and_a_wrong_one_is_taken_
             assert check(json.loads(reply))
             assert not check(json.loads(as_constrained(done)))
     first, second = (prompt for prompt in talk.model.prompts if not prompt.schema)
-    assert "assert 5 == 6" in first.messages[-1].content
+    assert "area(2, 3) should give 6, but it gives 5." in first.messages[-1].content
     assert "width + height" in second.messages[-1].content
     assert first.temperature == 0 < second.temperature
     assert len(talk.session.space.project.history.steps()) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "error", "evidence"),
+    [
+        (
+            "assert f(1) == 'a'",
+            "AssertionError: assert 'b' == 'a'",
+            "f(1) should give 'a', but it gives 'b'.",
+        ),
+        ("assert not f(1)", "assert not True", "f(1) should give False, but it gives True."),
+        (
+            "assert f(1) is None",
+            "KeyError: 1",
+            "f(1) crashes with KeyError: 1. It should give None.",
+        ),
+        ("assert f(1) == 2", "assert <A object> == 2", "f(1) should give 2."),
+        (
+            "with raises(E):",
+            "Failed: DID NOT RAISE",
+            "`with raises(E):` fails with Failed: DID NOT RAISE",
+        ),
+    ],
+)
+def test_a_failure_is_put_to_the_writer_in_plain_words(line, error, evidence):
+    report = f"___ test_a ___\n    def test_a():\n        x = 1\n>       {line}\nE       {error}\n"
+    assert failures.failure("pytest", 1, report).evidence == f"x = 1\n{evidence}"

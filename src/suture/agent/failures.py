@@ -1,6 +1,8 @@
 """Recognise a test run, and cut its output down to the first failure."""
 
+import ast
 import re
+import warnings
 from dataclasses import dataclass
 
 _RUNNER = re.compile(
@@ -17,6 +19,7 @@ _BANNER = re.compile(r"^[=-]{3,} .* [=-]{3,}$", re.MULTILINE)
 _COUNTS = re.compile(r"^[= ]*(\d+ (?:failed|passed|error|skipped).*?) in [\d.]+s", re.MULTILINE)
 _FRAME = re.compile(r'^\s*File "([^"]+)", line (\d+)|^\s*(?:at .*\()?([^\s:()]+\.\w+):(\d+)', re.M)
 _NEVER_RAN = re.compile(r"No module named pytest|no tests ran|file or directory not found")
+_PREAMBLE = re.compile(r"\s*(?:def test|async def test|@|self = )")
 _TEST_LINES = 12
 _ERROR_LINES = 5
 
@@ -35,9 +38,45 @@ class Failure:
 
     @property
     def evidence(self) -> str:
-        """The test and its error, for whoever writes the fix."""
+        """The failure as a person would put it: the call, what is due, and what it gives."""
         lines = self.text.split("\n")[1:] or [self.text]
-        return "\n".join(line for line in lines if not _FRAME.match(line))
+        at = next((i for i, line in enumerate(lines) if line.startswith(">")), None)
+        error = next((line[1:].strip() for line in lines if line.startswith("E ")), None)
+        if at is None or error is None:
+            return "\n".join(line for line in lines if not _FRAME.match(line))
+        setup = [line.strip() for line in lines[:at] if not _PREAMBLE.match(line)]
+        return "\n".join([*setup, _symptom(lines[at][1:].strip(), error)])
+
+
+def _symptom(statement: str, error: str) -> str:
+    asserted, compared = (
+        _comparison(statement),
+        re.match(r"(?:AssertionError: )?assert (.*)", error),
+    )
+    if asserted is None:
+        return f"`{statement}` fails with {error}"
+    subject, wanted = asserted
+    if compared is None:
+        return f"{subject} crashes with {error}. It should give {wanted}."
+    got = _comparison(compared[0].removeprefix("AssertionError: "))
+    return f"{subject} should give {wanted}" + (f", but it gives {got[0]}." if got else ".")
+
+
+def _comparison(statement: str) -> tuple[str, str] | None:
+    """Of `assert a == b`, `assert a is b`, `assert a` or `assert not a`: a, and its due value."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            (node,) = ast.parse(statement).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    match node:
+        case ast.Assert(test=ast.Compare(left, [ast.Eq() | ast.Is()], [right])):
+            return ast.unparse(left), ast.unparse(right)
+        case ast.Assert(test=ast.UnaryOp(ast.Not(), operand)):
+            return ast.unparse(operand), "False"
+        case ast.Assert(test=ast.Call() | ast.Constant() as test):
+            return ast.unparse(test), "True"
+    return None
 
 
 def runs_tests(command: str) -> bool:

@@ -14,6 +14,8 @@ from suture.errors import Refused
 ATTEMPTS = 4
 ATTEMPTS_ON_LEADS = 3
 OBJECTIONS = 2
+MAKE_IT_PASS = "make the test pass"
+"""A small model's request to `change`. Left to word it, the model quotes the bug as the cure."""
 
 _FIX = re.compile(r"\b(fix|repair|pass|green)\b", re.IGNORECASE)
 _RED = re.compile(r"\b(fail\w*|pass|red|broken)\b", re.IGNORECASE)
@@ -109,17 +111,17 @@ class Fixing:
         return {name: {} for name in offered}
 
     def _on_the_leads(self) -> Menu:
-        """Look at a definition that the test runs, or change one that was looked at."""
+        """Change a definition that the test runs; if there are several, after looking at it."""
         fresh = [lead for lead in self.leads if self.tried[lead] < 2] or self.leads
-        choices = {
-            "show": [lead for lead in fresh if lead not in self.shown],
-            "change": [lead for lead in fresh if lead in self.shown],
-        }
-        return {
-            name: {
-                "path": list(dict.fromkeys(lead.path for lead in leads)),
-                "name": list(dict.fromkeys(lead.name for lead in leads)),
-            }
-            for name, leads in choices.items()
-            if leads
-        }
+        unseen = [lead for lead in fresh if lead not in self.shown and len(fresh) > 1]
+        menu = {"show": _places(unseen)} if unseen else {}
+        if ready := [lead for lead in fresh if lead not in unseen]:
+            menu["change"] = {**_places(ready), "request": [MAKE_IT_PASS]}
+        return menu
+
+
+def _places(leads: list[Lead]) -> dict[str, list[str]]:
+    return {
+        "path": list(dict.fromkeys(lead.path for lead in leads)),
+        "name": list(dict.fromkeys(lead.name for lead in leads)),
+    }

@@ -180,6 +180,8 @@ class Session:
         return True
 
     def compact(self) -> bool:
+        if len(self.history.messages()) < 2:
+            return False
         self.space.display.note("Compacting the conversation.")
         self.space.known.clear()
         return compaction.compact(

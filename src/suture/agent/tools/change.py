@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from suture.agent.failures import clip
+from suture.agent.fixing import MAKE_IT_PASS
 from suture.agent.leads import Lead
 from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.workspace import Workspace
@@ -44,8 +45,8 @@ def change_tool(space: Workspace, model: Callable[[], Model]) -> Tool:
             tried = fixing.trying(Lead(space.project.paths.show(real), name))
             writer = _Sampling(writer, tried) if tried else writer
             # The test says what is wanted more surely than the model's account of it.
-            asked = f"{name}() has a bug that this test shows"
-            feedback = f"{fixing.failure.evidence}\nA guess at the cure: {request}"
+            asked, feedback = f"{name}() gives the wrong result", fixing.failure.evidence
+            feedback += "" if request == MAKE_IT_PASS else f"\n{request}"
         proposal = propose(space.project, writer, asked, [real], feedback=feedback)
         if proposal.change is None:
             return proposal.answer

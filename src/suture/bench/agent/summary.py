@@ -58,10 +58,10 @@ def comparison(trials: Sequence[Trial]) -> str:
     seconds = mean_difference(_by_task(trials, lambda on, off: on.seconds - off.seconds))
     fired = sum(trial.runs["on"].fired > 0 for trial in trials)
     lines = [
-        f"{trials[0].extension} on {trials[0].model}: {len(trials)} pairs on {len(gained)} "
-        f"tasks. It acted in {fired} of the {len(trials)} runs with it on.",
+        f"{trials[0].extension} on {trials[0].model}: {len(trials)} pairs, {len(gained)} tasks.",
+        f"It acted in {fired} of the {len(trials)} runs with it on.",
         "",
-        "| Mode | Solved (95% interval) | Timeouts | Median seconds | Calls a turn | Failed calls |",
+        "| Mode | Solved (95% interval) | Timeouts | Median s | Calls a turn | Failed calls |",
         "|---|---|---|---|---|---|",
     ]
     for mode in ("on", "off"):
