@@ -19,6 +19,7 @@ _PROGRAMS: dict[Job, str] = {
     "fetch": "curl wget invoke-webrequest invoke-restmethod iwr irm",
 }
 _JOB = {program: job for job, programs in _PROGRAMS.items() for program in programs.split()}
+_OPENERS = {*_JOB, "cd", "git"}
 _TRIMMERS = re.compile(
     r"head|tail|sort|uniq|nl|cat|select|select-object|sort-object|format-\w+|out-string"
 )
@@ -56,6 +57,9 @@ def is_search_page(url: str) -> bool:
 def native_job(command: str) -> Job | None:
     """The native tool that could have served this POSIX or PowerShell command, if any."""
     if len(command) > _LONGEST_COMMAND or "$(" in command or "`" in command:
+        return None
+    first = _WORD.search(command)
+    if first is None or _program(first[0]) not in _OPENERS:  # most commands: spare them the parse
         return None
     words = _WORD.findall(_HARMLESS_REDIRECT.sub("", command).strip())
     if words[:1] == ["cd"] and words[2:3] in (["&&"], [";"]):
@@ -99,7 +103,7 @@ def _pipeline_job(stages: list[list[str]]) -> Job | None:
 def _stage_job(words: list[str]) -> Job | None:
     if words[:2] == ["git", "grep"]:
         return "grep"
-    program = words[0].rpartition("/")[2].lower().removesuffix(".exe")
+    program = _program(words[0])
     job = _JOB.get(program)
     if job is None or (program == "sed" and "-n" not in words):
         return None
@@ -107,3 +111,7 @@ def _stage_job(words: list[str]) -> Job | None:
         return None
     recursive = job == "ls" and any(word.lower() == "-recurse" for word in words)
     return "find" if recursive or (program == "rg" and "--files" in words) else job
+
+
+def _program(word: str) -> str:
+    return word.rpartition("/")[2].lower().removesuffix(".exe")
