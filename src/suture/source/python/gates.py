@@ -228,8 +228,10 @@ def _stand_ins(module: Module, lines: set[int]) -> Iterator[str]:
     suspects = {
         n for n in lines if any(mark in module.lines[n - 1] for mark in ("#", "...", '"', "'"))
     }
+    if not suspects:
+        return
     end = 0
-    for node in module.tree.body if suspects else ():
+    for node in module.tree.body:
         start, end = end + 1, max(module.final_line(node), end)
         if not suspects.isdisjoint(range(start, end + 1)):
             yield from _comment_stand_ins(module, start, end, suspects)
