@@ -10,7 +10,10 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
-EDITS = 10
+from suture.mcp_server import Tools
+from suture.source.project import Project
+
+EDITS = 5
 # Four lines each, and a blank one.
 FUNCTIONS = {
     "m.py": "def f{n}(x):\n    y = x + {v}\n    y *= 2\n    return y\n",
@@ -40,8 +43,15 @@ async def measure(root: Path, home: str) -> None:
                 seconds.append(time.perf_counter() - started)
                 assert not result.is_error, result.content
             assert (root / file).read_text().count("x + 1") == EDITS
+            # On a busy machine the clock says little, so the same work is timed in CPU too.
+            tools, started = Tools(Project(root, Path(home))), time.process_time()
+            tools.edit(file, "replace", "f1", function.format(n=1, v=2))
+            cpu = time.process_time() - started
             first, median, most = seconds[0], statistics.median(seconds), max(seconds)
-            print(f"{file:7} first {first:.2f} s, median {median:.2f} s, most {most:.2f} s")
+            print(
+                f"{file:7} first {first:.2f} s, median {median:.2f} s, most {most:.2f} s", end="; "
+            )
+            print(f"a first edit takes {cpu:.2f} s of CPU")
 
 
 if __name__ == "__main__":

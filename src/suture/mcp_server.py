@@ -1,5 +1,6 @@
 """The engine's tools for any MCP client. No model is started, and nothing leaves the project."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -115,12 +116,15 @@ class Tools:
     @contextmanager
     def _call(self) -> Iterator[None]:
         with self._turn:
+            gc.disable()  # it would rescan a large file's trees many times in one call
             try:
                 yield
             except SutureError as error:
                 raise ToolError(str(error)) from None
             except OSError as error:
                 raise ToolError(f"{error.filename or 'A file'}: {error.strerror}") from None
+            finally:
+                gc.enable()
 
     def outline(self, path: FilePath, offset: Offset = 0, limit: Limit = PAGE) -> Outline:
         """List a file's symbols, with their signatures and lines."""

@@ -1,3 +1,4 @@
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -32,7 +33,9 @@ def mcp(
 
     from suture.mcp_server import build
 
-    build(folder).run()
+    server = build(folder)
+    gc.freeze()  # the SDK's many objects live for good, and need no scanning
+    server.run()
 
 
 def register(app: typer.Typer) -> None:

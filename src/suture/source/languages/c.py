@@ -82,6 +82,7 @@ language = TreeSitter(
         preamble=("preproc_call",),
         through=("preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef"),
         groups=("linkage_specification", "declaration_list"),
+        nested=r"(?:struct|union|enum)\s+\w+\s*\{|typedef|define",
         attributes=("attribute_declaration",),
         comma_lists=("enumerator_list",),
         shares=lambda *_: True,

@@ -79,6 +79,7 @@ language = TreeSitter(
         "if import interface map package range return select struct switch type var",
         preamble=("package_clause",),
         groups=_GROUPS,
+        nested=r"type\b",
         doubtful=("literal_element",),
         stub=r'panic\("(?:[Nn]ot |un)implemented"\)',
         outside_member=r"^\s*func\b",

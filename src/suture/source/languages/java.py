@@ -66,6 +66,7 @@ language = TreeSitter(
         "volatile while",
         preamble=("package_declaration",),
         groups=("enum_body_declarations",),
+        nested=r"(?:class|record|interface|enum)\s",
         attributes=("annotation", "marker_annotation"),
         doc_marks=("/**",),
         doubtful=("element_value_pair",),

@@ -154,6 +154,7 @@ grammar = Grammar(
         "if_statement",
         "else_clause",
     ),
+    nested=r"function|=>|class|interface|enum|type\s|memo|forwardRef",
     attributes=("decorator",),
     comma_lists=("object", "enum_body"),
     doubtful=("export_specifier", "jsx_opening_element", "jsx_self_closing_element"),

@@ -64,6 +64,7 @@ language = TreeSitter(
         "true type unsafe use where while",
         preamble=("inner_attribute_item", "shebang"),
         groups=("foreign_mod_item", "declaration_list"),
+        nested=r"(?:fn|struct|union|enum|impl|trait|type|mod|macro_rules)\b",
         attributes=("attribute_item",),
         doc_marks=("///", "/**"),
         comma_lists=("field_declaration_list", "enum_variant_list"),

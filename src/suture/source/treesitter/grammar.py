@@ -45,6 +45,8 @@ class Grammar:
     """Node types that declare nothing, but may hold declarations."""
     groups: tuple[str, ...] = ()
     """Those of `through` that open no scope."""
+    nested: str = ""
+    """A pattern that a function's body matches if it may hold symbols. It only saves time."""
     attributes: tuple[str, ...] = ()
     """The node types of annotations, attributes and decorators."""
     doc_marks: tuple[str, ...] = ()

@@ -19,6 +19,7 @@ from suture.source.treesitter.grammar import CALLABLE, Declaration, Grammar, is_
 MAX_BRACKETS = 1000
 MAX_LEVELS = 200
 _NOT_A_BRACKET = bytes(set(range(256)) - set(b"([{}])"))
+_FILLED = re.compile(r"\S")
 _STEP = {**dict.fromkeys(b"([{", 1), **dict.fromkeys(b")]}", -1)}
 _ABOUT_THE_FILE = re.compile(r"copyright|licen[cs]e|@file|@flow|@ts-|^/// *<", re.IGNORECASE)
 _TYPES = ("class", "interface", "enum", "struct", "trait", "impl", "type", "constant")
@@ -51,7 +52,7 @@ class Item:
     end: int
     """After its last token, or the comma or semicolon that follows."""
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [f"{self.scope}.{name}" if self.scope else name for name in self.declaration.names]
 
@@ -81,14 +82,21 @@ class Parsed:
         if max(depths, default=0) > MAX_BRACKETS:
             raise TooDeep
         self.root = tree_sitter.Parser(_language(grammar)).parse(data).root_node
-        self._tails = [found.start() for found in re.finditer(rb"[\x80-\xbf]", data)]
+        tails = () if text.isascii() else re.finditer(rb"[\x80-\xbf]", data)
+        self._tails = [found.start() for found in tails]
+        self._nested = re.compile(grammar.nested)
         self._wide = [byte - index - 1 for index, byte in enumerate(self._tails)]
         self.lines = text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def span(self, node: Node) -> tuple[int, int]:
         """Without the line end that some nodes hold."""
-        start, end = (at - bisect_left(self._tails, at) for at in node.byte_range)
+        start, end = node.byte_range
+        if self._tails:
+            start, end = (
+                start - bisect_left(self._tails, start),
+                end - bisect_left(self._tails, end),
+            )
         end = min(end, len(self.text))
         while end > start and self.text[end - 1].isspace():
             end -= 1
@@ -115,7 +123,7 @@ class Parsed:
     def line_end_after(self, offset: int) -> int | None:
         """The end of the line, if nothing but comments stands between."""
         end = self._starts[self.line(offset)] - 1
-        while found := re.compile(r"\S").search(self.text, offset, end):
+        while found := _FILLED.search(self.text, offset, end):
             is_mark = found[0] == "/"
             node = self.node_at(found.start(), found.end()) if is_mark else None
             if node and not is_comment(node):
@@ -206,7 +214,7 @@ class Parsed:
             scope = f"{item.scope}.{own.members_of}".strip(".")
             shared = (item.block, own.role, self.conditions(item))
             yield from self._items(own.body, item, scope, shared, depth, False)
-        else:
+        elif own.kind not in CALLABLE or self._nested.search(self.text, *self.span(own.body)):
             yield from self._items(own.body, item, scope, block, depth, own.kind in CALLABLE)
 
     def conditions(self, item: Item) -> tuple[str, ...]:
@@ -228,7 +236,7 @@ class Parsed:
             first -= 1
             start = self.span(nodes[first])[0]
         lead = nodes[first:index]
-        waiting = [nodes[index]]
+        waiting = [nodes[index]] if self.text[head : head + 1] in "@[" else []
         while waiting:  # some grammars keep attributes inside the declaration
             node = waiting.pop()
             if is_comment(node) or node.type in self.grammar.attributes:
