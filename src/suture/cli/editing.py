@@ -44,6 +44,7 @@ class EditRun:
             url=options.url,
             transcript=self._transcript,
             assume_yes=options.yes,
+            pause=self._status.paused,
         )
         self._asker = Asker(model, self._status)
         self._proposal = Proposal()

@@ -1,13 +1,15 @@
 """Plan a new function, method, property, class or constant: its name, and where it goes."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from suture.errors import Refused
+from suture.guided import grammar
 from suture.guided.locate import Locator, Named
-from suture.guided.request import STOP_WORDS, Mention, Request
+from suture.guided.request import STOP_WORDS, Mention, Request, stem
 from suture.guided.steps import Action, Step
-from suture.source.index import Found
+from suture.source.index import Found, split_words
 
 _KINDS = {
     **dict.fromkeys(["function", "func", "fn", "helper", "generator", "utility"], "function"),
@@ -17,97 +19,153 @@ _KINDS = {
     **dict.fromkeys(["constant", "const"], "constant"),
 }
 _KIND = "|".join(_KINDS)
-_ADDS = "add|write|create|implement|define|introduce|new|need|needs|want|provide|expose|have|like"
-_PREPOSITION = "to|in|into|for|of|on|from|at|with|that|the|so|when|if|it|its"
+_CREATES = "add|write|create|implement|define|introduce|new"
+_ADDS = f"{_CREATES}|need|needs|want|provide|expose|have|like|use|missing"
+_PREPOSITION = "to|in|into|for|of|on|from|at|with|that|the|so|when|if|it|its|[,.;]"
 _MODIFIER = rf"(?: (?!(?:{_PREPOSITION}) )\S+)"
-_PART = (
-    r"arguments?|args?|parameters?|params?|kwarg|options?|flag|keyword|checks?|guard|support|key"
-    r"|entry|case|decorator|call|docstring|handling|handler|=|annotation"
-)
-_NEXT_TO = r"(?:after|below|under|underneath|next to|beside|before|above|following)"
+_PART = f"{grammar.PARAMETER}|checks?|guard|support|key|entry|case|call|docstring|handling|hints?"
+_NEXT_TO = r"(?:after|below|under|underneath|next to|beside|alongside|before|above|following)"
 _THE = r"(?: the)?(?: existing)?(?: (?:function|method|class|property|constant))?"
+_ADJECTIVE = (
+    r"read|only|static|class|small|public|private|module|level|simple|async|little|standalone"
+    r"|convenience|top|quick|tiny|instance|dunder|magic|custom|named|called"
+)
 
 
 def wanted(request: Request, locator: Locator) -> bool:
-    """Whether the request asks for a definition that isn't there yet."""
-    noun = re.search(
-        rf"(?:^| )(?:(?:{_ADDS})|give \S+){_MODIFIER}{{0,5}}? (?:{_KIND})(?: (\S+)|$)", request.gist
-    )
-    if noun and not re.search(rf" (?:{_PART})\b", noun[0]):
-        return not request.says(r"^(?:we )?(?:don't|dont|no longer|do not) (?:need|want)")
-    name = _new_name(request, locator)
-    if name is None or not name.follows(
-        r"(?:add|write|create|implement|define|new)(?: an?)?(?: new)?"
-    ):
+    """Whether the request plainly asks for a definition that isn't there yet."""
+    if request.says(r"(?:don't|dont|no longer|do not) (?:need|want|use)"):
         return False
-    into = [n for n in locator.named(request) if n.mention.follows(f"(?:to|in|into|on){_THE}")]
-    in_function = any(each.found[0].symbol.kind != "class" for each in into)
-    return (
-        name.is_code and not in_function and not name.precedes(_PART.removesuffix("|=|annotation"))
+    direct = [each for each in locator.direct(request) if not each.is_class]
+    noun = re.search(
+        rf"(?:^| )(?:{_ADDS}|give \S+){_MODIFIER}{{0,5}}? (?:{_KIND})(?: |$)", request.gist
     )
+    name = _new_name(request, locator)
+    is_new = name is not None and not locator.lookup(name)
+    if noun and not re.search(rf" (?:{_PART})\b", noun[0]):
+        return bool(re.match(rf" ?(?:{_CREATES}) ", noun[0])) or is_new
+    if name is None or name.precedes(_PART):
+        return False
+    if any(each.mention.follows(f"(?:to|in|into|on|give){_THE}") for each in direct):
+        return name.arguments is not None and name.follows(f"(?:{_CREATES})(?: an?)?") and is_new
+    if name.follows(f"(?:{_CREATES})(?: an?)?(?: new)?"):
+        return name.is_code or name.precedes("=")
+    kind_beside = name.follows(_KIND) or name.precedes(_KIND)
+    return is_new and kind_beside and not grammar.must_exist(name) and not _has_subject(direct)
+
+
+def possible(request: Request, locator: Locator) -> bool:
+    """Whether it may: it brings a name of its own, or names no function to change."""
+    direct = [each for each in locator.direct(request) if not each.is_class]
+    name = _new_name(request, locator)
+    if any(each.mention.follows(f"(?:to|into|give){_THE}") for each in direct):
+        return False
+    if name and not locator.lookup(name) and not name.precedes(_PART):
+        return not grammar.must_exist(name) and not _has_subject(direct)
+    wishes = (
+        r"add|support|supports|able|usable|work|works|way to|lacks?|missing|give|implement|iterable"
+    )
+    return not direct and request.says(wishes) and not request.says(grammar.PARAMETER)
+
+
+def _has_subject(direct: list[Named]) -> bool:
+    return any(grammar.is_subject(n.mention) or not n.mention.before for n in direct)
 
 
 def _new_name(request: Request, locator: Locator) -> Mention | None:
     """The word that stands where the name of the new thing would."""
+    talk = f"{_KIND}|{_ADDS}|{_ADJECTIVE}"
     usable = [
         m
         for m in request.mentions
-        if m.is_code or not re.fullmatch(f"{_KIND}|{_ADDS}|named|called", m.text.lower())
-        if m.is_code or m.text.lower() not in STOP_WORDS
+        if m.is_code or not (re.fullmatch(talk, m.text.lower()) or m.text.lower() in STOP_WORDS)
+        if not any(f.symbol.kind == "class" for f in locator.lookup(m)) or m.follows(_CREATES)
     ]
-    adjectives = r"(?:read|only|static|class|small|public|private|module|level|simple|async|little)"
-    for fits in (
+
+    tests: list[Callable[[Mention], bool]] = [
         lambda m: m.follows("called|named|call it|name it"),
-        lambda m: m.is_code and m.follows(f"(?:{_ADDS})(?: an?)?(?: new)?|^"),
+        lambda m: (m.is_code or m.precedes("=")) and m.follows(f"(?:{_CREATES})(?: an?)?(?: new)?"),
         lambda m: m.is_code and (m.follows(f"(?:{_KIND})(?: [:,])?") or m.precedes(_KIND)),
-        lambda m: m.follows(f"(?:{_KIND})(?: [:,])?") and not m.text.endswith("ing"),
-        lambda m: m.precedes(_KIND) and not re.fullmatch(adjectives, m.text.lower()),
-        lambda m: m.is_code and m.arguments is not None and not locator.lookup(m),
-    ):
-        for mention in filter(fits, usable):
-            is_home = mention.precedes("class|method") and locator.lookup(mention)
-            if not (is_home and locator.lookup(mention)[0].symbol.kind == "class"):
-                found: Mention = mention
-                return found
-    return None
+        lambda m: _is_fresh(m, locator) and (m.arguments is not None or not m.precedes("=")),
+        lambda m: m.follows(f"(?:{_KIND})(?: [:,])?") and not m.text.endswith(("ing", "s")),
+        lambda m: m.precedes(_KIND) and not m.follows("the"),
+        lambda m: m.follows("(?:want|need) an?") and m.precedes("that|which"),
+    ]
+    return next((m for fits in tests for m in usable if fits(m)), None)
+
+
+def _is_fresh(mention: Mention, locator: Locator) -> bool:
+    """Whether a name is written as code, and nothing in the code has it yet."""
+    used = mention.follows("(?<!could )use|using|via|call|calls|calling|raise|return")
+    builtin = grammar.is_vocabulary(mention) and mention.text.islower()
+    if not mention.is_code or used or builtin or locator.lookup(mention):
+        return False
+    return bool(mention.parts[:-1] and mention.text[0].isupper()) or not locator.in_code(
+        rf"\b{re.escape(mention.short_name)}\b", mention.short_name
+    )
 
 
 def plan(request: Request, locator: Locator) -> list[Step]:
-    mention = _new_name(request, locator)
+    names = [_new_name(request, locator)]
+    several = request.says("functions|helpers|methods|properties|constants|classes")
+    for mention in request.mentions:
+        if (last := names[-1]) and mention.start > last.start and _is_fresh(mention, locator):
+            if grammar.joined(request, last, mention) or (several and mention.follows("and|,")):
+                names.append(mention)
+    return [_step(request, locator, mention) for mention in names]
+
+
+def _step(request: Request, locator: Locator, mention: Mention | None) -> Step:
     name = mention.short_name if mention else ""
     named = [each for each in locator.named(request) if each.mention != mention]
     anchor, before = _anchor(request, locator, named, mention)
-    kind = next((_KINDS[word] for word in request.gist.split() if word in _KINDS), "")
-    if request.says("class method|static method"):
-        kind = "method"
-    elif mention and not mention.follows(_KIND) and not mention.precedes(_KIND) and kind == "class":
-        kind = "class" if name[:1].isupper() else ""
+    kind = _kind(request, mention)
     owner = _owner(request, locator, named, mention, kind, anchor)
-    if not kind:
-        kind = "constant" if name.isupper() else "class" if name[:1].isupper() else "function"
-    if owner and kind == "function":
+    if owner and kind in ("", "function"):
         kind = "method"
-    related = [locator.one_of(n, request) if len(n.found) == 1 else n.found[0] for n in named]
+    related = [each.found[0] for each in named if not each.found[0].symbol.parent]
+    if owner:
+        members = (f for each in named for f in each.found if f.symbol.parent == owner.symbol.name)
+        related = [*members, *related]
     home = owner or anchor or next(iter(related), None)
     path = home.path if home else _file(request, locator)
-    dotted = f"{owner.symbol.name}.{name}" if owner else name
+    scope = owner.symbol.name if owner else ""
+    dotted = f"{scope}.{name}".lstrip(".")
     if same := [symbol for symbol in locator.draft.symbols(path) if symbol.name == dotted]:
         where = f"{locator.draft.root.show(path)}:{same[0].start_line}"
         raise Refused(f"{dotted} already exists ({where}). Ask to change it, or use another name.")
-    if anchor and anchor.symbol.parent != (owner.symbol.name if owner else ""):
-        raise Refused(f"A new {kind} can't go next to {anchor.symbol.name}. Name another place.")
-    step = Step(
+    if anchor and (anchor.path, anchor.symbol.parent) != (path, scope):
+        raise Refused(f"The new code can't go next to {anchor.symbol.name}. Name another place.")
+    return Step(
         Action.ADD,
         request,
         path,
         owner.symbol if owner else None,
         name,
-        kind,
+        kind or "function",
         anchor.symbol if anchor else None,
         before,
-        related=tuple((each.path, each.symbol) for each in related if each != owner),
+        related=tuple((f.path, f.symbol) for f in dict.fromkeys(related) if f != owner),
     )
-    return [step]
+
+
+def _kind(request: Request, name: Mention | None) -> str:
+    if request.says("class method|static method"):
+        return "method"
+    if (name and name.text.isupper() and name.arguments is None) or (name and name.precedes("=")):
+        return "constant" if name.arguments is None else ""
+    if name and name.short_name[0].isupper():
+        return "class"
+    words = [
+        re.sub("ies$", "y", word).removesuffix("s") if word != "class" else word
+        for word in request.gist.split()
+    ]
+    said = [_KINDS[word] for word in words if word in _KINDS]
+    if name:  # "class" is then the home, or what is raised
+        said = [kind for kind in said if kind != "class"]
+    if not said and request.says("read - only|readonly|no paren\\w+|attribute"):
+        return "property"
+    return next(iter(said), "")
 
 
 def _anchor(
@@ -117,9 +175,9 @@ def _anchor(
         if mention == new or not mention.follows(_NEXT_TO + _THE):
             continue
         if found := locator.lookup(mention):
-            chosen = locator.one_of(Named(mention, found), request, [each.found for each in named])
+            chosen = locator.one_of(Named(mention, found), request, named)
             return chosen, mention.follows(f"(?:before|above){_THE}")
-        if mention.is_code and not request.says(f"that .* {re.escape(mention.text.lower())}"):
+        if mention.is_code and not mention.follows(r"(?:that|which|returns) .*"):
             raise locator.missing(mention.text)
     return None, False
 
@@ -138,34 +196,52 @@ def _owner(
             return locator.one_of(Named(new, tuple(homes)), request)
         if new.parts[-2][0].isupper():
             raise locator.missing(new.parts[-2])
-    member = kind in ("method", "property") or bool(new and new.text.startswith("__"))
-    classes = [each for each in named if each.found[0].symbol.kind == "class"]
+    if kind == "class" or request.says("standalone|(?:top|module) (?:- )?level"):
+        return None
+    member = (
+        kind in ("method", "property") or not (new or kind) or bool(new and new.text[:2] == "__")
+    )
+    classes = [each for each in named if each.is_class and each.mention.arguments is None]
     placed = [
         each
         for each in classes
-        if each.mention.follows(f"(?:to|on|in|into|give){_THE}|^(?:the )?")
+        if each.mention.follows(f"(?:to|on|in|into|for|give|teach|extend){_THE}|^(?:the )?")
         and not each.mention.follows("(?:next|similar|equal) to")
     ]
-    if kind != "class" and (chosen := placed or (classes if member else [])):
+    if chosen := placed or (classes if member or not (kind or (new and new.arguments)) else []):
         return locator.one_of(chosen[0], request)
     if anchor and anchor.symbol.kind == "method":
-        return Found(anchor.path, locator.draft.symbol(anchor.path, anchor.symbol.parent))
-    return _unnamed_owner(request, locator, new) if member else None
+        return _class_of(anchor, locator)
+    uses_methods = [each for each in named if all(f.symbol.kind == "method" for f in each.found)]
+    if not kind and uses_methods and not (new and new.arguments):
+        return _class_of(uses_methods[0].found[0], locator)
+    if member or (not kind and new and not new.arguments):
+        return _unnamed_owner(request, locator, new, member)
+    return None
 
 
-def _unnamed_owner(request: Request, locator: Locator, new: Mention | None) -> Found:
+def _class_of(member: Found, locator: Locator) -> Found:
+    return Found(member.path, locator.draft.symbol(member.path, member.symbol.parent))
+
+
+def _unnamed_owner(
+    request: Request, locator: Locator, new: Mention | None, needed: bool
+) -> Found | None:
     for mention in request.mentions:
-        if mention != new and mention.follows(f"(?:to|on|in|give){_THE}|^"):
-            homes = [f for f in locator.index.named(mention.text) if f.symbol.kind == "class"]
-            if homes:
-                return locator.one_of(Named(mention, tuple(homes)), request)
-            if mention.text[0].isupper() and mention.before and mention.text != "True":
+        is_home = mention != new and mention.follows(f"(?:to|on|in|give){_THE}")
+        if is_home and mention.text[0].isupper() and not grammar.is_vocabulary(mention):
+            if needed and not locator.lookup(mention):
                 raise locator.missing(mention.text)
-    for found in locator.index.search(request.terms, 30):
-        name = found.symbol.name if found.symbol.kind == "class" else found.symbol.parent
-        if found.symbol.kind in ("class", "method"):
-            return Found(found.path, locator.draft.symbol(found.path, name))
-    raise Refused("It isn't clear which class the new member belongs to. Name the class.")
+    found = locator.index.search(request.terms, 40)
+    classes = [f for f in found if f.symbol.kind == "class"]
+    classes += [_class_of(f, locator) for f in found[:10] if f.symbol.kind == "method"]
+    stems = {stem(term) for term in request.terms}
+    spelled = [f for f in classes if stems >= set(map(stem, split_words(f.symbol.name)))]
+    if spelled:
+        return max(spelled, key=lambda f: len(f.symbol.name))
+    if needed and not classes:
+        raise Refused("It isn't clear which class the new member belongs to. Name the class.")
+    return max(classes, key=classes.count) if needed else None
 
 
 def _file(request: Request, locator: Locator) -> Path:
@@ -176,6 +252,6 @@ def _file(request: Request, locator: Locator) -> Path:
         path for path in files if request.says(f"(?:to|in){_THE} {re.escape(path.stem)}")
     ]:
         return by_name[0]
-    if found := locator.ranked(request):
-        return found[0].path
+    if found := locator.search.scored(request).most_common(1):
+        return found[0][0].path
     raise Refused("It isn't clear which file the new code belongs in. Give the file's path.")

@@ -77,9 +77,15 @@ class Asker:
         start: str = "",
         max_tokens: int,
         attempt: int = 0,
+        plans: bool = False,
     ) -> str:
-        """A fenced block that begins with `start`."""
+        """A fenced block that begins with `start`. If it `plans`, the model does so aloud first."""
         opening = f"```{language.lower()}\n"
+        if plans:
+            plan = self.write(
+                purpose, question, start="Plan:", stop=["\n"], max_tokens=120, attempt=attempt
+            )
+            opening = f"Plan:{plan}\n{opening}"
         rest = self.write(
             purpose,
             question,

@@ -7,8 +7,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from suture.guided import describe, needs
+from suture.guided import describe, needs, slips
 from suture.guided.asking import Rejected
+from suture.guided.describe import defaults, parameters
 from suture.guided.request import Request
 from suture.source.python.module import Definition, Function, Module, decorator_name
 
@@ -25,25 +26,12 @@ def judge(request: Request, module: Module, new: Definition, old: ast.stmt | Non
     if isinstance(new.node, Function):
         faults += _unreachable(new.node, old)
         faults += _idle_parameters(new.node, old)
+        faults += [*_misused_iterables(new.node, old), *slips.new_slips(module, new, old)]
         if isinstance(old, Function):
+            faults += _globals(request, module, old, new.node)
             faults += [*_signature(request, old, new.node), *_losses(request, old, new.node)]
     if faults:
         raise Rejected(faults[0])
-
-
-def parameters(node: Function) -> list[str]:
-    args = node.args
-    every = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
-    return [arg.arg for arg in every if arg]
-
-
-def defaults(node: Function) -> dict[str, ast.expr]:
-    args = node.args
-    positional = zip(
-        reversed([*args.posonlyargs, *args.args]), reversed(args.defaults), strict=False
-    )
-    pairs = [*positional, *zip(args.kwonlyargs, args.kw_defaults, strict=True)]
-    return {arg.arg: value for arg, value in pairs if value}
 
 
 def _missing_words(request: Request, code: str, old: ast.stmt | None) -> Iterator[str]:
@@ -66,6 +54,14 @@ def _signature(request: Request, old: Function, new: Function) -> Iterator[str]:
     if reordered and not may_remove and not request.says("first|before|keyword|second"):
         yield "Keep the existing parameters in their order, and put a new one last."
     old_defaults, new_defaults = defaults(old), defaults(new)
+    for name, value in old_defaults.items():
+        same = name not in new_defaults or ast.dump(new_defaults[name]) == ast.dump(value)
+        if (
+            not same
+            and not request.says(f"defaults?|{re.escape(name.lower())}")
+            and not request.quoted
+        ):
+            yield f"Keep the default of {name}: {ast.unparse(value)}."
     starred = [arg.arg for arg in (new.args.vararg, new.args.kwarg) if arg]
     for name in after:
         needs_default = name in old_defaults or name not in (*before, *starred)
@@ -81,6 +77,29 @@ def _idle_parameters(new: Function, old: ast.stmt | None) -> Iterator[str]:
     for name in parameters(new):
         if name not in parameters(old) and name not in read:
             yield f"The new parameter {name} is never used. Use it in the body."
+
+
+def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
+
+
+def _globals(request: Request, module: Module, old: Function, new: Function) -> Iterator[str]:
+    """A model that can't see a constant tends to redefine it, or to guess its value."""
+    constants = {s.name for s in module.symbols if s.kind == "constant"} - set(parameters(old))
+    used = (_names(old, ast.Load) - _names(old, ast.Store)) & constants
+    for name in sorted(used & _names(new, ast.Store)):
+        if not request.holds(name):
+            yield f"{name} is defined elsewhere. Don't define it again."
+    for name in sorted(used - _names(new, ast.Load)):
+        if not request.holds(name) and not request.says(f"{TAKES_AWAY}|defaults?"):
+            yield f"Keep using {name}, which is defined elsewhere."
+
+
+def _misused_iterables(new: Function, old: ast.stmt | None) -> Iterator[str]:
+    for name in {"iterable", "iterator"}.intersection(parameters(new)) - _names(new, ast.Store):
+        use = re.compile(rf"\blen\({name}\)|\b{name}\[")
+        if use.search(ast.unparse(new)) and not (old and use.search(ast.unparse(old))):
+            yield f"{name} may be a generator, which has no len() and no index. Loop over it."
 
 
 def _own_nodes(function: ast.AST) -> Iterator[ast.AST]:
@@ -166,6 +185,8 @@ def _may_have(module: Module, new: Definition, name: str) -> bool:
     if any(hasattr(kind, name) for kind in kinds) or name in describe.attributes(module, new.owner):
         return True
     rest = "\n".join(module.source(each) for each in line).replace(module.source(new.node), "")
-    if re.search(rf"\b{re.escape(name)}\b|__getattr", describe.without_docs(rest)):
+    word = re.escape(name)
+    defined = rf"(?:\.|\bdef |\bclass |['\"]){word}\b|\b{word}\s*[=:]|__getattr"
+    if re.search(defined, describe.without_docs(rest)):
         return True
     return any(decorator_name(d) != "total_ordering" for e in line for d in e.decorator_list)

@@ -2,11 +2,12 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from suture.guided.request import Request, stem
-from suture.source.draft import Draft
-from suture.source.index import Found, split_words
-from suture.source.python.module import Function, Module, has_docstring
+from suture.source.index import split_words
+from suture.source.model import Symbol
+from suture.source.python.module import Definition, Function, Module, has_docstring
 
 _DOCSTRING = re.compile(r""":\s*(?:#.*\s*)*[rRuU]?("{3}|'{3})((?s:.*?))\1""")
 
@@ -20,12 +21,12 @@ def summary(source: str, most: int = 120) -> str:
     found = _DOCSTRING.search(source)
     paragraph = " ".join(found[2].strip().split("\n\n")[0].split()) if found else ""
     sentence = re.split(r"(?<=[a-z)`*]{2}\.)\s", paragraph)[0]
-    return sentence if len(sentence) <= most else sentence[:most].rpartition(" ")[0]
+    sentence = re.sub(r":\w+:|[`*~]", "", sentence)
+    return sentence if len(sentence) <= most else sentence[:most].rpartition(" ")[0] + "..."
 
 
-def candidate(draft: Draft, found: Found, request: Request) -> str:
+def candidate(source: str, symbol: Symbol, request: Request) -> str:
     """A symbol's name and purpose, or failing that its line that is most like the request."""
-    source = draft.document(found.path).text[found.symbol.start : found.symbol.end]
     stems = {stem(term) for term in request.terms}
 
     def likeness(line: str) -> int:
@@ -34,7 +35,7 @@ def candidate(draft: Draft, found: Found, request: Request) -> str:
 
     lines = [line.strip() for line in without_docs(source).split("\n")]
     about = summary(source, 90) or max(lines[1:] or lines, key=likeness)[:90]
-    return f"{found.symbol.label}: {about}"
+    return f"{symbol.label}: {about}"
 
 
 def attributes(module: Module, owner: ast.ClassDef) -> list[str]:
@@ -65,3 +66,37 @@ def bare(module: Module, node: Function) -> str:
     """A function's code at the left margin, with no docstring or comments."""
     body = node.body[has_docstring(node) :] or [ast.Pass()]
     return ast.unparse(type(node)(**{**vars(node), "body": body}))
+
+
+def parameters(node: Function) -> list[str]:
+    args = node.args
+    every = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
+    return [arg.arg for arg in every if arg]
+
+
+def defaults(node: Function) -> dict[str, ast.expr]:
+    args = node.args
+    positional = zip(
+        reversed([*args.posonlyargs, *args.args]), reversed(args.defaults), strict=False
+    )
+    pairs = [*positional, *zip(args.kwonlyargs, args.kw_defaults, strict=True)]
+    return {arg.arg: value for arg, value in pairs if value}
+
+
+def calls(module: Module, place: Definition) -> Iterator[tuple[ast.Call, Function]]:
+    """The calls in a definition that go to a function or constructor of the same file."""
+    nodes = {each.symbol.label: each.node for each in module.definitions}
+    local = parameters(place.node) if isinstance(place.node, Function) else []
+    for call in ast.walk(place.node):
+        if not isinstance(call, ast.Call):
+            continue
+        name = ast.unparse(call.func)
+        if name in ("cls", "type(self)", "self.__class__"):
+            name = place.scope
+        elif name.startswith("self."):
+            name = f"{place.scope}.{name.removeprefix('self.')}"
+        elif name in local or "." in name:
+            continue
+        callee = nodes.get(f"{name}.__init__") or nodes.get(name)
+        if isinstance(callee, Function) and callee is not place.node:
+            yield call, callee

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from suture.guided.checks import defaults, parameters
+from suture.guided.describe import defaults, parameters
 from suture.source.python.module import Function, has_docstring
 
 

@@ -5,14 +5,17 @@ import sys
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided.locate import KINDS, Locator, file_named
+from suture.guided import grammar
+from suture.guided.grammar import KINDS
+from suture.guided.locate import Locator, file_named
 from suture.guided.request import STOP_WORDS, Mention, Request
 from suture.guided.steps import Action, Step
 from suture.source import languages
 
 _NEW_NAME = r"to|as|into|- >|= >|be called|be named|be renamed|call it|name it|rename it"
 _RENAMES = (
-    r"rename|renamed|be (?:called|named)|(?:call|name) it \S+(?: instead)?(?: \W)?$|the name of"
+    r"rename|renamed|be (?:called|named)|(?:call|name) it \S+(?: instead| everywhere| from now on)*(?: \W)?$|the name of"
+    r"|^[a-z_][\w.]+ [-=] > [a-z_]\w+(?<!none)(?<!true)(?<!false)$"
 )
 _PATH = re.compile(r"(?<![\w/.-])(?:[\w.-]+/)*[\w-]+\.\w+(?![\w(/])")
 _FROM_IMPORT = r"from [\w.]+ import \w+(?: as \w+)?(?:, ?\w+(?: as \w+)?)*"
@@ -35,6 +38,8 @@ def _rename(request: Request, locator: Locator) -> list[Step]:
     new = next((m for m in words if m.follows(f"(?:{_NEW_NAME})(?: just)?")), None)
     if new is None or new.precedes("with|when|if|before|after|once|twice"):
         return []
+    if not request.says("rename|renamed") and grammar.is_vocabulary(new):
+        return []
     talk = f"{KINDS}|rename|renamed|name|named|called|call|parameter|param|argument|arg|variable"
     olds = [m for m in words if m != new and (m.is_code or not re.fullmatch(talk, m.text.lower()))]
     named = locator.known(olds)
@@ -43,7 +48,7 @@ def _rename(request: Request, locator: Locator) -> list[Step]:
             taken = set(re.findall(r"[(,]\s*\**(\w+)", owner.symbol.signature))
             inner = next((m for m in olds if m != each.mention and m.text in taken), None)
             if inner and owner.symbol.kind != "class" and inner.start < new.start:
-                found = locator.one_of(each, request, [n.found for n in named])
+                found = locator.one_of(each, request, named)
                 return [
                     Step(Action.RENAME, request, found.path, found.symbol, new.text, inner.text)
                 ]
@@ -53,7 +58,7 @@ def _rename(request: Request, locator: Locator) -> list[Step]:
         if old is None or any(each.found[0].symbol.kind != "class" for each in named):
             return []  # a local variable, which an ordinary change handles
         raise locator.missing(old.text)
-    found = locator.one_of(chosen, request, [each.found for each in named if each != chosen])
+    found = locator.one_of(chosen, request, named)
     return [Step(Action.RENAME, request, found.path, found.symbol, new.short_name)]
 
 
@@ -140,12 +145,23 @@ def _imports(request: Request, locator: Locator) -> list[Step]:
         "missing",
         "line",
     }
-    talk |= {"remove", "delete", "drop", "unused", "rid", "anymore", "longer", "needed", "never"}
+    talk |= {
+        "remove",
+        "delete",
+        "drop",
+        "unused",
+        "rid",
+        "anymore",
+        "longer",
+        "needed",
+        "never",
+        "take",
+    }
     words = [w for w in re.findall(r"[\w.]*\w", text) if w.lower() not in {*STOP_WORDS, *talk}]
     if not request.says("import|imports|imported") or request.says("should|instead|use|so"):
         return []
-    if request.says("remove|delete|drop|unused|rid|never used|not used"):
-        if len(words) > 3 or any(not each.is_reference for each in locator.named(request)):
+    if request.says("remove|delete|drop|take out|unused|rid|never used|not used"):
+        if len(words) > 3 or locator.direct(request):
             return []
         return [Step(Action.UNIMPORT, request, _only_file(locator), name=" ".join(words))]
     if written := re.search(rf"{_FROM_IMPORT}|import [\w.]+ as \w+", text):

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from suture.errors import Refused
 from suture.guided import additions, mechanical
-from suture.guided.locate import ARTICLES, KINDS, Locator
+from suture.guided.grammar import ARTICLES, GIVES, KINDS, PARAMETER, REFUSES
+from suture.guided.locate import Locator
 from suture.guided.request import Mention, Request
 from suture.guided.steps import Action, Step
 from suture.source.index import Found
@@ -22,9 +23,8 @@ _MAYBE_QUESTION = rf"{_POLITE}(?:find|show|report|list|tell|print|what|look|give
 _WISH = "should|must|make|fix|change|add|remove|delete|rename|replace|instead|update"
 _DOCS = "doc ?strings?|document|documentation|docs|doc comment|jsdoc|undocumented"
 _HINTS = r"type (?:- )?(?:hints?|annotations?)|typehints?|annotat\w+|hints|add types|return type"
-_REFUSES = r"raises?|raising|throws?|rejects?|refuses?|guards?|validates?|disallow|forbid|error out"
 _REPLACES = (
-    r"instead|rather|no longer|(?:not|never|don't|shouldn't|stop|without) (?:raise|raising|throw)"
+    r"no longer|(?:not|never|don't|shouldn't|stop|without) (?:raise|raising|throw)"
     r"|catch|wrap|re - raise|reraise|remove|drop|delete|parameter \S+ that|optional|flag"
 )
 _VAGUE = frozenset(
@@ -65,9 +65,11 @@ def _clauses(request: Request, locator: Locator) -> Iterator[Request]:
 
 
 def _is_new_job(so_far: Request, part: Request, locator: Locator) -> bool:
-    if not so_far.says(f"{_WISH}|create|write|move|drop|give|set|document|import|{_REFUSES}"):
+    if not so_far.says(f"{_WISH}|create|write|move|drop|give|set|document|import|{REFUSES}"):
         return False  # a symptom, whose cure is still to come
-    own = [each for each in locator.named(part) if not each.is_reference]
+    own = locator.direct(part)
+    if additions.wanted(part, locator) and not additions.wanted(so_far, locator):
+        return any(not each.is_class for each in locator.direct(so_far)) and part.says("add|give")
     has_verb = part.says(_OWN_VERB) or any(n.mention.precedes("should|must|needs?") for n in own)
     if not has_verb:
         return False
@@ -85,9 +87,9 @@ def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> lis
         return [Step(Action.FIND, request, f.path, f.symbol) for f in _sought(request, locator)]
     if steps := mechanical.plan(request, locator):
         return steps
-    if additions.wanted(request, locator):
+    if _is_addition(request, locator):
         return additions.plan(request, locator)
-    if earlier and not any(not each.is_reference for each in locator.named(request)):
+    if earlier and not locator.direct(request):
         last = [step for step in earlier if step.request == earlier[-1].request and step.target]
         targets = [Found(step.path, step.target) for step in last if step.target]
     else:
@@ -95,14 +97,13 @@ def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> lis
     if not targets:
         raise Refused(f"It isn't clear what this applies to: {request.text}")
     action = _action(request, locator, targets)
-    if action is Action.ADD:
-        return additions.plan(request, locator)
     if action in (Action.CHANGE, Action.GUARD, Action.ANNOTATE):
         targets = [found for each in targets for found in _inside(each, action, request, locator)]
     related = tuple(
         (each.found[0].path, each.found[0].symbol)
         for each in locator.named(request)
-        if set(each.found).isdisjoint(targets)
+        if set(each.found).isdisjoint(targets) and not each.mention.chained
+        if len(each.found) == 1 or each.found[0].symbol.parent == targets[0].symbol.parent
     )
     return [Step(action, request, f.path, f.symbol, related=related) for f in targets]
 
@@ -115,11 +116,23 @@ def _asks_where(request: Request, locator: Locator) -> bool:
     return _settle(request, locator, [Action.FIND, Action.CHANGE]) is Action.FIND
 
 
+def _is_addition(request: Request, locator: Locator) -> bool:
+    if additions.wanted(request, locator):
+        return True
+    if request.says(f"{_DOCS}|{_HINTS}|{_DELETES}|{_OBSOLETE}") or request.says(REFUSES):
+        return False
+    if not additions.possible(request, locator):
+        return False
+    return _settle(request, locator, [Action.ADD, Action.CHANGE]) is Action.ADD
+
+
 def _sought(request: Request, locator: Locator) -> list[Found]:
     named = locator.named(request)
     locator.refuse_missing(request, named)
     sure = [each for each in named if each.mention.is_code] or named
-    return [found for each in sure for found in each.found][:MAX_STEPS] or [locator.search(request)]
+    return [found for each in sure for found in each.found][:MAX_STEPS] or [
+        locator.search.find(request)
+    ]
 
 
 def _settle(request: Request, locator: Locator, actions: list[Action]) -> Action:
@@ -145,21 +158,27 @@ def _action(request: Request, locator: Locator, targets: list[Found]) -> Action:
             "The request doesn't say what should be different. Describe the new behaviour."
         )
     kinds = {each.symbol.kind for each in targets}
-    if kinds == {"class"} and request.says("have|has|needs?|support|add|give|get|able|implement"):
-        if _settle(request, locator, [Action.ADD, Action.CHANGE]) is Action.ADD:
-            return Action.ADD
     if "constant" not in kinds and _is_guard(request):
         return Action.GUARD
     return Action.CHANGE
 
 
 def _is_guard(request: Request) -> bool:
-    """Whether the wish, rather than the complaint, is that some input be turned away."""
-    if request.says(_REPLACES) and not request.says(r"(?:instead of|rather than) \w+ing"):
+    """Whether the wish, rather than the complaint, is that some input be dealt with at once."""
+    if request.says(_REPLACES):
         return False
-    if request.says("(?:instead of|rather than) (?:raising|throwing|returning)"):
-        return False
-    return request.says(r"raise|throw|reject|refuse|guard|validate|disallow|forbid|error out")
+    error = r"\w+(?:error|exception)"
+    if request.says(REFUSES):
+        return not request.says(
+            f"(?:instead of|rather than) (?:raising|throwing|returning|an? {error}|{error})"
+        )
+    if request.says(f"(?:: |should be an? ){error} (?:if|when|for|on|unless)"):
+        return True
+    special = (
+        r"(?:if|when|for|on|with|given|gets)(?: \S+){0,4} (?:none|empty|null|zero|0|negative|blank)"
+    )
+    is_special = request.says(special) or "NoneType" in request.text
+    return is_special and request.says(GIVES) and not request.says(f"{PARAMETER}|treat|skip|also")
 
 
 _DELETES = (
@@ -213,7 +232,7 @@ def _inside(found: Found, action: Action, request: Request, locator: Locator) ->
     constructor = constructor or [m for m in members if m.symbol.short_name == "__new__"]
     name = re.escape(found.symbol.short_name)
     called = re.search(rf"\b{name}\([^()]*\)(?![.\[])", request.text)
-    builds = request.says(r"construct\w*|creat\w+|instantiat\w+|init|initiali[sz]\w+")
+    builds = request.says(r"construct\w*|creat\w+|built|instantiat\w+|init|initiali[sz]\w+")
     if constructor and (builds or (action is Action.GUARD and called)):
         return constructor[:1]
-    return [locator.search(request, within=found)]
+    return [locator.search.find(request, within=found)]

@@ -1,5 +1,6 @@
 """What a request says that code can read: the names in it, its quoted text and its words."""
 
+import builtins
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,6 +65,8 @@ class Mention:
     """What is in the brackets that follow it, if any do."""
     quote: str
     """The mark that encloses it alone, if any does."""
+    chained: bool
+    """Whether `.name` follows at once, as in `a().b`."""
 
     @property
     def parts(self) -> list[str]:
@@ -123,6 +126,7 @@ class Request:
                 " ".join(words[i + 1 :]),
                 token.arguments,
                 token.quote,
+                bool(re.match(r"\.\w", self.text[token.end : token.end + 2])),
             )
             for i, token in enumerate(self._tokens)
             if token.name
@@ -144,9 +148,10 @@ class Request:
     def _tokens(self) -> list[_Token]:
         tokens, at = [], 0
         while at < len(self.text):
-            if quoted := _QUOTED.match(self.text, at):
+            quoted = _QUOTED.match(self.text, at)
+            if quoted and not (quoted[5] and _quoted_token(quoted).word == '"'):
                 tokens.append(_quoted_token(quoted))
-            elif match := _TOKEN.match(self.text, at):
+            elif self.text[at] != "`" and (match := _TOKEN.match(self.text, at)):
                 tokens.append(self._bare_token(match))
             else:
                 at += 1
@@ -159,6 +164,8 @@ class Request:
         if match[1] != match[0]:
             return _Token(word, *match.span())
         arguments = _bracketed(self.text, match.end())
+        if arguments and "(" in arguments and hasattr(builtins, match[0]):
+            return _Token(word, *match.span())  # in `list(f(x))`, it is `f` that matters
         end = match.end() + (0 if arguments is None else len(arguments) + 2)
         return _Token(_as_meant(word), match.start(), end, match[0], arguments)
 

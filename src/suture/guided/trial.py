@@ -19,8 +19,11 @@ _TELLING = re.compile(r"^E\s|^>\s|Error\b|\bassert|^(?:Expected|Got)\b|FAIL", re
 
 class FailedTest(Refused):
     def __init__(self, reason: str, output: str) -> None:
-        tail = "\n".join(output.rstrip().split("\n")[-15:])
-        super().__init__(f"{tail}\nThe test {reason}, so the change was rolled back.".lstrip())
+        # The heading of the test's own traceback would look like a crash of suture's.
+        lines = [f"  | {line}" for line in output.splitlines() if not line.startswith("Traceback")]
+        super().__init__(
+            "\n".join([*lines[-15:], f"The test {reason}, so the edit was rolled back."])
+        )
         self.output = output
 
 

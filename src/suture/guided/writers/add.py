@@ -6,7 +6,7 @@ import textwrap
 
 from suture.guided import describe
 from suture.guided.asking import Rejected, fenced
-from suture.guided.checks import parameters
+from suture.guided.describe import defaults, parameters
 from suture.guided.request import stem
 from suture.guided.writers.base import Attempt
 from suture.source.index import split_words
@@ -14,7 +14,14 @@ from suture.source.model import Op, Symbol
 from suture.source.python.fragment import Fragment, parse_fragment
 from suture.source.python.module import Block, Function, Module, bound_names, has_docstring
 
-_SHORT_METHOD = 6
+_SHORT_METHOD = 5
+_MODEL_LINES = 12
+_SPELLED = {"__str__": "str(self)", "__len__": "len(self)", "__iter__": "iter(self)"}
+_MEANS = {
+    "__str__": "string text",
+    "__len__": "length size count number empty",
+    "__iter__": "items",
+}
 
 
 def write(attempt: Attempt) -> None:
@@ -103,32 +110,49 @@ def _parameters(attempt: Attempt) -> str | None:
 
 
 def _python_context(attempt: Attempt, module: Module) -> list[str]:
-    place = attempt.definition if attempt.step.target else None
+    """The code that the new definition is most likely to use, or to resemble."""
+    step = attempt.step
+    related = [module.definition(s.label).node for path, s in step.related if path == step.path]
+    place = attempt.definition if step.target else None
     if not place or not isinstance(place.node, ast.ClassDef):
-        return []
-    owner = place.node
-    methods = [
-        m for c in describe.lineage(module, owner) for m in c.body if isinstance(m, Function)
-    ]
+        is_model = step.request.says(
+            "like|similar|opposite|inverse|counterpart|lines of|mirror\\w*"
+        )
+        models = [describe.bare(module, n) for n in related if is_model and isinstance(n, Function)]
+        return [fenced("python", text) for text in models[:1] if text.count("\n") < _MODEL_LINES]
+    line = describe.lineage(module, place.node)
+    methods = [member for each in line for member in each.body if isinstance(member, Function)]
     shown = [_constructor(m) for m in methods if m.name == "__init__"][:1]
-    stems = {stem(word) for word in attempt.step.request.terms} - set(
-        map(stem, split_words(owner.name))
-    )
+    stems = set(map(stem, step.request.terms)) - set(map(stem, split_words(place.node.name)))
+    stems -= {stem(word) for word in ("return", "property", "true", "false")}
 
     def likeness(method: Function) -> int:
-        in_name = len(stems & set(map(stem, split_words(method.name))))
-        return 3 * in_name + len(
-            stems & set(map(stem, split_words(describe.summary(module.source(method)))))
-        )
+        words = [*split_words(method.name), *_MEANS.get(method.name, "").split()]
+        about = split_words(describe.summary(module.source(method)))
+        named = 9 * (method in related) + (method.name == "__str__")
+        return named + 3 * len(stems & set(map(stem, words))) + len(stems & set(map(stem, about)))
 
     ranked = sorted((m for m in methods if m.name != "__init__"), key=lambda m: -likeness(m))
-    short = [text for m in ranked if (text := describe.bare(module, m)).count("\n") < _SHORT_METHOD]
-    body = textwrap.indent("\n".join([*shown, *short[: 1 + attempt.number]]), "    ")
-    others = ", ".join(
-        dict.fromkeys(m.name + ("" if _is_property(m) else "()") for m in ranked[:10])
-    )
+    ranked = [m for m in ranked if m in related or not re.match("_[a-z]", m.name)]
+    for method in ranked[: 2 + attempt.number]:
+        text = describe.bare(module, method)
+        if method.name in _SPELLED and method not in related:
+            continue
+        if text.count("\n") < (_MODEL_LINES if method in related else _SHORT_METHOD):
+            shown.append(text)
+    body = textwrap.indent("\n".join(shown), "    ")
+    others = dict.fromkeys(filter(None, map(_use_of, ranked[:8])))
     code = f"{place.symbol.signature}:\n{body or '    ...'}"
-    return [fenced("python", code), f"It also has: {others}" if len(ranked) > 1 else ""]
+    return [fenced("python", code), f"You can use: {', '.join(others)}" if others else ""]
+
+
+def _use_of(method: Function) -> str:
+    if method.name.startswith("__"):
+        return _SPELLED.get(method.name, "")
+    if _is_property(method):
+        return f"self.{method.name}"
+    required = [name for name in parameters(method)[1:] if name not in defaults(method)]
+    return f"self.{method.name}({', '.join(required)})"
 
 
 def _is_property(method: Function) -> bool:

@@ -1,10 +1,11 @@
 """What every writer is given."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from suture.guided import describe
 from suture.guided.asking import Asker
-from suture.guided.steps import Step
+from suture.guided.steps import Action, Step
 from suture.source.draft import Draft
 from suture.source.model import Symbol
 from suture.source.python.module import Definition, Module, Unparsable, parse_document
@@ -52,12 +53,14 @@ class Attempt:
         request = f"Request: {self.step.request.text}"
         return "\n".join(filter(None, [*parts, *known, request, self.feedback]))
 
-    def _account(self, path: object, symbol: Symbol) -> str:
+    def _account(self, path: Path, symbol: Symbol) -> str:
         if symbol == self.step.anchor and self.step.request.text.count(symbol.short_name) < 2:
             return ""
         if symbol.kind == "class" and self.step.target and self.step.target.parent == symbol.name:
             return ""
-        source = self.draft.original(str(path)).text[symbol.start : symbol.end]
+        if self.step.action is Action.ADD and self.step.target and symbol.parent:
+            return ""  # the class is shown
+        source = self.draft.original(path).text[symbol.start : symbol.end]
         about = describe.summary(source, 80)
         inside = f" in {symbol.parent}" if symbol.parent else ""
         return f"Already defined{inside}: {symbol.signature}" + (f"  # {about}" if about else "")

@@ -6,11 +6,11 @@ import textwrap
 import tokenize
 from dataclasses import dataclass
 
-from suture.guided import describe, focus
+from suture.guided import context, describe, focus
 from suture.guided.asking import Rejected, fenced
 from suture.guided.request import Request
 from suture.guided.view import View
-from suture.guided.writers import docstring
+from suture.guided.writers import docstring, header, wording
 from suture.guided.writers.base import Attempt
 from suture.source.layout import indent_of
 from suture.source.model import Gate, Op
@@ -21,11 +21,8 @@ from suture.source.python.module import Block, Function, has_docstring, last_lin
 WHOLE_UP_TO = (24, 45, 45)
 """Lines of code that are shown without folding, by attempt."""
 MOST_LINES = 90
+PLANS = bool(__import__("os").environ.get("PLANS"))
 
-_SIGNATURE = (
-    r"defaults?|param\w*|arg\w*|kwarg\w*|option\w*|accepts?|takes?|flag|keyword|async|signature"
-    r"|=|pass|passing|configurable|specify|choose|allow|let|inherit|subclass|extend|derive"
-)
 _DECORATORS = r"@|decorat\w+|property|static ?method|class ?method|cached?|lru_cache|memoi[sz]e"
 _COMMENT = re.compile(r"\s*(?:#(?!\s*(?:if|else|elif|endif|define|include)\b)|//|/\*|\*[ /]|\*$)")
 
@@ -45,18 +42,21 @@ class _Source:
 
 
 def write(attempt: Attempt) -> None:
+    if not attempt.number and not attempt.feedback and wording.swapped(attempt):
+        return
     request, source = attempt.step.request, _source(attempt)
     shows_top = request.says(_DECORATORS) and attempt.symbol.kind != "constant"
     view = _view(attempt, source, shows_top)
     shown = view.text
     start = _start(attempt, source, shown, shows_top)
     reply = attempt.asker.code(
-        "change",
-        attempt.question(*_context(attempt), fenced(attempt.language, shown)),
+        "reason" if PLANS else "change",
+        attempt.question(*_described(attempt, shown)),
         language=attempt.language,
         start=start,
         max_tokens=len(shown) // 2 + 200,
         attempt=attempt.number,
+        plans=PLANS,
     )
     if attempt.module and attempt.symbol.kind != "constant":
         reply = _own_part(reply, attempt.symbol.short_name)
@@ -78,9 +78,9 @@ def _source(attempt: Attempt) -> _Source:
     lines = text.split("\n")
     if not module or not place:
         return _foreign_source(attempt, text)
-    node, doc, header = place.node, [], 1
+    node, doc, head = place.node, [], 1
     if isinstance(node, Block) and module.starts_line(node.body[0]):
-        header = header_end(module, node) - symbol.start_line + 1
+        head = header_end(module, node) - symbol.start_line + 1
         if has_docstring(node) and module.owns_lines(node.body[0]):
             span = slice(
                 node.body[0].lineno - symbol.start_line,
@@ -96,7 +96,7 @@ def _source(attempt: Attempt) -> _Source:
             )
     verbatim = {number - 1 for number in string_lines("\n".join(lines) + "\n")}
     unit = module.unit_inside(node) or module.unit
-    return _Source(lines, doc, node.lineno - symbol.start_line, header, verbatim, unit)
+    return _Source(lines, doc, node.lineno - symbol.start_line, head, verbatim, unit)
 
 
 def _foreign_source(attempt: Attempt, text: str) -> _Source:
@@ -105,9 +105,9 @@ def _foreign_source(attempt: Attempt, text: str) -> _Source:
     lines = text.split("\n")
     top = text.count("\n", 0, languages.head_of(attempt.step.path, text))
     opens = (i for i in range(top, len(lines)) if lines[i].rstrip().endswith(("{", ":")))
-    header = next(opens, top) + 1
-    inner = next((indent_of(line) for line in lines[header:] if line.strip()), "")
-    return _Source(lines, [], top, header, set(), inner.removeprefix(indent_of(lines[0])) or "    ")
+    head = next(opens, top) + 1
+    inner = next((indent_of(line) for line in lines[head:] if line.strip()), "")
+    return _Source(lines, [], top, head, set(), inner.removeprefix(indent_of(lines[0])) or "    ")
 
 
 def _view(attempt: Attempt, source: _Source, shows_top: bool) -> View:
@@ -152,19 +152,20 @@ def _start(attempt: Attempt, source: _Source, shown: str, shows_top: bool) -> st
     if shows_top or symbol.kind not in ("function", "method"):
         return ""
     head = [line for line in source.lines[source.top : source.header] if line.strip()]
-    header = "\n".join(shown.split("\n")[: len(head)])
-    touches = request.says(_SIGNATURE) or any(text in header for text in request.quoted)
-    if touches or attempt.number or header == shown:
-        name = header.find(symbol.short_name)
-        return "" if request.says("async") or name < 0 else header[: name + len(symbol.short_name)]
-    return header + "\n"
+    first = "\n".join(shown.split("\n")[: len(head)])
+    start = header.start(request, first, symbol.short_name, bool(attempt.module))
+    # A one-line function has no header to give, and the last attempt is left free.
+    if start.rstrip() == shown or (attempt.number == len(WHOLE_UP_TO) - 1 and start[-1:] == "\n"):
+        return first.partition(symbol.short_name)[0].rstrip()
+    return start
 
 
-def _context(attempt: Attempt) -> list[str]:
-    symbol = attempt.symbol
-    about = describe.summary(attempt.draft.show(attempt.step.path, symbol.label))
+def _described(attempt: Attempt, shown: str) -> list[str]:
+    symbol, module, place = attempt.symbol, attempt.module, attempt.definition
+    about = describe.summary(attempt.draft.show(attempt.step.path, symbol.label), 90)
     where = f"A method of {symbol.parent}. " if symbol.kind == "method" else ""
-    return [f"{where}{about}".strip()] if symbol.kind != "class" else []
+    facts = context.around(module, place, attempt.step.request, shown) if module and place else []
+    return [f"{where}{about}".strip(), fenced(attempt.language, shown), *facts]
 
 
 def _own_part(reply: str, name: str) -> str:

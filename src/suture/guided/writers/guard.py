@@ -3,29 +3,31 @@
 import ast
 import re
 
-from suture.guided import describe
+from suture.guided import describe, grammar
 from suture.guided.asking import Rejected, fenced
-from suture.guided.checks import parameters
+from suture.guided.describe import parameters
+from suture.guided.request import Request
 from suture.guided.writers import change
 from suture.guided.writers.base import Attempt
 from suture.source import layout
 from suture.source.model import Op
 from suture.source.python.fragment import parse_fragment
-from suture.source.python.module import Function, Module, has_docstring
+from suture.source.python.module import Function, Module, has_docstring, inner_blocks
 
 _BODY_LINES = 8
 
 
 def write(attempt: Attempt) -> None:
     module, place = attempt.module, attempt.definition
-    if attempt.number > 1 or not module or not place or not isinstance(place.node, Function):
-        change.write(attempt)
-        return
-    node = place.node
+    node = place.node if place else None
+    if attempt.number > 1 or not module or not place or not isinstance(node, Function):
+        return change.write(attempt)
     lines = describe.bare(module, node).split("\n")[len(node.decorator_list) :]
-    if len(lines) > _BODY_LINES + 1 and not attempt.number:
-        lines = [lines[0], "    ..."]
+    if _revises_a_case(attempt.step.request, lines[1:]):
+        return change.write(attempt)
     names = [name for name in parameters(node) if name not in ("self", "cls")]
+    if len(lines) > _BODY_LINES + 1 and not attempt.number:
+        lines = [lines[0] if len(names) < 7 else f"def {node.name}(...):", "    ..."]
     facts = [f"Parameters: {', '.join(names)}"] if names else []
     if isinstance(place.owner, ast.ClassDef) and node.name != "__init__":
         held = describe.attributes(module, place.owner)[:10]
@@ -38,7 +40,7 @@ def write(attempt: Attempt) -> None:
         max_tokens=160,
         attempt=attempt.number,
     )
-    code = _guards(reply)
+    code = _guards(reply, attempt.step.request)
     if line := _first_line_with_its_names(module, node, code):
         fitted = parse_fragment(code).fitted(module.indent(node.body[0]), module.unit_inside(node))
         attempt.draft.write(attempt.step.path, layout.insert(module.text, line, fitted.text))
@@ -46,18 +48,34 @@ def write(attempt: Attempt) -> None:
         attempt.draft.edit(attempt.step.path, Op.ADD_STATEMENT, attempt.symbol.label, code)
 
 
-def _guards(reply: str) -> str:
+def _revises_a_case(request: Request, body: list[str]) -> bool:
+    """Whether the function already deals with the case, so that a new check would sit beside it."""
+    code = "\n".join(body)
+    if any(len(text) > 3 and text in code for text in request.quoted):
+        return True
+    if request.says("silently|quietly|falls? back|ignores|swallows"):
+        return True
+    return (
+        not request.says(grammar.REFUSES)
+        and bool(re.search(r"^\s*raise\b", code, re.MULTILINE))
+        and request.says(r"rais\w+|throw\w*|\w+error|exception")
+    )
+
+
+def _guards(reply: str, request: Request) -> str:
     """The `if` statements that open the reply. What follows them is the function, retyped."""
     lines = reply.split("\n")
-    end = next((i for i, line in enumerate(lines) if re.match(r"(?!if |elif )[\w.#]", line)), None)
-    new = parse_fragment("\n".join(lines[:end]))
-    for statement in new.statements:
-        if not isinstance(statement, ast.If) or not isinstance(statement.body[-1], _EXITS):
-            raise Rejected("Write one `if` statement that raises or returns.")
+    others = (i for i, line in enumerate(lines) if re.match(r"(?!if |elif |else:)[\w.#]", line))
+    new = parse_fragment("\n".join(lines[: next(others, None)]))
+    ends = ast.Return | ast.Raise if request.says(grammar.GIVES) else ast.Raise
+    leaves = all(
+        isinstance(statement, ast.If) and isinstance(arm[-1], ends)
+        for statement in new.statements
+        for arm in inner_blocks(statement)
+    )
+    if not leaves or re.search(r"^else:", new.text, re.MULTILINE):
+        raise Rejected("Write one `if` that tests for the case in the request, with no `else`.")
     return new.text
-
-
-_EXITS = ast.Raise | ast.Return
 
 
 def _first_line_with_its_names(module: Module, node: Function, code: str) -> int:

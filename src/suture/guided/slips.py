@@ -1,0 +1,49 @@
+"""Mistakes that compile and would fail, or do nothing, when the function runs."""
+
+import ast
+from collections.abc import Iterator
+
+from pyflakes import checker
+
+from suture.guided import describe
+from suture.source.python.module import Definition, Function, Module
+
+_TELLING = (
+    "StringDotFormat",
+    "PercentFormat",
+    "UnusedVariable",
+    "IsLiteral",
+    "RaiseNotImplemented",
+)
+
+
+def new_slips(module: Module, new: Definition, old: ast.stmt | None) -> Iterator[str]:
+    known = set(_flakes(old)) if old else set()
+    yield from (f"{text}." for text in _flakes(new.node) if text not in known)
+    before = {ast.dump(node) for node in ast.walk(old) if isinstance(node, ast.Call)} if old else ()
+    for call, callee in describe.calls(module, new):
+        if ast.dump(call) not in before and not callee.decorator_list and not _fits(call, callee):
+            takes = ", ".join(_takes(callee))
+            yield f"`{ast.unparse(call)}` has the wrong arguments. It takes ({takes})."
+
+
+def _flakes(node: ast.stmt) -> Iterator[str]:
+    for found in checker.Checker(ast.Module([node], [])).messages:
+        if type(found).__name__.startswith(_TELLING):
+            yield found.message % found.message_args
+
+
+def _takes(callee: Function) -> list[str]:
+    return [name for name in describe.parameters(callee) if name not in ("self", "cls")]
+
+
+def _fits(call: ast.Call, callee: Function) -> bool:
+    keywords = [keyword.arg for keyword in call.keywords]
+    unpacks = None in keywords or any(isinstance(each, ast.Starred) for each in call.args)
+    if unpacks or callee.args.vararg or callee.args.kwarg:
+        return True
+    names = _takes(callee)
+    positional = len(names) - len(callee.args.kwonlyargs)
+    left = names[len(call.args) :]
+    required = set(left) - set(describe.defaults(callee))
+    return len(call.args) <= positional and required <= set(keywords) <= set(left)

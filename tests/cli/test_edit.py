@@ -1,0 +1,145 @@
+"""`suture edit` from the shell, against a stand-in for Ollama."""
+
+import json
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+from support.projects import command, make, suture
+from support.servers import as_json, ollama_says, serving
+
+BEFORE = "def halve(n):\n    return n / 2\n"
+AFTER = "def halve(n):\n    return n // 2\n"
+GOOD, BAD = "    return n // 2", "    return n // 3"
+EDIT = ("edit", "halve should round down", "m.py")
+PYTHON = shlex.quote(sys.executable)
+TEST = f"{PYTHON} -Sc 'import m; assert m.halve(7) == 3, \"not half\"'"
+
+
+@pytest.fixture
+def file(tmp_path):
+    make(tmp_path, {"m.py": BEFORE})
+    return tmp_path / "m.py"
+
+
+@pytest.fixture
+def model(monkeypatch):
+    @contextmanager
+    def saying(*replies):
+        queue = list(replies)
+
+        def respond(request):
+            return ollama_says(queue.pop(0)) if request.path == "/api/chat" else as_json({})
+
+        with serving(respond=respond) as server:
+            monkeypatch.setenv("SUTURE_MODEL", "ollama:stand-in")
+            monkeypatch.setenv("OLLAMA_HOST", server.url)
+            yield server
+
+    return saying
+
+
+def test_json_is_one_object_and_the_transcript_holds_the_call(file, model):
+    with model(GOOD):
+        done = suture(file.parent, *EDIT, "--yes", "--json")
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["ok"], file.read_text()) == (0, True, AFTER)
+    assert (result["model_calls"], result["tokens_in"], result["tokens_out"]) == (1, 50, 7)
+    assert "+    return n // 2" in result["diff"] and result["seconds"] > 0
+    with open(result["transcript"]) as lines:  # noqa: PTH123
+        assert [json.loads(line)["type"] for line in lines] == [
+            "suture",
+            "user",
+            "model",
+            "outcome",
+        ]
+    assert suture(file.parent, "undo").returncode == 0 and file.read_text() == BEFORE
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (("edit", "double_up should round", "m.py"), 1),
+        (("edit", "halve should round", "absent.py"), 2),
+        (("edit", " ", "m.py"), 2),
+        ((*EDIT, "--dry-run", "--test", "true"), 2),
+        ((*EDIT, "--dry-run", "--yes"), 2),
+    ],
+)
+def test_json_is_one_object_when_it_fails_too(file, model, arguments, status):
+    with model():
+        done = suture(file.parent, *arguments, "--json")
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["ok"], result["diff"]) == (status, False, "")
+    assert result["message"] in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "answers", "status", "text"),
+    [
+        (["--dry-run"], "", 0, BEFORE),
+        ([], "n\n", 1, BEFORE),
+        ([], "", 1, BEFORE),
+        ([], "?\nY\n", 0, AFTER),
+    ],
+)
+def test_nothing_is_written_without_a_yes(file, model, flags, answers, status, text):
+    with model(GOOD):
+        done = suture(file.parent, *EDIT, *flags, stdin=answers)
+    assert (done.returncode, file.read_text()) == (status, text)
+    assert done.stdout.startswith("--- a/m.py")
+
+
+def test_a_hint_reaches_the_model(file, model):
+    with model(BAD, GOOD) as server:
+        suture(file.parent, *EDIT, stdin="r\ndivide by two\ny\n")
+    assert "divide by two" in str(server.requests[-1].body) and file.read_text() == AFTER
+
+
+@pytest.mark.parametrize(
+    ("new", "answers", "text"), [("2", "e\ny\n", AFTER), ("oops", "e\nn\nn\n", BEFORE)]
+)
+def test_the_users_own_version_passes_the_same_gates(file, model, monkeypatch, new, answers, text):
+    script = f"import sys,pathlib as p; f=p.Path(sys.argv[1]); f.write_text(f.read_text().replace('3','{new}'))"  # noqa: E501
+    monkeypatch.setenv("VISUAL", f"{PYTHON} -c {shlex.quote(script)}")
+    with model(BAD):
+        done = suture(file.parent, *EDIT, stdin=answers)
+    assert file.read_text() == text
+    assert ("oops is not defined" in done.stderr) == (new == "oops")
+
+
+def test_a_failed_test_rolls_back_and_its_output_feeds_the_retry(file, model):
+    with model(BAD, GOOD) as server:
+        done = suture(file.parent, *EDIT, "--yes", "--test", TEST)
+    assert (done.returncode, file.read_text()) == (0, AFTER)
+    assert "AssertionError: not half" in str(server.requests[-1].body)
+    assert len(suture(file.parent, "undo", "--list").stdout.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("test", "status"),
+    [((TEST,), 1), (("sleep 30", "--test-timeout", "0.2"), 1), (("no-such-runner",), 2)],
+)
+def test_a_test_that_never_passes_leaves_the_file_as_it_was(file, model, test, status):
+    with model(BAD, BAD):
+        done = suture(file.parent, *EDIT, "--yes", "--test", *test)
+    assert (done.returncode, file.read_text()) == (status, BEFORE)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stop_during_the_test_is_rolled_back(file, model, how):
+    with model(GOOD):
+        arguments = command(*EDIT, "--yes", "--test", "touch started; sleep 3")
+        process = subprocess.Popen(arguments, cwd=file.parent, stderr=subprocess.PIPE)
+        while not file.with_name("started").exists():
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(how)
+        assert b"Traceback" not in process.communicate()[1]
+    if how == signal.SIGKILL:
+        assert "Rolled back" in suture(file.parent, "outline", "m.py").stderr
+    assert file.read_text() == BEFORE

@@ -1,0 +1,79 @@
+import pytest
+from support.projects import make
+
+from suture.guided.pipeline import propose
+from suture.models.scripted import ScriptedModel
+
+LIBRARY = '''
+    """A lending library."""
+
+    import os
+    import sys
+
+    __all__ = ["Shelf", "late_fee", "old_report", "shorten"]
+
+    MAX_LOANS = 3
+
+
+    def late_fee(days, rate=0.25):
+        """Return the fee for a late book.
+
+        >>> late_fee(4)
+        1.0
+        """
+        # Fees are capped.
+        fee = days * rate  # per day
+
+        return min(fee, 20)
+
+
+    def shorten(title, width):
+        if len(title) > width:
+            return title[:width] + '...'
+        return title
+
+
+    def old_report(loans):
+        print("Nothing is overdue", file=sys.stderr)
+
+
+    def first(items):
+        return items[0]
+
+
+    class Shelf:
+        def __init__(self, label):
+            self.label = label
+            self._books = []
+
+        def add(self, book):
+            """Put a book on the shelf."""
+            self._books.append(book)
+
+        def describe(self):
+            return f"{self.label}: {len(self._books)} books"
+
+
+    class Reader:
+        def describe(self):
+            return "a reader"
+'''
+
+
+@pytest.fixture
+def project(tmp_path):
+    return make(tmp_path, {"library.py": LIBRARY})
+
+
+@pytest.fixture
+def ask(project):
+    """Runs a request against scripted replies, all of which must be used."""
+
+    def run(request, *replies, paths=("library.py",), **options):
+        run.model = ScriptedModel(replies)
+        run.proposal = propose(project, run.model, request, paths, **options)
+        assert not run.model.replies
+        change = run.proposal.change
+        return change.files[0].after.decode() if change else run.proposal.answer
+
+    return run

@@ -1,0 +1,145 @@
+"""Control flow, on a scripted model. A reply continues the start that the pipeline gives it."""
+
+import pytest
+from support.projects import make
+
+from suture.errors import Refused
+from suture.guided.pipeline import ATTEMPTS, propose
+from suture.models.base import Reply
+from suture.models.scripted import ScriptedModel
+
+NEGATIVE = ' days < 0:\n    raise ValueError("days")'
+
+
+def last_question(ask):
+    return ask.model.prompts[-1].messages[-1].content
+
+
+def test_docstrings_and_comments_stay_in_the_file_and_out_of_the_prompt(ask, project):
+    before = (project.root / "library.py").read_text()
+    after = ask("cap late_fee at 30", "    fee = days * rate\n    return min(fee, 30)  # changed")
+    assert after == before.replace("min(fee, 20)", "min(fee, 30)")
+    assert ">>>" not in last_question(ask) and "capped" not in last_question(ask)
+    assert (project.root / "library.py").read_text() == before
+
+
+def test_a_guard_goes_under_the_docstring_without_the_rest_of_the_reply(ask):
+    after = ask("late_fee should raise ValueError if days < 0", f"{NEGATIVE}\nreturn 0")
+    assert '    """\n    if days < 0:\n        raise ValueError("days")\n    # Fees' in after
+
+
+def test_a_guard_on_a_local_goes_after_its_assignment(ask):
+    after = ask("late_fee should raise if the fee is huge", " fee > 99:\n    raise ValueError")
+    assert "# per day\n    if fee > 99:\n" in after
+
+
+def test_a_missing_import_is_supplied(ask):
+    after = ask("late_fee: raise ValueError for NaN", " math.isnan(days):\n    raise ValueError")
+    assert "import math\nimport os\n" in after
+
+
+def test_a_deletion_takes_its_export_and_needs_no_model(ask):
+    assert "old_report" not in ask("remove old_report")
+
+
+def test_an_unused_import_is_removed_and_a_used_one_is_not(ask):
+    assert "import os" not in ask("remove the unused imports")
+    with pytest.raises(Refused, match="sys is not defined"):
+        ask("remove the import of sys")
+
+
+def test_a_question_is_answered_from_the_symbol_table(ask):
+    assert ask("where is Shelf.add") == "library.py:42-44  Shelf.add  def add(self, book)"
+
+
+def test_a_new_method_joins_its_class_without_the_example_call(ask):
+    after = ask("add a method clear to Shelf", "):\n    self._books.clear()\n\nprint(1)")
+    assert 'books"\n\n    def clear(self):\n        self._books.clear()\n\n\nclass Reader' in after
+    assert "self._books = []" in last_question(ask)
+
+
+def test_only_annotations_are_taken_from_a_new_signature(ask):
+    after = ask("add type hints to late_fee", "(days: int, rate: float = 9) -> Optional[float]")
+    assert "def late_fee(days: int, rate: float = 0.25) -> Optional[float]:" in after
+    assert "from typing import Optional" in after
+
+
+def test_a_docstring_stays_text(ask):
+    after = ask("document shorten", 'Cut at \\N or "')
+    assert 'width):\n    """Cut at \\\\N or \\""""\n    if len' in after
+
+
+def test_a_sentence_is_added_to_a_docstring_above_its_examples(ask):
+    after = ask("the docstring of late_fee should mention the cap", "It is at most 20.")
+    assert "late book.\n\n    It is at most 20.\n\n    >>> late_fee(4)" in after
+
+
+def test_the_user_is_told_when_the_examples_no_longer_hold(ask):
+    ask("make the default rate of late_fee 0.5", "(days, rate=0.5):\n    ...")
+    (warning,) = ask.proposal.warnings
+    assert "examples that rely on 0.25" in warning
+
+
+@pytest.mark.parametrize(
+    ("request_text", "bad", "reason", "good"),
+    [
+        ("late_fee should raise ValueError if days < 0", " weeks < 0:\n    raise ValueError",
+         "weeks is not defined", NEGATIVE),
+        ("late_fee should raise ValueError if days < 0", " days < 0:\n    raise TypeError",
+         "asks for ValueError", NEGATIVE),
+        ("late_fee should raise ValueError if days < 0", Reply(NEGATIVE, cut_off=True),
+         "cut off", NEGATIVE),
+        ("make first return the last item", "    return items[0]",
+         "unchanged", "    return items[-1]"),
+        ("add an index parameter to first", "):\n    return items[index]",
+         "default value", "=0):\n    return items[index]"),
+        ("add an index parameter to first", "=0):\n    return items[0]",
+         "never used", "=0):\n    return items[index]"),
+        ("add a size property to Shelf", "    return len(self.books)",
+         "self.books does not exist", "    return len(self._books)"),
+    ],
+)  # fmt: skip
+def test_a_faulty_candidate_is_retried_with_the_reason(ask, request_text, bad, reason, good):
+    assert good.split("\n")[-1].strip() in ask(request_text, bad, good)
+    assert reason in last_question(ask)
+
+
+def test_retries_are_bounded_and_then_the_request_is_declined(project):
+    model = ScriptedModel(["=None):\n    return invented"] * 10)
+    with pytest.raises(Refused, match="nothing was changed"):
+        propose(project, model, "give first a fallback argument", ["library.py"])
+    assert len(model.prompts) == ATTEMPTS
+
+
+def test_one_failed_step_fails_the_whole_request(ask):
+    with pytest.raises(Refused, match="nothing was changed"):
+        ask("delete old_report and make `first` accept None", *["(:"] * ATTEMPTS)
+
+
+def test_only_the_relevant_part_of_a_long_function_is_shown_and_rewritten(tmp_path):
+    steps = [f"    total += step({n})\n" for n in range(50)]
+    body = "".join([*steps, "    print('halfway')\n", *steps])
+    before = f"def run(total, step):\n{body}    return total\n"
+    project = make(tmp_path, {"m.py": before})
+
+    class Copying:
+        def ask(self, prompt, on_text=None):
+            self.shown = prompt.messages[-1].content.split("```")[1]
+            assert self.shown.count("\n") < 12
+            return Reply(f"```{self.shown}".removeprefix(prompt.prefill).replace("halfway", "50%"))
+
+    proposal = propose(project, Copying(), "in run, print '50%' rather than 'halfway'")
+    assert proposal.change.files[0].after.decode() == before.replace("halfway", "50%")
+
+
+def test_the_prompt_is_the_same_whatever_the_size_of_the_file(tmp_path):
+    prompts = []
+    for count in (3, 2000):
+        others = "".join(f"def other_{n}(x):\n    return x\n\n\n" for n in range(count))
+        project = make(
+            tmp_path / str(count), {"m.py": f"{others}def halve(n):\n    return n / 2\n"}
+        )
+        model = ScriptedModel(["    return n // 2"])
+        propose(project, model, "halve should round down", ["m.py"])
+        prompts.append(model.prompts)
+    assert prompts[0] == prompts[1]

@@ -1,0 +1,132 @@
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from support.projects import make
+
+from suture.errors import Refused
+from suture.guided.asking import Asker
+from suture.guided.locate import Locator
+from suture.guided.plan import plan
+from suture.guided.request import Request
+from suture.models.base import Reply
+from suture.models.scripted import ScriptedModel
+from suture.source.index import Index
+
+
+def steps_for(project, request, model):
+    with closing(Index(project.paths)) as index:
+        return plan(Request(request), Locator(project.draft(), index, Asker(model)))
+
+
+def planned(project, request, *replies):
+    model = ScriptedModel(replies)
+    steps = steps_for(project, request, model)
+    assert not model.replies
+    return ", ".join(step.describe() for step in steps)
+
+
+@pytest.mark.parametrize(
+    ("request_text", "expected"),
+    [
+        ("late_fee should raise ValueError for negative days", "guard late_fee"),
+        ("shorten raises TypeError on None; return '' instead", "guard shorten"),
+        ("Shorten should use a real ellipsis", "change shorten"),
+        ("make shorten use first", "change shorten"),
+        ("shorten should keep the first word", "change shorten"),
+        ("describe in Shelf should end with a full stop", "change Shelf.describe"),
+        ("Reader.describe: say 'a member'", "change Reader.describe"),
+        ("`Shelf.add()` should return self", "change Shelf.add"),
+        ("late_fee and shorten should accept None", "change late_fee, change shorten"),
+        ("add a grace_days argument to late_fee", "change late_fee"),
+        ("add max_fee to late_fee", "change late_fee"),
+        ("remove the cap from late_fee", "change late_fee"),
+        ("shorten should remove trailing spaces", "change shorten"),
+        ("raise MAX_LOANS to 5", "change MAX_LOANS"),
+        ("the message 'Nothing is overdue' needs a full stop", "change old_report"),
+        ("delete old_report", "delete old_report"),
+        ("remvoe the unused function old_report", "delete old_report"),
+        ("nobody uses old_report, get rid of it", "delete old_report"),
+        ("add a docstirng to shorten", "document shorten"),
+        ("add type hints to shorten", "annotate shorten"),
+        ("write a function is_late(days) after late_fee", "add is_late"),
+        ("add an is_empty property to Shelf", "add is_empty"),
+        ("add __len__ to Shelf", "add __len__"),
+        ("rename shorten to abbreviate", "rename shorten"),
+        ("move shorten above late_fee", "move shorten"),
+        ("import json", "import import json"),
+        ("where is late_fee?", "find late_fee"),
+        ("delete old_report and add type hints to shorten", "delete old_report, annotate shorten"),
+        ("make shorten strip the title and document it", "change shorten, document shorten"),
+    ],
+)
+def test_code_plans_a_clear_request_with_no_model(project, request_text, expected):
+    assert planned(project, request_text) == expected
+
+
+@pytest.mark.parametrize(
+    ("request_text", "reply", "expected"),
+    [
+        ("old_report is dead code", "delete", "delete old_report"),
+        ("Shelf should support len()", "add", "add a method"),
+        ("show the lines of late_fee", "find", "find late_fee"),
+        ("the fee for a late book is capped too low, make it 30", "late_fee", "change late_fee"),
+    ],
+)
+def test_the_model_settles_what_code_cannot(project, request_text, reply, expected):
+    assert planned(project, request_text, reply) == expected
+
+
+@pytest.mark.parametrize(
+    ("request_text", "says"),
+    [
+        ("late_fees should round to cents", "nothing named late_fees. Nearest: late_fee"),
+        ("Make renew return the new date", "nothing named renew"),
+        ("Shelf.take should return None when empty", "nothing named Shelf.take"),
+        ("make early_fee use late_fee", "nothing named early_fee"),
+        ("late_fee and early_fee should round", "nothing named early_fee"),
+        ("delete new_report", "nothing named new_report"),
+        ("add a function is_late after early_fee", "nothing named early_fee"),
+        ("add a method size to Bookcase", "nothing named Bookcase"),
+        ("add a function shorten that cuts titles", "already exists"),
+        ("describe() should use capitals", r"can mean Shelf.describe \(library.py:\d+\), Reader"),
+        ("improve shorten", "doesn't say what should be different"),
+    ],
+)
+def test_a_missing_or_unclear_target_is_declined_and_never_swapped(project, request_text, says):
+    with pytest.raises(Refused, match=says):
+        planned(project, request_text)
+
+
+def test_the_model_may_find_that_no_candidate_fits(project):
+    with pytest.raises(Refused, match="isn't clear what to change"):
+        planned(project, "the book covers are blurry", "none of these")
+
+
+def test_the_product_wins_over_its_tests_and_the_request_can_name_the_module(tmp_path):
+    same = "def load_rows(): pass\n"
+    project = make(tmp_path, {"tests/test_io.py": same, "csvio.py": same, "jsonio.py": same})
+    (step,) = steps_for(project, "jsonio.load_rows should return []", ScriptedModel([]))
+    assert step.path.name == "jsonio.py"
+    with pytest.raises(Refused, match=r"csvio\.py:1\), load_rows \(jsonio\.py:1\)\. Name one"):
+        planned(project, "load_rows should return []")
+
+
+class FirstChoice:
+    def ask(self, prompt, on_text=None):
+        return Reply(prompt.choices[0])
+
+
+WORDS = """add remove rename move to in from after and the a method function property import
+    late_fee Shelf Shelf.add describe new_name should raise docstring where is ' " ( ) ` , . # é
+    x.py MAX_LOANS called hints it self.label""".split()
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9), st.sampled_from([" ", ""]))
+def test_any_request_gives_a_plan_or_a_refusal(project, words, space):
+    try:
+        assert steps_for(project, space.join(words), FirstChoice())
+    except Refused as refusal:
+        assert str(refusal)

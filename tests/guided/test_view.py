@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from suture.guided import focus
+from suture.guided.asking import Rejected
+from suture.guided.request import Request
+from suture.guided.view import View
+
+LINES = [
+    "\tdef f(self):",
+    "\t\t# Why.",
+    "\t\ta = 'one'  # first",
+    "",
+    "\t\tb = 2",
+    "\t\tc = 3",
+    "\t\treturn a",
+]
+
+
+def view(folded=()):
+    return View(LINES, {1, 3}, folded, unit="\t")
+
+
+def test_the_model_sees_plain_code_at_the_margin():
+    assert view({4, 5}).text == "def f(self):\n    a = 'one'  # first\n    ...\n    return a"
+
+
+def test_copied_lines_keep_their_bytes_and_hidden_ones_return():
+    reply = 'def f(self):\n    a="one"\n    ...\n    return a * 2'
+    assert view({4, 5}).merge(reply) == "\n".join([*LINES[:-1], "\t\treturn a * 2"])
+
+
+def test_hidden_and_folded_lines_follow_a_block_that_is_indented():
+    reply = "def f(self):\n    with self:\n        a = 'one'\n        ...\n    return a"
+    inside = [line and f"\t{line}" for line in LINES[1:6]]
+    assert view({4, 5}).merge(reply).split("\n") == [LINES[0], "\t\twith self:", *inside, LINES[6]]
+
+
+def test_a_fold_that_the_model_drops_is_kept_and_one_it_fills_is_rejected():
+    assert view({4, 5}).merge("def f(self):\n    a = 'one'\n    return a") == "\n".join(LINES)
+    with pytest.raises(Rejected, match="Copy it"):
+        view({4, 5}).merge("def f(self):\n    a = 'one'\n    guess = 1\n    return a")
+
+
+def test_a_change_of_spacing_inside_a_string_is_a_change():
+    assert View(["SEP = ','"], ()).merge("SEP = ', '") == "SEP = ', '"
+
+
+code_lines = st.lists(st.sampled_from(["    x = 1", "    if x:", "        y = 'a'", "", "    # c"]))
+
+
+@given(code_lines, st.sets(st.integers(1, 30)))
+def test_a_reply_that_copies_the_view_changes_nothing(body, folded):
+    lines = ["def f():", *body]
+    hidden = {n for n, line in enumerate(lines) if line.strip() in ("", "# c")}
+    whole = View(lines, hidden, folded)
+    assert whole.merge(whole.text) == "\n".join(lines)
+
+
+def test_focus_shows_the_matching_statement_and_the_blocks_around_it():
+    filler = [f"        step_{n}(row)" for n in range(60)]
+    lines = ["def f(rows):", "    for row in rows:", *filler, "        warn('late')", *filler]
+    shown = focus.relevant(lines, (), 1, Request("say 'overdue' instead of 'late'"), 18)
+    assert {0, 1, 62} <= shown and len(shown) <= 18
+    assert focus.relevant(lines, (), 1, Request("be quieter"), 18) == set()
