@@ -1,0 +1,100 @@
+"""Does the cost of an edit depend on the size of the file, or of the project?
+
+python benchmarks/edit_scale.py commands   --help, and apply on 10,000 lines
+python benchmarks/edit_scale.py sizes      one request at three sizes; needs a model
+python benchmarks/edit_scale.py project    finding a symbol in a million lines
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+
+SUTURE = [sys.executable, "-m", "suture"]
+TARGET = (
+    'def split_bill(total, people):\n    """Return each share."""\n    return total / people\n\n\n'
+)
+REQUEST = "split_bill should round its result to two decimals"
+
+
+def filler(number: int) -> str:
+    steps = "".join(f"    total = total * {step} + len(rows) - {number}\n" for step in range(15))
+    return f"def tally_{number}(rows):\n    total = 0\n{steps}    return total\n\n\n"
+
+
+def module(lines: int) -> str:
+    functions = [filler(number) for number in range(lines // 20)]
+    functions.insert(len(functions) // 2, TARGET)
+    return "".join(functions)
+
+
+def timed(folder: Path, *arguments: str, stdin: str = "") -> tuple[float, int, str]:
+    """Wall seconds, peak megabytes and the output."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [*SUTURE, *arguments], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+    process.stdin.write(stdin)
+    process.stdin.close()
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"suture {' '.join(arguments)} failed")
+    return time.perf_counter() - start, usage.ru_maxrss >> 10, output
+
+
+def commands(folder: Path) -> None:
+    (folder / "m.py").write_text(module(10_000))
+    replace = "apply", "m.py", "replace", "split_bill", "--body", "-"
+    bodies = [TARGET.replace("total /", f"{number} * total /") for number in range(9)]
+    for name, runs in {
+        "--help": [timed(folder, "--help") for _ in bodies],
+        "apply, 10,000 lines": [timed(folder, *replace, stdin=body) for body in bodies],
+    }.items():
+        print(f"{name}: median {statistics.median(run[0] for run in runs):.2f} s of {len(runs)}")
+
+
+def sizes(folder: Path) -> None:
+    # The first run loads the model and reads the prompt, so the others differ only in the file.
+    for lines in (20, 100, 10_000, 100_000):
+        (folder / "m.py").write_text(module(lines))
+        seconds, _, output = timed(folder, "edit", REQUEST, "m.py", "--yes", "--json")
+        result = json.loads(output)
+        print(
+            f"{lines:7} lines: {result['tokens_in']} in, {result['tokens_out']} out, {seconds:.1f} s"
+        )
+
+
+def project(folder: Path) -> None:
+    """Real code: the standard library, copied as often as it takes."""
+    library, lines, copy = Path(sysconfig.get_path("stdlib")), 0, 0
+    sources = [path for path in sorted(library.rglob("*.py")) if "site-packages" not in path.parts]
+    files = 0
+    while lines < 1_000_000:
+        copy += 1
+        for source in sources:
+            target = folder / f"copy{copy}" / source.relative_to(library)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(data := source.read_bytes())
+            lines, files = lines + data.count(b"\n"), files + 1
+            if lines >= 1_000_000:
+                break
+    (folder / "bill.py").write_text(TARGET)
+    print(f"{lines:,} lines in {files:,} files")
+    for name, count in (("first use", 1), ("once indexed", 5)):
+        runs = [timed(folder, "edit", "where is split_bill") for _ in range(count)]
+        seconds = statistics.median(run[0] for run in runs)
+        print(f"{name}: {seconds:.2f} s, {max(run[1] for run in runs)} MB")
+
+
+if __name__ == "__main__":
+    jobs = {job.__name__: job for job in (commands, sizes, project)}
+    if len(sys.argv) != 2 or sys.argv[1] not in jobs:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch:
+        jobs[sys.argv[1]](Path(scratch))
