@@ -188,6 +188,12 @@ def test_a_struct_is_not_deleted_from_under_its_typedef(edited):
         edited("m.c", "typedef struct S S;\nstruct S { int n; };\nS s;\n", "delete", "S#2")
 
 
+def test_one_arm_of_a_conditional_definition_in_use_is_not_deleted(edited):
+    text = "#if A\n#define N 1\n#else\n#define N 2\n#endif\nint a = N;\n"
+    with pytest.raises(GateRefused, match="N is still used"):
+        edited("m.c", text, "delete", "N#2")
+
+
 def test_an_enum_whose_constants_are_used_is_not_deleted(edited):
     with pytest.raises(GateRefused, match="ON is still used"):
         edited("m.c", "typedef enum { ON } state;\nint a = ON;\n", "delete", "state")

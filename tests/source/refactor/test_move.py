@@ -101,6 +101,13 @@ def test_a_destination_outside_the_project_is_refused(pkg):
         pkg.do(move, "pkg/util.py", "root", to="../out.py")
 
 
+@pytest.mark.parametrize("to", ["build/old.py", "build/new.py"])
+def test_an_ignored_destination_is_refused(pkg, to):
+    pkg.write({".gitignore": "build/\n", "build/old.py": ""})
+    with pytest.raises(Refused, match="is ignored"):
+        pkg.do(move, "pkg/util.py", "root", to=to)
+
+
 def test_members_are_reordered_with_their_comments_and_setters(tree):
     size = "    # Why.\n    @property\n    def s(self): 1\n\n    @s.setter\n    def s(self, v): 1\n"
     other = "    def other(self):\n        pass\n"

@@ -143,6 +143,11 @@ def test_a_method_that_a_library_or_python_calls_is_refused(tree, name):
         tree.write({"m.py": code}).do(rename, "m.py", name, "go")
 
 
+def test_a_parameter_that_pytest_fills_is_refused(tree):
+    with pytest.raises(GateRefused, match="pytest fills"):
+        tree.write({"t.py": "def test_a(tmp_path): 1\n"}).do(rename, "t.py", "test_a.tmp_path", "p")
+
+
 def test_fields_attributes_and_properties_are_renamed(tree):
     code = """
         from dataclasses import dataclass

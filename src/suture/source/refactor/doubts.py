@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from suture.errors import SutureError
+from suture.errors import Refused, SutureError
 from suture.source.draft import Draft
 from suture.source.model import Gate, Problem, Use
 from suture.source.refactor.files import use_at
@@ -19,6 +19,20 @@ def word(name: str) -> re.Pattern[str]:
 
 def mentions(path: Path, text: str, name: str) -> list[Use]:
     return [use_at(path, text, found.start()) for found in word(name).finditer(text)]
+
+
+def within_reach(draft: Draft, path: Path | str) -> Path:
+    """Refuses a file that the search for uses passes over, and so would never be put right."""
+    path = draft.root.confine(path)
+    listed = set(draft.root.files(suffixes=[path.suffix.lower()]))
+    # A new file is judged by its neighbours.
+    known = [path] if path.is_file() else list(path.parent.glob(f"*{path.suffix}"))
+    if path.suffix and known and listed.isdisjoint(known):
+        raise Refused(
+            f"{draft.root.show(path)} is ignored, hidden or part of an environment. "
+            "Rename and move work on the project's own files."
+        )
+    return path
 
 
 def holding(draft: Draft, home: Path, name: str) -> Iterator[Path]:

@@ -28,8 +28,8 @@ def move(
     before: str | None = None,
 ) -> None:
     """`after` or `before` names a symbol where it goes. A refusal leaves the draft as it was."""
-    path = draft.root.confine(path)
-    to = draft.root.confine(to) if to else path
+    path = doubts.within_reach(draft, path)
+    to = doubts.within_reach(draft, to) if to else path
     if after and before:
         raise Refused("Give a symbol to go after, or one to go before, not both.")
     work = draft.fork([Gate.SHAPE])  # what moves is already part of a file

@@ -20,8 +20,8 @@ from suture.source.refactor.targets import Target
 
 def rename(draft: Draft, path: Path | str, name: str, new_name: str) -> None:
     """`name` is dotted, as in `Box.size` or `area.width`. A refusal leaves the draft as it was."""
-    path = draft.root.confine(path)
-    draft.language(path)
+    draft.language(draft.root.confine(path))
+    path = doubts.within_reach(draft, path)
     parent, _, old = name.strip().partition("#")[0].rpartition(".")
     new = new_name.strip().removeprefix(f"{parent}.") if parent else new_name.strip()
     if new == old:
@@ -95,6 +95,9 @@ def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem
     if word.startswith("__") and word.endswith("__"):
         yield Problem(Gate.USES, f"Python itself looks {word} up by that name. Keep it.", word)
         return
+    for ref in target.functions:
+        if ref.name.rpartition(".")[2].startswith("test_") and word != "self":
+            yield Problem(Gate.USES, f"pytest fills {ref.name}'s {word} by name. Keep it.", word)
     for ref in target.classes:
         if base := resolver.library_base_with(ref, word):
             message = (

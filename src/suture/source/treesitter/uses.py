@@ -1,6 +1,7 @@
 """Find what refers to a name. Without types, a token of that spelling may always be a use."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -92,6 +93,11 @@ def candidates(item: Item, word: str, parsed: Parsed, at_home: bool) -> Iterator
             yield offset, node
 
 
+def _in_arms(parsed: Parsed) -> Counter[str]:
+    arms = (item for item in parsed.items if item.container.type.startswith("preproc"))
+    return Counter(n for i in arms if i.declaration.role != "prototype" for n in i.names)
+
+
 def _lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
     """Symbols that are gone, but not their members, nor what overrode something that stays."""
     kept = {n for i in new.items for n in i.names if i.declaration.role != "prototype"}
@@ -99,6 +105,9 @@ def _lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
     # A `typedef struct S S;` that stays doesn't make up for the struct.
     extras = {name for i in new.items if i.declaration.kind != "type" for name in i.names}
     extras |= {name for item in new.items for name in item.declaration.also}
+    # The definition in one arm of an `#if` doesn't make up for the one in another.
+    thinned = _in_arms(old) - Counter(name for i in new.items for name in i.names)
+    kept -= thinned.keys()
     for item in old.items:
         yield from ((name, item) for name in item.declaration.also if name not in extras)
         inherited = is_called_indirectly(item)
