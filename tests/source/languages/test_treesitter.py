@@ -183,9 +183,10 @@ def test_a_constant_that_others_count_from_is_not_deleted(edited):
         edited("m.go", SOURCES["m.go"][0], "delete", "A")
 
 
-def test_a_struct_is_not_deleted_from_under_its_typedef(edited):
+@pytest.mark.parametrize("name", ["S#1", "S#2"])
+def test_neither_a_struct_nor_its_typedef_makes_up_for_the_other(edited, name):
     with pytest.raises(GateRefused, match="S is still used"):
-        edited("m.c", "typedef struct S S;\nstruct S { int n; };\nS s;\n", "delete", "S#2")
+        edited("m.c", "typedef struct S S;\nstruct S { int n; };\nS s;\n", "delete", name)
 
 
 def test_one_arm_of_a_conditional_definition_in_use_is_not_deleted(edited):
@@ -232,6 +233,7 @@ def test_another_language_is_told_what_works(project):
         ("m.rs", "/// A.\n#[derive(\n    Debug,\n)]\n", "struct A;\n"),
         ("m.go", "\t// First.\n", "\tA = iota\n"),
         ("m.py", "@cache\n", "def f():\n    pass\n"),
+        ("m.ts", "  // Why.\n", "  open() {\n    const { a } = b;\n  },\n"),
         ("m.c", "", "int f(void) {}\n"),
     ],
 )

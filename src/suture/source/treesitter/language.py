@@ -50,17 +50,17 @@ class TreeSitter:
         return uses.broken(path, self.parsed(old), self.parsed(new), search, read)
 
     def head_of(self, text: str) -> int:
-        # A member parses only in its class, where some grammars know no function.
+        # Some grammars know a member only inside its class.
         for opener, closer in (("class _ {\n", "\n}"), ("", "")):
             parsed = parse(self.grammar, opener + text + closer)
-            inside = (item.head for item in parsed.items if item.head >= len(opener))
-            if (head := next(inside, None)) is not None and not parsed.root.has_error:
+            first = len(opener) + len(text) - len(text.lstrip())
+            if item := next((each for each in parsed.items if each.start == first), None):
+                head = item.head
                 break
         else:
-            parsed, opener = parse(self.grammar, text), ""
             code = (n for n in parsed.root.children if not is_comment(n))
             starts = (parsed.span(n)[0] for n in code if n.type not in self.grammar.attributes)
-            head = head if head is not None else next(starts, 0)
+            head = next(starts, 0)
         if parsed.starts_line(head):
             head = parsed.line_start(parsed.line(head))
         return head - len(opener)

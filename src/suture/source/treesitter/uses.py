@@ -107,12 +107,15 @@ def _lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
     extras |= {name for item in new.items for name in item.declaration.also}
     # The definition in one arm of an `#if` doesn't make up for the one in another.
     thinned = _in_arms(old) - Counter(name for i in new.items for name in i.names)
-    kept -= thinned.keys()
+    # Nor does `struct S` for the typedef S.
+    tags = [item for item in new.items if item.declaration.key == "tag"]
+    plain = Counter(n for i in new.items for n in i.names) - Counter(i.names[0] for i in tags)
+    kept = (kept & plain.keys()) - thinned.keys()
     for item in old.items:
         yield from ((name, item) for name in item.declaration.also if name not in extras)
-        inherited = is_called_indirectly(item)
+        passed_over = is_called_indirectly(item) or item.declaration.key == "tag"
         with_parent = item.parent and item.parent.declaration.members_of is None
-        if inherited or (with_parent and item.parent and item.parent.names[0] not in kept):
+        if passed_over or (with_parent and item.parent and item.parent.names[0] not in kept):
             continue
         remaining = declared if item.declaration.role == "prototype" else kept
         yield from ((n, item) for n in item.names if n not in remaining and " " not in n)
