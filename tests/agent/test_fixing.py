@@ -160,3 +160,10 @@ def test_a_small_model_is_led_from_the_test_to_the_fix_and_a_wrong_one_is_taken_
 def test_a_failure_is_put_to_the_writer_in_plain_words(line, error, evidence):
     report = f"___ test_a ___\n    def test_a():\n        x = 1\n>       {line}\nE       {error}\n"
     assert failures.failure("pytest", 1, report).evidence == f"x = 1\n{evidence}"
+
+
+def test_leads_pass_over_copies_that_the_test_does_not_import(tmp_path):
+    copies = dict.fromkeys(("box.py", "box.pyi", "box/__init__.py", "a/lib/box/__init__.py"), BOX)
+    write_files(tmp_path, {**copies, "test_box.py": TEST_BOX})
+    failure = failures.failure("pytest", 1, REPORT)
+    assert leads.find(Project(tmp_path), failure) == [Lead("box/__init__.py", "area")]

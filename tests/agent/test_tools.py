@@ -37,6 +37,12 @@ def test_a_small_model_is_shown_code_without_its_long_docstring(tmp_path):
     assert result(tmp_path, retyped, files={"m.py": code}).error
 
 
+def test_a_docstrings_first_line_is_shown_wherever_it_starts(tmp_path):
+    code = 'def f():\n    """\n    First line.\n' + "    More.\n" * 40 + '    """\n'
+    shown = result(tmp_path, call("show", path="m.py", name="f"), files={"m.py": code}, small=True)
+    assert "First line." in shown.text and "More." not in shown.text
+
+
 def test_a_read_that_is_cut_names_the_call_that_gets_the_rest(tmp_path):
     text = result(tmp_path, call("read", path="notes.txt", offset=2, limit=1)).text
     assert text == 'two\n[Lines 2-2 of 3. More: read(path="notes.txt", offset=3)]'

@@ -41,6 +41,11 @@ class Fixing:
     def active(self) -> bool:
         return self.failure is not None and bool(_FIX.search(self.request))
 
+    @property
+    def spent(self) -> bool:
+        """The model has had its tries, and may now give up."""
+        return max(self.attempts, self.tried.total()) >= ATTEMPTS
+
     def tested(self, failure: Failure | None, leads: list[Lead]) -> str:
         """Note a test run, and say what to do next."""
         fixed = self.active and failure is None and self.edited
@@ -49,7 +54,7 @@ class Fixing:
             self.failure, self.leads = failure, leads
         self.edited = False
         if fixed:
-            return "\nThe tests pass now. If that was all, answer the user."
+            return "\nThe tests pass now. Next: answer, saying what you changed."
         if failure is None or not leads:
             return ""
         places = ", ".join(f"{lead.name} in {lead.path}" for lead in leads)
@@ -88,7 +93,7 @@ class Fixing:
         if self.edited:
             self.objections += 1
             return f"You have not checked your change. Run: {self.failure.command}"
-        if self.attempts >= ATTEMPTS:
+        if self.spent:
             return None
         self.objections += 1
         return f"`{self.failure.command}` still fails. Change the code, then run it again."
@@ -103,7 +108,7 @@ class Fixing:
             return {"shell": {}} if red and self.turns == 1 else None
         if self.edited:
             return {"shell": {"command": [self.failure.command]}}
-        if self.attempts >= ATTEMPTS:
+        if self.spent:
             return None
         narrow = small and self.leads and {"show", "change"} <= {*offered}
         if narrow and self.tried.total() < ATTEMPTS_ON_LEADS:

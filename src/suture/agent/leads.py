@@ -81,7 +81,7 @@ def _called(
     pattern = re.compile(rf"\b(?:def|class|function|fn|func)\s+(?:{'|'.join(wanted)})\b".encode())
     defined: list[tuple[Path, Symbol]] = []
     for path in project.paths.files(suffixes=languages.SUFFIXES):
-        if path.suffix == ".pyi" or is_test_file(project.paths.show(path)):
+        if _never_runs(path) or is_test_file(project.paths.show(path)):
             continue
         try:
             if len(defined) < _FILES_A_NAME * len(wanted) and pattern.search(path.read_bytes()):
@@ -89,11 +89,12 @@ def _called(
         except (SutureError, OSError):
             continue
 
-    def doubt(entry: tuple[Path, Symbol]) -> tuple[bool, bool, bool]:
+    def doubt(entry: tuple[Path, Symbol]) -> tuple[bool, bool, bool, int]:
         """Of several definitions of one name, the likeliest is the one that the test imports."""
         path, symbol = entry
         owned = symbol.parent in words and (".", symbol.short_name) in calls
-        return not owned, bool(symbol.parent), path.stem not in words
+        module = path.parent.name if path.stem == "__init__" else path.stem
+        return not owned, bool(symbol.parent), module not in words, len(path.parts)
 
     best = [
         min(same, key=doubt)
@@ -102,3 +103,8 @@ def _called(
     ]
     likely = [(p, it) for p, it in best if not it.parent or it.parent in words] or best
     return [entry for entry in likely if entry[1].kind != "class"] or likely
+
+
+def _never_runs(path: Path) -> bool:
+    """A stub, or a module that a package of the same name hides."""
+    return path.suffix == ".pyi" or (path.with_suffix("") / "__init__.py").exists()

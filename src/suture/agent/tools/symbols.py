@@ -11,7 +11,7 @@ from suture.source.model import Op
 PAGE = 40
 OPS = (Op.REPLACE, Op.INSERT_AFTER, Op.INSERT_BEFORE, Op.DELETE)
 
-_LONG_DOCSTRING = re.compile(r'^([ \t]+)(r?"""\s*[^\n"]*\n)(?:(?!""").){200,}"""', re.M | re.S)
+_LONG_DOCSTRING = re.compile(r'^([ \t]+)(r?"""\s*+[^\n"]*\n)(?:(?!""").){200,}"""', re.M | re.S)
 
 
 def outline_tool(space: Workspace) -> Tool:

@@ -21,6 +21,7 @@ from suture.bench.agent import tasks
 from suture.bench.agent.tasks import Task
 from suture.bench.suite import packages
 from suture.errors import SutureError
+from suture.models.names import parse
 from suture.transcripts import records
 from suture.version import __version__
 
@@ -116,8 +117,8 @@ def run(plan: Plan, say: Callable[[str], None]) -> None:
 def _run_missing(plan: Plan, say: Callable[[str], None]) -> None:
     done = {(trial.plan, trial.repeat) for trial in stored(plan)}
     missing = [it for it in plan.schedule() if (plan.key(it[0]), it[1]) not in done]
-    if missing and plan.extension:
-        say("Warming up, so that the first run doesn't pay for the prompt's fixed part.")
+    if missing and plan.extension and not parse(plan.model).embedded:
+        say("Warming up, so that the first run doesn't pay for loading the model.")
         with tempfile.TemporaryDirectory(prefix="suture-agent-") as folder:
             _suture_run(plan, "Say hello.", Path(folder), ["--max-turns", "1"])
     for number, (task, repeat, modes) in enumerate(missing, 1):
@@ -187,7 +188,7 @@ def _suture_run(plan: Plan, request: str, work: Path, flags: list[str]) -> str |
     command += ["--url", plan.url] if plan.url else []
     command += [f"--tools={','.join(plan.tools)}"] if plan.tools is not None else []
     command += [*(f"--allow={rule}" for rule in RULES), "--", request]
-    # Each run loads the model itself, so that none finds its conversation already in memory.
+    # Each run loads an embedded model anew, so that none finds its prompts already cached.
     environment = tasks.environment() | {"SUTURE_WARM": "0"}
     with subprocess.Popen(
         command,
