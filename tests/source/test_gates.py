@@ -201,3 +201,18 @@ def test_a_path_that_a_model_chose_stays_in_the_project(tmp_path, path):
     with pytest.raises(Refused):
         project.confine(path)
     assert project.confine("new/../m.py") == project.root / "m.py"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("def d(f): f\n@d\ndef a(): 1\n@d\ndef b(): 2\n", "@d\ndef a(): 1\n@d\ndef b(): 2\ndef d(f): f\n"),
+        ("class A:\n    N = 1\n    def f(s, n=N): n\n", "class A:\n    def f(s, n=N): n\n"),
+        ("def a():\n    global G\n    G = 1\ndef b(): G\n", "def a(): 1\ndef b(): G\n"),
+    ],
+    ids=["defined too late", "a class constant", "a global"],
+)  # fmt: skip
+def test_an_edit_that_breaks_an_untouched_definition_is_refused(tmp_path, before, after):
+    project = make(tmp_path, {"m.py": before})
+    with pytest.raises(Refused, match="not defined"), project.editing("") as draft:
+        draft.write("m.py", after)

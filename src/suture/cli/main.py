@@ -1,5 +1,6 @@
 """The `suture` command: gathers the commands and turns errors into messages."""
 
+import gc
 import importlib
 import io
 import os
@@ -48,6 +49,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000, 20, 100)  # or the collector rescans big syntax trees again and again
     # A polite kill unwinds like Ctrl-C, so that whatever is half done is taken back.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -165,7 +165,7 @@ class Index:
         for symbol, body in _own_texts(symbols, text):
             row = db.execute(
                 f"insert into symbols(path, short, {_FIELDS}) values ({', '.join('?' * 11)})",
-                (key, symbol.short_name.lower(), *astuple(symbol)),
+                (key, symbol.short_name.lower(), *vars(symbol).values()),
             ).lastrowid
             if self._has_words:
                 words = _HUMP.sub(" ", symbol.name), _HUMP.sub(" ", body)

@@ -1,11 +1,11 @@
 """The gates on a whole Python file. Each reports only what the edit brought in."""
 
 import ast
-import copy
 import tokenize
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from pyflakes import checker, messages
@@ -24,19 +24,25 @@ from suture.source.python.module import (
     bound_names,
     describe,
     has_docstring,
-    last_line,
     parse,
     parse_document,
 )
+from suture.source.python.pruning import pruned, text_of
 
 _UNDEFINED = (messages.UndefinedName, messages.UndefinedLocal, messages.UndefinedExport)
 
 
 def check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[str]]:
+    problems, unsure = _check(old_file, new_file)
+    return list(problems), list(unsure)
+
+
+@lru_cache(maxsize=2)  # a request checks its result after each step, and once more at the end
+def _check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[str]]:
     old = parse_document(old_file)
     try:
         new = parse(new_file.text)
-        old_tree, new_tree = _changed_parts(old, new), _changed_parts(new, old)
+        old_tree, new_tree = pruned(old, new)
         _compile(new_tree, new, old_tree, old)
         undefined, unsure = _undefined(old, old_tree, new, new_tree, new_file.name)
         return [*_placeholders(old, new), *_duplicates(old, new), *undefined], unsure
@@ -45,41 +51,6 @@ def check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[s
         return [Problem(None, f"{new_file.name} would not compile: {where}. Fix that line.")], []
     except RecursionError:
         return [Problem(None, f"{new_file.name} {TOO_DEEP}")], []
-
-
-def _text(module: Module, node: ast.stmt) -> str:
-    return "\n".join(module.lines[module.first_line(node) - 1 : module.final_line(node)])
-
-
-def _outer_functions(module: Module) -> Iterator[Statement]:
-    end = 0
-    for each in module.statements:
-        if isinstance(each.node, Function) and each.node.lineno > end:
-            end = last_line(each.node)
-            yield each
-
-
-def _changed_parts(module: Module, other: Module) -> ast.Module:
-    """The tree less the bodies of functions that `other` has too, so that checking costs what
-    the change does. Such a body can affect other code only through `global`."""
-    shared = {(each.scope, _text(other, each.node)) for each in _outer_functions(other)}
-    same = {
-        each.node
-        for each in _outer_functions(module)
-        if (each.scope, text := _text(module, each.node)) in shared and "global" not in text
-    }
-
-    def pruned(node: ast.stmt) -> ast.stmt:
-        if node in same:
-            stub = copy.copy(node)
-            vars(stub)["body"] = [ast.copy_location(ast.Pass(), node)]
-            return stub
-        if isinstance(node, ast.ClassDef):
-            node = copy.copy(node)
-            node.body = [pruned(member) for member in node.body]
-        return node
-
-    return ast.Module([pruned(node) for node in module.tree.body], [])
 
 
 def _compile_error(tree: ast.Module) -> SyntaxError | None:
@@ -98,10 +69,10 @@ def _compile(new_tree: ast.Module, new: Module, old_tree: ast.Module, old: Modul
     if _compile_error(old_tree) is None:
         raise _compile_error(new_tree) or SyntaxError()
     # It stops at the first error, and an old one must not hide a new one.
-    known = {_text(old, node) for node in old_tree.body}
+    known = {text_of(old, node) for node in old_tree.body}
     old_faults = {e.msg for node in old_tree.body if (e := _compile_error(ast.Module([node], [])))}
     for node in new_tree.body:
-        error = None if _text(new, node) in known else _compile_error(ast.Module([node], []))
+        error = None if text_of(new, node) in known else _compile_error(ast.Module([node], []))
         if error and error.msg not in old_faults:
             raise error
 
