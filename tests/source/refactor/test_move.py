@@ -123,3 +123,11 @@ def test_a_class_cannot_move_above_its_base(tree):
     tree.write({"m.py": "class A:\n    pass\n\n\nclass B(A):\n    pass\n"})
     with pytest.raises(GateRefused, match="A is not defined"):
         tree.do(move, "m.py", "B", before="A")
+
+
+def test_a_star_import_that_never_brought_the_name_gains_no_import(tree):
+    init = "from .a import *\n"
+    source = '__all__ = ["shown"]\n\n\ndef shown(): pass\n\n\ndef inner(): pass\n'
+    tree.write({"pkg/__init__.py": init, "pkg/a.py": source, "pkg/b.py": ""})
+    tree.do(move, "pkg/a.py", "inner", to="pkg/b.py")
+    assert tree["pkg/__init__.py"] == init

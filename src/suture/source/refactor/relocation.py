@@ -12,7 +12,7 @@ from suture.source.python import imports
 from suture.source.refactor import doubts, importing
 from suture.source.refactor.files import File, Splice, spliced
 from suture.source.refactor.occurrences import Occurrences
-from suture.source.refactor.resolver import FOREIGN, Ref, Resolver
+from suture.source.refactor.resolver import FOREIGN, Ref, Resolver, star_offers
 from suture.source.refactor.targets import Target
 
 _TIED_TO_ITS_MODULE = ("__file__", "__name__", "__package__", "globals")
@@ -158,7 +158,8 @@ class Relocation:
                 if self._resolver.value(file, node.value, infer=False) == {home}:
                     yield node
             elif isinstance(node, ast.ImportFrom):
-                aliases = [alias for alias in node.names if alias.name in (name, "*")]
+                spellings = (name, "*") if star_offers(self._source, name) else (name,)
+                aliases = [alias for alias in node.names if alias.name in spellings]
                 if aliases and self._resolver.module(imports.origin(node), file.path) == home:
                     yield from aliases
 

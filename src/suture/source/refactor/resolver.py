@@ -128,9 +128,7 @@ class Resolver:
     def _starred(self, file: File, scope: Scope, name: str) -> set[Ref]:
         for module in reversed(list(self.stars(file, scope))):
             if module is not FOREIGN and (source := self.file(module.path)):
-                listed = [entry.value for entry in imports.exports(source.module)]
-                offered = name in listed if listed else not name.startswith("_")
-                if offered and (refs := self._member(module, name) - {UNKNOWN}):
+                if star_offers(source, name) and (refs := self._member(module, name) - {UNKNOWN}):
                     return refs
         return set()
 
@@ -269,3 +267,9 @@ class Resolver:
                     if inference.is_defined(file.own_lines + 1, len(probe)):
                         return ast.unparse(base)
         return ""
+
+
+def star_offers(file: File, name: str) -> bool:
+    """Whether `from file import *` would bring in this name."""
+    listed = [entry.value for entry in imports.exports(file.module)]
+    return name in listed if listed else not name.startswith("_")
