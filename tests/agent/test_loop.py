@@ -220,3 +220,18 @@ def test_a_model_error_is_recorded_and_raised(tmp_path):
 )
 def test_small_and_embedded_models_get_constrained_calls(name, calls):
     assert backends.usual_calls(name) == calls
+
+
+@pytest.mark.parametrize(
+    ("asked", "held"),
+    [("Where is box_area?", True), ("Show box_area in box.py", False), ("Hello.", False)],
+)
+def test_a_small_model_starts_by_searching_for_a_name_with_no_file(tmp_path, asked, held):
+    talk = ran(tmp_path, request=asked, side=[ANSWER], calls="constrained", small=True)
+    assert ('"enum": ["box_area"]' in json.dumps(talk.model.prompts[0].schema)) is held
+
+
+def test_a_small_model_cannot_answer_straight_after_its_first_call_failed(tmp_path):
+    side = [as_constrained(call("read", path=name)) for name in "ab"] + [ANSWER]
+    talk = ran(tmp_path, side=side, calls="constrained", small=True)
+    assert ['"answer"' in json.dumps(it.schema) for it in talk.model.prompts] == [True, False, True]

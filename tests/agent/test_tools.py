@@ -267,3 +267,8 @@ def test_the_tools_of_an_mcp_server_are_offered_approved_and_stopped(tmp_path):
     assert talk.texts()[1] == "(False, 'false')"
     assert "lost did not start" in talk.shown.notes[0]
     assert gone(tmp_path / "pid")
+
+
+def test_grep_lists_definitions_before_uses(tmp_path):
+    files = {"a.py": "area(1, 2)\n", "box.py": BOX}
+    assert result(tmp_path, call("grep", pattern="area"), files=files).text.startswith("box.py:1:")

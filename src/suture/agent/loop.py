@@ -13,7 +13,7 @@ from langchain_core.messages import AIMessage, RemoveMessage, ToolMessage
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 from langgraph.prebuilt.tool_node import ToolCallRequest
 
-from suture.agent import compaction, replies, schemas
+from suture.agent import compaction, opening, replies, schemas
 from suture.agent.constrained import ANSWER, Menu
 from suture.agent.control import Halt
 from suture.agent.extensions.base import Request, Response, Result
@@ -42,6 +42,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         self._batch = Batch(session.space.project.root)
         self._repeats = Repeats()
         self._repeated: set[str] = set()
+        self._outcomes: set[str] = set()
         self._stumbles = 0
         self.count = 0
         self.answer = ""
@@ -72,16 +73,19 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         return request.override(model=self._session.chat(), model_settings=settings)
 
     def _menu(self) -> Menu | None:
-        """A small model that has repeated itself would go on doing so if it could."""
-        menu, repeated = (
-            self._space.fixing.menu(self._space.offered, self._space.brief),
-            self._repeated,
-        )
-        self._repeated = set()
-        if not repeated:
+        """If it could, a small model would repeat a call for ever, or make up an answer when
+        its first call fails."""
+        space = self._space
+        menu = space.fixing.menu(space.offered, space.brief)
+        if menu is None and space.brief and self.count == 1:
+            menu = opening.menu(self._history.request, space.offered)
+        barred, self._repeated = self._repeated, set()
+        if space.brief and self.count == 2 and self._outcomes == {"error"}:
+            barred.add(ANSWER)
+        if not barred:
             return menu
-        every: Menu = menu or {name: {} for name in (*self._space.offered, ANSWER)}
-        return {name: held for name, held in every.items() if name not in repeated} or None
+        every: Menu = menu or {name: {} for name in (*space.offered, ANSWER)}
+        return {name: held for name, held in every.items() if name not in barred} or None
 
     @hook_config(can_jump_to=["model"])
     def after_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
@@ -128,6 +132,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
                 raise
             assert isinstance(result, ToolMessage)
             failed = result.status == "error"
+            self._outcomes.add(result.status)
             verdict = self._repeats.note(call, failed)
             if verdict == "stuck":
                 how = "failing call" if failed else "call"

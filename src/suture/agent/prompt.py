@@ -22,6 +22,8 @@ def _own(tools: Sequence[str]) -> str:
         "You are a coding agent in the user's project. Paths count from its root.",
         "Look at code before you change it or describe it. Change only what was asked.",
     ]
+    if "grep" in tools:
+        lines.append("Never guess a path: grep for the name.")
     if "change" in tools:
         lines.append("To change code, call change and say in words what it must do.")
     if {"shell", "show", "change"} <= {*tools}:

@@ -16,6 +16,7 @@ from suture.source.document import read_bytes, with_lf
 SECONDS = 20
 _MOST = 200
 _LINE = 160
+_DEFINES = regex.compile(r":\d+: (?:\w+ )?(?:def|class|function|fn|func) ")
 
 
 def _listed(space: Workspace, rows: Iterator[str], nothing: str, narrower: str) -> str:
@@ -59,6 +60,8 @@ def grep_tool(space: Workspace) -> Tool:
     def grep(pattern: str, path: str = ".") -> str:
         rows = hits(_compiled(pattern), space.existing(path))
         try:
+            # A name's definition would otherwise be lost among its uses.
+            rows = iter(sorted(islice(rows, _MOST + 1), key=lambda row: not _DEFINES.search(row)))
             return _listed(space, rows, "No match.", "Give a path or a longer pattern.")
         except TimeoutError:
             raise Refused(f"No result in {SECONDS} s. Give a path or a simpler pattern.") from None
