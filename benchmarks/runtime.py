@@ -87,7 +87,7 @@ def prefixes(model: str) -> None:
 
 
 def speculation(model: str, variant: str) -> list[str]:
-    pairs = [pair.split("=") for pair in variant.split(",") if "=" in pair]
+    pairs = [pair.split("=", 1) for pair in variant.split(",") if "=" in pair]
     environment = {key: value for key, value in pairs if key.isupper()}
     backend = opened(model, {key: json.loads(value) for key, value in pairs if not key.isupper()})
     shared_place().stop()

@@ -143,3 +143,42 @@ def test_the_prompt_is_the_same_whatever_the_size_of_the_file(tmp_path):
         propose(project, model, "halve should round down", ["m.py"])
         prompts.append(model.prompts)
     assert prompts[0] == prompts[1]
+
+
+WRAPPED = """
+    (function () {
+      function Tape (text) {
+        this.at = 0;
+      }
+
+      // Steps on.
+      Tape.prototype.next = function () {
+        return this.at++;
+      };
+    })();
+"""
+
+
+@pytest.mark.parametrize(
+    ("files", "request_text", "replies", "expected"),
+    [
+        (
+            {"t.js": WRAPPED}, "add a method rewind to Tape",
+            ["function rewind() {}", "Tape.prototype.rewind = function () {\n    this.at = 0;\n};"],
+            "  };\n\n  Tape.prototype.rewind = function () {\n    this.at = 0;\n  };\n})();",
+        ),
+        (
+            {"t.js": WRAPPED}, "Tape.next should step by two",
+            ["    // by two\n    return this.at += 2;\n};"],
+            "  // Steps on.\n  Tape.prototype.next = function () {\n    return this.at += 2;\n  };",
+        ),
+        (
+            {"h.h": "int half(int n);", "h.c": "int half(int n) {\n#if 1\n\treturn n / 2;\n#endif\n}\n"},
+            "half should round up", ["#if 1\n    return (n + 1) / 2;\n#endif\n}"],
+            "{\n#if 1\n\treturn (n + 1) / 2;\n#endif\n}\n",
+        ),
+    ],
+)  # fmt: skip
+def test_other_languages_take_the_same_path(tmp_path, files, request_text, replies, expected):
+    proposal = propose(make(tmp_path, files), ScriptedModel(replies), request_text)
+    assert expected in proposal.change.files[0].after.decode()

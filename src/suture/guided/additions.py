@@ -8,6 +8,7 @@ from suture.errors import Refused
 from suture.guided import grammar
 from suture.guided.locate import Locator, Named
 from suture.guided.request import STOP_WORDS, Mention, Request, stem
+from suture.guided.search import is_type
 from suture.guided.steps import Action, Step
 from suture.source.index import Found, split_words
 
@@ -79,7 +80,7 @@ def _new_name(request: Request, locator: Locator) -> Mention | None:
         m
         for m in request.mentions
         if m.is_code or not (re.fullmatch(talk, m.text.lower()) or m.text.lower() in STOP_WORDS)
-        if not any(f.symbol.kind == "class" for f in locator.lookup(m)) or m.follows(_CREATES)
+        if not any(is_type(f.symbol) for f in locator.lookup(m)) or m.follows(_CREATES)
     ]
 
     tests: list[Callable[[Mention], bool]] = [
@@ -192,7 +193,7 @@ def _owner(
 ) -> Found | None:
     """The class that the new definition is a member of."""
     if new and len(new.parts) > 1:
-        if homes := [f for f in locator.index.named(new.parts[-2]) if f.symbol.kind == "class"]:
+        if homes := [f for f in locator.index.named(new.parts[-2]) if is_type(f.symbol)]:
             return locator.one_of(Named(new, tuple(homes)), request)
         if new.parts[-2][0].isupper():
             raise locator.missing(new.parts[-2])
@@ -233,7 +234,7 @@ def _unnamed_owner(
             if needed and not locator.lookup(mention):
                 raise locator.missing(mention.text)
     found = locator.index.search(request.terms, 40)
-    classes = [f for f in found if f.symbol.kind == "class"]
+    classes = [f for f in found if is_type(f.symbol)]
     classes += [_class_of(f, locator) for f in found[:10] if f.symbol.kind == "method"]
     stems = {stem(term) for term in request.terms}
     spelled = [f for f in classes if stems >= set(map(stem, split_words(f.symbol.name)))]

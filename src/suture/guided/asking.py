@@ -8,6 +8,8 @@ from importlib import resources
 from suture.errors import Refused
 from suture.models.base import Message, Model, Prompt, Reply
 
+_NEXT_DEFINITION = ("\ndef ", "\n\n#", "\nprint(")
+
 
 class Rejected(Refused):
     """A candidate won't do. The message tells the model what to change."""
@@ -77,20 +79,18 @@ class Asker:
         start: str = "",
         max_tokens: int,
         attempt: int = 0,
-        plans: bool = False,
     ) -> str:
-        """A fenced block that begins with `start`. If it `plans`, the model does so aloud first."""
+        """A fenced block that begins with `start`."""
         opening = f"```{language.lower()}\n"
-        if plans:
-            plan = self.write(
-                purpose, question, start="Plan:", stop=["\n"], max_tokens=120, attempt=attempt
-            )
-            opening = f"Plan:{plan}\n{opening}"
         rest = self.write(
             purpose,
             question,
             start=opening + start,
-            stop=["\n```"],
+            # Once the definition has begun, another one is more than was asked for.
+            stop=[
+                "\n```",
+                *(_NEXT_DEFINITION if re.search(r"\b(?:def|class|if)\b", start) else ()),
+            ],
             max_tokens=max_tokens,
             attempt=attempt,
         )

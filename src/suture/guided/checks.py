@@ -51,7 +51,11 @@ def _signature(request: Request, old: Function, new: Function) -> Iterator[str]:
         yield f"Keep the parameter {lost[0]}."
     positional = [[arg.arg for arg in (*f.args.posonlyargs, *f.args.args)] for f in (old, new)]
     reordered = positional[1][: len(positional[0])] != positional[0]
-    if reordered and not may_remove and not request.says("first|before|keyword|second"):
+    if (
+        reordered
+        and not may_remove
+        and not request.says("(?:first|second) (?:arg|param)\\w*|before|keyword")
+    ):
         yield "Keep the existing parameters in their order, and put a new one last."
     old_defaults, new_defaults = defaults(old), defaults(new)
     for name, value in old_defaults.items():

@@ -20,7 +20,7 @@ _SUBJECT_OF = (
 _OBJECT_OF = (
     "in|inside|of|to|for|from|on|make|fix|let|have|give|change|update|remove|delete|drop|rename"
     "|move|document|annotate|is|after|before|above|below|modify|rewrite|edit|need|find|teach"
-    "|improve|extend|simplify|deprecate|can|could|set"
+    "|improve|extend|simplify|deprecate|can|could|set|at"
 )
 # What follows one of these is something to use, compare with or spare: not the place to edit.
 _REFERS = (
@@ -48,6 +48,13 @@ def is_subject(mention: Mention) -> bool:
 
 def is_object(mention: Mention) -> bool:
     return mention.follows(f"^|(?:{_OBJECT_OF}){ARTICLES}")
+
+
+def is_parameter(mention: Mention) -> bool:
+    if mention.arguments is not None or not mention.text.islower():
+        return False
+    offered = mention.follows("add|an?|optional|new")
+    return offered and mention.precedes(f"(?:keyword )?(?:{PARAMETER})|=(?! [=>])")
 
 
 def must_exist(mention: Mention) -> bool:

@@ -9,7 +9,7 @@ from suture.errors import Refused
 from suture.guided import grammar
 from suture.guided.asking import Asker
 from suture.guided.request import STOP_WORDS, Mention, Request, stem
-from suture.guided.search import Search, is_test, literals
+from suture.guided.search import Search, is_test, is_type, literals
 from suture.source.draft import Draft
 from suture.source.index import Found, Index, split_words
 from suture.source.root import Root
@@ -25,7 +25,7 @@ class Named:
 
     @property
     def is_class(self) -> bool:
-        return self.found[0].symbol.kind == "class"
+        return is_type(self.found[0].symbol)
 
 
 class Locator:
@@ -36,7 +36,8 @@ class Locator:
     def named(self, request: Request) -> list[Named]:
         """The mentions that do name a symbol. A plain word counts only where a name would fit."""
         named: list[Named] = []
-        known = self.known(request.mentions)
+        variables = {m.text for m in request.mentions if grammar.is_parameter(m)}
+        known = self.known([m for m in request.mentions if m.text not in variables])
         for each, following in zip(known, [*known[1:], None], strict=False):
             mention = each.mention
             if named and grammar.joined(request, named[-1].mention, mention):
@@ -111,8 +112,6 @@ class Locator:
         is_value = mention.quote not in ("", "`") and mention.follows("to")
         if not placed or is_value or mention.precedes(f"{grammar.PARAMETER}|attribute|key"):
             return False
-        if any(path.name == mention.text for path in self.index.files):
-            return False
         return mention.arguments is not None or not self.is_variable(mention.short_name)
 
     def _is_in_use(self, word: str) -> bool:
@@ -145,7 +144,7 @@ class Locator:
         texts = [text for text in literals(request) if text != named.mention.text]
         preferences: list[Callable[[Found], object]] = [
             lambda f: (f.path, f.symbol.parent) in homes,
-            lambda f: f.symbol.role != "overload",
+            lambda f: f.symbol.role not in ("overload", "prototype"),
             lambda f: f.symbol.role == role if role else f.symbol.role not in ("setter", "deleter"),
             lambda f: not is_test(self.draft.root.show(f.path)),
             lambda f: named.mention.follows(f.symbol.kind) or named.mention.precedes(f.symbol.kind),

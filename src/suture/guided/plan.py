@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from suture.errors import Refused
 from suture.guided import additions, mechanical
-from suture.guided.grammar import ARTICLES, GIVES, KINDS, PARAMETER, REFUSES
+from suture.guided.grammar import ARTICLES, GIVES, KINDS, PARAMETER, REFUSES, joined
 from suture.guided.locate import Locator
 from suture.guided.request import Mention, Request
+from suture.guided.search import is_type
 from suture.guided.steps import Action, Step
 from suture.source.index import Found
 
@@ -41,8 +42,10 @@ _OWN_VERB = (
 
 def plan(request: Request, locator: Locator) -> list[Step]:
     steps: list[Step] = []
+    last: list[Step] = []
     for clause in _clauses(request, locator):
-        steps += _plan_clause(clause, locator, steps)
+        last = _plan_clause(clause, locator, last)
+        steps += last
     if len(steps) > MAX_STEPS:
         raise Refused(f"That is {len(steps)} edits; the limit is {MAX_STEPS}. Split the request.")
     return steps
@@ -90,8 +93,7 @@ def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> lis
     if _is_addition(request, locator):
         return additions.plan(request, locator)
     if earlier and not locator.direct(request):
-        last = [step for step in earlier if step.request == earlier[-1].request and step.target]
-        targets = [Found(step.path, step.target) for step in last if step.target]
+        targets = [Found(step.path, step.target) for step in earlier if step.target]
     else:
         targets = locator.targets(request)
     if not targets:
@@ -105,7 +107,24 @@ def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> lis
         if set(each.found).isdisjoint(targets) and not each.mention.chained
         if len(each.found) == 1 or each.found[0].symbol.parent == targets[0].symbol.parent
     )
-    return [Step(action, request, f.path, f.symbol, related=related) for f in targets]
+    return [
+        Step(action, _about(request, each, targets), each.path, each.symbol, related=related)
+        for each in targets
+    ]
+
+
+def _about(request: Request, one: Found, targets: list[Found]) -> Request:
+    """The request as if it named only one of its targets, or the model would write them all."""
+    names = {each.symbol.short_name for each in targets}
+    listed = [m for m in request.mentions if m.short_name in names]
+    run = listed[:1]
+    for mention in listed[1:]:
+        if joined(request, run[-1], mention):
+            run.append(mention)
+    if len(run) < 2:
+        return request
+    text = request.text[: run[0].start] + one.symbol.short_name + request.text[run[-1].end :]
+    return Request(re.sub(r"\b[Bb]oth ", "", re.sub(r"\b(?:both|each|all) of them\b", "it", text)))
 
 
 def _asks_where(request: Request, locator: Locator) -> bool:
@@ -217,7 +236,7 @@ def _is_deletion(request: Request, mentions: list[Mention]) -> bool | None:
 
 def _inside(found: Found, action: Action, request: Request, locator: Locator) -> list[Found]:
     """A class is never rewritten whole: the edit belongs to one of its members."""
-    if found.symbol.kind != "class":
+    if not is_type(found.symbol):
         return [found]
     members = [
         Found(found.path, symbol)
@@ -226,7 +245,11 @@ def _inside(found: Found, action: Action, request: Request, locator: Locator) ->
     ]
     if action is Action.ANNOTATE:
         return [each for each in members if each.symbol.kind == "method"]
-    if not members or request.says("inherit|subclass|derive|extend|base class|dataclass"):
+    if (
+        found.symbol.kind == "function"
+        or not members
+        or request.says("inherit|subclass|derive|extend|base class|dataclass")
+    ):
         return [found]
     constructor = [m for m in members if m.symbol.short_name in ("__init__", "constructor")]
     constructor = constructor or [m for m in members if m.symbol.short_name == "__new__"]

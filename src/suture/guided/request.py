@@ -4,8 +4,10 @@ import builtins
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from suture.source.index import split_words
+from suture.source.languages import SUFFIXES
 
 MAX_CHARACTERS = 4000
 
@@ -163,6 +165,8 @@ class Request:
         word = match[0].lower().replace("\u2019", "'")
         if match[1] != match[0]:
             return _Token(word, *match.span())
+        if Path(match[0]).suffix in SUFFIXES and not self.text.startswith("(", match.end()):
+            return _Token(word, *match.span())  # a file, which is no symbol
         arguments = _bracketed(self.text, match.end())
         if arguments and "(" in arguments and hasattr(builtins, match[0]):
             return _Token(word, *match.span())  # in `list(f(x))`, it is `f` that matters

@@ -10,6 +10,7 @@ from suture.guided.asking import Asker
 from suture.guided.request import Request, stem
 from suture.source.draft import Draft
 from suture.source.index import Found, Index, split_words
+from suture.source.model import Symbol
 
 NONE = "none of these"
 _CANDIDATES = 4
@@ -23,6 +24,12 @@ _ERROR = r"\w+(?:Error|Exception|Warning): "
 def is_test(path: str) -> bool:
     """Whether a file only exercises or describes the code, and so is seldom what is meant."""
     return bool(_TEST_FILE.search(path))
+
+
+def is_type(symbol: Symbol) -> bool:
+    """Whether it has members. In JavaScript, a function with a capital is a constructor."""
+    constructs = symbol.short_name[:1].isupper() and symbol.signature.startswith("function ")
+    return constructs or symbol.kind in ("class", "struct", "enum", "interface", "trait", "impl")
 
 
 def literals(request: Request) -> list[str]:
@@ -108,9 +115,9 @@ class Search:
         useful = [
             each
             for each in found
-            if each.symbol.kind != "class"
+            if each.symbol.kind not in ("class", "impl", "module")
             and each.symbol.short_name != "__all__"
-            and each.symbol.role != "overload"
+            and each.symbol.role not in ("overload", "prototype")
         ]
         return [f for f in useful if not is_test(self._draft.root.show(f.path))] or useful
 

@@ -9,6 +9,7 @@ from suture.guided.asking import Rejected, fenced
 from suture.guided.describe import defaults, parameters
 from suture.guided.request import stem
 from suture.guided.writers.base import Attempt
+from suture.source import languages
 from suture.source.index import split_words
 from suture.source.model import Op, Symbol
 from suture.source.python.fragment import Fragment, parse_fragment
@@ -37,6 +38,9 @@ def write(attempt: Attempt) -> None:
     )
     code = _own_part(attempt, reply) if module else reply
     anchor, before = step.anchor, step.before
+    if not anchor and step.target and step.target.kind == "function":
+        anchor = (_siblings(attempt) or [step.target])[-1]  # methods of a prototype stand outside
+    known = {symbol.name for symbol in attempt.draft.symbols(step.path)}
     if not anchor and module and step.kind == "constant":
         anchor, before = _place_for_constant(attempt, code)
     if anchor:
@@ -44,6 +48,11 @@ def write(attempt: Attempt) -> None:
         attempt.draft.edit(step.path, op, anchor.label, code)
     else:
         attempt.draft.edit(step.path, Op.ADD_MEMBER, step.target.label if step.target else "", code)
+    added = {symbol.name for symbol in attempt.draft.symbols(step.path)} - known
+    outer = {name for name in added if name.rpartition(".")[0] not in added}
+    wanted = ".".join(filter(None, [step.target and step.target.name, step.name]))
+    if len(outer) > 1 or (step.name and outer != {wanted}):
+        raise Rejected(f"Write only the {step.kind} {step.name}, with nothing around it.")
 
 
 def _place_for_constant(attempt: Attempt, code: str) -> tuple[Symbol | None, bool]:
@@ -172,21 +181,32 @@ def _constructor(node: Function) -> str:
     return "\n    ".join([f"def __init__({', '.join(parameters(node))}):", *lines])
 
 
+def _siblings(attempt: Attempt) -> list[Symbol]:
+    scope = attempt.step.target.name if attempt.step.target else ""
+    symbols = attempt.draft.symbols(attempt.step.path)
+    return [s for s in symbols if s.parent == scope and s.kind in ("function", "method")]
+
+
 def _neighbour(attempt: Attempt) -> list[str]:
-    """In other languages, a short symbol from the same place shows the file's way of writing."""
-    step = attempt.step
-    scope = step.target.name if step.target else ""
-    siblings = [
-        symbol
-        for symbol in attempt.draft.symbols(step.path)
-        if symbol.parent == scope and symbol.kind in ("function", "method")
-    ]
-    short = [s for s in siblings if s.end_line - s.start_line < 14]
-    example = step.anchor if step.anchor in short else next(iter(short), None)
-    if example is None:
-        return []
-    code = textwrap.dedent(attempt.draft.show(step.path, example.label)).strip()
-    return [f"From {scope or 'the same file'}:", fenced(attempt.language, code)]
+    """In other languages, symbols from the same place show the fields and the way of writing."""
+    step, stems = attempt.step, set(map(stem, attempt.step.request.terms))
+
+    def code(symbol: Symbol) -> str:
+        text = attempt.draft.show(step.path, symbol.label)
+        return textwrap.dedent(text[languages.head_of(step.path, text) :]).strip()
+
+    def likeness(symbol: Symbol) -> int:
+        return len(stems & set(map(stem, split_words(code(symbol))))) + 2 * (symbol == step.anchor)
+
+    def is_short(symbol: Symbol) -> bool:
+        return symbol.end_line - symbol.start_line < 40 and code(symbol).count("\n") < _MODEL_LINES
+
+    shown = [step.target] if step.target and is_short(step.target) else []
+    shown += sorted(filter(is_short, _siblings(attempt)[:200]), key=likeness)[-1:]
+    where = step.target.name if step.target else "the same file"
+    return (
+        [f"From {where}:", fenced(attempt.language, "\n".join(map(code, shown)))] if shown else []
+    )
 
 
 def _own_part(attempt: Attempt, reply: str) -> str:

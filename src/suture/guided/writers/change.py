@@ -12,8 +12,10 @@ from suture.guided.request import Request
 from suture.guided.view import View
 from suture.guided.writers import docstring, header, wording
 from suture.guided.writers.base import Attempt
+from suture.source import languages
 from suture.source.layout import indent_of
 from suture.source.model import Gate, Op
+from suture.source.placeholders import is_placeholder
 from suture.source.python.edits import header_end
 from suture.source.python.fragment import string_lines, tokens
 from suture.source.python.module import Block, Function, has_docstring, last_line
@@ -21,7 +23,6 @@ from suture.source.python.module import Block, Function, has_docstring, last_lin
 WHOLE_UP_TO = (24, 45, 45)
 """Lines of code that are shown without folding, by attempt."""
 MOST_LINES = 90
-PLANS = bool(__import__("os").environ.get("PLANS"))
 
 _DECORATORS = r"@|decorat\w+|property|static ?method|class ?method|cached?|lru_cache|memoi[sz]e"
 _COMMENT = re.compile(r"\s*(?:#(?!\s*(?:if|else|elif|endif|define|include)\b)|//|/\*|\*[ /]|\*$)")
@@ -50,18 +51,18 @@ def write(attempt: Attempt) -> None:
     shown = view.text
     start = _start(attempt, source, shown, shows_top)
     reply = attempt.asker.code(
-        "reason" if PLANS else "change",
+        "change",
         attempt.question(*_described(attempt, shown)),
         language=attempt.language,
         start=start,
         max_tokens=len(shown) // 2 + 200,
         attempt=attempt.number,
-        plans=PLANS,
     )
     if attempt.module and attempt.symbol.kind != "constant":
         reply = _own_part(reply, attempt.symbol.short_name)
     if not request.says("comments?"):
-        reply = _without_comments(reply, shown)
+        strip = _without_comments if attempt.language == "Python" else _without_comment_lines
+        reply = strip(reply, shown)
     merged = view.merge(reply)
     if source.doc:
         merged = docstring.restored(merged, source.doc)
@@ -100,13 +101,12 @@ def _source(attempt: Attempt) -> _Source:
 
 
 def _foreign_source(attempt: Attempt, text: str) -> _Source:
-    from suture.source import languages
-
     lines = text.split("\n")
     top = text.count("\n", 0, languages.head_of(attempt.step.path, text))
     opens = (i for i in range(top, len(lines)) if lines[i].rstrip().endswith(("{", ":")))
     head = next(opens, top) + 1
-    inner = next((indent_of(line) for line in lines[head:] if line.strip()), "")
+    depths = (indent_of(line) for line in lines[head:] if line.strip())
+    inner = next((depth for depth in depths if len(depth) > len(indent_of(lines[0]))), "")
     return _Source(lines, [], top, head, set(), inner.removeprefix(indent_of(lines[0])) or "    ")
 
 
@@ -197,8 +197,6 @@ def _inside_strings(lines: list[str]) -> set[int]:
 
 def _without_comments(reply: str, shown: str) -> str:
     """A model's remarks on its own edit ("# changed this") are no part of the code."""
-    from suture.source.placeholders import is_placeholder
-
     lines = reply.split("\n")
     try:
         comments = [t for t in tokens(reply + "\n") if t.type == tokenize.COMMENT]
@@ -210,3 +208,11 @@ def _without_comments(reply: str, shown: str) -> str:
             code = lines[row - 1][:column].rstrip()
             lines[row - 1 : row] = [code] if code else []
     return "\n".join(lines)
+
+
+def _without_comment_lines(reply: str, shown: str) -> str:
+    return "\n".join(
+        line
+        for line in reply.split("\n")
+        if not line.lstrip().startswith("//") or line.strip() in shown or is_placeholder(line)
+    )

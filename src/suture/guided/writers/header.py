@@ -12,6 +12,9 @@ _MAY_EXTEND = (
     r"choose|specify|configurable|customi[sz]\w+|override|toggle|switch|optionally|callers?|pass"
 )
 _MAY_CHANGE = r"defaults?|signature|required|positional|keyword (?:- )?only|swap|reorder"
+_NOT_LAST = (
+    rf"first (?:{grammar.PARAMETER})|(?:{grammar.PARAMETER}) before|^(?:remove|drop|replace)"
+)
 _ADJECTIVE = (
     r"optional|new|boolean|bool|keyword|extra|second|third|last|first|additional|int|string|named"
     r"|called|integer|positional|required|default|single"
@@ -25,8 +28,9 @@ def start(request: Request, header: str, name: str, is_python: bool) -> str:
         return ""
     if is_python and (extended := _extended(request, header)):
         return extended
-    cues = f"{_MAY_EXTEND}|{_MAY_CHANGE}|{grammar.PARAMETER}"
-    if request.says(cues) or any(text in header for text in request.quoted if len(text) > 2):
+    cues = re.findall(rf"\b(?:{_MAY_EXTEND}|{_MAY_CHANGE}|{grammar.PARAMETER})\b", request.gist)
+    is_free = any(cue.startswith("default") or not re.search(rf"\b{cue}\b", header) for cue in cues)
+    if is_free or any(text in header for text in request.quoted if len(text) > 2):
         return opening
     return header + "\n"
 
@@ -38,7 +42,7 @@ def _extended(request: Request, header: str) -> str:
     except SyntaxError:
         return ""
     node = module.tree.body[0]
-    if not isinstance(node, Function) or request.says("first|before|remove|drop|replace|rename"):
+    if not isinstance(node, Function) or request.says(_NOT_LAST):
         return ""
     new = _new_parameter(request, [node.name, *parameters(node)])
     if new is None:

@@ -190,7 +190,9 @@ class Parsed:
         for index, node in enumerate(nodes):
             own = grammar.declare(node) if node.is_named else None
             if own and all(own.names) and own.names:
-                if local and (own.kind in ("constant", "field") or "." in own.names[0]):
+                # Older JavaScript defines its classes inside a function that wraps the file.
+                attached = "." in own.names[0] and (parent or own.key != "prototype")
+                if local and (own.kind in ("constant", "field") or attached):
                     continue
                 if own.kind == "function" and parent and parent.declaration.kind in _TYPES:
                     own = replace(own, kind="method")
