@@ -75,7 +75,7 @@ def test_a_sentence_is_added_to_a_docstring_above_its_examples(ask):
 
 
 def test_the_user_is_told_when_the_examples_no_longer_hold(ask):
-    ask("make the default rate of late_fee 0.5", "(days, rate=0.5):\n    ...")
+    assert "def late_fee(days, rate=0.5):" in ask("default rate of late_fee: 0.5", "(rate=0.5)")
     (warning,) = ask.proposal.warnings
     assert "examples that rely on 0.25" in warning
 
@@ -173,6 +173,16 @@ WRAPPED = """
             "  // Steps on.\n  Tape.prototype.next = function () {\n    return this.at += 2;\n  };",
         ),
         (
+            {"b.ts": "class Box {\n  a() {\n    return 1;\n  }\n}\n"}, "add a method b to Box",
+            ["a() {\n  return 1;\n}\n\nb() {\n  return 2;\n}\n\nnew Box().b();"],
+            "    return 1;\n  }\n\n  b() {\n    return 2;\n  }\n}\n",
+        ),
+        (
+            {"h.go": "package h\n\nfunc Half(n int) int {\n\treturn n / 2\n}\n"},
+            "Half should return 0 for negative n", [" n < 0 {\n    return 0\n}\nreturn n / 2"],
+            "{\n\tif n < 0 {\n\t\treturn 0\n\t}\n\treturn n / 2\n}\n",
+        ),
+        (
             {"h.h": "int half(int n);", "h.c": "int half(int n) {\n#if 1\n\treturn n / 2;\n#endif\n}\n"},
             "half should round up", ["#if 1\n    return (n + 1) / 2;\n#endif\n}"],
             "{\n#if 1\n\treturn (n + 1) / 2;\n#endif\n}\n",
@@ -182,3 +192,21 @@ WRAPPED = """
 def test_other_languages_take_the_same_path(tmp_path, files, request_text, replies, expected):
     proposal = propose(make(tmp_path, files), ScriptedModel(replies), request_text)
     assert expected in proposal.change.files[0].after.decode()
+
+
+def test_a_guard_written_inside_out_is_turned_round(ask):
+    reply = " days >= 0:\n    return days\nelse:\n    raise ValueError"
+    after = ask("late_fee should raise ValueError for negative days", reply)
+    assert "    if not days >= 0:\n        raise ValueError\n    # Fees" in after
+
+
+def test_swapping_one_quoted_text_for_another_needs_no_model(ask):
+    assert 'print("All is returned", file' in ask(
+        "change 'Nothing is overdue' to 'All is returned'"
+    )
+
+
+def test_each_of_several_targets_is_asked_about_alone(ask):
+    replies = "    return items[0] or None", "    return None"
+    ask("first and old_report should both end in None", *replies)
+    assert "Request: old_report should end in None" in last_question(ask)

@@ -64,3 +64,12 @@ def test_focus_shows_the_matching_statement_and_the_blocks_around_it():
     shown = focus.relevant(lines, (), 1, Request("say 'overdue' instead of 'late'"), 18)
     assert {0, 1, 62} <= shown and len(shown) <= 18
     assert focus.relevant(lines, (), 1, Request("be quieter"), 18) == set()
+
+
+def test_what_is_a_comment_in_one_language_is_code_in_another():
+    assert View(["n = a // 2"], ()).merge("n = a // 3") == "n = a // 3"
+    assert View(["n = a; // two"], (), comment="//").merge("n = a;") == "n = a; // two"
+
+
+def test_an_escape_in_a_string_does_not_hide_a_change():
+    assert View([r"s = 'a\' # b'"], ()).merge(r"s = 'a\' # c'") == r"s = 'a\' # c'"

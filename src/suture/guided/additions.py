@@ -80,6 +80,7 @@ def _new_name(request: Request, locator: Locator) -> Mention | None:
         m
         for m in request.mentions
         if m.is_code or not (re.fullmatch(talk, m.text.lower()) or m.text.lower() in STOP_WORDS)
+        if m.arguments is not None or not re.match(r"[ *&]+\w+\(", request.text[m.end :])  # a type
         if not any(is_type(f.symbol) for f in locator.lookup(m)) or m.follows(_CREATES)
     ]
 

@@ -13,6 +13,7 @@ from suture.guided.describe import defaults, parameters
 from suture.guided.request import Request
 from suture.source.python.module import Definition, Function, Module, decorator_name
 
+UNCHANGED = "The code is unchanged. Make the change that the request asks for."
 TAKES_AWAY = (
     r"remove|delete|drop|rid|stop|no longer|don't|dont|instead|replace|rewrite|simplify|without"
     r"|just|only|use|using|rename|never|shouldn't|not"
@@ -23,6 +24,12 @@ _WANTS = r"(?:raise|throw|use|using|call|via|return|reuse)(?: an?| the)?"
 def judge(request: Request, module: Module, new: Definition, old: ast.stmt | None = None) -> None:
     """Raises `Rejected` with the first fault of `new`, a definition in the edited `module`."""
     faults = [*_missing_words(request, module.source(new.node), old), *_invented(module, new, old)]
+    if (
+        old
+        and ast.dump(old) == ast.dump(new.node)
+        and not request.says("comments?|todo|format\\w*")
+    ):
+        raise Rejected(UNCHANGED)
     if isinstance(new.node, Function):
         faults += _unreachable(new.node, old)
         faults += _idle_parameters(new.node, old)

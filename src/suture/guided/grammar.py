@@ -93,7 +93,8 @@ def stands_as_name(mention: Mention) -> bool:
     if mention.precedes(f"(?:and \\S+ )?(?:{_SUBJECT_OF})"):
         return True
     placed = mention.follows(f"^|{_OBJECT_OF}|{_REFERS}|when|calling|'s|,")
-    return placed and not (mention.precedes(_NEXT_IS_OBJECT) and not mention.follows("give"))
+    may_be_verb = not mention.follows("give|make|of|in|inside|from|for|on")
+    return placed and not (may_be_verb and mention.precedes(_NEXT_IS_OBJECT))
 
 
 def is_vocabulary(mention: Mention) -> bool:

@@ -122,7 +122,7 @@ def _answer(draft: Draft, steps: list[Step]) -> Proposal:
 
 def _written(draft: Draft, step: Step, asker: Asker, feedback: str, warnings: list[str]) -> Draft:
     """A draft with one step done, after as many attempts as it takes or is allowed."""
-    reason = ""
+    reason, number = "", 0
     for number in range(ATTEMPTS):
         again = f" (attempt {number + 1} of {ATTEMPTS})" if number else ""
         where = draft.root.show(step.path)
@@ -137,11 +137,14 @@ def _written(draft: Draft, step: Step, asker: Asker, feedback: str, warnings: li
             _pass_gates(attempt.draft)
             warnings += _judge(Attempt(draft, step, asker, number, told), attempt)
         except (Rejected, GateRefused) as fault:
+            # A model that twice sees nothing to change would only guess the third time.
+            if reason == str(fault) == checks.UNCHANGED:
+                break
             reason = str(fault)
         else:
             return attempt.draft
     raise Refused(
-        f"No good edit ({step.describe()}) in {ATTEMPTS} attempts, so nothing was changed. "
+        f"No good edit ({step.describe()}) in {number + 1} attempts, so nothing was changed. "
         f"The last was rejected: {reason}\nA more specific request may work."
     )
 

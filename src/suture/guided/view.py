@@ -13,7 +13,7 @@ from suture.guided.asking import Rejected
 from suture.source.layout import indent_of
 
 FOLD = "..."
-_PIECE = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(\s+#.*|\s+// .*;?$(?<!\)))|(\s+)""")
+STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class _Row:
     folded: bool = False
 
 
-def _key(line: str) -> str:
+def _key(line: str, comment: str) -> str:
     """A line less what a model changes without meaning to: quotes, spacing and a comment."""
 
     def plain(piece: re.Match[str]) -> str:
@@ -36,7 +36,8 @@ def _key(line: str) -> str:
             return ""
         return piece[1] if re.search("['\"]", piece[1][1:-1]) else f'"{piece[1][1:-1]}"'
 
-    return _PIECE.sub(plain, line.strip())
+    trailing = rf"\s+{comment}.*|" if comment else ""
+    return re.sub(rf"({STRING})|{trailing}\s+", plain, line.strip())
 
 
 class View:
@@ -50,9 +51,11 @@ class View:
         *,
         verbatim: Collection[int] = (),
         unit: str = "    ",
+        comment: str = "#",
     ) -> None:
         """`verbatim` lines start inside a string, so their spacing is part of its value."""
         self._base, self._unit = indent_of(lines[0]), unit
+        self._comment = comment
         self._verbatim = {lines[number] for number in verbatim}
         self._rows: list[_Row] = []
         above: list[str] = []
@@ -75,16 +78,15 @@ class View:
     def text(self) -> str:
         return "\n".join(row.shown for row in self._rows)
 
-    @property
-    def has_folds(self) -> bool:
-        return any(row.folded for row in self._rows)
-
     def merge(self, reply: str) -> str:
         """The full text, with the changes that turn the view into `reply`."""
         new = reply.rstrip().split("\n")
-        kept = [i for i, line in enumerate(new) if line.strip() or self._verbatim]
-        new = [new[i] for i in kept]
-        keys = [_key(row.shown) for row in self._rows], [_key(line) for line in new]
+        new = [line for line in new if line.strip() or self._verbatim]
+        old = [row.shown for row in self._rows]
+        keys = (
+            [_key(line, self._comment) for line in old],
+            [_key(line, self._comment) for line in new],
+        )
         out: list[str] = []
         for tag, a1, a2, b1, b2 in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
             if tag == "equal":

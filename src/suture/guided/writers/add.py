@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 
-from suture.guided import describe
+from suture.guided import describe, replies
 from suture.guided.asking import Rejected, fenced
 from suture.guided.describe import defaults, parameters
 from suture.guided.request import stem
@@ -36,7 +36,7 @@ def write(attempt: Attempt) -> None:
         max_tokens=400,
         attempt=attempt.number,
     )
-    code = _own_part(attempt, reply) if module else reply
+    code = _own_part(attempt, reply) if module else replies.braced(reply, step.name)
     anchor, before = step.anchor, step.before
     if not anchor and step.target and step.target.kind == "function":
         anchor = (_siblings(attempt) or [step.target])[-1]  # methods of a prototype stand outside
@@ -152,7 +152,15 @@ def _python_context(attempt: Attempt, module: Module) -> list[str]:
     body = textwrap.indent("\n".join(shown), "    ")
     others = dict.fromkeys(filter(None, map(_use_of, ranked[:8])))
     code = f"{place.symbol.signature}:\n{body or '    ...'}"
-    return [fenced("python", code), f"You can use: {', '.join(others)}" if others else ""]
+    # Left to itself, the model rebuilds from raw attributes what the class already offers.
+    offered = [
+        f"Use {_SPELLED[m.name]} for the {word} of a {place.node.name}."
+        for m in ranked
+        for word in _MEANS.get(m.name, "").split()[:1]
+        if stem(word) in stems
+    ]
+    usable = f"You can use: {', '.join(others)}" if others else ""
+    return [fenced("python", code), usable, *offered[:1]]
 
 
 def _use_of(method: Function) -> str:
@@ -203,10 +211,15 @@ def _neighbour(attempt: Attempt) -> list[str]:
 
     shown = [step.target] if step.target and is_short(step.target) else []
     shown += sorted(filter(is_short, _siblings(attempt)[:200]), key=likeness)[-1:]
+    if not shown:
+        return []
     where = step.target.name if step.target else "the same file"
-    return (
-        [f"From {where}:", fenced(attempt.language, "\n".join(map(code, shown)))] if shown else []
-    )
+    told = [f"From {where}:", fenced(attempt.language, "\n".join(map(code, shown)))]
+    if step.target and step.target not in shown:
+        values = re.findall(r"\b(this\.\w+) = (.{1,40}?);?$", code(step.target), re.MULTILINE)
+        fields = {field: f"{field} = {value}" for field, value in reversed(values)}
+        told += [f"It sets: {', '.join(list(fields.values())[-10:])}"] if fields else []
+    return told
 
 
 def _own_part(attempt: Attempt, reply: str) -> str:

@@ -2,14 +2,15 @@
 
 import ast
 import re
+import textwrap
 
-from suture.guided import describe, grammar
+from suture.guided import describe, grammar, replies
 from suture.guided.asking import Rejected, fenced
 from suture.guided.describe import parameters
 from suture.guided.request import Request
 from suture.guided.writers import change
 from suture.guided.writers.base import Attempt
-from suture.source import layout
+from suture.source import languages, layout
 from suture.source.model import Op
 from suture.source.python.fragment import parse_fragment
 from suture.source.python.module import Function, Module, has_docstring, inner_blocks
@@ -20,7 +21,9 @@ _BODY_LINES = 8
 def write(attempt: Attempt) -> None:
     module, place = attempt.module, attempt.definition
     node = place.node if place else None
-    if attempt.number > 1 or not module or not place or not isinstance(node, Function):
+    if attempt.language != "Python" and not attempt.number:
+        return _write_braced(attempt)
+    if not module or not place or not isinstance(node, Function):
         return change.write(attempt)
     lines = describe.bare(module, node).split("\n")[len(node.decorator_list) :]
     if _revises_a_case(attempt.step.request, lines[1:]):
@@ -48,6 +51,26 @@ def write(attempt: Attempt) -> None:
         attempt.draft.edit(attempt.step.path, Op.ADD_STATEMENT, attempt.symbol.label, code)
 
 
+def _write_braced(attempt: Attempt) -> None:
+    path, symbol = attempt.step.path, attempt.symbol
+    text = attempt.draft.show(path, symbol.label)
+    lines = textwrap.dedent(text[languages.head_of(path, text) :]).strip().split("\n")
+    if _revises_a_case(attempt.step.request, lines[1:]) or len(lines) == 1:
+        return change.write(attempt)
+    shown = lines if len(lines) <= _BODY_LINES + 2 else [f"{symbol.signature} {{", "    ...", "}"]
+    reply = attempt.asker.code(
+        "guard",
+        attempt.question(fenced(attempt.language, "\n".join(shown))),
+        language=attempt.language,
+        start="if",
+        max_tokens=160,
+    )
+    code = replies.braced(reply, "if")
+    if re.search(r"\belse\b", code) or not re.search(r"\b(?:return|throw|panic)\b", code):
+        raise Rejected("Add a check at the start, and keep all the other code.")
+    attempt.draft.edit(path, Op.ADD_STATEMENT, symbol.label, code)
+
+
 def _revises_a_case(request: Request, body: list[str]) -> bool:
     """Whether the function already deals with the case, so that a new check would sit beside it."""
     code = "\n".join(body)
@@ -67,6 +90,11 @@ def _guards(reply: str, request: Request) -> str:
     lines = reply.split("\n")
     others = (i for i, line in enumerate(lines) if re.match(r"(?!if |elif |else:)[\w.#]", line))
     new = parse_fragment("\n".join(lines[: next(others, None)]))
+    match new.statements:  # "if all is well, carry on; else raise" is the guard, inside out
+        case [ast.If(test, body, [ast.Raise() as refusal])] if not isinstance(body[-1], ast.Raise):
+            is_negated = isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not)
+            opposite = vars(test)["operand"] if is_negated else ast.UnaryOp(ast.Not(), test)
+            return f"if {ast.unparse(opposite)}:\n    {new.module.source(refusal)}"
     ends = ast.Return | ast.Raise if request.says(grammar.GIVES) else ast.Raise
     leaves = all(
         isinstance(statement, ast.If) and isinstance(arm[-1], ends)
