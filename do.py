@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Set up .venv on first use, then run one job. It needs only Python 3.11 or later.
 
-    python3 do.py demo           edit a copy of examples/shop.py with the default model
-    python3 do.py test [ARG...]  run the tests; any arguments go to pytest
-    python3 do.py lint           ruff, mypy and the import layers
+python3 do.py demo           edit a copy of examples/shop.py with the default model
+python3 do.py test [ARG...]  run the tests; any arguments go to pytest
+python3 do.py lint           ruff, mypy and the import layers
 """
 
 import hashlib

@@ -66,7 +66,7 @@ def sizes(folder: Path) -> None:
         seconds, _, output = timed(folder, "edit", REQUEST, "m.py", "--yes", "--json")
         result = json.loads(output)
         print(
-            f"{lines:7} lines: {result['tokens_in']} in, {result['tokens_out']} out, {seconds:.1f} s"
+            f"{lines} lines: {result['tokens_in']} in, {result['tokens_out']} out, {seconds:.1f} s"
         )
 
 

@@ -83,22 +83,50 @@ def test_the_user_is_told_when_the_examples_no_longer_hold(ask):
 @pytest.mark.parametrize(
     ("request_text", "bad", "reason", "good"),
     [
-        ("late_fee should raise ValueError if days < 0", " weeks < 0:\n    raise ValueError",
-         "weeks is not defined", NEGATIVE),
-        ("late_fee should raise ValueError if days < 0", " days < 0:\n    raise TypeError",
-         "asks for ValueError", NEGATIVE),
-        ("late_fee should raise ValueError if days < 0", Reply(NEGATIVE, cut_off=True),
-         "cut off", NEGATIVE),
-        ("make first return the last item", "    return items[0]",
-         "unchanged", "    return items[-1]"),
-        ("add an index parameter to first", "):\n    return items[index]",
-         "default value", "=0):\n    return items[index]"),
-        ("add an index parameter to first", "=0):\n    return items[0]",
-         "never used", "=0):\n    return items[index]"),
-        ("add a size property to Shelf", "    return len(self.books)",
-         "self.books does not exist", "    return len(self._books)"),
+        (
+            "late_fee should raise ValueError if days < 0",
+            " weeks < 0:\n    raise ValueError",
+            "weeks is not defined",
+            NEGATIVE,
+        ),
+        (
+            "late_fee should raise ValueError if days < 0",
+            " days < 0:\n    raise TypeError",
+            "asks for ValueError",
+            NEGATIVE,
+        ),
+        (
+            "late_fee should raise ValueError if days < 0",
+            Reply(NEGATIVE, cut_off=True),
+            "cut off",
+            NEGATIVE,
+        ),
+        (
+            "make first return the last item",
+            "    return items[0]",
+            "unchanged",
+            "    return items[-1]",
+        ),
+        (
+            "add an index parameter to first",
+            "):\n    return items[index]",
+            "default value",
+            "=0):\n    return items[index]",
+        ),
+        (
+            "add an index parameter to first",
+            "=0):\n    return items[0]",
+            "never used",
+            "=0):\n    return items[index]",
+        ),
+        (
+            "add a size property to Shelf",
+            "    return len(self.books)",
+            "self.books does not exist",
+            "    return len(self._books)",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_faulty_candidate_is_retried_with_the_reason(ask, request_text, bad, reason, good):
     assert good.split("\n")[-1].strip() in ask(request_text, bad, good)
     assert reason in last_question(ask)
@@ -163,32 +191,40 @@ WRAPPED = """
     ("files", "request_text", "replies", "expected"),
     [
         (
-            {"t.js": WRAPPED}, "add a method rewind to Tape",
+            {"t.js": WRAPPED},
+            "add a method rewind to Tape",
             ["function rewind() {}", "Tape.prototype.rewind = function () {\n    this.at = 0;\n};"],
             "  };\n\n  Tape.prototype.rewind = function () {\n    this.at = 0;\n  };\n})();",
         ),
         (
-            {"t.js": WRAPPED}, "Tape.next should step by two",
+            {"t.js": WRAPPED},
+            "Tape.next should step by two",
             ["    // by two\n    return this.at += 2;\n};"],
             "  // Steps on.\n  Tape.prototype.next = function () {\n    return this.at += 2;\n  };",
         ),
         (
-            {"b.ts": "class Box {\n  a() {\n    return 1;\n  }\n}\n"}, "add a method b to Box",
+            {"b.ts": "class Box {\n  a() {\n    return 1;\n  }\n}\n"},
+            "add a method b to Box",
             ["a() {\n  return 1;\n}\n\nb() {\n  return 2;\n}\n\nnew Box().b();"],
             "    return 1;\n  }\n\n  b() {\n    return 2;\n  }\n}\n",
         ),
         (
             {"h.go": "package h\n\nfunc Half(n int) int {\n\treturn n / 2\n}\n"},
-            "Half should return 0 for negative n", [" n < 0 {\n    return 0\n}\nreturn n / 2"],
+            "Half should return 0 for negative n",
+            [" n < 0 {\n    return 0\n}\nreturn n / 2"],
             "{\n\tif n < 0 {\n\t\treturn 0\n\t}\n\treturn n / 2\n}\n",
         ),
         (
-            {"h.h": "int half(int n);", "h.c": "int half(int n) {\n#if 1\n\treturn n / 2;\n#endif\n}\n"},
-            "half should round up", ["#if 1\n    return (n + 1) / 2;\n#endif\n}"],
+            {
+                "h.h": "int half(int n);",
+                "h.c": "int half(int n) {\n#if 1\n\treturn n / 2;\n#endif\n}\n",
+            },
+            "half should round up",
+            ["#if 1\n    return (n + 1) / 2;\n#endif\n}"],
             "{\n#if 1\n\treturn (n + 1) / 2;\n#endif\n}\n",
         ),
     ],
-)  # fmt: skip
+)
 def test_other_languages_take_the_same_path(tmp_path, files, request_text, replies, expected):
     proposal = propose(make(tmp_path, files), ScriptedModel(replies), request_text)
     assert expected in proposal.change.files[0].after.decode()
@@ -210,3 +246,17 @@ def test_each_of_several_targets_is_asked_about_alone(ask):
     replies = "    return items[0] or None", "    return None"
     ask("first and old_report should both end in None", *replies)
     assert "Request: old_report should end in None" in last_question(ask)
+
+
+@pytest.mark.parametrize(
+    ("condition", "count"), [("not 0 <= days < 4", 1), ("days < 0 or rate is None", 0)]
+)
+def test_the_user_is_told_when_a_new_check_would_stop_an_example(ask, condition, count):
+    ask("late_fee should reject odd input", f" {condition}:\n    raise ValueError")
+    expected = "The docstring of late_fee has an example that now raises: late_fee(4)."
+    assert ask.proposal.warnings == (expected,) * count
+
+
+def test_a_new_function_that_indexes_an_iterable_gets_a_list_of_it(ask):
+    after = ask("add a function middle(iterable)", "    return iterable[len(iterable) // 2]")
+    assert "def middle(iterable):\n    iterable = list(iterable)\n    return" in after

@@ -24,13 +24,20 @@ F = "def f(x):\n    return x\n"
         ("A = 1\n", "insert_before", "A", "B = A", Gate.UNDEFINED, "A is not defined"),
         (F, "replace", "f", "def f(x):\n    ...", Gate.PLACEHOLDER, "stands in"),
         (F, "replace", "f", "def f(x):\n    x += 1\n    ...", Gate.PLACEHOLDER, "stands in"),
-        (F, "replace", "f", "def f(x):\n    x += 1\n    # rest unchanged", Gate.PLACEHOLDER, "rest"),
+        (
+            F,
+            "replace",
+            "f",
+            "def f(x):\n    x += 1\n    # rest unchanged",
+            Gate.PLACEHOLDER,
+            "rest",
+        ),
         (F + "g = f\n", "delete", "f", "", Gate.USES, "m.py:3: g = f"),
         (F + "__all__ = ['f']\n", "delete", "f", "", Gate.USES, "__all__"),
         ("def open(): 1\ndef g(): open()\n", "delete", "open", "", Gate.USES, "still used"),
         ("class A:\n    def f(s): 1\nA().f()\n", "replace", "A", "class A: 1", Gate.USES, "A.f"),
     ],
-)  # fmt: skip
+)
 def test_a_gate_refuses_with_its_reason_until_overridden(
     tmp_path, before, op, name, code, gate, says
 ):
@@ -66,17 +73,27 @@ def test_an_old_compile_error_neither_blocks_an_edit_nor_hides_a_new_one(tmp_pat
 @pytest.mark.parametrize(
     ("before", "op", "name", "code"),
     [
-        ("from typing import overload\n" + F, "insert_before", "f", "@overload\ndef f(x: int): ..."),
+        (
+            "from typing import overload\n" + F,
+            "insert_before",
+            "f",
+            "@overload\ndef f(x: int): ...",
+        ),
         (F, "insert_after", "f", "f = staticmethod(f)"),
         (F + F, "replace", "f#2", "def f(x): return 2"),
         ("def a():\n    global G\n    G = 1\n" + F, "replace", "f", "def f(x): return G"),
         (F, "replace", "f", "def f(x):\n    return '# rest of the code'"),
-        ("def f():\n    # ...\n    return 1\n", "replace", "f", "def f():\n    # ...\n    return 2"),
+        (
+            "def f():\n    # ...\n    return 1\n",
+            "replace",
+            "f",
+            "def f():\n    # ...\n    return 2",
+        ),
         (F + "def g(f): return f\n", "delete", "f", ""),
         ("class A:\n    def f(s): 1\nclass B(A):\n    def f(s): 2\nB().f()\n", "delete", "B.f", ""),
         ("import os\nclass A:\n    def getcwd(s): 1\nos.getcwd()\n", "delete", "A.getcwd", ""),
     ],
-)  # fmt: skip
+)
 def test_sound_edits_that_look_suspect_pass(tmp_path, before, op, name, code):
     assert edited(tmp_path, before, op, name, code) != before
 
@@ -206,12 +223,15 @@ def test_a_path_that_a_model_chose_stays_in_the_project(tmp_path, path):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("def d(f): f\n@d\ndef a(): 1\n@d\ndef b(): 2\n", "@d\ndef a(): 1\n@d\ndef b(): 2\ndef d(f): f\n"),
+        (
+            "def d(f): f\n@d\ndef a(): 1\n@d\ndef b(): 2\n",
+            "@d\ndef a(): 1\n@d\ndef b(): 2\ndef d(f): f\n",
+        ),
         ("class A:\n    N = 1\n    def f(s, n=N): n\n", "class A:\n    def f(s, n=N): n\n"),
         ("def a():\n    global G\n    G = 1\ndef b(): G\n", "def a(): 1\ndef b(): G\n"),
     ],
     ids=["defined too late", "a class constant", "a global"],
-)  # fmt: skip
+)
 def test_an_edit_that_breaks_an_untouched_definition_is_refused(tmp_path, before, after):
     project = make(tmp_path, {"m.py": before})
     with pytest.raises(Refused, match="not defined"), project.editing("") as draft:

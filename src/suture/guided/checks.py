@@ -33,7 +33,7 @@ def judge(request: Request, module: Module, new: Definition, old: ast.stmt | Non
     if isinstance(new.node, Function):
         faults += _unreachable(new.node, old)
         faults += _idle_parameters(new.node, old)
-        faults += [*_misused_iterables(new.node, old), *slips.new_slips(module, new, old)]
+        faults += slips.new_slips(module, new, old)
         if isinstance(old, Function):
             faults += _globals(request, module, old, new.node)
             faults += [*_signature(request, old, new.node), *_losses(request, old, new.node)]
@@ -104,13 +104,6 @@ def _globals(request: Request, module: Module, old: Function, new: Function) -> 
     for name in sorted(used - _names(new, ast.Load)):
         if not request.holds(name) and not request.says(f"{TAKES_AWAY}|defaults?"):
             yield f"Keep using {name}, which is defined elsewhere."
-
-
-def _misused_iterables(new: Function, old: ast.stmt | None) -> Iterator[str]:
-    for name in {"iterable", "iterator"}.intersection(parameters(new)) - _names(new, ast.Store):
-        use = re.compile(rf"\blen\({name}\)|\b{name}\[")
-        if use.search(ast.unparse(new)) and not (old and use.search(ast.unparse(old))):
-            yield f"{name} may be a generator, which has no len() and no index. Loop over it."
 
 
 def _own_nodes(function: ast.AST) -> Iterator[ast.AST]:

@@ -1,11 +1,26 @@
 """Notice when an edit leaves a docstring, or its examples, saying what is no longer so."""
 
 import ast
+import contextlib
+import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
 
 from suture.guided.describe import defaults, parameters
-from suture.source.python.module import Function, has_docstring
+from suture.source.python.module import Function, has_docstring, parse_tree
+
+_COMPARE: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+}
 
 
 def contradictions(old: ast.stmt, new: ast.stmt) -> list[str]:
@@ -15,7 +30,8 @@ def contradictions(old: ast.stmt, new: ast.stmt) -> list[str]:
     doc = ast.get_docstring(new)
     if not doc or doc != ast.get_docstring(old):
         return []
-    found = [*_signature(old, new, doc), *_values(old, new, doc), *_examples(old, new, doc)]
+    tests = _signature, _values, _examples, _guarded_examples
+    found = [fault for test in tests for fault in test(old, new, doc)]
     return [f"The docstring of {new.name} {each}." for each in dict.fromkeys(found)]
 
 
@@ -72,3 +88,48 @@ def _examples(old: Function, new: Function, doc: str) -> Iterator[str]:
     same_inputs = parameters(old) == parameters(new)
     if ">>>" in doc and same_inputs and results(old) - results(new):
         yield "has examples, and what the function returns has changed: check that they hold"
+
+
+def _guarded_examples(old: Function, new: Function, doc: str) -> Iterator[str]:
+    known = {ast.dump(statement) for statement in old.body}
+    for statement in new.body:
+        if not isinstance(statement, ast.If) or not isinstance(statement.body[-1], ast.Raise):
+            continue
+        if ast.dump(statement) in known:
+            continue
+        for call in _example_calls(doc, new.name):
+            given = dict(
+                zip(
+                    [p for p in parameters(new) if p not in ("self", "cls")],
+                    call.args,
+                    strict=False,
+                )
+            )
+            given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+            with contextlib.suppress(KeyError, TypeError, ValueError):  # not all plain values
+                if _value(statement.test, defaults(new) | given):
+                    yield f"has an example that now raises: {ast.unparse(call)}"
+
+
+def _example_calls(doc: str, name: str) -> Iterator[ast.Call]:
+    for line in re.findall(r">>> (.*)", doc):
+        with contextlib.suppress(SyntaxError):
+            calls = (node for node in ast.walk(parse_tree(line)) if isinstance(node, ast.Call))
+            yield from (c for c in calls if ast.unparse(c.func).rpartition(".")[2] == name)
+
+
+def _value(node: ast.expr, arguments: dict[str, ast.expr]) -> Any:
+    """A condition of comparisons, worked out for literal arguments without running any code."""
+    match node:
+        case ast.Name(name):
+            return ast.literal_eval(arguments[name])
+        case ast.UnaryOp(ast.Not(), operand):
+            return not _value(operand, arguments)
+        case ast.BoolOp(op, parts):
+            return (all if isinstance(op, ast.And) else any)(_value(p, arguments) for p in parts)
+        case ast.Call(ast.Name("len"), [sized]):
+            return len(_value(sized, arguments))
+        case ast.Compare(left, ops, rights):
+            pairs = pairwise(_value(side, arguments) for side in (left, *rights))
+            return all(_COMPARE[type(op)](*pair) for op, pair in zip(ops, pairs, strict=True))
+    return ast.literal_eval(node)

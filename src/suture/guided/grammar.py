@@ -77,7 +77,7 @@ def is_reference(mention: Mention) -> bool:
 
 
 def stands_as_name(mention: Mention) -> bool:
-    """Whether a word that is also a symbol's name is meant as that. `get` and `empty` often aren't."""
+    """Whether a word that is also a symbol's name is meant as that: `empty` often isn't."""
     if mention.is_code:
         return True
     if mention.quote:

@@ -14,8 +14,9 @@ from suture.source import languages
 
 _NEW_NAME = r"to|as|into|- >|= >|be called|be named|be renamed|call it|name it|rename it"
 _RENAMES = (
-    r"rename|renamed|be (?:called|named)|(?:call|name) it \S+(?: instead| everywhere| from now on)*(?: \W)?$|the name of"
-    r"|^[a-z_][\w.]+ [-=] > [a-z_]\w+(?<!none)(?<!true)(?<!false)$"
+    r"rename|renamed|be (?:called|named)|the name of"
+    r"|(?:call|name) it \S+(?: instead| everywhere| from now on)*(?: \W)?$"
+    r"|^[a-z_][\w.]+ [-=] > [a-z_]\w+$"
 )
 _PATH = re.compile(r"(?<![\w/.-])(?:[\w.-]+/)*[\w-]+\.\w+(?![\w(/])")
 _FROM_IMPORT = r"from [\w.]+ import \w+(?: as \w+)?(?:, ?\w+(?: as \w+)?)*"

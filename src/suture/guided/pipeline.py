@@ -68,7 +68,8 @@ def propose(
     if len(request) > MAX_CHARACTERS:
         raise Refused(f"The request is longer than {MAX_CHARACTERS} characters. Shorten it.")
     draft = project.draft(allow)
-    text, scope = _scope(draft, request.strip(), paths)
+    text = request.strip()
+    scope = _scope(draft, text, paths)
     with closing(Index(project.paths, scope, asker.progress.stage)) as index:
         if not index.files:
             raise Refused("There are no source files here. Give a file's path.")
@@ -88,7 +89,7 @@ def propose(
     return Proposal(made, steps=tuple(steps), warnings=(*made.warnings, *warnings))
 
 
-def _scope(draft: Draft, text: str, paths: Sequence[Path | str]) -> tuple[str, list[Path]]:
+def _scope(draft: Draft, text: str, paths: Sequence[Path | str]) -> list[Path]:
     """The files to look in. A file that the request itself names narrows a whole project."""
     scope = [draft.root.resolve(path) for path in paths]
     for path in scope:
@@ -97,15 +98,15 @@ def _scope(draft: Draft, text: str, paths: Sequence[Path | str]) -> tuple[str, l
     words = [
         w for w in mechanical.paths_in(text) if w != mechanical.destination_word(Request(text))
     ]
-    if not words:
-        return text, scope
+    if not words or any(path.is_file() for path in scope):
+        return scope
     files = Index(draft.root, scope).files
     named = {word: file_named(draft.root, files, word) for word in words}
     for word, match in named.items():
         if match is None and not any(file.name == Path(word).name for file in files):
             if Request(text).says(f"(?:in|to|from|of)(?: the)?(?: file)? {Request(word).gist}"):
                 raise Refused(f"There is no file {word} among those searched. Check the name.")
-    return text, [path for path in named.values() if path] or scope
+    return [path for path in named.values() if path] or scope
 
 
 def _answer(draft: Draft, steps: list[Step]) -> Proposal:

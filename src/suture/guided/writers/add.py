@@ -9,7 +9,7 @@ from suture.guided.asking import Rejected, fenced
 from suture.guided.describe import defaults, parameters
 from suture.guided.request import stem
 from suture.guided.writers.base import Attempt
-from suture.source import languages
+from suture.source import languages, layout
 from suture.source.index import split_words
 from suture.source.model import Op, Symbol
 from suture.source.python.fragment import Fragment, parse_fragment
@@ -234,7 +234,20 @@ def _own_part(attempt: Attempt, reply: str) -> str:
         raise Rejected("The function has no body. Write its code.")
     first = new.module.first_line(node)
     code = "\n".join(new.module.lines[first - 1 : new.module.final_line(node)])
-    return _documented(attempt, parse_fragment(code))
+    return _documented(attempt, parse_fragment(_with_lists(parse_fragment(code))))
+
+
+def _with_lists(new: Fragment) -> str:
+    """Models index an "iterable", which a generator doesn't allow and a list of it does."""
+    node = new.statements[0]
+    if not isinstance(node, Function) or "iterable" not in parameters(node):
+        return new.text
+    first = node.body[has_docstring(node)]
+    is_misused = re.search(r"\blen\(iterable\)|\biterable\[", new.text)
+    if not is_misused or "iterable =" in new.text or not new.module.starts_line(first):
+        return new.text
+    line = f"{new.module.indent(first)}iterable = list(iterable)"
+    return layout.insert(new.text, new.module.first_line(first) - 1, line)
 
 
 def _documented(attempt: Attempt, new: Fragment) -> str:

@@ -76,7 +76,7 @@ def _revises_a_case(request: Request, body: list[str]) -> bool:
     code = "\n".join(body)
     if any(len(text) > 3 and text in code for text in request.quoted):
         return True
-    if request.says("silently|quietly|falls? back|ignores|swallows"):
+    if request.says("(?:falls?|falling) back|swallows"):
         return True
     return (
         not request.says(grammar.REFUSES)
