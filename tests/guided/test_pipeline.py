@@ -120,6 +120,12 @@ def test_the_user_is_told_when_the_examples_no_longer_hold(ask):
             "=0):\n    return items[index]",
         ),
         (
+            "make first return the last item",
+            "    if not items:\n        raise IndexError\n    return items[-1]",
+            "no new error",
+            "    return items[-1]",
+        ),
+        (
             "add a size property to Shelf",
             "    return len(self.books)",
             "self.books does not exist",

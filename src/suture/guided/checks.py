@@ -7,7 +7,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from suture.guided import describe, needs, slips
+from suture.guided import describe, grammar, needs, slips
 from suture.guided.asking import Rejected
 from suture.guided.describe import defaults, parameters
 from suture.guided.request import Request
@@ -17,6 +17,10 @@ UNCHANGED = "The code is unchanged. Make the change that the request asks for."
 TAKES_AWAY = (
     r"remove|delete|drop|rid|stop|no longer|don't|dont|instead|replace|rewrite|simplify|without"
     r"|just|only|use|using|rename|never|shouldn't|not"
+)
+_MAY_RAISE = (
+    rf"{grammar.REFUSES}|rais\w+|throw\w+|errors?|exceptions?|check\w*|valid\w*|invalid|ensure"
+    r"|require\w*|must|only|allowed|strict|\w+error (?:if|when|for|on|unless|instead)|an? \w+error"
 )
 _WANTS = r"(?:raise|throw|use|using|call|via|return|reuse)(?: an?| the)?"
 
@@ -123,6 +127,9 @@ def _losses(request: Request, old: Function, new: Function) -> Iterator[str]:
 
     if gives(old) and not gives(new) and not request.says(TAKES_AWAY):
         yield f"{new.name} no longer returns its result. Keep the code that does."
+    raised = [sum(isinstance(n, ast.Raise) for n in ast.walk(f)) for f in (old, new)]
+    if raised[1] > raised[0] and not request.says(_MAY_RAISE):
+        yield "The request asks for no new error. Don't raise one."
     before, after = (sum(isinstance(n, ast.stmt) for n in ast.walk(f)) for f in (old, new))
     if before - after > max(2, before // 4) and not request.says(TAKES_AWAY):
         yield "Too much was removed. Keep every line that the request doesn't concern."
