@@ -266,3 +266,20 @@ def test_the_user_is_told_when_a_new_check_would_stop_an_example(ask, condition,
 def test_a_new_function_that_indexes_an_iterable_gets_a_list_of_it(ask):
     after = ask("add a function middle(iterable)", "    return iterable[len(iterable) // 2]")
     assert "def middle(iterable):\n    iterable = list(iterable)\n    return" in after
+
+
+def test_code_settles_the_place_and_the_parameters_before_the_model_is_asked(ask):
+    request = (
+        "add a function fits right after shorten, same args, returns whether the last arg is 9"
+    )
+    after = ask(request, "    print(width)", "    return width == 9")
+    assert "return title\n\n\ndef fits(title, width):\n    return width == 9" in after
+    assert last_question(ask).startswith("Request: add a function fits, returns whether width is 9")
+    assert "returns none" in last_question(ask)
+
+
+@pytest.mark.parametrize(("wish", "kept"), [("", 0), (", raising if rate is None", 1)])
+def test_a_new_function_loses_the_conditions_that_the_model_made_up(ask, wish, kept):
+    guards = "".join(f"    if {test}:\n        raise TypeError\n" for test in ("not rate", "n > 9"))
+    after = ask(f"add fine(n, rate) that multiplies them{wish}", guards + "    return n * rate")
+    assert after.count("raise TypeError") == after.count("if not rate") == kept

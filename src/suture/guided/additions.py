@@ -89,7 +89,10 @@ def _new_name(request: Request, locator: Locator) -> Mention | None:
         lambda m: (m.is_code or m.precedes("=")) and m.follows(f"(?:{_CREATES})(?: an?)?(?: new)?"),
         lambda m: m.is_code and (m.follows(f"(?:{_KIND})(?: [:,])?") or m.precedes(_KIND)),
         lambda m: _is_fresh(m, locator) and (m.arguments is not None or not m.precedes("=")),
-        lambda m: m.follows(f"(?:{_KIND})(?: [:,])?") and not m.text.endswith(("ing", "s")),
+        lambda m: (
+            m.follows(f"(?:{_KIND})(?: [:,])?")
+            and not re.fullmatch(r"\w+ing|returns|takes|accepts", m.text)
+        ),
         lambda m: m.precedes(_KIND) and not m.follows("the"),
         lambda m: m.follows("(?:want|need) an?") and m.precedes("that|which"),
     ]

@@ -18,7 +18,7 @@ TAKES_AWAY = (
     r"remove|delete|drop|rid|stop|no longer|don't|dont|instead|replace|rewrite|simplify|without"
     r"|just|only|use|using|rename|never|shouldn't|not"
 )
-_MAY_RAISE = (
+MAY_RAISE = (
     rf"{grammar.REFUSES}|rais\w+|throw\w+|errors?|exceptions?|check\w*|valid\w*|invalid|ensure"
     r"|require\w*|must|only|allowed|strict|\w+error (?:if|when|for|on|unless|instead)|an? \w+error"
 )
@@ -38,6 +38,8 @@ def judge(request: Request, module: Module, new: Definition, old: ast.stmt | Non
         faults += _unreachable(new.node, old)
         faults += _idle_parameters(new.node, old)
         faults += slips.new_slips(module, new, old)
+        if not old and request.says("returns?(?! none| nothing)") and not _gives(new.node):
+            faults.append("The request asks for a result, and the function returns none.")
         if isinstance(old, Function):
             faults += _globals(request, module, old, new.node)
             faults += [*_signature(request, old, new.node), *_losses(request, old, new.node)]
@@ -118,17 +120,16 @@ def _own_nodes(function: ast.AST) -> Iterator[ast.AST]:
             yield from _own_nodes(child)
 
 
-def _losses(request: Request, old: Function, new: Function) -> Iterator[str]:
-    def gives(function: Function) -> bool:
-        return any(
-            isinstance(node, ast.Yield | ast.YieldFrom | ast.Return) and node.value
-            for node in _own_nodes(function)
-        )
+def _gives(function: Function) -> bool:
+    results = ast.Yield | ast.YieldFrom | ast.Return
+    return any(isinstance(node, results) and node.value for node in _own_nodes(function))
 
-    if gives(old) and not gives(new) and not request.says(TAKES_AWAY):
+
+def _losses(request: Request, old: Function, new: Function) -> Iterator[str]:
+    if _gives(old) and not _gives(new) and not request.says(TAKES_AWAY):
         yield f"{new.name} no longer returns its result. Keep the code that does."
     raised = [sum(isinstance(n, ast.Raise) for n in ast.walk(f)) for f in (old, new)]
-    if raised[1] > raised[0] and not request.says(_MAY_RAISE):
+    if raised[1] > raised[0] and not request.says(MAY_RAISE):
         yield "The request asks for no new error. Don't raise one."
     before, after = (sum(isinstance(n, ast.stmt) for n in ast.walk(f)) for f in (old, new))
     if before - after > max(2, before // 4) and not request.says(TAKES_AWAY):

@@ -4,10 +4,10 @@ import ast
 import re
 import textwrap
 
-from suture.guided import describe, replies
+from suture.guided import checks, describe, replies, restate
 from suture.guided.asking import Rejected, fenced
 from suture.guided.describe import defaults, parameters
-from suture.guided.request import stem
+from suture.guided.request import Request, stem
 from suture.guided.writers.base import Attempt
 from suture.source import languages, layout
 from suture.source.index import split_words
@@ -28,15 +28,22 @@ _MEANS = {
 def write(attempt: Attempt) -> None:
     step, module = attempt.step, attempt.module
     start = _start(attempt) if module else ""
+    asked = step.request.text
+    if module and step.anchor:
+        asked = restate.without_place(asked, step.anchor.short_name)
+    if module and (given := _parameters(attempt)):
+        node = ast.parse(f"def f({given}): pass").body[0]
+        asked = restate.with_names(asked, parameters(node) if isinstance(node, Function) else [])
+    context = _python_context(attempt, module) if module else _neighbour(attempt)
     reply = attempt.asker.code(
         "add",
-        attempt.question(*(_python_context(attempt, module) if module else _neighbour(attempt))),
+        attempt.question(*context, asked=asked),
         language=attempt.language,
         start=start,
         max_tokens=400,
         attempt=attempt.number,
     )
-    code = _own_part(attempt, reply) if module else replies.braced(reply, step.name)
+    code = _own_part(attempt, reply, Request(asked)) if module else replies.braced(reply, step.name)
     anchor, before = step.anchor, step.before
     if not anchor and step.target and step.target.kind == "function":
         anchor = (_siblings(attempt) or [step.target])[-1]  # methods of a prototype stand outside
@@ -222,7 +229,7 @@ def _neighbour(attempt: Attempt) -> list[str]:
     return told
 
 
-def _own_part(attempt: Attempt, reply: str) -> str:
+def _own_part(attempt: Attempt, reply: str, asked: Request) -> str:
     """The one definition that was asked for, without the calls that show it off."""
     step = attempt.step
     new = parse_fragment(reply)
@@ -234,7 +241,35 @@ def _own_part(attempt: Attempt, reply: str) -> str:
         raise Rejected("The function has no body. Write its code.")
     first = new.module.first_line(node)
     code = "\n".join(new.module.lines[first - 1 : new.module.final_line(node)])
-    return _documented(attempt, parse_fragment(_with_lists(parse_fragment(code))))
+    code = _with_lists(parse_fragment(_without_own_rules(parse_fragment(code), asked)))
+    return _documented(attempt, parse_fragment(code))
+
+
+def _without_own_rules(new: Fragment, asked: Request) -> str:
+    """Models make up conditions to raise on, above all for parameters that are otherwise idle."""
+    node = new.statements[0]
+    if not isinstance(node, Function):
+        return new.text
+    wish = re.search(rf"\b(?:{checks.MAY_RAISE})\b.*", asked.gist)
+    named = {name for name in parameters(node) if wish and name.lower() in wish[0].split()}
+
+    def is_asked_for(guard: ast.If) -> bool:
+        read = {each.id for each in ast.walk(guard.test) if isinstance(each, ast.Name)}
+        return bool(wish) and read.intersection(parameters(node)) <= named
+
+    guards = [
+        each
+        for each in node.body[:-1]
+        if isinstance(each, ast.If) and any(isinstance(n, ast.Raise) for n in ast.walk(each))
+        if not each.orelse and all(isinstance(n, ast.If | ast.Raise) for n in each.body)
+    ]
+    if wish and not any(map(is_asked_for, guards)):
+        return new.text  # the request describes its condition in other words
+    text = new.text
+    for guard in reversed(guards):
+        if not is_asked_for(guard):
+            text = layout.remove(text, guard.lineno, new.module.final_line(guard), keep="above")
+    return text
 
 
 def _with_lists(new: Fragment) -> str:

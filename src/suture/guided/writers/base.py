@@ -47,14 +47,18 @@ class Attempt:
         module = self.module
         return module.definition(self.symbol.label) if module else None
 
-    def question(self, *parts: str) -> str:
-        """The code first and the feedback last, so that a retry finds its start still cached."""
+    def question(self, *parts: str, asked: str = "") -> str:
+        """The code first and the feedback last, so that a retry finds its start still cached.
+
+        `asked` is the request, if code has put it more plainly.
+        """
         known = [self._account(path, symbol) for path, symbol in self.step.related[:3]]
-        request = f"Request: {self.step.request.text}"
+        request = f"Request: {asked or self.step.request.text}"
         return "\n".join(filter(None, [*parts, *known, request, self.feedback]))
 
     def _account(self, path: Path, symbol: Symbol) -> str:
-        if symbol == self.step.anchor and self.step.request.text.count(symbol.short_name) < 2:
+        mentions = [m for m in self.step.request.mentions if m.short_name == symbol.short_name]
+        if symbol == self.step.anchor and len(mentions) < 2:
             return ""
         if symbol.kind == "class" and self.step.target and self.step.target.parent == symbol.name:
             return ""

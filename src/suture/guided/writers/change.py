@@ -140,7 +140,9 @@ def _start(attempt: Attempt, source: _Source, shown: str, shows_top: bool) -> st
         return ""
     head = [line for line in source.lines[source.top : source.header] if line.strip()]
     first = "\n".join(shown.split("\n")[: len(head)])
-    start = header.start(request, first, symbol.short_name, bool(attempt.module))
+    start = header.start(
+        request, first, shown.removeprefix(first), symbol.short_name, bool(attempt.module)
+    )
     # A one-line function has no header to give, and the last attempt is left free.
     if start.rstrip() == shown or (attempt.number == len(WHOLE_UP_TO) - 1 and start[-1:] == "\n"):
         return first.partition(symbol.short_name)[0].rstrip()

@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 
-from suture.guided import describe, grammar, replies
+from suture.guided import describe, grammar, replies, restate
 from suture.guided.asking import Rejected, fenced
 from suture.guided.describe import parameters
 from suture.guided.request import Request
@@ -37,7 +37,11 @@ def write(attempt: Attempt) -> None:
         facts += [f"Attributes: {', '.join(f'self.{name}' for name in held)}"] if held else []
     reply = attempt.asker.code(
         "guard",
-        attempt.question(fenced("python", "\n".join(lines[:40])), *facts),
+        attempt.question(
+            fenced("python", "\n".join(lines[:40])),
+            *facts,
+            asked=restate.with_names(attempt.step.request.text, names),
+        ),
         language="python",
         start="if",
         max_tokens=160,

@@ -21,7 +21,7 @@ _ADJECTIVE = (
 )
 
 
-def start(request: Request, header: str, name: str, is_python: bool) -> str:
+def start(request: Request, header: str, body: str, name: str, is_python: bool) -> str:
     """The start of the reply, from the header as the model sees it."""
     opening = header[: header.find(name) + len(name)] if name in header else ""
     if request.says("async"):
@@ -30,7 +30,7 @@ def start(request: Request, header: str, name: str, is_python: bool) -> str:
         return extended
     cues = re.findall(rf"\b(?:{_MAY_EXTEND}|{_MAY_CHANGE}|{grammar.PARAMETER})\b", request.gist)
     is_free = any(cue.startswith("default") or not re.search(rf"\b{cue}\b", header) for cue in cues)
-    if is_free or any(text in header for text in request.quoted if len(text) > 2):
+    if is_free or any(text in header and text not in body for text in request.quoted):
         return opening
     return header + "\n"
 
