@@ -34,6 +34,7 @@ def install(extras: str) -> None:
     if not (VENV / "pyvenv.cfg").exists():
         venv.create(VENV, with_pip=True)
     run("python", "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", f".{extras}")
+    run("python", "-m", "compileall", "-q", "src")  # as pip does for an ordinary install
     stamp.touch()
 
 

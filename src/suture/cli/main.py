@@ -1,5 +1,6 @@
 """The `suture` command: gathers the commands and turns errors into messages."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -49,7 +50,9 @@ def build_app() -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    gc.set_threshold(100_000, 20, 100)  # or the collector rescans big syntax trees again and again
+    # Or the collector rescans a large file's syntax tree again and again, and once more at exit.
+    gc.set_threshold(1_000_000, 20, 100)
+    atexit.register(gc.freeze)
     # A polite kill unwinds like Ctrl-C, so that whatever is half done is taken back.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
