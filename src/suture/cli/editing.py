@@ -82,7 +82,8 @@ class EditRun:
         }
 
     def _until_done(self) -> None:
-        options, hints, lesson = self._options, [], ""
+        options, lesson = self._options, ""
+        hints: list[str] = []
         failed: list[str] = []
         while change := self._propose("\n".join(filter(None, [*hints, lesson]))):
             if change.diff in failed:

@@ -57,7 +57,7 @@ def write(attempt: Attempt) -> None:
         attempt.draft.edit(step.path, Op.ADD_MEMBER, step.target.label if step.target else "", code)
     added = {symbol.name for symbol in attempt.draft.symbols(step.path)} - known
     outer = {name for name in added if name.rpartition(".")[0] not in added}
-    wanted = ".".join(filter(None, [step.target and step.target.name, step.name]))
+    wanted = f"{step.target.name}.{step.name}" if step.target else step.name
     if len(outer) > 1 or (step.name and outer != {wanted}):
         raise Rejected(f"Write only the {step.kind} {step.name}, with nothing around it.")
 
