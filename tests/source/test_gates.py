@@ -160,6 +160,7 @@ def test_removing_an_import_that_an_untouched_function_needs_is_refused(tmp_path
         "# TODO: your code here",
         "// implementation goes here",
         "# same as before",
+        "# TODO: implement the rest",
         "# other methods omitted for brevity",
     ],
 )

@@ -13,7 +13,7 @@ _STANDS_IN = re.compile(
     rf"|(?:existing|original|previous|remaining|old|unchanged|your) (?:\w+ )?{_CODE}"
     rf"|(?:other|more) (?:code|methods|functions)|{_CODE} (?:\w+ )?here"
     r"|(?:same )?as before|same as (?:the )?original|unchanged|(?:remains?|stays?) the same"
-    r"|omitted|for brevity)\b"
+    r"|omitted|for brevity|(?:implement|fill in|write) the rest)\b"
 )
 _FILLER = re.compile(
     rf"\b(?:{_CODE}|the|a|of|is|are|and|as|in|to|for|from|this|that|all|everything|else|rest"
