@@ -187,8 +187,21 @@ def _main_mentions(request: Request, named: Sequence[Named]) -> list[Named]:
     direct = [group for group in groups if not group[0].is_reference]
     parents = {(f.path, f.symbol.parent) for group in direct for n in group for f in n.found}
 
+    # In "remove a from b", where b is a function, a is only a use.
+    places = [
+        each
+        for group in direct
+        for each in group
+        if each.mention.follows("from|in|inside|(?:from|in) the \\S+ of") and not each.is_class
+        if not any((f.path, f.symbol.name) in parents for f in each.found)
+    ]
+
     def rank(group: list[Named]) -> tuple[bool, bool, bool]:
         first, mention = group[0], group[0].mention
+        if group[-1].mention.precedes("from|in") and any(
+            p.mention.start > mention.start for p in places
+        ):
+            return True, True, True
         is_home = first.is_class and any((f.path, f.symbol.name) in parents for f in first.found)
         sure = mention.is_code or grammar.is_subject(mention) or len(group) > 1
         is_error = mention.text.endswith(("Error", "Exception")) and len(direct) > 1

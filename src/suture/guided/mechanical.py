@@ -14,7 +14,7 @@ from suture.source import languages
 
 _NEW_NAME = r"to|as|into|- >|= >|be called|be named|be renamed|call it|name it|rename it"
 _RENAMES = (
-    r"rename|renamed|be (?:called|named)|the name of"
+    r"rename|renamed|be named|be called (?=\S*_)\S+|change the name of"
     r"|(?:call|name) it \S+(?: instead| everywhere| from now on)*(?: \W)?$"
     r"|^[a-z_][\w.]+ [-=] > [a-z_]\w+$"
 )
@@ -74,8 +74,8 @@ def _move(request: Request, locator: Locator) -> list[Step]:
     if not request.says("move|moved|relocate|put|belongs|should (?:live|go|come|be defined)"):
         return []
     named = locator.known(request.mentions)
-    verb = rf"(?:move|relocate|put)(?: the)?(?: (?:{KINDS}))?"
-    moved = next((n for n in named if n.mention.follows(f"{verb}|^(?:the )?")), None)
+    verb = rf"(?<!should )(?<!must )(?:move|relocate|put)(?: the)?(?: (?:{KINDS}))?"
+    moved = next((n for n in named if n.mention.follows(verb) or _is_to_move(n.mention)), None)
     place = r"(?:after|below|under|next to|before|above|in front of)(?: the)?"
     anchor = next((n for n in named if n != moved and n.mention.follows(place)), None)
     destination = _destination(request, locator)
@@ -101,6 +101,11 @@ def _move(request: Request, locator: Locator) -> list[Step]:
         path = locator.draft.root.confine(where / step.destination)
         return [Step(**{**vars(step), "destination": path})]
     return [step]
+
+
+def _is_to_move(mention: Mention) -> bool:
+    wish = "belongs|should (?:live|go|come|be (?:defined|moved))|needs to (?:move|be moved)"
+    return mention.follows("^(?:the )?") and (mention.precedes(wish) or "move it" in mention.after)
 
 
 def destination_word(request: Request) -> str:
@@ -165,6 +170,8 @@ def _imports(request: Request, locator: Locator) -> list[Step]:
         if len(words) > 3 or locator.direct(request):
             return []
         return [Step(Action.UNIMPORT, request, _only_file(locator), name=" ".join(words))]
+    if not request.says(r"^(?:please |pls )?import|^from|add|need|needs|missing"):
+        return []
     if written := re.search(rf"{_FROM_IMPORT}|import [\w.]+ as \w+", text):
         statement = written[0]
     elif turned := re.search(r"import (?:of |for )?(\w+(?:(?:,| and) \w+)*) from ([\w.]*\w)", text):

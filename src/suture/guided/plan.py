@@ -22,8 +22,14 @@ _QUESTION = (
 )
 _MAYBE_QUESTION = rf"{_POLITE}(?:find|show|report|list|tell|print|what|look|give me|how|why|does)"
 _WISH = "should|must|make|fix|change|add|remove|delete|rename|replace|instead|update"
-_DOCS = "doc ?strings?|document|documentation|docs|doc comment|jsdoc|undocumented"
-_HINTS = r"type (?:- )?(?:hints?|annotations?)|typehints?|annotat\w+|hints|add types|return type"
+_DOCS = (
+    "doc ?strings?|documentation|doc comments?|jsdoc|(?:un)?documented|docs (?:for|of|to|on|should)"
+    "|(?:^|(?<=[,.:;] )|(?:please|pls|you|and|also|to) )document|(?:add|write|needs?|no) docs"
+)
+_HINTS = (
+    r"type (?:- )?(?:hints?|annotations?)|typehints?|annotated?|add (?:hints|annotations?|types)"
+    r"|return (?:type|annotation)(?! error)"
+)
 _REPLACES = (
     r"no longer|(?:not|never|don't|shouldn't|stop|without) (?:raise|raising|throw)"
     r"|catch|wrap|re - raise|reraise|remove|drop|delete|parameter \S+ that|optional|flag"
@@ -225,7 +231,12 @@ def _is_deletion(request: Request, mentions: list[Mention]) -> bool | None:
     first = mentions[0]
     adjectives = rf"{ARTICLES}(?: (?:{_OBSOLETE}|{KINDS}|whole|entire|methods|functions))*"
     if first.follows(f"(?:{_DELETES}){adjectives}") and not first.precedes(_PART):
-        return True
+        # "from the report" may be a file, or something that the symbol merely appears in.
+        source = re.match(
+            r"\s*(?:from|in) (?:the |this )?([a-z]+)\b(?![._/])", request.text[first.end :]
+        )
+        is_whole = not source or source[1] in ("module", "file", "class", "project", "code")
+        return is_whole or None
     if first.follows(f"(?:in|inside|from|of|make|let|have|to|for){ARTICLES}"):
         return False
     rest = replace(request, text=first.after)
