@@ -91,11 +91,15 @@ def test_a_sample_is_seeded_and_a_larger_one_holds_it():
     assert sample(5, 1) < sample(9, 1)
 
 
-def test_the_shipped_config_keeps_to_the_tuning_half():
-    stages = config.load(Path(__file__).parents[2] / "experiment" / "real" / "config.json")
+@pytest.mark.parametrize(
+    ("folder", "halves", "aider"),
+    [("real", {"tune", "languages"}, 0), ("held-out", {"report"}, 12)],
+)
+def test_the_shipped_configs_keep_the_reporting_half_apart(folder, halves, aider):
+    stages = config.load(Path(__file__).parents[2] / "experiment" / folder / "config.json")
     planned = plan.scenarios(plan.open_suite(stages[0]), stages)
-    assert {scenario.case.half for scenario in planned} == {"tune"}
-    assert sum(scenario.condition == "aider" for scenario in planned) == 12
+    assert {scenario.case.half for scenario in planned} == halves
+    assert sum(scenario.condition == "aider" for scenario in planned) == aider
 
 
 def judged(condition, task, verdict, **fields):
