@@ -283,3 +283,9 @@ def test_a_new_function_loses_the_conditions_that_the_model_made_up(ask, wish, k
     guards = "".join(f"    if {test}:\n        raise TypeError\n" for test in ("not rate", "n > 9"))
     after = ask(f"add fine(n, rate) that multiplies them{wish}", guards + "    return n * rate")
     assert after.count("raise TypeError") == after.count("if not rate") == kept
+
+
+def test_the_user_is_told_when_the_target_was_found_by_searching(ask):
+    ask("change 'Nothing is overdue' to 'All is returned'")
+    (warning,) = ask.proposal.warnings
+    assert "doesn't name old_report" in warning

@@ -76,7 +76,12 @@ def propose(
         steps = plan(Request(text), Locator(draft, index, asker))
     if all(step.action is Action.FIND for step in steps):
         return _answer(draft, steps)
-    warnings: list[str] = []
+    guessed = (s.target for s in steps if s.target and s.action is not Action.ADD)
+    warnings = [
+        f"The request doesn't name {symbol.name}. Check that it is the code you meant."
+        for symbol in dict.fromkeys(guessed)
+        if symbol.short_name.lower() not in text.lower()
+    ]
     for step in steps:
         if step.action in _DIRECT:
             asker.progress.stage(step.describe().capitalize())
