@@ -9,7 +9,7 @@ from suture.source.index import split_words
 from suture.source.model import Symbol
 from suture.source.python.module import Definition, Function, Module, has_docstring
 
-_DOCSTRING = re.compile(r""":\s*(?:#.*\s*)*[rRuU]?("{3}|'{3})((?s:.*?))\1""")
+_DOCSTRING = re.compile(r""":\s*(?:#.*\n\s*)*[rRuU]?("{3}|'{3})((?s:.*?))\1""")
 
 
 def without_docs(source: str) -> str:
