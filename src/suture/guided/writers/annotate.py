@@ -6,7 +6,6 @@ from suture.guided import describe
 from suture.guided.asking import Rejected, fenced
 from suture.guided.writers import change
 from suture.guided.writers.base import Attempt
-from suture.source.python.fragment import parse_fragment
 from suture.source.python.module import Function, Module
 
 _CODE_LINES = 14
@@ -21,17 +20,9 @@ def write(attempt: Attempt) -> None:
     lines = describe.bare(module, node).split("\n")[len(node.decorator_list) :]
     if len(lines) > _CODE_LINES:
         lines = [*lines[: _CODE_LINES - 3], "    ...", *lines[-2:]]
-    start = f"def {node.name}"
-    about = describe.summary(module.source(node))
-    rest = attempt.asker.write(
-        "annotate",
-        attempt.question(about, fenced("python", "\n".join(lines))),
-        start=f"```python\n{start}",
-        stop=[":\n", "\n```"],
-        max_tokens=len(lines[0]) + 80,
-        attempt=attempt.number,
-    )
-    new = parse_fragment(f"{start}{rest.rstrip().removesuffix(':')}: pass").statements[0]
+    parts = describe.summary(module.source(node)), fenced("python", "\n".join(lines))
+    reply = attempt.signature("annotate", node.name, *parts, max_tokens=len(lines[0]) + 80)
+    new = reply.statements[0]
     if not isinstance(new, Function):
         raise Rejected(f"Write the first line of {node.name}, with type hints.")
     text = module.text

@@ -8,6 +8,7 @@ from suture.guided.asking import Asker
 from suture.guided.steps import Action, Step
 from suture.source.draft import Draft
 from suture.source.model import Symbol
+from suture.source.python.fragment import Fragment, parse_fragment
 from suture.source.python.module import Definition, Module, Unparsable, parse_document
 
 
@@ -55,6 +56,19 @@ class Attempt:
         known = [self._account(path, symbol) for path, symbol in self.step.related[:3]]
         request = f"Request: {asked or self.step.request.text}"
         return "\n".join(filter(None, [*parts, *known, request, self.feedback]))
+
+    def signature(self, purpose: str, name: str, *parts: str, max_tokens: int) -> Fragment:
+        """The first line of a Python function as the model writes it, with `pass` for a body."""
+        start = f"def {name}"
+        rest = self.asker.write(
+            purpose,
+            self.question(*parts),
+            start=f"```python\n{start}",
+            stop=[":\n", "\n```"],
+            max_tokens=max_tokens,
+            attempt=self.number,
+        )
+        return parse_fragment(f"{start}{rest.rstrip().removesuffix(':')}: pass")
 
     def _account(self, path: Path, symbol: Symbol) -> str:
         mentions = [m for m in self.step.request.mentions if m.short_name == symbol.short_name]

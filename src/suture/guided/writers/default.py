@@ -5,7 +5,6 @@ import ast
 from suture.guided import describe
 from suture.guided.asking import Rejected, fenced
 from suture.guided.writers.base import Attempt
-from suture.source.python.fragment import parse_fragment
 from suture.source.python.module import Function
 
 _MORE_THAN_THAT = "add|new|optional|option|accept|take|if|when|flag|give|let|allow|remove|drop"
@@ -21,15 +20,9 @@ def changed(attempt: Attempt) -> bool:
     in_signature = any(ast.unparse(v) != "None" or request.holds(name) for name, v in old.items())
     if not in_signature or not request.says("defaults?") or request.says(_MORE_THAN_THAT):
         return False
-    start = f"def {node.name}"
-    rest = attempt.asker.write(
-        "change",
-        attempt.question(fenced("python", f"{start}({ast.unparse(node.args)}):\n    ...")),
-        start=f"```python\n{start}",
-        stop=[":\n", "\n```"],
-        max_tokens=len(ast.unparse(node.args)) + 60,
-    )
-    reply = parse_fragment(f"{start}{rest.rstrip().removesuffix(':')}: pass")
+    arguments = ast.unparse(node.args)
+    shown = fenced("python", f"def {node.name}({arguments}):\n    ...")
+    reply = attempt.signature("change", node.name, shown, max_tokens=len(arguments) + 60)
     new = reply.statements[0]
     if not isinstance(new, Function):
         raise Rejected(f"Write the first line of {node.name}.")

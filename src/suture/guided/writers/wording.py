@@ -3,10 +3,11 @@
 import re
 
 from suture.guided import describe
+from suture.guided.view import STRING
 from suture.guided.writers.base import Attempt
 from suture.source.model import Op
 
-_STRING = re.compile(r"""(?<![\w"'])[fFuU]?("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""")
+_STRING = re.compile(rf"""(?<![\w"'])[fFuU]?({STRING})""")
 _SWAPS = r"change|reword|rephrase|replace|instead|rather|should (?:be|say|read)|[-=] >|typo|say"
 _CONDITIONS = "if|only|unless|also|too|add|accept|allow|both|except|default|return|returns|raise"
 
