@@ -8,7 +8,12 @@ from suture.bench.results import Record
 from suture.bench.stats import Rate
 
 VERDICTS = ("right", "declined", "wrong", "damaged")
-_HALVES = {"tune": "Tuning half", "report": "Reporting half", "languages": "Other languages"}
+_HALVES = {
+    "tune": "Tuning half",
+    "extra": "More to tune on",
+    "report": "Reporting half",
+    "languages": "Other languages",
+}
 _COLUMNS = [*VERDICTS, "Median time", "Median tokens", "In no rate"]
 _KEY = (
     "A cell reads `rate (count/n; 95% Wilson interval)`, over the runs that finished. Timeouts "

@@ -8,7 +8,7 @@ import msgspec
 
 from suture.errors import SutureError
 
-HALVES = ("tune", "report", "languages")
+HALVES = ("tune", "report", "languages", "extra")
 VERSION = 1
 
 Kind = Literal[
