@@ -5,7 +5,6 @@ import pytest
 from support.chat import BOX, PYTHON, TEST_BOX, as_constrained, call, ran, write_files
 
 from suture.agent import failures, leads
-from suture.agent.fixing import MAKE_IT_PASS
 from suture.agent.leads import Lead
 from suture.source.project import Project
 
@@ -114,12 +113,10 @@ def test_change_runs_the_guided_pipeline_through_the_gates_and_undo(root):
 
 
 def test_a_small_model_is_led_from_the_test_to_the_fix_and_a_wrong_one_is_taken_back(root):
-    change, done = (
-        call("change", **CHANGE["args"] | {"request": MAKE_IT_PASS}),
-        call("answer", text="Done."),
-    )
-    steps = [TEST, change, "    return width - height", TEST]
-    steps += [change, "    return width * height", TEST, done]
+    done = call("answer", text="Done.")
+    # Each `change`, and the test after it, is the only call on the menu, so no model is asked.
+    steps = [TEST, "    return width - height", *["    return width + height"] * 6]
+    steps += ["    return width * height", done]
     side = [step if isinstance(step, str) else as_constrained(step) for step in steps]
     talk = ran(root, request=REQUEST, files=FILES, side=side, small=True, calls="constrained")
     assert talk.outcome.ok
@@ -128,7 +125,7 @@ def test_a_small_model_is_led_from_the_test_to_the_fix_and_a_wrong_one_is_taken_
             check = jsonschema.Draft202012Validator(prompt.schema).is_valid
             assert check(json.loads(reply))
             assert not check(json.loads(as_constrained(done)))
-    first, second = (prompt for prompt in talk.model.prompts if not prompt.schema)
+    first, second, *_ = (prompt for prompt in talk.model.prompts if not prompt.schema)
     assert "area(2, 3) should give 6, but it gives 5." in first.messages[-1].content
     assert "width + height" in second.messages[-1].content
     assert first.temperature == 0 < second.temperature

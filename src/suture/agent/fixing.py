@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from suture.agent.constrained import Menu
@@ -11,8 +11,8 @@ from suture.agent.failures import Failure, is_test_file
 from suture.agent.leads import Lead
 from suture.errors import Refused
 
-ATTEMPTS = 4
-ATTEMPTS_ON_LEADS = 3
+ATTEMPTS = 7
+ATTEMPTS_ON_LEADS = 6
 OBJECTIONS = 2
 MAKE_IT_PASS = "make the test pass"
 """A small model's request to `change`. Left to word it, the model quotes the bug as the cure."""
@@ -64,6 +64,11 @@ class Fixing:
         """Note a try at fixing this definition, and return how many came before it."""
         self.tried[lead] += 1
         return self.tried[lead] - 1
+
+    def draws_again(self, name: str, arguments: Mapping[str, object]) -> bool:
+        """Whether a call samples a new fix, so that making it again is no repeat."""
+        is_draw = name == "change" and arguments.get("request") == MAKE_IT_PASS
+        return is_draw and self.active and not self.spent
 
     def no_progress(self, failure: Failure) -> bool:
         """Whether a change has left the same tests failing."""
