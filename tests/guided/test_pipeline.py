@@ -4,7 +4,7 @@ import pytest
 from support.projects import make
 
 from suture.errors import Refused
-from suture.guided.pipeline import ATTEMPTS, propose
+from suture.guided.pipeline import ATTEMPTS, RETRY_TOKENS, propose
 from suture.models.base import Reply
 from suture.models.scripted import ScriptedModel
 
@@ -289,3 +289,42 @@ def test_the_user_is_told_when_the_target_was_found_by_searching(ask):
     ask("change 'Nothing is overdue' to 'All is returned'")
     (warning,) = ask.proposal.warnings
     assert "doesn't name old_report" in warning
+
+
+def test_an_example_call_settles_the_test_of_a_guard(ask):
+    after = ask("first([]) crashes, it should give None", "    return None")
+    assert "def first(items):\n    if not items:\n        return None\n    return items[0]" in after
+
+
+def test_a_guard_that_repeats_a_test_of_the_function_is_rejected(ask):
+    same = " len(title) > width:\n    raise ValueError"
+    ask("shorten should raise ValueError if width < 1", same, " width < 1:\n    raise ValueError")
+    assert "has that test already" in last_question(ask)
+
+
+def test_a_new_option_must_leave_the_old_way_open(ask, project):
+    kept = "=False):\n    if front:\n        book = book.upper()\n    return book.strip()"
+    (project.root / "tidy.py").write_text("def tidy(book):\n    return book.strip()\n")
+    lost = "=False):\n    return book.upper() if front else book"
+    ask("add a front flag to tidy", lost, kept, paths=["tidy.py"])
+    assert "keep `book.strip()`" in last_question(ask)
+
+
+def test_a_guessed_place_in_which_the_model_changes_nothing_is_not_pressed(ask):
+    unchanged = "    fee = days * rate\n    return min(fee, 20)"
+    with pytest.raises(Refused, match="in 1 attempt,"):
+        ask("the fee for a late book is capped too low, make it 30", unchanged)
+
+
+def test_a_step_that_has_cost_much_is_not_tried_again(project):
+    model = ScriptedModel([Reply("    return nothing", tokens_out=RETRY_TOKENS + 1)])
+    with pytest.raises(Refused, match="in 1 attempt,"):
+        propose(project, model, "first should give the last item", ["library.py"])
+
+
+def test_a_long_header_is_shown_on_one_line_and_keeps_its_bytes(ask, project):
+    header = "def pad(\n    text: str,  # any\n    width: int = 8,\n) -> str:\n"
+    (project.root / "pad.py").write_text(f"{header}    return text.ljust(width)\n")
+    after = ask("pad should centre the text", "    return text.center(width)", paths=["pad.py"])
+    assert after == f"{header}    return text.center(width)\n"
+    assert "def pad(text, width=8):\n    return" in last_question(ask)

@@ -66,6 +66,38 @@ def planned(project, request, *replies):
         ("where is late_fee?", "find late_fee"),
         ("delete old_report and add type hints to shorten", "delete old_report, annotate shorten"),
         ("make shorten strip the title and document it", "change shorten, document shorten"),
+        ("the fee for a late book is capped too low, make it 30", "change late_fee"),
+        ("set the max loans to 5", "change MAX_LOANS"),
+        ("add docstrings to shorten and to first", "document shorten, document first"),
+        (
+            "describe in Shelf and Reader: end with a dot",
+            "change Shelf.describe, change Reader.describe",
+        ),
+        ("shorten has no docstring. Write one.", "document shorten"),
+        ("shorten needs types (str and int in, str out)", "annotate shorten"),
+        ("add return types to late_*", "annotate late_fee"),
+        ("I'd like late_fee to round down", "change late_fee"),
+        ("I want to write late_fee(3, cap=5) and get at most 5", "change late_fee"),
+        ("shorten: add dots=True", "change shorten"),
+        ("first([]) crashes, it should give None", "guard first"),
+        ("myshelf.add(None) should be ignored", "change Shelf.add"),
+        ("Shelf('') is accepted. An empty label should be a ValueError", "guard Shelf.__init__"),
+        ("add late_fee to the output of old_report", "change old_report"),
+        ("Shelf should support len()", "add __len__"),
+        ("`book in shelf` should work for a Shelf", "add __contains__"),
+        ("TypeError: unhashable type: 'Reader'. Make it hashable", "add __hash__"),
+        ("Reader needs an add() that borrows a book", "add add"),
+        ("Shelf is missing a newest() that gives the last book", "add newest"),
+        ("we have first but no last. Write one.", "add last"),
+        ("Shelf needs a full property, whether it holds ten books", "add full"),
+        ("old_report was a mistake, take it out", "delete old_report"),
+        ("old_report is a poor name, overdue_report would be better", "rename old_report"),
+        ("s/old_report/overdue_report/", "rename old_report"),
+        ("rename old_report to overdue and update the callers", "rename old_report"),
+        (
+            'File "library.py", line 9, in shorten\n    return first(title)\nIndexError: add it',
+            "change shorten",
+        ),
     ],
 )
 def test_code_plans_a_clear_request_with_no_model(project, request_text, expected):
@@ -76,9 +108,9 @@ def test_code_plans_a_clear_request_with_no_model(project, request_text, expecte
     ("request_text", "reply", "expected"),
     [
         ("old_report is dead code", "delete", "delete old_report"),
-        ("Shelf should support len()", "add", "add a method"),
+        ("Shelf should support merging", "add", "add a method"),
         ("show the lines of late_fee", "find", "find late_fee"),
-        ("the fee for a late book is capped too low, make it 30", "late_fee", "change late_fee"),
+        ("a title wider than the width should end in a tilde", "shorten", "change shorten"),
     ],
 )
 def test_the_model_settles_what_code_cannot(project, request_text, reply, expected):
@@ -99,6 +131,7 @@ def test_the_model_settles_what_code_cannot(project, request_text, reply, expect
         ("add a function shorten that cuts titles", "already exists"),
         ("describe() should use capitals", r"can mean Shelf.describe \(library.py:\d+\), Reader"),
         ("sort the imports", "Nothing in the code matches"),
+        ("the Redis cache should expire sooner", "nothing named Redis"),
         ("improve shorten", "doesn't say what should be different"),
     ],
 )
@@ -107,9 +140,30 @@ def test_a_missing_or_unclear_target_is_declined_and_never_swapped(project, requ
         planned(project, request_text)
 
 
-def test_the_model_may_find_that_no_candidate_fits(project):
+@pytest.mark.parametrize("reply", ["none", "old_report"])
+def test_the_model_can_veto_the_ranking_but_not_overrule_it(project, reply):
+    model = ScriptedModel([reply])
+    with pytest.raises(Refused, match=r"isn't clear what to change\. Nearest: shorten"):
+        steps_for(project, "a title wider than the width should print a tilde", model)
+    assert not model.replies
+
+
+def test_one_word_in_common_is_not_put_to_the_model(project):
     with pytest.raises(Refused, match="isn't clear what to change"):
-        planned(project, "the book covers are blurry", "none of these")
+        planned(project, "the book covers are blurry")
+
+
+def test_an_opening_verb_is_not_the_function_of_that_name(tmp_path):
+    project = make(tmp_path, {"rows.py": "def delete(row): pass\ndef old_rows(): pass\n"})
+    assert planned(project, "delete old_rows") == "delete old_rows"
+    assert planned(project, "delete should log the row") == "change delete"
+
+
+def test_an_operator_means_its_special_method(tmp_path):
+    code = "class Size:\n    def __lt__(self, other): pass\n    def __le__(self, other): pass\n"
+    project = make(tmp_path, {"size.py": code})
+    assert planned(project, "Size(1) <= Size(1) comes out False") == "change Size.__le__"
+    assert planned(project, "`a + b` should work for Size") == "add __add__"
 
 
 def test_the_product_wins_over_its_tests_and_the_request_can_name_the_module(tmp_path):

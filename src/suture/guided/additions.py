@@ -1,11 +1,12 @@
 """Plan a new function, method, property, class or constant: its name, and where it goes."""
 
+import builtins
 import re
 from collections.abc import Callable
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import grammar
+from suture.guided import grammar, protocols
 from suture.guided.locate import Locator, Named
 from suture.guided.request import STOP_WORDS, Mention, Request, stem
 from suture.guided.search import is_type
@@ -27,6 +28,10 @@ _MODIFIER = rf"(?: (?!(?:{_PREPOSITION}) )\S+)"
 _PART = f"{grammar.PARAMETER}|checks?|guard|support|key|entry|case|call|docstring|handling|hints?"
 _NEXT_TO = r"(?:after|below|under|underneath|next to|beside|alongside|before|above|following)"
 _THE = r"(?: the)?(?: existing)?(?: (?:function|method|class|property|constant))?"
+_MAKE_IT = r"(?:write|implement|create|add|define) (?:it|one|that|this)(?= \W|$| please| on| using)"
+_WISHES = (
+    r"add|support|supports|able|usable|work|works|way to|lacks?|missing|give|implement|iterable"
+)
 _ADJECTIVE = (
     r"read|only|static|class|small|public|private|module|level|simple|async|little|standalone"
     r"|convenience|top|quick|tiny|instance|dunder|magic|custom|named|called"
@@ -37,22 +42,86 @@ def wanted(request: Request, locator: Locator) -> bool:
     """Whether the request plainly asks for a definition that isn't there yet."""
     if request.says(r"(?:don't|dont|no longer|do not) (?:need|want|use)"):
         return False
-    direct = [each for each in locator.direct(request) if not each.is_class]
     noun = re.search(
         rf"(?:^| )(?:{_ADDS}|give \S+){_MODIFIER}{{0,5}}? (?:{_KIND})(?: |$)", request.gist
     )
     name = _new_name(request, locator)
-    is_new = name is not None and not locator.lookup(name)
+    direct = [n for n in locator.direct(request) if not n.is_class and n.mention != name]
+    is_new = name is not None and _is_new(name, request, locator)
     if noun and not re.search(rf" (?:{_PART})\b", noun[0]):
         return bool(re.match(rf" ?(?:{_CREATES}) ", noun[0])) or is_new
     if name is None or name.precedes(_PART):
         return False
+    if is_new and request.says(_MAKE_IT):
+        return True
+    if _is_about_a_parameter(name, request, locator):
+        return False
     if any(each.mention.follows(f"(?:to|in|into|on|give){_THE}") for each in direct):
         return name.arguments is not None and name.follows(f"(?:{_CREATES})(?: an?)?") and is_new
     if name.follows(f"(?:{_CREATES})(?: an?)?(?: new)?"):
-        return name.is_code or name.precedes("=")
-    kind_beside = name.follows(_KIND) or name.precedes(_KIND)
-    return is_new and kind_beside and not grammar.must_exist(name) and not _has_subject(direct)
+        return (name.is_code or name.precedes("=")) and (is_new or name.arguments is not None)
+    kind_beside = name.precedes(_KIND) or name.follows(_KIND)
+    kind_beside |= name.precedes("attribute") and request.says("read - only|readonly|computed")
+    kind_beside &= name.is_code or not name.follows(r"the(?: \S+){0,6}")
+    offered = name.follows(
+        rf"(?:{_ADDS}|lacks|no|give(?: \S+){{1,3}})(?: an?)?(?: (?:{_ADJECTIVE}|-))*"
+    )
+    is_defined = name.arguments is not None and name.precedes("=|- >|:") and not name.before
+    announced = kind_beside or (name.is_code and (offered or is_defined))
+    return is_new and announced and not grammar.must_exist(name) and not _has_subject(direct)
+
+
+def _is_new(name: Mention, request: Request, locator: Locator) -> bool:
+    """A class can gain a method that only other classes have so far."""
+    homes = {f.symbol.name for n in locator.direct(request) if n.is_class for f in n.found}
+    same = locator.lookup(name)
+    is_elsewhere = bool(homes) and all(f.symbol.parent not in homes for f in same)
+    return not same or (is_elsewhere and name.follows("an?|no"))
+
+
+def _is_about_a_parameter(name: Mention, request: Request, locator: Locator) -> bool:
+    """As in "load: add strict=False", or "I want to write load(path, strict=True)"."""
+    is_assigned = name.precedes("=") and name.arguments is None and not name.text.isupper()
+    is_variable = request.says("constant|variable|attribute|global|(?:top|module) (?:- )?level")
+    return (is_assigned and not is_variable) or bool(name.keywords and locator.lookup(name))
+
+
+def special(request: Request, locator: Locator) -> list[Step]:
+    """The special method that a class lacks, where a request shows only the syntax for it."""
+    names = protocols.implied(request)
+    named = locator.named(request)
+    if not names or request.says(f"{grammar.PARAMETER}|{grammar.REFUSES}|constructor"):
+        return []
+    if any(not n.is_class and not n.is_reference and n.mention.is_code for n in named):
+        return []
+    name = _new_name(request, locator)
+    if _has_subject([n for n in named if not n.is_class]) or (name and locator.is_fresh(name)):
+        return []
+    classes = [each for each in locator.known(request.mentions) if each.is_class]
+    if classes:
+        owner = locator.one_of(classes[0], request)
+    elif not request.says(f"{_WISHES}|^make") or not (
+        found := _unnamed_owner(request, locator, None, True)
+    ):
+        return []
+    else:
+        owner = found
+    has = {s.short_name for s in locator.draft.symbols(owner.path) if s.parent == owner.symbol.name}
+    printed = {"__repr__"} if names[0] == "__str__" and not request.holds("str") else set()
+    if owner.path.suffix != ".py" or has & {*names, *printed}:
+        return []
+    related = [f for n in named for f in n.found if f.symbol.parent == owner.symbol.name]
+    return [
+        Step(
+            Action.ADD,
+            request,
+            owner.path,
+            owner.symbol,
+            names[0],
+            "method",
+            related=tuple((f.path, f.symbol) for f in related),
+        )
+    ]
 
 
 def possible(request: Request, locator: Locator) -> bool:
@@ -63,10 +132,7 @@ def possible(request: Request, locator: Locator) -> bool:
         return False
     if name and not locator.lookup(name) and not name.precedes(_PART):
         return not grammar.must_exist(name) and not _has_subject(direct)
-    wishes = (
-        r"add|support|supports|able|usable|work|works|way to|lacks?|missing|give|implement|iterable"
-    )
-    return not direct and request.says(wishes) and not request.says(grammar.PARAMETER)
+    return not direct and request.says(_WISHES) and not request.says(grammar.PARAMETER)
 
 
 def _has_subject(direct: list[Named]) -> bool:
@@ -75,12 +141,13 @@ def _has_subject(direct: list[Named]) -> bool:
 
 def _new_name(request: Request, locator: Locator) -> Mention | None:
     """The word that stands where the name of the new thing would."""
-    talk = f"{_KIND}|{_ADDS}|{_ADJECTIVE}"
+    talk = f"{_KIND}|{_ADDS}|{_ADJECTIVE}|{_PART}|docs|documentation|types|annotations|tests?"
     usable = [
         m
         for m in request.mentions
         if m.is_code or not (re.fullmatch(talk, m.text.lower()) or m.text.lower() in STOP_WORDS)
         if m.arguments is not None or not re.match(r"[ *&]+\w+\(", request.text[m.end :])  # a type
+        if not m.reported and not (m.text[0].isupper() and hasattr(builtins, m.text))
         if not any(is_type(f.symbol) for f in locator.lookup(m)) or m.follows(_CREATES)
     ]
 
@@ -88,33 +155,25 @@ def _new_name(request: Request, locator: Locator) -> Mention | None:
         lambda m: m.follows("called|named|call it|name it"),
         lambda m: (m.is_code or m.precedes("=")) and m.follows(f"(?:{_CREATES})(?: an?)?(?: new)?"),
         lambda m: m.is_code and (m.follows(f"(?:{_KIND})(?: [:,])?") or m.precedes(_KIND)),
-        lambda m: _is_fresh(m, locator) and (m.arguments is not None or not m.precedes("=")),
+        lambda m: m.is_code and m.follows(rf"(?:{_ADDS}|lacks) an?(?: (?:{_ADJECTIVE}|-))*"),
+        lambda m: locator.is_fresh(m) and (m.arguments is not None or not m.precedes("=")),
+        lambda m: m.follows("an?") and m.precedes(f"(?:{_KIND}) (?:[,:.]|that|which|to|on|for)"),
         lambda m: (
             m.follows(f"(?:{_KIND})(?: [:,])?")
             and not re.fullmatch(r"\w+ing|returns|takes|accepts", m.text)
         ),
         lambda m: m.precedes(_KIND) and not m.follows("the"),
         lambda m: m.follows("(?:want|need) an?") and m.precedes("that|which"),
+        lambda m: m.follows("(?:but|is|'s|has|have) no") and m.precedes("[,.;]|yet"),
     ]
     return next((m for fits in tests for m in usable if fits(m)), None)
-
-
-def _is_fresh(mention: Mention, locator: Locator) -> bool:
-    """Whether a name is written as code, and nothing in the code has it yet."""
-    used = mention.follows("(?<!could )use|using|via|call|calls|calling|raise|return")
-    builtin = grammar.is_vocabulary(mention) and mention.text.islower()
-    if not mention.is_code or used or builtin or locator.lookup(mention):
-        return False
-    return bool(mention.parts[:-1] and mention.text[0].isupper()) or not locator.in_code(
-        rf"\b{re.escape(mention.short_name)}\b", mention.short_name
-    )
 
 
 def plan(request: Request, locator: Locator) -> list[Step]:
     names = [_new_name(request, locator)]
     several = request.says("functions|helpers|methods|properties|constants|classes")
     for mention in request.mentions:
-        if (last := names[-1]) and mention.start > last.start and _is_fresh(mention, locator):
+        if (last := names[-1]) and mention.start > last.start and locator.is_fresh(mention):
             if grammar.joined(request, last, mention) or (several and mention.follows("and|,")):
                 names.append(mention)
     return [_step(request, locator, mention) for mention in names]
@@ -159,7 +218,7 @@ def _kind(request: Request, name: Mention | None) -> str:
         return "method"
     if (name and name.text.isupper() and name.arguments is None) or (name and name.precedes("=")):
         return "constant" if name.arguments is None else ""
-    if name and name.short_name[0].isupper():
+    if name and name.short_name[0].isupper() and not name.precedes("method|function"):
         return "class"
     words = [
         re.sub("ies$", "y", word).removesuffix("s") if word != "class" else word
@@ -235,7 +294,7 @@ def _unnamed_owner(
     for mention in request.mentions:
         is_home = mention != new and mention.follows(f"(?:to|on|in|give){_THE}")
         if is_home and mention.text[0].isupper() and not grammar.is_vocabulary(mention):
-            if needed and not locator.lookup(mention):
+            if needed and not locator.index.search([mention.text], 1):
                 raise locator.missing(mention.text)
     found = locator.index.search(request.terms, 40)
     classes = [f for f in found if is_type(f.symbol)]

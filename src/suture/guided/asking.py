@@ -42,10 +42,11 @@ class Asker:
         self.progress = progress or Progress()
         self.calls = self.tokens_in = self.tokens_out = 0
 
-    def choose(self, purpose: str, question: str, choices: Sequence[str]) -> str:
+    def choose(self, purpose: str, question: str, choices: Sequence[str], start: str = "") -> str:
         messages = (*_prefix(purpose), Message("user", question))
         longest = max(len(choice) for choice in choices)
-        return self._ask(Prompt(purpose, messages, longest + 2, choices=tuple(choices))).text
+        prompt = Prompt(purpose, messages, longest + 2, prefill=start, choices=tuple(choices))
+        return self._ask(prompt).text
 
     def write(
         self,

@@ -22,6 +22,8 @@ MAY_RAISE = (
     rf"{grammar.REFUSES}|rais\w+|throw\w+|errors?|exceptions?|check\w*|valid\w*|invalid|ensure"
     r"|require\w*|must|only|allowed|strict|\w+error (?:if|when|for|on|unless|instead)|an? \w+error"
 )
+_BUILDS = ("append", "add", "format", "items", "keys", "values")
+"""Methods that a rewrite can drop without a change of meaning."""
 _WANTS = r"(?:raise|throw|use|using|call|via|return|reuse)(?: an?| the)?"
 
 
@@ -43,6 +45,7 @@ def judge(request: Request, module: Module, new: Definition, old: ast.stmt | Non
         if isinstance(old, Function):
             faults += _globals(request, module, old, new.node)
             faults += [*_signature(request, old, new.node), *_losses(request, old, new.node)]
+            faults += _old_behaviour(request, old, new.node)
     if faults:
         raise Rejected(faults[0])
 
@@ -94,6 +97,21 @@ def _idle_parameters(new: Function, old: ast.stmt | None) -> Iterator[str]:
     for name in parameters(new):
         if name not in parameters(old) and name not in read:
             yield f"The new parameter {name} is never used. Use it in the body."
+
+
+def _old_behaviour(request: Request, old: Function, new: Function) -> Iterator[str]:
+    """A new option leaves the old way open, so the methods that the old way called must stay."""
+    added = [name for name in defaults(new) if name not in parameters(old)]
+    if not added or request.says("rewrite|replace|rename|use|using"):
+        return
+    kept = {node.attr for node in ast.walk(new) if isinstance(node, ast.Attribute)}
+    for node in ast.walk(old):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            if node.func.attr not in kept and node.func.attr not in _BUILDS:
+                yield (
+                    f"A call without {added[0]} must work as before, "
+                    f"so keep `{ast.unparse(node)[:100]}` for that case."
+                )
 
 
 def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:

@@ -14,7 +14,9 @@ def around(module: Module, place: Definition, request: Request, shown: str) -> l
     if not isinstance(place.node, Function):
         return []
     stems = {stem(term) for term in request.terms} - _stems(place.symbol.name)
-    read = dict.fromkeys(n.id for n in ast.walk(place.node) if isinstance(n, ast.Name))
+    inside = (n for statement in place.node.body for n in ast.walk(statement))
+    read = dict.fromkeys(n.id for n in inside if isinstance(n, ast.Name))
+    read |= dict.fromkeys(ast.unparse(each) for each in describe.defaults(place.node).values())
     top = {each.symbol.name: each for each in module.definitions if not each.scope}
     constants = [
         name

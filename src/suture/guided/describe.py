@@ -26,16 +26,19 @@ def summary(source: str, most: int = 120) -> str:
 
 
 def candidate(source: str, symbol: Symbol, request: Request) -> str:
-    """A symbol's name and purpose, or failing that its line that is most like the request."""
+    """A symbol's name and purpose, and its line that is most like the request."""
     stems = {stem(term) for term in request.terms}
 
     def likeness(line: str) -> int:
         quoted = sum(text in line for text in request.quoted)
         return 5 * quoted + len(stems & {stem(word) for word in split_words(line)})
 
-    lines = [line.strip() for line in without_docs(source).split("\n")]
-    about = summary(source, 90) or max(lines[1:] or lines, key=likeness)[:90]
-    return f"{symbol.label}: {about}"
+    lines = [line.strip() for line in without_docs(source).split("\n") if line.strip()]
+    body = [line for line in lines[1:] if not line.startswith(("#", "//", "@", "def ", ")"))]
+    if symbol.kind == "constant" or not body:
+        body = [" ".join(lines)]
+    line = max(body, key=lambda line: (likeness(line), line.startswith("return")))
+    return " ".join(filter(None, [f"- {symbol.label}:", summary(source, 70), f"`{line[:70]}`"]))
 
 
 def attributes(module: Module, owner: ast.ClassDef) -> list[str]:

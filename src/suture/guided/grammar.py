@@ -3,6 +3,7 @@
 import builtins
 import keyword
 import re
+import sys
 
 from suture.guided.request import STOP_WORDS, Mention, Request
 
@@ -29,6 +30,11 @@ _REFERS = (
     "|similar to|based on|wraps|wrapping|not|except|unlike|@|=|touch|leave|keep|keeping|alongside"
     "|lines of|emit|mirror|mirroring"
 )
+_USES = (
+    "use|uses|using|via|like|as|than|instead of|reuse|reusing|similar to|based on|not|except"
+    "|unlike|touch|leave|lines of|mirror|mirroring"
+)
+_ADJECTIVES = "base|parent|child|private|public|inner|outer|nested|same|other|old|new|little|small"
 _OPENING = r"(?:^|[.;!?:] )(?:please |pls |can you |could you )?"
 _NEXT_IS_OBJECT = "the|a|an|all|it|them|its|each|every|any|items|values"
 
@@ -36,7 +42,7 @@ _NEXT_IS_OBJECT = "the|a|an|all|it|them|its|each|every|any|items|values"
 def is_subject(mention: Mention) -> bool:
     """Whether a word stands where only the name of the thing to edit would."""
     if mention.precedes(KINDS) and mention.follows("the|^"):
-        return True
+        return not re.fullmatch(_ADJECTIVES, mention.text)
     if mention.follows(f"(?:(?:{_OBJECT_OF})(?: the)?|the|^) ?(?:{KINDS})"):
         return True
     if re.search(rf"{_OPENING}$", f"{mention.before} ".lstrip()):
@@ -68,11 +74,36 @@ def is_reference(mention: Mention) -> bool:
     if mention.chained:
         return True  # in `a(...).b()`, it is `b` that is in question
     if mention.follows(
-        r"^(?:when|if|on)? ?(?:i |you |we )?(?:call|calling|using)|(?:nobody|one) uses"
+        r"^(?:when|if|on)? ?(?:i |you |we )?(?:call|calling|using)"
+        r"|(?:nobody|one|nothing) (?:use|call)s"
+        r"|(?:'d|d|would) like|(?:want|like|able) to (?:call|use)|file \"(?: , line \d+)? , in"
     ):
         return False
+    if mention.follows("raise") and mention.precedes("to|from|by"):
+        return False  # a value that is to go up
     return mention.precedes("=(?! [=>])") or mention.follows(
         f"(?:{_REFERS}){ARTICLES}(?: (?:{KINDS}))?"
+    )
+
+
+def is_used(mention: Mention) -> bool:
+    """Whether it is referred to as a tool or an example, and so is surely not the place."""
+    return mention.follows(f"(?:{_USES}){ARTICLES}(?: (?:{KINDS}))?")
+
+
+def is_frame(mention: Mention) -> bool:
+    """Whether a traceback names it as a function that was running."""
+    return mention.follows(r'file "(?: , line \d+)? , in')
+
+
+def is_certain(mention: Mention) -> bool:
+    """Whether it can only be a name. In "the default table should", `table` may be prose."""
+    if mention.text.isupper() and not mention.is_code and mention.follows("an?"):
+        return False
+    if mention.is_code or mention.quote or is_subject(mention) or not mention.text.islower():
+        return True
+    return mention.precedes(f"{KINDS}|attribute") or not mention.follows(
+        r"(?:the|an?|my|our|each)(?: \w+){1,2}"
     )
 
 
@@ -80,14 +111,21 @@ def stands_as_name(mention: Mention) -> bool:
     """Whether a word that is also a symbol's name is meant as that: `empty` often isn't."""
     if mention.is_code:
         return True
+    if mention.reported or _is_command(mention):
+        return False
     if mention.quote:
         return mention.follows(f"^|(?:in|inside|of|fix|remove|delete|rename|{KINDS})")
-    if is_subject(mention) or (mention.precedes(KINDS) and not mention.follows("a|an")):
+    if is_subject(mention) or (
+        mention.precedes(f"{KINDS}|attribute") and not mention.follows("a|an")
+    ):
         return True
     if mention.text.lower() in STOP_WORDS:
         return mention.follows("call|calls|'s|in|and") and not mention.precedes(_NEXT_IS_OBJECT)
     if mention.before and not mention.text.islower():
         return True
+    if mention.before.isalpha() and mention.before not in STOP_WORDS:  # after an opening verb
+        if not mention.after or mention.precedes("with|using|so|by|[,.:]"):
+            return True
     if mention.follows("the|a|an|is|are|be") and not mention.follows("where is"):
         return False
     if mention.precedes(f"(?:and \\S+ )?(?:{_SUBJECT_OF})"):
@@ -97,16 +135,31 @@ def stands_as_name(mention: Mention) -> bool:
     return placed and not (may_be_verb and mention.precedes(_NEXT_IS_OBJECT))
 
 
+def _is_command(mention: Mention) -> bool:
+    """In "delete old_rows", the first word is a verb, even where a function has that name."""
+    opens = re.search(
+        rf"(?:{_OPENING}|(?:want|like|need|able) to )$", f"{mention.before} ".lstrip()
+    )
+    verbs = "add|remove|delete|drop|rename|move|update|change|set|make|fix|write|document|replace"
+    if not opens or not re.fullmatch(verbs, mention.text.lower()):
+        return False
+    return not mention.precedes(f"{_SUBJECT_OF}|and|or|,")
+
+
 def is_vocabulary(mention: Mention) -> bool:
     """Words of the language itself, and of talk about code."""
     text = mention.text
     if keyword.iskeyword(text) or re.fullmatch(rf"{KINDS}|\w+(?:Error|Exception|Warning)", text):
         return True
+    if len(mention.parts) > 1 and mention.parts[0] in sys.stdlib_module_names:
+        return not is_subject(mention)
     return hasattr(builtins, text) and not text.startswith("__")
 
 
 def joined(request: Request, first: Mention, second: Mention) -> bool:
     """Whether two names are neighbours in a list."""
     between = request.text[first.end : second.start]
-    joiner = r"/|\s*(?:,|,?\s*(?:and|&|\+|or)\s*(?:in |to |also )?)\s*"
+    joiner = r"/|\s*(?:,|,?\s*(?:and|&|\+|or)\s*(?:(?:in|to|for|on|of|from|also) )?)\s*"
+    if between.strip() == "," and re.match("(?:when|if|after) [^,]*$", first.before):
+        return False  # the comma ends a clause
     return first.end <= second.start and bool(re.fullmatch(joiner, between))

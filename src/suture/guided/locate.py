@@ -1,12 +1,16 @@
 """Find what a request is about: by its names, and failing that by searching."""
 
+import builtins
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import pairwise
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import grammar
+from suture.guided import grammar, protocols
 from suture.guided.asking import Asker
 from suture.guided.request import STOP_WORDS, Mention, Request, stem
 from suture.guided.search import Search, is_test, is_type, literals
@@ -57,26 +61,73 @@ class Locator:
     def lookup(self, mention: Mention) -> tuple[Found, ...]:
         *qualifiers, short = [part for part in mention.parts if part not in ("self", "cls")] or [""]
         same = self.index.named(short)
-        is_variable = len(qualifiers) == 1 and len(qualifiers[0]) <= 3 and qualifiers[0].islower()
-        if not (
-            is_variable and mention.arguments is not None and not grammar.is_reference(mention)
-        ):
-            same = [each for each in same if _qualifies(each, qualifiers)]
+        qualified = [each for each in same if _qualifies(each, qualifiers)]
+        is_variable = len(qualifiers) == 1 and qualifiers[0].islower()
+        if qualified or not is_variable or mention.arguments is None:
+            same = qualified
+        elif grammar.is_reference(mention) or qualifiers[0] in sys.stdlib_module_names:
+            same = []
+        else:
+            methods = [each for each in same if each.symbol.kind == "method"]
+            same = methods or (same if len(qualifiers[0]) <= 3 else [])  # a module's nickname
         if "#" in mention.text:
             number = "#" + mention.text.partition("#")[2]
             same = [each for each in same if each.symbol.label.endswith(number)]
+        is_prose = not mention.is_code and mention.text.islower()
+        if is_prose and not grammar.is_subject(mention) and not mention.precedes("attribute"):
+            same = [each for each in same if each.symbol.kind != "constant"]
         exact = [each for each in same if each.symbol.short_name == short]
-        loose = mention.is_code or grammar.is_subject(mention) or not mention.before
+        loose = mention.is_code or grammar.is_subject(mention)
         return tuple(exact or (same if loose else ()))
 
     def targets(self, request: Request) -> list[Found]:
         """What the request is to be applied to: one symbol, or several that it lists."""
         named = self.named(request)
+        if frames := [each for each in named if grammar.is_frame(each.mention)]:
+            if not any(grammar.is_subject(each.mention) for each in named if each not in frames):
+                return [self.one_of(frames[-1], request, named)]
+        if family := self._family(request):
+            return family
         self.refuse_missing(request, named)
         chosen = _main_mentions(request, named)
+        if len(chosen) == 1 and not grammar.is_certain(chosen[0].mention):
+            chosen = []
         if not chosen:
-            return [self.search.find(request, likely=[f for each in named for f in each.found])]
-        return list(dict.fromkeys(self.one_of(each, request, named) for each in chosen))
+            likely = [
+                found
+                for each in self.known(request.mentions)
+                if each.mention.is_code or any(each.mention == n.mention for n in named)
+                if not grammar.is_used(each.mention)
+                for found in each.found
+            ]
+            return [self.search.find(request, likely=likely)]
+        if len(chosen) == 1 and (each_own := _in_each_class(request, chosen[0], named)):
+            return each_own
+        return list(dict.fromkeys(self._meant(each, request, named) for each in chosen))
+
+    def _family(self, request: Request) -> list[Found]:
+        """The functions that a pattern such as `load_*` covers."""
+        pattern = re.search(r"(?<![\w*])(?:\w+_\*|\*_\w+)(?![\w*])", request.text)
+        if not pattern or len(self.index.files) != 1:
+            return []
+        path = self.index.files[0]
+        return [
+            Found(path, symbol)
+            for symbol in self.draft.symbols(path)
+            if symbol.kind in ("function", "method") and fnmatchcase(symbol.short_name, pattern[0])
+        ]
+
+    def _meant(self, named: Named, request: Request, others: Sequence[Named]) -> Found:
+        """In `Size(1) < Size(2)`, it is the class's `__lt__` that is in question."""
+        found = self.one_of(named, request, others)
+        if operator := protocols.applied_to(request, named.mention):
+            gives = re.search(r"-> ['\"]?(\w+)", found.symbol.signature)
+            owner = found.symbol.name if named.is_class else gives and gives[1]
+            methods = [f for f in self.index.named(operator) if f.symbol.parent == owner]
+            is_only_cue = protocols.implied(request) in ([], [operator])
+            if len(methods) == 1 and is_only_cue and (named.is_class or operator != "__eq__"):
+                return methods[0]
+        return found
 
     def refuse_missing(self, request: Request, named: Sequence[Named]) -> None:
         """A name that stands as the thing to edit, and that nothing has, ends the request."""
@@ -103,8 +154,14 @@ class Locator:
     def _is_missing(self, mention: Mention, listed: bool) -> bool:
         if self.lookup(mention) or grammar.is_vocabulary(mention) or grammar.is_reference(mention):
             return False
+        if mention.reported or mention.precedes("is missing from"):
+            return False
         if not mention.is_code:
             word = mention.text.lower()
+            if mention.follows("the") and mention.text[0].isupper() and not mention.quote:
+                return not self.index.search([word], 1)  # "the Redis cache", where there is none
+            if mention.precedes(f"(?:{grammar.KINDS}) (?:that|which|for)"):
+                return False  # an adjective
             if word in STOP_WORDS or word.endswith(("ing", "s")) or mention.quote:
                 return False
             return grammar.is_subject(mention) and not self._is_in_use(mention.text)
@@ -120,6 +177,21 @@ class Locator:
         if any(split_words(name)[-1:] == [word.lower()] for name in names):
             return True
         return self.is_variable(word)
+
+    def is_fresh(self, mention: Mention) -> bool:
+        """Whether a name is written as code, and nothing in the code has it yet."""
+        used = mention.follows("(?<!could )use|using|via|call|calls|calling|raise|return")
+        is_new_error = mention.text[0].isupper() and not hasattr(builtins, mention.text)
+        if not mention.is_code or used or (grammar.is_vocabulary(mention) and not is_new_error):
+            return False
+        if self.lookup(mention) or mention.reported:
+            return False
+        name = re.escape(mention.short_name)
+        taken = (
+            rf"\b{name}\b" if mention.arguments is None else rf"\b{name}[(\[.]|import.*\b{name}\b"
+        )
+        is_member = bool(mention.parts[:-1] and mention.text[0].isupper())
+        return is_member or not self.in_code(taken, mention.short_name)
 
     def is_variable(self, name: str) -> bool:
         """Whether the code assigns or takes something of this name, so it is no missing symbol."""
@@ -156,6 +228,7 @@ class Locator:
             lambda f: request.holds(f.path.stem),
             lambda f: stems >= {stem(word) for word in split_words(f.symbol.parent)},
             lambda f: any(text in self.search.code(f) for text in texts),
+            lambda f: not f.symbol.parent.startswith("_"),
         ]
         left = list(named.found)
         for preferred in preferences:
@@ -167,6 +240,17 @@ class Locator:
             for f in left[:8]
         )
         raise Refused(f"{named.mention.text} can mean {choices}. Name one, or give its file.")
+
+
+def _in_each_class(request: Request, member: Named, named: Sequence[Named]) -> list[Found]:
+    """One method of several classes, as in "close in Reader and Writer"."""
+    classes = [each for each in named if each.is_class]
+    listed = [
+        pair for pair in pairwise(classes) if grammar.joined(request, *(n.mention for n in pair))
+    ]
+    homes = {(f.path, f.symbol.name) for pair in listed for each in pair for f in each.found}
+    found = [f for f in member.found if (f.path, f.symbol.parent) in homes and not f.symbol.role]
+    return found if len(found) == len(homes) else []
 
 
 def _qualifies(found: Found, qualifiers: list[str]) -> bool:
@@ -192,13 +276,15 @@ def _main_mentions(request: Request, named: Sequence[Named]) -> list[Named]:
         each
         for group in direct
         for each in group
-        if each.mention.follows("from|in|inside|(?:from|in) the \\S+ of") and not each.is_class
+        if each.mention.follows("from|in|inside|to|(?:from|in|to) the \\S+ of")
+        and not each.is_class
         if not any((f.path, f.symbol.name) in parents for f in each.found)
     ]
 
     def rank(group: list[Named]) -> tuple[bool, bool, bool]:
         first, mention = group[0], group[0].mention
-        if group[-1].mention.precedes("from|in") and any(
+        goes = "from|in|to" if mention.follows("add") else "from|in"
+        if group[-1].mention.precedes(goes) and any(
             p.mention.start > mention.start for p in places
         ):
             return True, True, True

@@ -18,6 +18,16 @@ _RENAMES = (
     r"|(?:call|name) it \S+(?: instead| everywhere| from now on)*(?: \W)?$"
     r"|^[a-z_][\w.]+ [-=] > [a-z_]\w+$"
 )
+_OF_NAMES = (
+    r"(?:an?|better|its|the) (?:\w+ )?name(?! of (?:the|an?|each))|misnamed|(?:badly|poorly) named"
+    r"|spel(?:led|t)|misspel\w+|be called|call it|from now on|(?:reads?|be) (?:better|clearer)"
+    r"|^s / \S+ / \S+|^\S+ [-=] > \S+(?: \w+){0,3}$"
+)
+_MORE_THAN_A_NAME = (
+    rf"{grammar.PARAMETER}|{grammar.REFUSES}|add|new|return|returns|variable|alias|attribute|key"
+    r"|when|if|use|set|store|take|optional|=(?! >)"
+)
+_MOVES = r"move|moved|relocate|put|belongs|live|lives|should (?:go|be defined|be in \S+\.\w+)"
 _PATH = re.compile(r"(?<![\w/.-])(?:[\w.-]+/)*[\w-]+\.\w+(?![\w(/])")
 _FROM_IMPORT = r"from [\w.]+ import \w+(?: as \w+)?(?:, ?\w+(?: as \w+)?)*"
 
@@ -33,6 +43,23 @@ def plan(request: Request, locator: Locator) -> list[Step]:
 
 
 def _rename(request: Request, locator: Locator) -> list[Step]:
+    return _rename_as_told(request, locator) or _rename_as_hinted(request, locator)
+
+
+def _rename_as_hinted(request: Request, locator: Locator) -> list[Step]:
+    """One name that exists, one that nothing has, and talk of names: whatever the word order."""
+    if not request.says(_OF_NAMES) or request.says(_MORE_THAN_A_NAME):
+        return []
+    fresh = [m for m in request.mentions if m.arguments in (None, "") and locator.is_fresh(m)]
+    olds = [each for each in locator.named(request) if not each.mention.follows("in|on|like")]
+    olds = olds or [each for each in locator.known(request.mentions) if each.mention.is_code]
+    if len({m.text for m in fresh}) != 1 or fresh[0].quote not in ("", "`") or not olds:
+        return []
+    found = locator.one_of(next((n for n in olds if not n.is_class), olds[0]), request, olds)
+    return [Step(Action.RENAME, request, found.path, found.symbol, fresh[0].short_name)]
+
+
+def _rename_as_told(request: Request, locator: Locator) -> list[Step]:
     if not request.says(_RENAMES):
         return []
     words = [m for m in request.mentions if m.is_code or m.text.lower() not in STOP_WORDS]
@@ -55,6 +82,9 @@ def _rename(request: Request, locator: Locator) -> list[Step]:
                 ]
     old = _renamed(olds, new)
     chosen = next((each for each in named if each.mention == old), None)
+    if chosen is None and request.says(f"the(?: \\S+){{0,2}} (?:{KINDS}) (?:that|which)"):
+        found = locator.search.find(Request(request.text[: new.start]))
+        return [Step(Action.RENAME, request, found.path, found.symbol, new.short_name)]
     if chosen is None:
         if old is None or any(each.found[0].symbol.kind != "class" for each in named):
             return []  # a local variable, which an ordinary change handles
@@ -71,7 +101,7 @@ def _renamed(words: list[Mention], new: Mention) -> Mention | None:
 
 
 def _move(request: Request, locator: Locator) -> list[Step]:
-    if not request.says("move|moved|relocate|put|belongs|should (?:live|go|come|be defined)"):
+    if not request.says(f"{_MOVES}|should come"):
         return []
     named = locator.known(request.mentions)
     verb = rf"(?<!should )(?<!must )(?:move|relocate|put)(?: the)?(?: (?:{KINDS}))?"
@@ -105,17 +135,24 @@ def _move(request: Request, locator: Locator) -> list[Step]:
 
 def _is_to_move(mention: Mention) -> bool:
     wish = "belongs|should (?:live|go|come|be (?:defined|moved))|needs to (?:move|be moved)"
-    return mention.follows("^(?:the )?") and (mention.precedes(wish) or "move it" in mention.after)
+    later = re.search(
+        r"\b(?:(?:move|put) it|it (?:belongs|should (?:be in|live|go)))", mention.after
+    )
+    return mention.follows("^(?:the )?") and (mention.precedes(wish) or bool(later))
 
 
 def destination_word(request: Request) -> str:
     """The file or module after "to", in a request to move something."""
-    found = re.search(
-        r"\b(?:to|into|(?:belongs|live|go|be|put \S+) in)\s+(?:(?:the|a|its|own|new|file|module"
+    if not request.says(_MOVES):
+        return ""
+    words: list[str] = re.findall(
+        r"\b(?:to|into|(?:belongs|lives?|go|be|put \S+) in)\s+(?:(?:the|a|its|own|new|file|module"
         r"|called|named)[\s,:]+)*[`'\"]?([\w./-]*\w)",
         request.text,
     )
-    return found[1] if found and request.says("move|moved|relocate|put|belongs|live") else ""
+    paths = paths_in(request.text)
+    there = paths[-1:] if request.says(r"(?:move|put) \S+(?: over| in)? there") else []
+    return next(iter([word for word in words if word in paths] or there or words), "")
 
 
 def _destination(request: Request, locator: Locator) -> Path | None:

@@ -21,6 +21,8 @@ from suture.source.model import Change, Gate, GateRefused, Symbol
 from suture.source.project import Project
 
 ATTEMPTS = 3
+RETRY_TOKENS = 500
+"""No attempt starts once a step's replies come to this many tokens: a minute on a small CPU."""
 
 _WRITERS: dict[Action, Callable[[Attempt], None]] = {
     Action.CHANGE: change.write,
@@ -76,22 +78,28 @@ def propose(
         steps = plan(Request(text), Locator(draft, index, asker))
     if all(step.action is Action.FIND for step in steps):
         return _answer(draft, steps)
-    guessed = (s.target for s in steps if s.target and s.action is not Action.ADD)
     warnings = [
         f"The request doesn't name {symbol.name}. Check that it is the code you meant."
-        for symbol in dict.fromkeys(guessed)
-        if symbol.short_name.lower() not in text.lower()
+        for symbol in dict.fromkeys(step.target for step in steps if _is_guess(step, text))
+        if symbol
     ]
     for step in steps:
         if step.action in _DIRECT:
             asker.progress.stage(step.describe().capitalize())
             _DIRECT[step.action](Attempt(draft, step, asker, 0, ""))
         elif step.action in _WRITERS:
-            draft = _written(draft, step, asker, feedback, warnings)
+            draft = _written(draft, step, asker, feedback, warnings, _is_guess(step, text))
     made = draft.check()
     if not made.files:
         raise Refused("The code is already as the request asks.")
     return Proposal(made, steps=tuple(steps), warnings=(*made.warnings, *warnings))
+
+
+def _is_guess(step: Step, text: str) -> bool:
+    """Whether the place was found by what the request describes, and not by its name."""
+    if not step.target or step.action is Action.ADD:
+        return False
+    return step.target.short_name.lower() not in text.lower()
 
 
 def _scope(draft: Draft, text: str, paths: Sequence[Path | str]) -> list[Path]:
@@ -126,9 +134,11 @@ def _answer(draft: Draft, steps: list[Step]) -> Proposal:
     )
 
 
-def _written(draft: Draft, step: Step, asker: Asker, feedback: str, warnings: list[str]) -> Draft:
+def _written(
+    draft: Draft, step: Step, asker: Asker, feedback: str, warnings: list[str], is_guess: bool
+) -> Draft:
     """A draft with one step done, after as many attempts as it takes or is allowed."""
-    reason, number = "", 0
+    reason, number, spent = "", 0, asker.tokens_out
     for number in range(ATTEMPTS):
         again = f" (attempt {number + 1} of {ATTEMPTS})" if number else ""
         where = draft.root.show(step.path)
@@ -143,14 +153,16 @@ def _written(draft: Draft, step: Step, asker: Asker, feedback: str, warnings: li
             _pass_gates(attempt.draft)
             warnings += _judge(Attempt(draft, step, asker, number, told), attempt)
         except (Rejected, GateRefused) as fault:
-            # A model that twice sees nothing to change would only guess the third time.
-            if reason == str(fault) == checks.UNCHANGED:
-                break
             reason = str(fault)
+            # Pressed to change code in which it sees nothing to change, a model makes something up.
+            is_stuck = reason == checks.UNCHANGED and (number or is_guess)
+            if is_stuck or asker.tokens_out - spent > RETRY_TOKENS:
+                break
         else:
             return attempt.draft
+    tried = f"{number + 1} attempts" if number else "1 attempt"
     raise Refused(
-        f"No good edit ({step.describe()}) in {number + 1} attempts, so nothing was changed. "
+        f"No good edit ({step.describe()}) in {tried}, so nothing was changed. "
         f"The last was rejected: {reason}\nA more specific request may work."
     )
 

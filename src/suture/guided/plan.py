@@ -8,10 +8,10 @@ from suture.errors import Refused
 from suture.guided import additions, mechanical
 from suture.guided.grammar import ARTICLES, GIVES, KINDS, PARAMETER, REFUSES, joined
 from suture.guided.locate import Locator
-from suture.guided.request import Mention, Request
+from suture.guided.request import Mention, Request, stem
 from suture.guided.search import is_type
 from suture.guided.steps import Action, Step
-from suture.source.index import Found
+from suture.source.index import Found, split_words
 
 MAX_STEPS = 12
 
@@ -27,9 +27,12 @@ _DOCS = (
     "|(?:^|(?<=[,.:;] )|(?:please|pls|you|and|also|to) )document|(?:add|write|needs?|no) docs"
 )
 _HINTS = (
-    r"type (?:- )?(?:hints?|annotations?)|typehints?|annotated?|add (?:hints|annotations?|types)"
-    r"|return (?:type|annotation)(?! error)"
+    r"type (?:- )?(?:hints?|annotations?|signature)|typehints?|(?:un)?annotated?|untyped"
+    r"|(?:add|put|needs?|missing|no|lacks|wants?)(?: \w+){0,3}? (?:hints|annotations?|typing)"
+    r"|(?:add|put|needs?|missing|lacks)(?: the| some| proper)? types|be typed"
+    r"|return (?:types?|annotations?)(?! error)|mypy|pyright|(?:add|put) - > \w+"
 )
+_TYPE = r"int|str|bool|float|bytes|dict|list|tuple|object"
 _REPLACES = (
     r"no longer|(?:not|never|don't|shouldn't|stop|without) (?:raise|raising|throw)"
     r"|catch|wrap|re - raise|reraise|remove|drop|delete|parameter \S+ that|optional|flag"
@@ -37,7 +40,9 @@ _REPLACES = (
 _VAGUE = frozenset(
     """better improve improved faster speed slow clean cleaner cleanup nicer nice good tidy refactor
     optimize optimise bug bugs broken wrong work working properly correctly readable efficient issue
-    issues problem problems stuff everything file simplify bit""".split()
+    issues problem problems stuff everything file simplify bit off weird odd strange sometimes look
+    take acting feels seems kind lately talked discussed edge cases handle agreed yesterday
+    earlier""".split()
 )
 _CLAUSE = re.compile(r"(?<=[.;!])\s+|\n+|,?\s+(?:and\s+then|and\s+also|and|then)\s+|,\s+also\s+")
 _OWN_VERB = (
@@ -76,6 +81,8 @@ def _clauses(request: Request, locator: Locator) -> Iterator[Request]:
 def _is_new_job(so_far: Request, part: Request, locator: Locator) -> bool:
     if not so_far.says(f"{_WISH}|create|write|move|drop|give|set|document|import|{REFUSES}"):
         return False  # a symptom, whose cure is still to come
+    if part.says(r"(?:update|fix|change|adjust)(?: \w+){0,2} (?:callers?|uses|usages?|references)"):
+        return False  # a rename or a move does that by itself
     own = locator.direct(part)
     if additions.wanted(part, locator) and not additions.wanted(so_far, locator):
         return any(not each.is_class for each in locator.direct(so_far)) and part.says("add|give")
@@ -94,7 +101,7 @@ def _is_new_job(so_far: Request, part: Request, locator: Locator) -> bool:
 def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> list[Step]:
     if _asks_where(request, locator):
         return [Step(Action.FIND, request, f.path, f.symbol) for f in _sought(request, locator)]
-    if steps := mechanical.plan(request, locator):
+    if steps := mechanical.plan(request, locator) or additions.special(request, locator):
         return steps
     if _is_addition(request, locator):
         return additions.plan(request, locator)
@@ -134,7 +141,10 @@ def _about(request: Request, one: Found, targets: list[Found]) -> Request:
 
 
 def _asks_where(request: Request, locator: Locator) -> bool:
-    if request.says(_QUESTION) and not request.says(_WISH):
+    if request.mentions and not request.mentions[0].before and request.mentions[0].is_code:
+        return False  # a function that is called `where` or `find`
+    is_a_place = request.says(f"{_POLITE}where (?:we|you|it|the|they)")
+    if request.says(_QUESTION) and not request.says(_WISH) and not is_a_place:
         return True
     if not request.says(f"{_QUESTION}|{_MAYBE_QUESTION}"):
         return False
@@ -170,15 +180,18 @@ def _action(request: Request, locator: Locator, targets: list[Found]) -> Action:
     mentions = [m for m in request.mentions if m.short_name.lower() in names]
     if request.says(_DOCS) and not request.says(r"as (?:the|its) \S+ says?|but|according to"):
         return Action.DOCUMENT
-    if request.says(_HINTS):
+    is_typed = request.says(_TYPE) and request.says(r"(?:in|to) (?:its|the) signature")
+    if request.says(_HINTS) or (is_typed and not request.says(f"{PARAMETER}|defaults?")):
         return Action.ANNOTATE
     deletion = _is_deletion(request, mentions)
     if deletion is None:
         deletion = _settle(request, locator, [Action.DELETE, Action.CHANGE]) is Action.DELETE
     if deletion:
         return Action.DELETE
-    own_words = {word for m in mentions for word in Request(m.text).terms}
-    if not set(request.terms) - own_words - _VAGUE and not request.quoted:
+    own = {stem(word) for each in targets for word in split_words(each.symbol.name)}
+    said = [word for word in request.terms if stem(word) not in own and word not in _VAGUE]
+    # Where the place is a guess too, one word is not enough to go by.
+    if len(said) < (1 if mentions or re.search(r"\d", request.text) else 2) and not request.quoted:
         raise Refused(
             "The request doesn't say what should be different. Describe the new behaviour."
         )
@@ -199,15 +212,19 @@ def _is_guard(request: Request) -> bool:
         )
     if request.says(f"(?:: |should be an? ){error} (?:if|when|for|on|unless)"):
         return True
+    if request.says(f"should be an? {error}") and not request.says("instead|rather|not an?"):
+        return True
     special = (
         r"(?:if|when|for|on|with|given|gets)(?: \S+){0,4} (?:none|empty|null|zero|0|negative|blank)"
     )
     is_special = request.says(special) or "NoneType" in request.text
+    is_special |= any(m.arguments in ("''", '""', "None", "[]", "{}") for m in request.mentions)
     return is_special and request.says(GIVES) and not request.says(f"{PARAMETER}|treat|skip|also")
 
 
 _DELETES = (
     r"remove|delete|drop|rm|del|kill|nuke|axe|scrap|ditch|rip out|take out|rid of|cut|trash"
+    r"|take(?: \S+){1,4} out"
     r"|(?:don't|dont|not|no longer|never) (?:need|use|want)|nobody (?:uses|needs|calls)"
 )
 _OBSOLETE = (
@@ -225,11 +242,12 @@ def _is_deletion(request: Request, mentions: list[Mention]) -> bool | None:
     if not request.says(f"{_DELETES}|{_OBSOLETE}"):
         return False
     if not mentions:
-        return (
-            None if request.says(f"(?:{_DELETES}){ARTICLES}(?: \\S+){{0,3}} (?:{KINDS})") else False
-        )
+        whole = rf"(?:{_DELETES}){ARTICLES}(?: (?!in |from |of )\S+){{0,5}} (?:{KINDS})"
+        return None if request.says(rf"{whole}|(?:{KINDS}) .* (?:{_DELETES}) it") else False
     first = mentions[0]
     adjectives = rf"{ARTICLES}(?: (?:{_OBSOLETE}|{KINDS}|whole|entire|methods|functions))*"
+    if first.follows(r"take(?: the)?(?: \w+)?") and first.precedes("out"):
+        return True
     if first.follows(f"(?:{_DELETES}){adjectives}") and not first.precedes(_PART):
         # "from the report" may be a file, or something that the symbol merely appears in.
         source = re.match(
@@ -242,7 +260,8 @@ def _is_deletion(request: Request, mentions: list[Mention]) -> bool | None:
     rest = replace(request, text=first.after)
     if first.precedes(r"'s|(?:should|must)(?! be| go)"):
         return False
-    return True if rest.says(f"(?:{_DELETES}) (?:it|them)(?: \\W)?$") else None
+    gone = f"(?:(?:{_DELETES}) (?:it|them)|(?:take|rip|throw) (?:it|them) out)"
+    return True if rest.says(rf"{gone}(?: please| entirely| completely)?(?: \W)?$") else None
 
 
 def _inside(found: Found, action: Action, request: Request, locator: Locator) -> list[Found]:
@@ -254,7 +273,7 @@ def _inside(found: Found, action: Action, request: Request, locator: Locator) ->
         for symbol in locator.draft.symbols(found.path)
         if symbol.parent == found.symbol.name
     ]
-    if action is Action.ANNOTATE:
+    if action is Action.ANNOTATE and not request.says("constructor"):
         return [each for each in members if each.symbol.kind == "method"]
     if (
         found.symbol.kind == "function"
@@ -269,4 +288,6 @@ def _inside(found: Found, action: Action, request: Request, locator: Locator) ->
     builds = request.says(r"construct\w*|creat\w+|built|instantiat\w+|init|initiali[sz]\w+")
     if constructor and (builds or (action is Action.GUARD and called)):
         return constructor[:1]
-    return [locator.search.find(request, within=found)]
+    # A call of the class, or a check on what it is given, points to its constructor.
+    likely = constructor[:1] if called or action is Action.GUARD else []
+    return [locator.search.find(request, within=found, likely=likely)]

@@ -15,6 +15,9 @@ _QUOTED = re.compile(
     r"""(?<!\w)(?:"([^"\n]*)"|'((?:[^'\n]|(?<=\w)'(?=\w))*)'|\u201c([^\u201d\n]*)\u201d"""
     r"""|\u2018([^\u2019\n]*)\u2019)(?!\w)|`+([^`]+)`+"""
 )
+_TRACEBACK = re.compile(r"(?m)^\w[\w.]*(?:Error|Exception)\b")
+_MESSAGE = re.compile(r"(?:Error|Exception): (?:(?![.,;] | -+ | (?:when|from|in|on) ).)*")
+_PASTED_LINE = re.compile(r"(?m)^[ \t]{2,}(?!File )([^\s^~].*)")
 _NAME = r"[^\W\d][\w$]*(?:(?:\.|::)[^\W\d][\w$]*)*(?:#\d+)?"
 _TOKEN = re.compile(rf"(?<![\w'\u2019])({_NAME})(?:(?<=n)['\u2019]t\b)?|['\u2019]s\b|\d+|[^\w\s]")
 _LOOKS_LIKE_CODE = re.compile(r"_|\w\w(?:\.|::)\w|[a-z][A-Z]|[A-Z][A-Z][a-z]{2}|#")
@@ -32,7 +35,8 @@ STOP_WORDS = frozenset(
 # The words that planning depends on, so that a slip of the finger in one is read as meant.
 _KEY_WORDS = """should function method property class constant docstring document remove delete
     rename raise return default parameter argument optional import instead annotate annotations
-    hints where called named after before create helper unused""".split()
+    hints where called named after before create helper unused change defaults returns raises
+    annotation arguments parameters signature exception something because whether""".split()
 
 
 def _as_meant(word: str) -> str:
@@ -69,6 +73,8 @@ class Mention:
     """The mark that encloses it alone, if any does."""
     chained: bool
     """Whether `.name` follows at once, as in `a().b`."""
+    reported: bool = False
+    """Whether it is a word of an error message, and so no name of the user's choosing."""
 
     @property
     def parts(self) -> list[str]:
@@ -83,6 +89,11 @@ class Mention:
         """Whether it is written as only a name would be, rather than as a word."""
         written_so = bool(_LOOKS_LIKE_CODE.search(self.text))
         return written_so or self.quote == "`" or self.arguments not in (None, "s")
+
+    @property
+    def keywords(self) -> list[str]:
+        """The names of the keyword arguments that it is called with."""
+        return re.findall(r"(?:^|,)\s*(\w+)=(?!=)", self.arguments or "")
 
     def follows(self, pattern: str) -> bool:
         return bool(re.search(rf"(?:^| )(?:{pattern})$", self.before))
@@ -108,7 +119,12 @@ class Request:
     @cached_property
     def quoted(self) -> list[str]:
         found = (next(filter(None, match.groups()), "") for match in _QUOTED.finditer(self.text))
-        return [text for text in found if text]
+        return [text for text in found if text] + [line[1].strip() for line in self._pasted]
+
+    @cached_property
+    def _pasted(self) -> list[re.Match[str]]:
+        """The lines of code in a traceback. They say where it happened, not what to edit."""
+        return list(_PASTED_LINE.finditer(self.text)) if _TRACEBACK.search(self.text) else []
 
     @cached_property
     def gist(self) -> str:
@@ -119,6 +135,7 @@ class Request:
     @cached_property
     def mentions(self) -> list[Mention]:
         words = [token.word for token in self._tokens]
+        messages = [range(*found.span()) for found in _MESSAGE.finditer(self.text)]
         return [
             Mention(
                 token.name,
@@ -129,6 +146,8 @@ class Request:
                 token.arguments,
                 token.quote,
                 bool(re.match(r"\.\w", self.text[token.end : token.end + 2])),
+                any(token.start in each for each in messages)
+                and (token.quote == "'" or token.name.isalpha()),
             )
             for i, token in enumerate(self._tokens)
             if token.name
@@ -149,9 +168,12 @@ class Request:
     @cached_property
     def _tokens(self) -> list[_Token]:
         tokens, at = [], 0
+        pasted = {line.start(1): line.end() for line in self._pasted}
         while at < len(self.text):
             quoted = _QUOTED.match(self.text, at)
-            if quoted and not (quoted[5] and _quoted_token(quoted).word == '"'):
+            if at in pasted:
+                tokens.append(_Token('"', at, pasted[at]))
+            elif quoted and not (quoted[5] and _quoted_token(quoted).word == '"'):
                 tokens.append(_quoted_token(quoted))
             elif self.text[at] != "`" and (match := _TOKEN.match(self.text, at)):
                 tokens.append(self._bare_token(match))
@@ -168,7 +190,11 @@ class Request:
         if Path(match[0]).suffix in SUFFIXES and not self.text.startswith("(", match.end()):
             return _Token(word, *match.span())  # a file, which is no symbol
         arguments = _bracketed(self.text, match.end())
-        if arguments and "(" in arguments and hasattr(builtins, match[0]):
+        if (
+            arguments
+            and re.match(r"[^(]*\(|\w+[._][\w.]+$", arguments)
+            and hasattr(builtins, match[0])
+        ):
             return _Token(word, *match.span())  # in `list(f(x))`, it is `f` that matters
         end = match.end() + (0 if arguments is None else len(arguments) + 2)
         return _Token(_as_meant(word), match.start(), end, match[0], arguments)
@@ -176,7 +202,8 @@ class Request:
 
 def _quoted_token(match: re.Match[str]) -> _Token:
     inner = next(filter(None, match.groups()), "")
-    if name := re.fullmatch(rf"({_NAME})(?:\((.*)\))?", inner):
+    name = re.fullmatch(rf"({_NAME})(?:\((.*)\))?", inner)
+    if name and Path(inner).suffix not in SUFFIXES:
         mark = match[0][0]
         is_name = mark == "`" or name[2] is not None or _LOOKS_LIKE_CODE.search(inner)
         word = name[1].lower() if is_name else '"'

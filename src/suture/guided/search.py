@@ -5,18 +5,25 @@ from collections import Counter
 from collections.abc import Sequence
 
 from suture.errors import Refused
-from suture.guided import describe, grammar
+from suture.guided import describe, grammar, protocols, ranking
 from suture.guided.asking import Asker
-from suture.guided.request import Request, stem
+from suture.guided.request import Request
 from suture.source.draft import Draft
-from suture.source.index import Found, Index, split_words
+from suture.source.index import Found, Index
 from suture.source.model import Symbol
 
-NONE = "none of these"
 _CANDIDATES = 4
-_CLEAR_LEAD = 1.0
+_CLUE = 0.33
+"""What one clue is worth, where accounting for every word of the request is worth about 1."""
+_CLEAR_LEAD = 1.5
+_PLAUSIBLE = 0.35
+_ENOUGH = 0.5
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|testing|docs?|examples?)/|(^|/)test_|_test\.|\.test\.|\.pyi$"
+)
+_NUMBER = r"(?<![\w.])\d[\d.]*\d\b"
+_OF_A_VALUE = (
+    r"constant|defaults?|limit|setting|^set|bump|increase|lower|(?:list|table|map|tuple) of"
 )
 _ERROR = r"\w+(?:Error|Exception|Warning): "
 
@@ -36,7 +43,8 @@ def literals(request: Request) -> list[str]:
     """Text that the request copies from the code, or from what the code prints."""
     messages = re.findall(rf"{_ERROR}([^\n\"]{{8,}})", request.text)
     code = [m.text for m in request.mentions if m.is_code and not grammar.is_vocabulary(m)]
-    return list(dict.fromkeys([*request.quoted, *messages, *code]))
+    plain = (m for m in request.mentions if m.follows("the") and m.precedes("calls?|variable"))
+    return list(dict.fromkeys([*request.quoted, *messages, *code, *(m.text for m in plain)]))
 
 
 def pieces(literal: str) -> list[tuple[str, float]]:
@@ -49,6 +57,11 @@ def pieces(literal: str) -> list[tuple[str, float]]:
     ]
     whole = [(literal, 1.0)] if len(literal) > 2 else []
     return [*whole, *(run for run in runs if len(run[0]) > 7)][:30]
+
+
+def _nested(one: Found, other: Found) -> bool:
+    names = sorted([one.symbol.name, other.symbol.name])
+    return one.path == other.path and names[1].startswith(f"{names[0]}.")
 
 
 class Search:
@@ -64,37 +77,49 @@ class Search:
     def find(
         self, request: Request, within: Found | None = None, likely: Sequence[Found] = ()
     ) -> Found:
-        """Code decides where its evidence is clear. Otherwise the model picks among the best."""
+        """Code decides where its evidence is clear. Otherwise the model must agree with it."""
         scores = self.scored(request, within, likely)
         if not scores:
             raise Refused("Nothing in the code matches the request. Name the function to change.")
-        (best, top), *rest = scores.most_common(_CANDIDATES)
-        if top - (rest[0][1] if rest else 0.5) >= _CLEAR_LEAD:
+        (best, top), *others = scores.most_common()
+        rest = [(each, score) for each, score in others if not _nested(each, best)]
+        if top >= _ENOUGH and top >= _CLEAR_LEAD * (rest[0][1] if rest else 0):
             return best
-        return self._pick(request, [best, *(each for each, score in rest if score > top / 4)])
+        candidates = [best, *(each for each, _ in rest[: _CANDIDATES - 1])]
+        # A small model's choice is weak evidence: it can confirm the ranking, but not overrule it.
+        if top >= _PLAUSIBLE and self._pick(request, candidates) == best.symbol.label:
+            return best
+        nearest = ", ".join(dict.fromkeys(each.symbol.label for each in candidates))
+        raise Refused(
+            f"It isn't clear what to change. Nearest: {nearest}. Name the function in the request."
+        )
 
     def scored(
         self, request: Request, within: Found | None = None, likely: Sequence[Found] = ()
     ) -> "Counter[Found]":
-        """Evidence, summed: rank by words (up to 1), a name that fits (1) and copied text (2)."""
-        scores: dict[Found, float] = {}
-        found = self._index.search(request.terms, 400 if within else 40)
-        for rank, each in enumerate(self._allowed(found, within)[:20]):
-            scores[each] = 2 / (rank + 2)
-        for each in self._allowed(likely, within):
-            scores[each] = scores.get(each, 0) + 0.3
+        """Evidence, summed: shared words, copied text, and names or syntax that point to it."""
+        special = [f for name in protocols.implied(request) for f in self._index.named(name)]
+        hits = self._allowed(self._index.search(request.terms, 400 if within else 80), within)[:40]
+        copied: Counter[Found] = Counter()
         for literal in literals(request):
-            for each, worth in self._holders(literal, within).items():
-                scores[each] = scores.get(each, 0) + worth
-        stems = {stem(term) for term in request.terms}
-        numbers = re.findall(r"(?<![\w.])\d[\d.]*\d\b", request.text)
+            copied.update(self._holders(literal, within))
+        pool = dict.fromkeys([*hits, *copied, *self._allowed([*likely, *special[:40]], within)])
+        sources = {each: self.source(each) for each in pool}
+        scores, phrases = ranking.coverage(request, sources), ranking.phrases(request, sources)
+        numbers = set(re.findall(_NUMBER, request.text))
         for each in scores:
-            words = {stem(word) for word in split_words(each.symbol.short_name)}
-            fit = len(words & stems) / max(len(words), 1)
-            scores[each] += fit * min(len(words & stems), 3) / 3
+            text = max(copied[each], phrases[each])
+            scores[each] += _CLUE * (
+                text + (each in likely) + (each in special) * (2 if within else 1)
+            )
+            scores[each] += 0.2 / (hits.index(each) + 2) if each in hits else 0
             if each.symbol.kind == "constant":
-                value = each.symbol.signature.partition("=")[2].strip()
-                scores[each] += 0.7 * (value in numbers)
+                value = each.symbol.signature.partition("=")[2]
+                scores[each] *= 1 if request.says(_OF_A_VALUE) else 0.6
+                scores[each] += _CLUE * bool(numbers & set(re.findall(_NUMBER, value)))
+                scores[each] += _CLUE * (value.strip() in numbers)
+            elif each.symbol.role == "getter":
+                scores[each] *= 0.8
         return Counter(scores)
 
     def _holders(self, literal: str, within: Found | None) -> dict[Found, float]:
@@ -116,27 +141,16 @@ class Search:
             each
             for each in found
             if each.symbol.kind not in ("class", "impl", "module")
-            and each.symbol.short_name != "__all__"
+            and each.symbol.short_name not in ("__all__", "__slots__")
             and each.symbol.role not in ("overload", "prototype")
         ]
         return [f for f in useful if not is_test(self._draft.root.show(f.path))] or useful
 
-    def _pick(self, request: Request, candidates: list[Found]) -> Found:
-        by_name = {each.symbol.label: each for each in reversed(candidates)}
+    def _pick(self, request: Request, candidates: list[Found]) -> str:
         lines = [describe.candidate(self.source(each), each.symbol, request) for each in candidates]
+        question = "\n".join(
+            ["Code:", *lines, "", f"Request: {request.text}", "", "Which one has to be edited?"]
+        )
         self._asker.progress.stage("Finding the place")
-
-        def ask(listing: list[str]) -> str:
-            question = "\n".join([f"Request: {request.text}", "", *listing])
-            return self._asker.choose("pick", question, [*by_name, NONE])
-
-        answer = ask(lines)
-        # A small model's choice is weak evidence. Against the ranking, it must hold in any order.
-        if answer in by_name and by_name[answer] != candidates[0] and ask(lines[::-1]) != answer:
-            answer = NONE
-        if answer not in by_name:
-            raise Refused(
-                f"It isn't clear what to change. Nearest: {', '.join(reversed(by_name))}. "
-                "Name the function in the request."
-            )
-        return by_name[answer]
+        labels = [*dict.fromkeys(each.symbol.label for each in candidates), "none"]
+        return self._asker.choose("pick", question, labels, "The code to edit is `")

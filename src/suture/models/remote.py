@@ -50,7 +50,7 @@ class Remote(ABC):
     def _choose(self, prompt: Prompt, deadline: Deadline) -> Reply:
         room = max(len(json.dumps(choice)) for choice in prompt.choices) + WRAPPING_TOKENS
         schema = self.choice_schema(prompt.choices)
-        asked = replace(prompt, schema=schema, max_tokens=room, stop=())
+        asked = replace(prompt, schema=schema, max_tokens=room, stop=(), prefill="")
         reply = self.send(asked, lambda _: None, deadline)
         text = _THOUGHT.sub("", reply.text).strip()
         try:

@@ -3,6 +3,7 @@
 import ast
 import re
 import textwrap
+from itertools import islice
 
 from suture.guided import checks, describe, replies, restate
 from suture.guided.asking import Rejected, fenced
@@ -132,7 +133,8 @@ def _python_context(attempt: Attempt, module: Module) -> list[str]:
     place = attempt.definition if step.target else None
     if not place or not isinstance(place.node, ast.ClassDef):
         is_model = step.request.says(
-            "like|similar|opposite|inverse|counterpart|lines of|mirror\\w*"
+            r"like|similar|opposite|inverse|reverse|counterpart|lines of|mirror\w*|but no"
+            r"|same (?:as|way|thing)|variant|version of|equivalent|sibling|analog\w+|matching"
         )
         models = [describe.bare(module, n) for n in related if is_model and isinstance(n, Function)]
         return [fenced("python", text) for text in models[:1] if text.count("\n") < _MODEL_LINES]
@@ -150,12 +152,14 @@ def _python_context(attempt: Attempt, module: Module) -> list[str]:
 
     ranked = sorted((m for m in methods if m.name != "__init__"), key=lambda m: -likeness(m))
     ranked = [m for m in ranked if m in related or not re.match("_[a-z]", m.name)]
-    for method in ranked[: 2 + attempt.number]:
-        text = describe.bare(module, method)
-        if method.name in _SPELLED and method not in related:
-            continue
-        if text.count("\n") < (_MODEL_LINES if method in related else _SHORT_METHOD):
-            shown.append(text)
+    texts = (
+        text
+        for method in ranked
+        if method in related or method.name not in _SPELLED
+        if (text := describe.bare(module, method)).count("\n")
+        < (_MODEL_LINES if method in related else _SHORT_METHOD)
+    )
+    shown += islice(texts, 2 + attempt.number)
     body = textwrap.indent("\n".join(shown), "    ")
     others = dict.fromkeys(filter(None, map(_use_of, ranked[:8])))
     code = f"{place.symbol.signature}:\n{body or '    ...'}"
@@ -191,6 +195,8 @@ def _constructor(node: Function) -> str:
         if isinstance(each, ast.Assign | ast.AnnAssign)
         for target in (each.targets if isinstance(each, ast.Assign) else [each.target])
         if isinstance(target, ast.Attribute)
+        # A private attribute that starts as None is filled in later, so is unsafe to read.
+        if not (target.attr[0] == "_" and ast.unparse(each).endswith("= None"))
     }
     lines = list(assignments.values())[:10] or ["..."]
     return "\n    ".join([f"def __init__({', '.join(parameters(node))}):", *lines])

@@ -51,14 +51,16 @@ def write(attempt: Attempt) -> None:
     view = _view(attempt, source, shows_top)
     shown = view.text
     start = _start(attempt, source, shown, shows_top)
+    is_given = attempt.module and start.endswith("\n")
+    brief = header.compact(start.removesuffix("\n")) + "\n" if is_given else start
     reply = attempt.asker.code(
         "change",
-        attempt.question(*_described(attempt, shown)),
+        attempt.question(*_described(attempt, shown.replace(start, brief, 1))),
         language=attempt.language,
-        start=start,
+        start=brief,
         max_tokens=len(shown) // 2 + 200,
         attempt=attempt.number,
-    )
+    ).replace(brief, start, 1)
     if attempt.module and attempt.symbol.kind != "constant":
         reply = replies.definition(reply, attempt.symbol.short_name)
     elif attempt.language != "Python" and start:

@@ -16,6 +16,7 @@ from suture.source.python.fragment import parse_fragment
 from suture.source.python.module import Function, Module, has_docstring, inner_blocks
 
 _BODY_LINES = 8
+_EMPTY = {"None": "{} is None", "''": "{} == ''", '""': '{} == ""', "[]": "not {}", "{}": "not {}"}
 
 
 def write(attempt: Attempt) -> None:
@@ -43,16 +44,28 @@ def write(attempt: Attempt) -> None:
             asked=restate.with_names(attempt.step.request.text, names),
         ),
         language="python",
-        start="if",
+        start=_condition(attempt.step.request, node.name, names) if not attempt.number else "if",
         max_tokens=160,
         attempt=attempt.number,
     )
     code = _guards(reply, attempt.step.request)
+    tests = {ast.dump(each.test) for each in node.body if isinstance(each, ast.If)}
+    if all(isinstance(s, ast.If) and ast.dump(s.test) in tests for s in ast.parse(code).body):
+        raise Rejected("The function has that test already. Test for the case in the request.")
     if line := _first_line_with_its_names(module, node, code):
         fitted = parse_fragment(code).fitted(module.indent(node.body[0]), module.unit_inside(node))
         attempt.draft.write(attempt.step.path, layout.insert(module.text, line, fitted.text))
     else:
         attempt.draft.edit(attempt.step.path, Op.ADD_STATEMENT, attempt.symbol.label, code)
+
+
+def _condition(request: Request, function: str, names: list[str]) -> str:
+    """The start of the guard: all of its test, if the request shows the case as a bare call."""
+    calls = {m.arguments for m in request.mentions if m.short_name == function and m.arguments}
+    if len(calls) != 1 or not names or request.says("if|when|unless|or|any|also|only|blank"):
+        return "if"
+    test = _EMPTY.get(calls.pop())
+    return f"if {test.format(names[0])}:\n" if test else "if"
 
 
 def _write_braced(attempt: Attempt) -> None:

@@ -35,6 +35,20 @@ def start(request: Request, header: str, body: str, name: str, is_python: bool) 
     return header + "\n"
 
 
+def compact(header: str) -> str:
+    """A header of several lines on one, without its types. The model reads it twice."""
+    try:
+        node = parse(f"{header}\n    pass").tree.body[0]
+    except SyntaxError:
+        return header
+    if "\n" not in header or not isinstance(node, Function):
+        return header
+    for each in ast.walk(node.args):
+        if isinstance(each, ast.arg):
+            each.annotation = None
+    return f"{header[: header.index('(')]}({ast.unparse(node.args)}):"
+
+
 def _extended(request: Request, header: str) -> str:
     """The header up to a new parameter that the request names, or "" if it names none."""
     try:
@@ -44,20 +58,23 @@ def _extended(request: Request, header: str) -> str:
     node = module.tree.body[0]
     if not isinstance(node, Function) or request.says(_NOT_LAST):
         return ""
-    new = _new_parameter(request, [node.name, *parameters(node)])
-    if new is None:
+    taken = [node.name, *parameters(node)]
+    shown = (k for m in request.mentions if m.short_name == node.name for k in m.keywords)
+    named = _new_parameter(request, taken)
+    new = named.text if named else next((k for k in shown if k not in taken), "")
+    if not new or (not named and node.args.kwarg):
         return ""
     parts = [n for n in ast.walk(node.args) if isinstance(n, ast.arg | ast.expr)]
     rest = set(ast.walk(node.args.kwarg)) if node.args.kwarg else set()
     ends = [module.span(part)[1] for part in parts if part not in rest]
     if not ends:
-        return f"{header[: header.index('(') + 1]}{new.text}"
+        return f"{header[: header.index('(') + 1]}{new}"
     kept = header[: max(ends)]
     last_line = kept.rpartition("\n")[2]
     one_a_line = "\n" in kept and "," not in last_line
     gap = "\n" + last_line[: len(last_line) - len(last_line.lstrip())] if one_a_line else " "
     star = "*, " if request.says("keyword (?:- )?only") and not re.search(r"\*", kept) else ""
-    return f"{kept},{gap}{star}{new.text}"
+    return f"{kept},{gap}{star}{new}"
 
 
 def _new_parameter(request: Request, taken: list[str]) -> Mention | None:
@@ -72,8 +89,12 @@ def _new_parameter(request: Request, taken: list[str]) -> Mention | None:
         if not mention.is_code and (word in STOP_WORDS or re.fullmatch(_ADJECTIVE, word)):
             continue
         offered = mention.follows(
-            r"(?:add|an?|new|optional|accepts?|takes?|gets?|needs?|give \S+|with)"
+            r"(?:add|an?|new|optional|accepts?|takes?|gets?|needs?|give \S+|with|pass|:)"
         )
+        if mention.follows(r"(?:take|accept|add|get|need)s? an optional") and mention.precedes(
+            r"[,.(]|that|which|to|default|defaults|defaulting|so"
+        ):
+            return mention
         if offered and mention.precedes(
             f"(?:keyword |boolean |bool )?(?:{grammar.PARAMETER})|=(?! =)"
         ):

@@ -32,7 +32,9 @@ class Embedded:
             prefill = prompt.prefill.removesuffix(spaces)
             rendered = turn.renderer.render(messages, len(messages) - 1, prefill)
             if prompt.choices:
-                reply = _choose(turn, rendered, request, prompt.choices, spaces)
+                # A model closes what it opened, and so can end a name where a longer one goes on.
+                closing = "`" if prefill.endswith(" `") else ""
+                reply = _choose(turn, rendered, request, prompt.choices, spaces, closing)
                 on_text(reply.text)
                 return reply
             if prompt.schema is not None:
@@ -62,10 +64,15 @@ def _unfinished_space(turn: Turn, prompt: Prompt) -> str:
 
 
 def _choose(
-    turn: Turn, prompt: Rendered, request: dict[str, Any], choices: tuple[str, ...], spaces: str
+    turn: Turn,
+    prompt: Rendered,
+    request: dict[str, Any],
+    choices: tuple[str, ...],
+    spaces: str,
+    closing: str,
 ) -> Reply:
     """The first token costs nothing beyond reading the prompt, and usually settles the choice."""
-    spelled = {spaces + choice: choice for choice in choices}
+    spelled = {spaces + choice + closing: choice for choice in choices}
     request = {**request, "grammar": "root ::= " + " | ".join(map(_literal, spelled))}
     first = turn.reply(prompt, 1, request, lambda _: None)
     fitting = [choice for text, choice in spelled.items() if text.startswith(first.text)]
@@ -75,7 +82,7 @@ def _choose(
     whole = turn.reply(prompt, longest + 2, request, lambda _: None)
     return replace(
         together(first, whole),
-        text=whole.text[len(spaces) :],
+        text=whole.text[len(spaces) :].removesuffix(closing),
         tokens_in=first.tokens_in,
         tokens_cached=first.tokens_cached,
     )
