@@ -328,3 +328,15 @@ def test_a_long_header_is_shown_on_one_line_and_keeps_its_bytes(ask, project):
     after = ask("pad should centre the text", "    return text.center(width)", paths=["pad.py"])
     assert after == f"{header}    return text.center(width)\n"
     assert "def pad(text, width=8):\n    return" in last_question(ask)
+
+
+def test_a_test_for_none_that_comes_too_late_is_rejected(ask):
+    late, good = " days < 0 and days is not None:", " days is not None and days < 0:"
+    raises = "\n    raise ValueError"
+    ask("late_fee should raise ValueError if days < 0", late + raises, good + raises)
+    assert "Put `days is not None` first" in last_question(ask)
+
+
+def test_a_standard_function_that_the_request_spells_as_words_is_offered(ask):
+    after = ask("first should give a deep copy", "    return copy.deepcopy(items[0])")
+    assert "You can use: copy.deepcopy" in last_question(ask) and "import copy\n" in after

@@ -67,6 +67,7 @@ def planned(project, request, *replies):
         ("delete old_report and add type hints to shorten", "delete old_report, annotate shorten"),
         ("make shorten strip the title and document it", "change shorten, document shorten"),
         ("the fee for a late book is capped too low, make it 30", "change late_fee"),
+        ("I see 'A: 1 books', it should be 'A: 1 book'", "change Shelf.describe"),
         ("set the max loans to 5", "change MAX_LOANS"),
         ("add docstrings to shorten and to first", "document shorten, document first"),
         (
@@ -86,6 +87,7 @@ def planned(project, request, *replies):
         ("Shelf should support len()", "add __len__"),
         ("`book in shelf` should work for a Shelf", "add __contains__"),
         ("TypeError: unhashable type: 'Reader'. Make it hashable", "add __hash__"),
+        ("Add __init__ to Reader", "add __init__"),
         ("Reader needs an add() that borrows a book", "add add"),
         ("Shelf is missing a newest() that gives the last book", "add newest"),
         ("we have first but no last. Write one.", "add last"),

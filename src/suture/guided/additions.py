@@ -76,7 +76,7 @@ def _is_new(name: Mention, request: Request, locator: Locator) -> bool:
     homes = {f.symbol.name for n in locator.direct(request) if n.is_class for f in n.found}
     same = locator.lookup(name)
     is_elsewhere = bool(homes) and all(f.symbol.parent not in homes for f in same)
-    return not same or (is_elsewhere and name.follows("an?|no"))
+    return not same or (is_elsewhere and name.follows(f"an?|no|{_ADDS}"))
 
 
 def _is_about_a_parameter(name: Mention, request: Request, locator: Locator) -> bool:
@@ -141,7 +141,7 @@ def _has_subject(direct: list[Named]) -> bool:
 
 def _new_name(request: Request, locator: Locator) -> Mention | None:
     """The word that stands where the name of the new thing would."""
-    talk = f"{_KIND}|{_ADDS}|{_ADJECTIVE}|{_PART}|docs|documentation|types|annotations|tests?"
+    talk = f"{_KIND}|{_ADDS}|{_ADJECTIVE}|{_PART}|through|via|inside|docs|documentation|types|annotations|tests?"
     usable = [
         m
         for m in request.mentions

@@ -3,7 +3,7 @@
 import ast
 import builtins
 
-from suture.guided import describe
+from suture.guided import describe, needs
 from suture.guided.describe import parameters
 from suture.guided.request import Request, stem
 from suture.source.index import split_words
@@ -38,7 +38,8 @@ def around(module: Module, place: Definition, request: Request, shown: str) -> l
         held = describe.attributes(module, place.owner)
         wanted = [f"self.{a}" for a in held if stems & _stems(a) and f"self.{a}" not in shown]
         lines += [f"Attributes: {', '.join(wanted[:6])}"] if wanted else []
-    return lines[:4]
+    standard = [name for name in needs.spelled_out(request) if name.partition(".")[2] not in shown]
+    return lines[:4] + [f"You can use: {name}" for name in standard[:1]]
 
 
 def _stems(text: str) -> set[str]:

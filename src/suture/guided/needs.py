@@ -4,6 +4,7 @@ import ast
 import importlib
 import re
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 from suture.guided.request import Request
@@ -27,6 +28,18 @@ _TOO_COMMON = {"count", "field", "index", "e", "copy", "date", "time", "error", 
 def stdlib_has(module: str, name: str) -> bool | None:
     """Whether a standard module has an attribute, or None if that isn't known."""
     return hasattr(importlib.import_module(module), name) if module in _INSPECTABLE else None
+
+
+def spelled_out(request: Request) -> list[str]:
+    """The standard functions whose names a request gives as two words: "deep copy"."""
+    words = request.gist.split()
+    names = {gap.join(pair) for pair in pairwise(words) for gap in ("", "_") if len(pair[0]) > 1}
+    return [
+        f"{module}.{name}"
+        for module in ("copy", "functools", "itertools", "math", "textwrap", "collections")
+        for name in _exports(module)
+        if name.lower() in names and len(name) > 6
+    ]
 
 
 def supply(draft: Draft, step: Step) -> None:

@@ -1,13 +1,16 @@
 """Rank symbols by how much of a request's wording they account for."""
 
+import glob
 import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from suture.guided import describe
 from suture.guided.request import STOP_WORDS, Request
+from suture.guided.view import STRING
 from suture.source.index import Found, split_words
 
 # What a word is worth in each part of a symbol.
@@ -54,7 +57,8 @@ def coverage(request: Request, sources: Mapping[Found, str]) -> dict[Found, floa
 
 
 def phrases(request: Request, sources: Mapping[Found, str]) -> dict[Found, float]:
-    """Up to 2: for code that holds runs of the request's words, or a name that it spells out."""
+    """Up to 2: for code that holds runs of the request's words or could print a text that it
+    quotes, and for a name that it spells out."""
     words = split_words(request.text)
     runs = {run for run in _runs(words) if not STOP_WORDS.issuperset(run)}
     shared = {
@@ -62,13 +66,29 @@ def phrases(request: Request, sources: Mapping[Found, str]) -> dict[Found, float
         for found, source in sources.items()
     }
     counts = Counter(run for each in shared.values() for run in each)
+    printers = [found for found, source in sources.items() if _could_print(source, request)]
     text, scores = f" {' '.join(words)} ", {}
     for found, each in shared.items():
         name = split_words(found.symbol.short_name)
         is_spelled = len(name) > 1 and f" {' '.join(name)} " in text
         is_spelled &= found.symbol.short_name not in request.text
-        scores[found] = max(min(sum(0.7 / counts[run] for run in each), 2), 1.5 * is_spelled)
+        scores[found] = max(
+            min(sum(0.7 / counts[run] for run in each), 2),
+            1.5 * is_spelled,
+            1 / len(printers) if found in printers else 0,
+        )
     return scores
+
+
+def _could_print(source: str, request: Request) -> bool:
+    """Whether a string with gaps, such as "%d left", fits a text that the request quotes."""
+    for string in re.findall(STRING, describe.without_docs(source)) if request.quoted else ():
+        fixed = re.split(r"%[\d.]*[a-z]|\{[^{}]*\}", string[1:-1])
+        if len(fixed) > 1 and re.search(r"[^\W\d]{2}", "".join(fixed)):
+            pattern = "?*".join(map(glob.escape, fixed))
+            if any(fnmatchcase(text, pattern) for text in request.quoted):
+                return True
+    return False
 
 
 def _runs(words: list[str]) -> set[tuple[str, str, str]]:

@@ -10,6 +10,9 @@ from suture.source.index import split_words
 from suture.source.languages import SUFFIXES
 
 MAX_CHARACTERS = 4000
+_NEAR = 16
+"""Words further back don't bear on a name, and searching them would make long requests slow."""
+_LONGEST_CALL = 400
 
 _QUOTED = re.compile(
     r"""(?<!\w)(?:"([^"\n]*)"|'((?:[^'\n]|(?<=\w)'(?=\w))*)'|\u201c([^\u201d\n]*)\u201d"""
@@ -65,7 +68,7 @@ class Mention:
     start: int
     end: int
     before: str
-    """The request up to here, as `Request.gist` spells it."""
+    """The last words of the request up to here, as `Request.gist` spells it."""
     after: str
     arguments: str | None
     """What is in the brackets that follow it, if any do."""
@@ -141,7 +144,7 @@ class Request:
                 token.name,
                 token.start,
                 token.end,
-                " ".join(words[:i]),
+                " ".join(words[:i] if i <= _NEAR else ["...", *words[i - _NEAR : i]]),
                 " ".join(words[i + 1 :]),
                 token.arguments,
                 token.quote,
@@ -213,7 +216,7 @@ def _quoted_token(match: re.Match[str]) -> _Token:
 
 def _bracketed(text: str, start: int) -> str | None:
     depth = 0
-    for at in range(start, len(text)):
+    for at in range(start, min(len(text), start + _LONGEST_CALL)):
         depth += {"(": 1, ")": -1}.get(text[at], 0)
         if depth <= 0:
             return text[start + 1 : at] if at > start else None

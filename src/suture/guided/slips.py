@@ -20,6 +20,7 @@ _TELLING = (
 def new_slips(module: Module, new: Definition, old: ast.stmt | None) -> Iterator[str]:
     known = set(_flakes(old)) if old else set()
     yield from (f"{text}." for text in _flakes(new.node) if text not in known)
+    yield from sorted(set(_late_tests(new.node)) - set(_late_tests(old) if old else ()))
     before = {ast.dump(node) for node in ast.walk(old) if isinstance(node, ast.Call)} if old else ()
     for call, callee in describe.calls(module, new):
         if ast.dump(call) not in before and not callee.decorator_list and not _fits(call, callee):
@@ -31,6 +32,18 @@ def _flakes(node: ast.stmt) -> Iterator[str]:
     for found in checker.Checker(ast.Module([node], [])).messages:
         if type(found).__name__.startswith(_TELLING):
             yield found.message % found.message_args
+
+
+def _late_tests(node: ast.stmt) -> Iterator[str]:
+    """In `n < 1 and n is not None`, None has already failed the comparison."""
+    for chain in (each for each in ast.walk(node) if isinstance(each, ast.BoolOp)):
+        ordered = set()
+        for part in chain.values:
+            match part:
+                case ast.Compare(ast.Name(name), [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()]):
+                    ordered.add(name)
+                case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot()]) if name in ordered:
+                    yield f"Put `{ast.unparse(part)}` first, before {name} is compared."
 
 
 def _takes(callee: Function) -> list[str]:
