@@ -141,7 +141,8 @@ def test_the_shipped_sweep_starts_small_and_repeats_guided(monkeypatch):
     monkeypatch.chdir(EXPERIMENT)
     stages = config.load()
     planned = plan.scenarios(plan.open_suite(stages[0]), stages)
-    assert {scenario.case.size for scenario in planned[:24]} == {100}
+    assert {scenario.condition for scenario in planned[:36]} == {"guided"}
+    assert {scenario.case.size for scenario in planned[36:56]} == {100}
     cells = Counter((s.config.label, s.condition, s.case.size) for s in planned)
     assert len(cells) == 18 + 9
     for (model, condition, _), count in cells.items():

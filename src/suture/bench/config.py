@@ -84,6 +84,7 @@ class Config(BaseModel):
     ] = {"100": 8192, "1000": 32768, "10000": 131072}
     timeout_s: Annotated[dict[str, Seconds], BeforeValidator(_as_table)] = {}
     temperature: Annotated[float, Field(ge=0, le=2)] = 0.2
+    order: Literal["id", "cell"] = "id"
     seed: Annotated[int, Field(ge=0, le=1_000_000_000)] = 42
 
     suite: Literal["synthetic", "real"] = "synthetic"

@@ -45,7 +45,7 @@ def open_suite(config: Config) -> Suite:
 
 
 def scenarios(suite: Suite, stages: Iterable[Config]) -> list[Scenario]:
-    """Stage by stage, and by ID within one. A scenario belongs to the first stage that has it."""
+    """Stage by stage, each in its `order`. A scenario belongs to the first stage that has it."""
     found: dict[Key, Scenario] = {}
     for config in stages:
         stage = (
@@ -54,10 +54,17 @@ def scenarios(suite: Suite, stages: Iterable[Config]) -> list[Scenario]:
             for condition in config.conditions
             for repeat in range(1, config.repeats + 1)
         )
-        for scenario in sorted(stage, key=lambda scenario: scenario.id):
+        for scenario in sorted(stage, key=_place):
             if scenario.key not in found or found[scenario.key].skipped:
                 found[scenario.key] = scenario
     return list(found.values())
+
+
+def _place(scenario: Scenario) -> tuple[int, str, str]:
+    """A cell's scenarios start alike, so when they run together the server's cache is of use."""
+    if scenario.config.order == "cell":
+        return scenario.case.size or 0, scenario.condition, scenario.id
+    return 0, "", scenario.id
 
 
 def pending(planned: Iterable[Scenario], records: Mapping[Key, Record]) -> list[Scenario]:

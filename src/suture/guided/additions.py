@@ -32,6 +32,7 @@ _MAKE_IT = r"(?:write|implement|create|add|define) (?:it|one|that|this)(?= \W|$|
 _WISHES = (
     r"add|support|supports|able|usable|work|works|way to|lacks?|missing|give|implement|iterable"
 )
+_NO_NAMES = "through|via|inside|docs|documentation|types|annotations|tests?"
 _ADJECTIVE = (
     r"read|only|static|class|small|public|private|module|level|simple|async|little|standalone"
     r"|convenience|top|quick|tiny|instance|dunder|magic|custom|named|called"
@@ -141,7 +142,7 @@ def _has_subject(direct: list[Named]) -> bool:
 
 def _new_name(request: Request, locator: Locator) -> Mention | None:
     """The word that stands where the name of the new thing would."""
-    talk = f"{_KIND}|{_ADDS}|{_ADJECTIVE}|{_PART}|through|via|inside|docs|documentation|types|annotations|tests?"
+    talk = f"{_KIND}|{_ADDS}|{_ADJECTIVE}|{_PART}|{_NO_NAMES}"
     usable = [
         m
         for m in request.mentions
