@@ -91,7 +91,10 @@ def _costs(cell: Cell, sizes: Sequence[int]) -> Iterator[str]:
         return part.text(f"{part.tokens or 0:,.0f} (n={len(part.finished)})")
 
     yield "### Median time"
-    yield "Warm counts the runs that began with part of their prompt in the server's cache."
+    yield (
+        "Warm counts the runs that began with part of their prompt in the server's cache. Ollama "
+        "doesn't say, so there it counts the runs that followed one of the same setup and window."
+    )
     yield _grid(cell, sizes, seconds)
     if writing := [record for record in cell.records if record.task in CODE_TASKS]:
         yield "### Median time where code is written (T2 and T3)"
