@@ -112,10 +112,12 @@ def test_the_users_own_version_passes_the_same_gates(file, model, monkeypatch, n
     assert ("oops is not defined" in done.stderr) == (new == "oops")
 
 
-def test_a_failed_test_rolls_back_and_its_output_feeds_the_retry(file, model):
+def test_a_failed_test_rolls_back_and_its_output_feeds_the_retry(file, model, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     with model(BAD, GOOD) as server:
         done = suture(file.parent, *EDIT, "--yes", "--test", TEST)
     assert (done.returncode, file.read_text()) == (0, AFTER)
+    assert not (file.parent / "__pycache__").exists()
     assert "AssertionError: not half" in str(server.requests[-1].body)
     assert len(suture(file.parent, "undo", "--list").stdout.splitlines()) == 1
 

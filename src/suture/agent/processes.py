@@ -34,7 +34,8 @@ def run(command: str, folder: Path, timeout: float, check: Callable[[], None]) -
         command,
         shell=True,
         cwd=folder,
-        env=os.environ | quiet | {mark: "1"},
+        # Bytecode of a fix could outlive the fix, if that is taken back within the second.
+        env=os.environ | quiet | {mark: "1", "PYTHONDONTWRITEBYTECODE": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

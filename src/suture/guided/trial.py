@@ -56,6 +56,9 @@ def _run(command: str, folder: Path, timeout: float) -> tuple[int | None, str]:
             command,
             shell=True,  # the user's own command line
             cwd=folder,
+            # Python would take bytecode of the edit for the file that is put back, if both have
+            # the same size and are written in the same second.
+            env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,
