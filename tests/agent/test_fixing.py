@@ -5,6 +5,7 @@ import pytest
 from support.chat import BOX, PYTHON, TEST_BOX, as_constrained, call, ran, write_files
 
 from suture.agent import failures, leads
+from suture.agent.fixing import Fixing
 from suture.agent.leads import Lead
 from suture.source.project import Project
 
@@ -164,3 +165,25 @@ def test_leads_pass_over_copies_that_the_test_does_not_import(tmp_path):
     write_files(tmp_path, {**copies, "test_box.py": TEST_BOX})
     failure = failures.failure("pytest", 1, REPORT)
     assert leads.find(Project(tmp_path), failure) == [Lead("box/__init__.py", "area")]
+
+
+def test_five_wrong_fixes_in_a_row_are_no_repeat(root):
+    wrong = [f"    return width + height + {n}" for n in range(5)]
+    first, last = as_constrained(TEST), as_constrained(call("answer", text="Done."))
+    side = [first, *wrong, "    return width * height", last]
+    talk = ran(root, request=REQUEST, files=FILES, side=side, small=True, calls="constrained")
+    assert talk.outcome.ok
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "taken_back"),
+    [
+        ("1 failed. test_a", "1 failed. test_a", True),
+        ("1 failed, 1 passed. test_a", "2 failed. First: test_b", True),
+        ("2 failed. First: test_a", "1 failed, 1 passed. test_b", False),
+        ("1 error. test_box.py", "2 failed. First: test_a", False),
+    ],
+)
+def test_a_change_that_leaves_as_much_failing_or_more_is_no_progress(before, after, taken_back):
+    fixing = Fixing(REQUEST, failures.Failure("pytest", before, ()), edited=True)
+    assert fixing.no_progress(failures.Failure("pytest", after, ())) is taken_back

@@ -228,7 +228,8 @@ def test_small_and_embedded_models_get_constrained_calls(name, calls):
 )
 def test_a_small_model_starts_by_searching_for_a_name_with_no_file(tmp_path, asked, held):
     talk = ran(tmp_path, request=asked, side=[ANSWER], calls="constrained", small=True)
-    assert ('"enum": ["box_area"]' in json.dumps(talk.model.prompts[0].schema)) is held
+    searched = 'You called grep {"pattern": "box_area", "path": "."}'
+    assert (searched in talk.model.prompts[0].messages[-1].content) is held
 
 
 def test_a_small_model_cannot_answer_straight_after_its_first_call_failed(tmp_path):

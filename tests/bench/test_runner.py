@@ -81,7 +81,9 @@ def test_a_second_run_skips_what_is_done_but_not_for_a_second_model():
 
 
 def test_in_order_of_cell_the_tasks_of_one_setup_run_together():
-    stages = set_up("http://127.0.0.1:1", conditions=["harness", "control"], order="cell", repeats=2)
+    stages = set_up(
+        "http://127.0.0.1:1", conditions=["harness", "control"], order="cell", repeats=2
+    )
     planned = plan.scenarios(plan.open_suite(stages[0]), stages)
     half = len(planned) // 2
     assert [each.condition for each in planned] == ["control"] * half + ["harness"] * half

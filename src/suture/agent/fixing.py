@@ -71,10 +71,14 @@ class Fixing:
         return is_draw and self.active and not self.spent
 
     def no_progress(self, failure: Failure) -> bool:
-        """Whether a change has left the same tests failing."""
+        """Whether a change has left the same tests failing, or more of them."""
         before = self.failure
-        same = before and (before.command, before.headline) == (failure.command, failure.headline)
-        return bool(self.active and self.edited and same and failure.headline[:1].isdigit())
+        if not (before and self.active and self.edited and before.command == failure.command):
+            return False
+        if before.headline == failure.headline:
+            return failure.headline[:1].isdigit()
+        was, now = (re.match(r"(\d+) failed", each.headline) for each in (before, failure))
+        return bool(was and now and int(now[1]) > int(was[1]))
 
     def wrote(self) -> str:
         self.edited = True

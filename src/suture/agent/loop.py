@@ -133,8 +133,9 @@ class Turns(AgentMiddleware[Any, Any, Any]):
             assert isinstance(result, ToolMessage)
             failed = result.status == "error"
             self._outcomes.add(result.status)
-            is_draw = failed and space.fixing.draws_again(call["name"], call["args"])
-            verdict = "new" if is_draw else self._repeats.note(call, failed)
+            verdict = self._repeats.note(call, failed)
+            if space.fixing.draws_again(call["name"], call["args"]):
+                verdict = "new"
             if verdict == "stuck":
                 how = "failing call" if failed else "call"
                 space.halt = f"Stopped: the model kept making the same {how} to {call['name']}."
