@@ -34,8 +34,7 @@ def run(command: str, folder: Path, timeout: float, check: Callable[[], None]) -
         command,
         shell=True,
         cwd=folder,
-        # Bytecode of a fix could outlive the fix, if that is taken back within the second.
-        env=os.environ | quiet | {mark: "1", "PYTHONDONTWRITEBYTECODE": "1"},
+        env=os.environ | quiet | {mark: "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
