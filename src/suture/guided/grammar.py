@@ -76,8 +76,8 @@ def is_reference(mention: Mention) -> bool:
     if mention.follows(
         r"^(?:when|if|on)? ?(?:i |you |we )?(?:call|calling|using)"
         r"|(?:nobody|one|nothing) (?:use|call)s"
-        r"|(?:'d|d|would) like|(?:want|like|able) to (?:call|use)|file \"(?: , line \d+)? , in"
-    ):
+        r"|(?:'d|d|would) like|(?:want|like|able) to (?:call|use)"
+    ) or is_frame(mention):
         return False
     if mention.follows("raise") and mention.precedes("to|from|by"):
         return False  # a value that is to go up
