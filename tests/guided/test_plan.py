@@ -68,6 +68,8 @@ def planned(project, request, *replies):
         ("make shorten strip the title and document it", "change shorten, document shorten"),
         ("the fee for a late book is capped too low, make it 30", "change late_fee"),
         ("I see 'A: 1 books', it should be 'A: 1 book'", "change Shelf.describe"),
+        ("swap the parameters of shorten", "change shorten"),
+        ("the result of first should be a copy", "change first"),
         ("set the max loans to 5", "change MAX_LOANS"),
         ("add docstrings to shorten and to first", "document shorten, document first"),
         (

@@ -67,8 +67,17 @@ def lineage(module: Module, owner: ast.ClassDef) -> list[ast.ClassDef]:
 
 def bare(module: Module, node: Function) -> str:
     """A function's code at the left margin, with no docstring or comments."""
+    return ast.unparse(undocumented(node))
+
+
+def undocumented(node: Function) -> Function:
     body = node.body[has_docstring(node) :] or [ast.Pass()]
-    return ast.unparse(type(node)(**{**vars(node), "body": body}))
+    return type(node)(**{**vars(node), "body": body})
+
+
+def results(node: Function) -> set[str]:
+    """Its `return` statements and `yield` expressions."""
+    return {ast.unparse(n) for n in ast.walk(node) if isinstance(n, ast.Return | ast.Yield)}
 
 
 def parameters(node: Function) -> list[str]:

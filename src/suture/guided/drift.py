@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from suture.guided.describe import defaults, parameters
+from suture.guided.describe import defaults, parameters, results
 from suture.source.python.module import Function, has_docstring, parse_tree
 
 _COMPARE: dict[type, Callable[[Any, Any], Any]] = {
@@ -81,10 +81,6 @@ def _values(old: Function, new: Function, doc: str) -> Iterator[str]:
 
 
 def _examples(old: Function, new: Function, doc: str) -> Iterator[str]:
-    def results(function: Function) -> set[str]:
-        given = (n for n in ast.walk(function) if isinstance(n, ast.Return | ast.Yield))
-        return set(map(ast.unparse, given))
-
     same_inputs = parameters(old) == parameters(new)
     if ">>>" in doc and same_inputs and results(old) - results(new):
         yield "has examples, and what the function returns has changed: check that they hold"

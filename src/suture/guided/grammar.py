@@ -35,6 +35,10 @@ _USES = (
     "|unlike|touch|leave|lines of|mirror|mirroring"
 )
 _ADJECTIVES = "base|parent|child|private|public|inner|outer|nested|same|other|old|new|little|small"
+_PARTS_OF_CODE = (
+    rf"{PARAMETER}|signature|defaults?|result|return value|body|docstring|loop|check|bug|typo"
+    "|exception|error message"
+)
 _OPENING = r"(?:^|[.;!?:] )(?:please |pls |can you |could you )?"
 _NEXT_IS_OBJECT = "the|a|an|all|it|them|its|each|every|any|items|values"
 
@@ -101,6 +105,8 @@ def is_certain(mention: Mention) -> bool:
     if mention.text.isupper() and not mention.is_code and mention.follows("an?"):
         return False
     if mention.is_code or mention.quote or is_subject(mention) or not mention.text.islower():
+        return True
+    if mention.follows(f"(?:{_PARTS_OF_CODE}) (?:of|in|for|from|on|to)"):
         return True
     return mention.precedes(f"{KINDS}|attribute") or not mention.follows(
         r"(?:the|an?|my|our|each)(?: \w+){1,2}"

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import checks, drift, mechanical, needs
+from suture.guided import callers, checks, drift, mechanical, needs
 from suture.guided.asking import Asker, Rejected
 from suture.guided.locate import Locator, file_named
 from suture.guided.plan import plan
@@ -40,6 +40,10 @@ _DIRECT: dict[Action, Callable[[Attempt], None]] = {
 }
 
 
+class _Unchanged(Refused):
+    """The model saw nothing to change."""
+
+
 @dataclass(frozen=True)
 class Proposal:
     """A change that has passed the gates, or the answer to a question."""
@@ -70,7 +74,7 @@ def propose(
     if len(request) > MAX_CHARACTERS:
         raise Refused(f"The request is longer than {MAX_CHARACTERS} characters. Shorten it.")
     draft = project.draft(allow)
-    text = request.strip()
+    text, for_callers = callers.split(request.strip())
     scope = _scope(draft, text, paths)
     with closing(Index(project.paths, scope, asker.progress.stage)) as index:
         if not index.files:
@@ -78,17 +82,18 @@ def propose(
         steps = plan(Request(text), Locator(draft, index, asker))
     if all(step.action is Action.FIND for step in steps):
         return _answer(draft, steps)
+    if for_callers is not None:
+        callers.refuse_unless_known(steps, draft)
     warnings = [
         f"The request doesn't name {symbol.name}. Check that it is the code you meant."
         for symbol in dict.fromkeys(step.target for step in steps if _is_guess(step, text))
         if symbol
     ]
-    for step in steps:
-        if step.action in _DIRECT:
-            asker.progress.stage(step.describe().capitalize())
-            _DIRECT[step.action](Attempt(draft, step, asker, 0, ""))
-        elif step.action in _WRITERS:
-            draft = _written(draft, step, asker, feedback, warnings, _is_guess(step, text))
+    draft, rewrites = _carried_out(draft, steps, asker, feedback, warnings, text)
+    for rewrite in rewrites:
+        if for_callers is not None:
+            draft = _with_callers(replace(rewrite, after=draft), for_callers, asker, warnings)
+        warnings += replace(rewrite, after=draft).notes(for_callers is not None)
     made = draft.check()
     if not made.files:
         raise Refused("The code is already as the request asks.")
@@ -134,8 +139,24 @@ def _answer(draft: Draft, steps: list[Step]) -> Proposal:
     )
 
 
+def _carried_out(
+    draft: Draft, steps: list[Step], asker: Asker, feedback: str, warnings: list[str], text: str
+) -> tuple[Draft, list[callers.Rewrite]]:
+    rewrites = []
+    for step in steps:
+        if step.action in _DIRECT:
+            asker.progress.stage(step.describe().capitalize())
+            _DIRECT[step.action](Attempt(draft, step, asker, 0, ""))
+        elif step.action in _WRITERS:
+            before = draft
+            draft = _written(draft, step, asker, feedback, warnings, _is_guess(step, text))
+            if step.action in callers.REWRITES:
+                rewrites.append(callers.Rewrite(step, before, draft))
+    return draft, rewrites
+
+
 def _written(
-    draft: Draft, step: Step, asker: Asker, feedback: str, warnings: list[str], is_guess: bool
+    draft: Draft, step: Step, asker: Asker, feedback: str, warnings: list[str], may_stay: bool
 ) -> Draft:
     """A draft with one step done, after as many attempts as it takes or is allowed."""
     reason, number, spent = "", 0, asker.tokens_out
@@ -155,16 +176,29 @@ def _written(
         except (Rejected, GateRefused) as fault:
             reason = str(fault)
             # Pressed to change code in which it sees nothing to change, a model makes something up.
-            is_stuck = reason == checks.UNCHANGED and (number or is_guess)
+            is_stuck = reason == checks.UNCHANGED and (number or may_stay)
             if is_stuck or asker.tokens_out - spent > RETRY_TOKENS:
                 break
         else:
             return attempt.draft
     tried = f"{number + 1} attempts" if number else "1 attempt"
-    raise Refused(
+    raise (_Unchanged if reason == checks.UNCHANGED else Refused)(
         f"No good edit ({step.describe()}) in {tried}, so nothing was changed. "
         f"The last was rejected: {reason}\nA more specific request may work."
     )
+
+
+def _with_callers(rewrite: callers.Rewrite, how: str, asker: Asker, warnings: list[str]) -> Draft:
+    draft = rewrite.after
+    for step, is_needed in rewrite.updates(how):
+        try:
+            draft = _written(draft, step, asker, rewrite.account(), warnings, not is_needed)
+        except _Unchanged:
+            if is_needed:
+                raise
+            assert step.target
+            warnings.append(f"The caller {step.target.name} is unchanged. Check that it may be.")
+    return draft
 
 
 def _pass_gates(draft: Draft) -> None:

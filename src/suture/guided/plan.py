@@ -10,10 +10,8 @@ from suture.guided.grammar import ARTICLES, GIVES, KINDS, PARAMETER, REFUSES, jo
 from suture.guided.locate import Locator
 from suture.guided.request import Mention, Request, stem
 from suture.guided.search import is_type
-from suture.guided.steps import Action, Step
+from suture.guided.steps import MAX_STEPS, Action, Step
 from suture.source.index import Found, split_words
-
-MAX_STEPS = 12
 
 _POLITE = r"^(?:(?:please|pls|can you|could you|also|then|and|now|just|ok|,) )*"
 _QUESTION = (

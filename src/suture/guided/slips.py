@@ -23,9 +23,9 @@ def new_slips(module: Module, new: Definition, old: ast.stmt | None) -> Iterator
     yield from sorted(set(_late_tests(new.node)) - set(_late_tests(old) if old else ()))
     before = {ast.dump(node) for node in ast.walk(old) if isinstance(node, ast.Call)} if old else ()
     for call, callee in describe.calls(module, new):
-        if ast.dump(call) not in before and not callee.decorator_list and not _fits(call, callee):
-            takes = ", ".join(_takes(callee))
-            yield f"`{ast.unparse(call)}` has the wrong arguments. It takes ({takes})."
+        if ast.dump(call) not in before and not callee.decorator_list and not fits(call, callee):
+            names = ", ".join(takes(callee))
+            yield f"`{ast.unparse(call)}` has the wrong arguments. It takes ({names})."
 
 
 def _flakes(node: ast.stmt) -> Iterator[str]:
@@ -46,16 +46,16 @@ def _late_tests(node: ast.stmt) -> Iterator[str]:
                     yield f"Put `{ast.unparse(part)}` first, before {name} is compared."
 
 
-def _takes(callee: Function) -> list[str]:
+def takes(callee: Function) -> list[str]:
     return [name for name in describe.parameters(callee) if name not in ("self", "cls")]
 
 
-def _fits(call: ast.Call, callee: Function) -> bool:
+def fits(call: ast.Call, callee: Function) -> bool:
     keywords = [keyword.arg for keyword in call.keywords]
     unpacks = None in keywords or any(isinstance(each, ast.Starred) for each in call.args)
     if unpacks or callee.args.vararg or callee.args.kwarg:
         return True
-    names = _takes(callee)
+    names = takes(callee)
     positional = len(names) - len(callee.args.kwonlyargs)
     left = names[len(call.args) :]
     required = set(left) - set(describe.defaults(callee))

@@ -7,6 +7,8 @@ from pathlib import Path
 from suture.guided.request import Request
 from suture.source.model import Symbol
 
+MAX_STEPS = 12
+
 
 class Action(StrEnum):
     CHANGE = "change"

@@ -4,7 +4,9 @@ import ast
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
+from suture.source.model import Use
 from suture.source.python import imports
 from suture.source.python.module import Block, Function
 from suture.source.refactor import doubts
@@ -193,6 +195,27 @@ class Occurrences:
             entry = rf"^[ \t]*(?::(?:param|type) (?:\S+ )?)?({word})(?: \(.*\))? ?:"
             found = re.compile(entry, re.MULTILINE).finditer(self.file.text, *self.file.span(node))
             self.sure.update(dict.fromkeys(each.start(1) for each in found))
+
+
+def across_project(
+    resolver: Resolver, home: Path, target: Target
+) -> tuple[list[Occurrences], list[Use]]:
+    """The occurrences in each file that holds the word, and all those that are in doubt."""
+    draft = resolver.draft
+    paths = set(doubts.holding(draft, home, target.word))
+    for function in target.functions:  # for calls that pass `**options`
+        owner, _, called = function.name.rpartition(".")
+        called = owner.rpartition(".")[2] if owner and called == "__init__" else called
+        paths.update(path for path, _ in draft.search(home, called))
+    found: list[Occurrences] = []
+    unsure: list[Use] = []
+    for path in sorted(paths):
+        if file := resolver.file(path):
+            found.append(Occurrences(resolver, file, target).gather())
+            unsure += map(file.use, found[-1].unsure)
+        else:
+            unsure += doubts.mentions(path, draft.document(path).text, target.word)
+    return found, unsure
 
 
 def _after(node: ast.AST) -> str:

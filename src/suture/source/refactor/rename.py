@@ -8,11 +8,11 @@ from pathlib import Path
 
 from suture.errors import Refused
 from suture.source.draft import Draft
-from suture.source.model import Gate, Problem, Use
+from suture.source.model import Gate, Problem
 from suture.source.python.module import parse_document
 from suture.source.refactor import doubts, targets
 from suture.source.refactor.files import PYTHON, File, Splice, spliced
-from suture.source.refactor.occurrences import Occurrences
+from suture.source.refactor.occurrences import Occurrences, across_project
 from suture.source.refactor.resolver import Resolver
 from suture.source.refactor.scopes import binds
 from suture.source.refactor.targets import Target
@@ -45,7 +45,7 @@ def _rename(resolver: Resolver, path: Path, name: str, new: str) -> None:
     draft = resolver.draft
     target = targets.find(resolver, path, name)
     _check_members(resolver, path, target, new)
-    found, unsure = _gather(resolver, path, target)
+    found, unsure = across_project(resolver, path, target)
     texts = {}
     for each in found:
         _check_scopes(draft, each, new)
@@ -56,24 +56,6 @@ def _rename(resolver: Resolver, path: Path, name: str, new: str) -> None:
     for changed, text in texts.items():
         draft.write(changed, text)
         draft.vouch(target.word, doubts.mentions(changed, text, target.word))
-
-
-def _gather(resolver: Resolver, home: Path, target: Target) -> tuple[list[Occurrences], list[Use]]:
-    draft = resolver.draft
-    paths = set(doubts.holding(draft, home, target.word))
-    for function in target.functions:  # for calls that pass `**options`
-        owner, _, called = function.name.rpartition(".")
-        called = owner.rpartition(".")[2] if owner and called == "__init__" else called
-        paths.update(path for path, _ in draft.search(home, called))
-    found: list[Occurrences] = []
-    unsure: list[Use] = []
-    for path in sorted(paths):
-        if file := resolver.file(path):
-            found.append(Occurrences(resolver, file, target).gather())
-            unsure += map(file.use, found[-1].unsure)
-        else:
-            unsure += doubts.mentions(path, draft.document(path).text, target.word)
-    return found, unsure
 
 
 def _printed(resolver: Resolver, found: Occurrences) -> Iterator[int]:

@@ -1,0 +1,164 @@
+"""What a change to a function means for the code that calls it."""
+
+import ast
+import difflib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from suture.errors import Refused
+from suture.guided import describe, slips
+from suture.guided.request import Request
+from suture.guided.steps import MAX_STEPS, Action, Step
+from suture.source import names
+from suture.source.draft import Draft
+from suture.source.model import Use
+from suture.source.python.module import Function, Unparsable, parse_document
+
+if TYPE_CHECKING:
+    from suture.source.refactor.calls import Call
+
+_CLAUSE = re.compile(
+    r"(?:[.;,]|\band\b)(?:\s+(?:and|then|also|please)){0,3}\s+(?:update|fix|change|adjust|adapt)"
+    r"(?: (?:up|all|any|of|the|its|their|every|each|existing|other)){0,4}"
+    r" (?:(callers?|call[- ]?sites?)(?: of \S+?)?|calls|uses|usages?|references)(?: (?:of|to) it)?"
+    # "The calls to x" says which are meant, where "the callers to x" says what they are to do.
+    r"(?: (?:too|as well|accordingly|everywhere|to match)){0,2}(?(1)(?: ((?:to|so) .*?))?)[.!]?$",
+    re.IGNORECASE,
+)
+_LISTED = 5
+REWRITES = (Action.CHANGE, Action.GUARD)
+
+
+def split(text: str) -> tuple[str, str | None]:
+    """A request less a closing "and update the callers", and what that says of how, if anything."""
+    if found := _CLAUSE.search(text):
+        return text[: found.start()].rstrip(" ,"), found[2] or ""
+    return text, None
+
+
+def refuse_unless_known(steps: list[Step], draft: Draft) -> None:
+    """Callers are updated after a rename, a move, or a change to a Python function."""
+    for step in steps:
+        is_python = draft.language(step.path).name == "Python"
+        is_function = step.target and step.target.kind in ("function", "method")
+        if step.action is Action.ADD or (step.action in REWRITES and is_function and not is_python):
+            raise Refused(
+                f"suture can't tell which callers to update ({step.describe()}). "
+                "Name each function, and say what it should do."
+            )
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """A step that changed a function, between two drafts."""
+
+    step: Step
+    before: Draft
+    after: Draft
+
+    def updates(self, how: str) -> list[tuple[Step, bool]]:
+        """A step for each caller that may need one, and whether it surely does."""
+        needed: dict[Step, bool] = {}
+        for call in self._calls[0] if self._functions else ():
+            is_sure = bool(how) or self._breaks(call)
+            caller = names.innermost(self.after.symbols(call.use.path), call.use.line)
+            if not is_sure and not (self._gives_another_result and caller):
+                continue
+            if not caller or caller.kind == "class":
+                raise Refused(
+                    f"The call at {self._where([call.use])} is in no function, so suture can't "
+                    "update it. Ask for the change alone, and update the callers yourself."
+                )
+            if (call.use.path, caller.name) != (self.step.path, self._name):
+                called = ast.unparse(call.node.func).rpartition(".")[2]
+                asked = Request(f"Update each call of {called}() {how or 'to fit its new code'}")
+                step = Step(Action.CHANGE, asked, call.use.path, caller)
+                needed[step] = is_sure or needed.get(step, False)
+        if len(needed) > MAX_STEPS:
+            raise Refused(f"{self._name} has {len(needed)} callers; the limit is {MAX_STEPS}.")
+        return list(needed.items())
+
+    def account(self) -> str:
+        """The change, for a model that is to update a caller."""
+        old, new = (ast.unparse(describe.undocumented(f)).split("\n") for f in self._functions)
+        added = [line[2:] for line in difflib.ndiff(old, new) if line.startswith("+ ")]
+        header = next(line for line in new if not line.startswith("@"))
+        lines = dict.fromkeys([header, *added[:8]])
+        return "\n".join([f"{self._name} was changed ({self.step.request.text}). Now:", *lines])
+
+    def notes(self, were_updated: bool) -> list[str]:
+        """Calls that the new signature turns away, and uses that an update may have missed."""
+        if not self._functions or not (were_updated or self._is_narrower):
+            return []
+        calls, unsure = self._calls
+        notes = []
+        if broken := [call.use for call in calls if self._breaks(call)]:
+            notes.append(f"Calls that no longer fit {self._name}: {self._where(broken)}.")
+        if unsure:
+            notes.append(f"These may call {self._name}, and are unchanged: {self._where(unsure)}.")
+        return notes
+
+    @property
+    def _name(self) -> str:
+        assert self.step.target
+        return self.step.target.name
+
+    @cached_property
+    def _functions(self) -> tuple[Function, ...]:
+        """The old one and the new one, or nothing if it is no Python function."""
+        path, target = self.step.path, self.step.target
+        if not target or self.after.language(path).name != "Python":
+            return ()
+        if all(symbol.label != target.label for symbol in self.after.symbols(path)):
+            return ()  # a later step took it away
+        try:
+            modules = [parse_document(draft.document(path)) for draft in (self.before, self.after)]
+        except Unparsable:
+            return ()
+        old, new = (module.definition(target.label).node for module in modules)
+        return (old, new) if isinstance(old, Function) and isinstance(new, Function) else ()
+
+    @cached_property
+    def _calls(self) -> tuple[list["Call"], list[Use]]:
+        from suture.source.refactor.calls import calls_of  # seldom needed, and slow to import
+
+        try:
+            return calls_of(self.after, self.step.path, self._name)
+        except RecursionError:
+            raise Refused(f"A use of {self._name} is nested too deeply to follow.") from None
+
+    @property
+    def _is_narrower(self) -> bool:
+        """Whether some call that worked before would not now."""
+        old, new = self._functions
+        had, has = describe.parameters(old), describe.parameters(new)
+        starred = {arg.arg for arg in (new.args.vararg, new.args.kwarg) if arg}
+        required = set(has) - set(describe.defaults(new)) - starred
+        was_required = set(had) - set(describe.defaults(old))
+        lost_places = len(new.args.args) < len(old.args.args)
+        return bool(set(had) - set(has) or required - was_required or lost_places or self._moved)
+
+    @property
+    def _moved(self) -> list[int]:
+        """The positions at which an argument would now reach another of the old parameters."""
+        had, has = map(slips.takes, self._functions)
+        pairs = enumerate(zip(had, has, strict=False))
+        return [at for at, (was, now) in pairs if was != now and (now in had or was in has)]
+
+    @property
+    def _gives_another_result(self) -> bool:
+        old, new = self._functions
+        is_optional = describe.defaults(new).keys() - describe.defaults(old).keys()
+        return not is_optional and describe.results(old) != describe.results(new)
+
+    def _breaks(self, call: "Call") -> bool:
+        old, new = self._functions
+        is_shifted = any(at < len(call.node.args) for at in self._moved)
+        return slips.fits(call.node, old) and (is_shifted or not slips.fits(call.node, new))
+
+    def _where(self, uses: list[Use]) -> str:
+        places = list(dict.fromkeys(f"{self.after.root.show(u.path)}:{u.line}" for u in uses))
+        more = f" and {len(places) - _LISTED} more" * (len(places) > _LISTED)
+        return ", ".join(places[:_LISTED]) + more
