@@ -272,3 +272,8 @@ def test_the_tools_of_an_mcp_server_are_offered_approved_and_stopped(tmp_path):
 def test_grep_lists_definitions_before_uses(tmp_path):
     files = {"a.py": "area(1, 2)\n", "box.py": BOX}
     assert result(tmp_path, call("grep", pattern="area"), files=files).text.startswith("box.py:1:")
+
+
+def test_an_ambiguous_anchor_comes_with_the_call_that_shows_it(tmp_path):
+    refusal = result(tmp_path, call("edit", path="box.py", old="return", new="yield"))
+    assert refusal.text.endswith('read(path="box.py", offset=2, limit=30)')

@@ -7,6 +7,8 @@ from suture.agent.workspace import Workspace
 from suture.errors import Refused
 from suture.source.document import with_lf
 
+_GLANCE = 30
+
 
 def read_tool(space: Workspace) -> Tool:
     def read(path: str, offset: int = 1, limit: int = 0) -> str:
@@ -56,10 +58,14 @@ def edit_tool(space: Workspace) -> Tool:
         if at < 0:
             raise Refused(f"The old text is not in {path}. Copy it exactly from the file.")
         if (again := text.find(old, at + 1)) >= 0:
-            lines = " and ".join(str(text.count("\n", 0, it) + 1) for it in (at, again))
+            first, second = (text.count("\n", 0, it) + 1 for it in (at, again))
+            # Left to find the place, a small model reads the file from the top, page by page.
+            look = f" See them: read(path={json.dumps(path)}, offset={first}, limit={_GLANCE})"
             raise Refused(
-                f"The old text is in {path} more than once (lines {lines}). "
+                f"The old text is in {path} more than once (lines {first} and {second}). "
                 "Include the lines around it, so that it matches one place."
+                + look
+                * ("read" in space.offered)
             )
         draft.write(real, text[:at] + with_lf(new) + text[at + len(old) :])
         return space.commit(draft.check(), f"edit {path}") + space.fixing.wrote()
