@@ -232,6 +232,41 @@ def test_a_small_model_starts_by_searching_for_a_name_with_no_file(tmp_path, ask
     assert (searched in talk.model.prompts[0].messages[-1].content) is held
 
 
+def test_a_small_model_searches_a_named_file_only_for_the_names_it_defines(tmp_path):
+    asked = "In box.py, area should multiply"
+    talk = ran(tmp_path, request=asked, side=[ANSWER], calls="constrained", small=True)
+    schema = json.dumps(talk.model.prompts[0].schema)
+    assert '"pattern": {"enum": ["area"]}' in schema and '"edit"' in schema
+
+
+MISS = call("edit", path="box.py", old="width+height", new="1")
+HIT = call("edit", path="box.py", old="width + height", new="1")
+
+
+@pytest.mark.parametrize(
+    ("calls", "ok"),
+    [
+        ([MISS], False),
+        ([MISS, call("read", path="box.py")], False),
+        ([MISS, HIT], True),
+        ([HIT, MISS], True),
+        ([MISS, call("shell", command="echo four >> notes.txt")], True),
+    ],
+)
+def test_an_answer_after_nothing_but_failed_writes_is_no_success(tmp_path, calls, ok):
+    outcome = ran(tmp_path, *calls).outcome
+    assert (outcome.ok, "no file was changed" in outcome.message) == (ok, not ok)
+
+
+def test_a_small_model_is_sent_back_once_to_a_write_that_failed(tmp_path):
+    side = [as_constrained(MISS), as_constrained(call("read", path="box.py")), ANSWER]
+    side += [as_constrained(HIT), ANSWER]
+    talk = ran(tmp_path, side=side, calls="constrained", small=True)
+    assert "no file has changed yet" in talk.model.prompts[3].messages[-1].content
+    assert '"answer"' not in json.dumps(talk.model.prompts[3].schema)
+    assert talk.outcome.ok
+
+
 def test_a_small_model_cannot_answer_straight_after_its_first_call_failed(tmp_path):
     side = [as_constrained(call("read", path=name)) for name in "ab"] + [ANSWER]
     talk = ran(tmp_path, side=side, calls="constrained", small=True)

@@ -10,6 +10,8 @@ from typing import Literal
 from suture.agent.control import Halt
 from suture.errors import Refused
 
+DECLINED = "The user declined"
+
 Kind = Literal["write", "shell", "fetch", "mcp"]
 KINDS = ("write", "shell", "fetch", "mcp")
 
@@ -89,7 +91,7 @@ class Approvals:
             if answer.always:
                 self._granted.update((action.kind, subject) for subject in action.subjects)
         if answer.instead:
-            raise Refused(f"The user declined, and says: {answer.instead}")
+            raise Refused(f"{DECLINED}, and says: {answer.instead}")
         if not answer.approved:
             raise Halt(f"Declined: {what}")
 

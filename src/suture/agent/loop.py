@@ -22,6 +22,7 @@ from suture.agent.history import PURPOSE
 from suture.agent.notes import after_messages, failure, reworded
 from suture.agent.ordering import Batch
 from suture.agent.repeats import Repeats
+from suture.agent.unwritten import Unwritten
 from suture.errors import SutureError
 from suture.models.base import ModelError, Overflow
 from suture.models.chat import translate_errors
@@ -44,6 +45,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         self._repeated: set[str] = set()
         self._outcomes: set[str] = set()
         self._stumbles = 0
+        self.unwritten = Unwritten()
         self.count = 0
         self.answer = ""
 
@@ -78,7 +80,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         space = self._space
         menu = space.fixing.menu(space.offered, space.brief)
         if menu is None and space.brief and self.count == 1:
-            menu = opening.menu(self._history.request, space.offered)
+            menu = opening.menu(self._history.request, space)
         barred, self._repeated = self._repeated, set()
         if space.brief and self.count == 2 and self._outcomes == {"error"}:
             barred.add(ANSWER)
@@ -102,12 +104,21 @@ class Turns(AgentMiddleware[Any, Any, Any]):
                 self._session.constrain()
         else:
             self._stumbles, self.answer = 0, str(reply.text)
-            notice = "" if reply.tool_calls else self._space.fixing.objection() or ""
+            notice = "" if reply.tool_calls else self._objection()
         if not notice:
             return None
         self._history.add(Notice(text=notice))
         self._space.display.note(f"Told the model: {notice}")
         return {"jump_to": "model"}
+
+    def _objection(self) -> str:
+        space = self._space
+        if space.fixing.active:
+            return space.fixing.objection() or ""
+        if space.brief and (objection := self.unwritten.objection()):
+            self._repeated.add(ANSWER)
+            return objection
+        return ""
 
     def _stumbled(self, notice: str) -> str:
         self._stumbles += 1
@@ -133,6 +144,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
             assert isinstance(result, ToolMessage)
             failed = result.status == "error"
             self._outcomes.add(result.status)
+            self.unwritten.note(call["name"], failed, str(result.text))
             verdict = self._repeats.note(call, failed)
             if space.fixing.draws_again(call["name"], call["args"]):
                 verdict = "new"

@@ -1,17 +1,33 @@
-"""A small model's first call. Asked about a name, it would invent the file that holds it."""
+"""A small model's first call. Left alone, it invents a file, or searches for the file's name."""
 
+import contextlib
 import re
-from collections.abc import Collection
 
-from suture.agent.constrained import Menu
+from suture.agent.constrained import ANSWER, Menu
+from suture.agent.workspace import Workspace
+from suture.errors import SutureError
+from suture.guided.mechanical import paths_in
 from suture.guided.request import Request
 
 _PATH = re.compile(r"\w/\w|\w\.[a-z]{1,4}\b(?!\()")
 
 
-def menu(request: str, offered: Collection[str]) -> Menu | None:
-    """A request that names code but no file starts with a search for that name."""
-    if "grep" not in offered or _PATH.search(request):
+def menu(request: str, space: Workspace) -> Menu | None:
+    """A request that names code but no file starts with a search for that name.
+
+    One that names both may start anyhow, but a search is for what the file defines.
+    """
+    if "grep" not in space.offered:
         return None
-    names = [it.short_name for it in Request(request[:2000]).mentions if it.is_code]
-    return {"grep": {"pattern": list(dict.fromkeys(names)), "path": ["."]}} if names else None
+    mentions = Request(request[:2000]).mentions
+    if not _PATH.search(request):
+        names = list(dict.fromkeys(it.short_name for it in mentions if it.is_code))
+        return {"grep": {"pattern": names, "path": ["."]}} if names else None
+    defined: set[str] = set()
+    for path in paths_in(request[:2000])[:3]:
+        with contextlib.suppress(SutureError, OSError):
+            defined.update(it.short_name for it in space.project.outline(path))
+    names = list(dict.fromkeys(it.short_name for it in mentions if it.short_name in defined))
+    if not names:
+        return None
+    return {**{name: {} for name in (*space.offered, ANSWER)}, "grep": {"pattern": names}}

@@ -8,6 +8,7 @@ from pathlib import Path
 from langchain_core.messages import ToolCall
 
 WRITERS = ("write", "edit", "apply", "change", "delegate")
+READERS = ("read", "show", "outline", "grep", "find", "ls")
 _ONE_FILE = ("write", "edit", "apply", "read", "show", "outline")
 _NO_FILE = ("fetch", "recall", "reference", "compact", "start_afresh", "switch_model")
 

@@ -14,7 +14,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langsmith import tracing_context
 
-from suture.agent import backends, compaction, prompt, setup, tools
+from suture.agent import backends, compaction, prompt, setup, tools, unwritten
 from suture.agent.backends import Backend
 from suture.agent.constrained import ConstrainedChat
 from suture.agent.control import Halt, NestedDisplay
@@ -114,6 +114,9 @@ class Session:
             if space.fixing.active and (failure := space.fixing.failure):
                 state = "was not run after the change" if space.fixing.edited else "still fails"
                 outcome = Outcome(False, f"Not done: `{failure.command}` {state}.", turns.count)
+            elif turns.unwritten.is_so and not space.written:
+                said = f"{unwritten.VERDICT} The model said: {turns.answer}"
+                outcome = Outcome(False, said, turns.count)
         except Halt as halt:
             outcome = Outcome(False, str(halt), turns.count)
         except Exception as error:
