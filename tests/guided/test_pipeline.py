@@ -340,3 +340,20 @@ def test_a_test_for_none_that_comes_too_late_is_rejected(ask):
 def test_a_standard_function_that_the_request_spells_as_words_is_offered(ask):
     after = ask("first should give a deep copy", "    return copy.deepcopy(items[0])")
     assert "You can use: copy.deepcopy" in last_question(ask) and "import copy\n" in after
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("", "import os\n"),
+        ("#!/usr/bin/env python\n# coding: utf-8\n", "import os\n"),
+        ("# Licence.\n", "import os\n"),
+        ("", "# About f.\ndef f(): pass\n"),
+    ],
+)
+def test_a_module_docstring_goes_below_the_comments_that_open_the_file(tmp_path, above, below):
+    project = make(tmp_path, {"m.py": above + "\n" * ("Licence" in above) + below})
+    change = propose(
+        project, ScriptedModel(["Helpers."]), "add a module docstring", ["m.py"]
+    ).change
+    assert change.files[0].after.decode() == f'{above}"""Helpers."""\n\n{below}'

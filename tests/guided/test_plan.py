@@ -70,6 +70,33 @@ def planned(project, request, *replies):
         ("I see 'A: 1 books', it should be 'A: 1 book'", "change Shelf.describe"),
         ("swap the parameters of shorten", "change shorten"),
         ("the result of first should be a copy", "change first"),
+        ("use 0.5 as the default rate", "change late_fee"),
+        ("write a helper that counts the loans, call it count_loans", "add count_loans"),
+        ("create unshorten, which strips the dots", "add unshorten"),
+        ("two Readers with one card should be equal", "add __eq__"),
+        ("support multiplying a Shelf by a number", "add __mul__"),
+        ("add type hints to all the methods of Reader", "annotate Reader.describe"),
+        ("document the public methods of Shelf", "document Shelf.describe"),
+        (
+            "add docstrings to all public functions that lack one",
+            "document shorten, document old_report, document first, document Shelf.describe, "
+            "document Reader.describe",
+        ),
+        ("split the title into words in the shorten function", "change shorten"),
+        ("delete the first function and the shorten function", "delete first, delete shorten"),
+        ("import Fraction", "import from fractions import Fraction"),
+        ("import os.path", "import import os.path"),
+        ("import math.floor", "import from math import floor"),
+        ("make shorten private", "rename shorten"),
+        ("make Shelf a context manager", "add __enter__, add __exit__"),
+        ("make Shelf iterable", "add __iter__"),
+        ("Shelf should take an optional room", "change Shelf.__init__"),
+        ("Shelf should refuse an empty label", "guard Shelf.__init__"),
+        ("Shelf.__repr__ is missing", "add __repr__"),
+        ("Shelf needs a way to remove a book: take_book", "add take_book"),
+        ("late_fee is capped at 20; raise that to 30", "change late_fee"),
+        ("late_fee seems to reject floats. Let it round them", "change late_fee"),
+        ("return a copy from first", "change first"),
         ("set the max loans to 5", "change MAX_LOANS"),
         ("add docstrings to shorten and to first", "document shorten, document first"),
         (
@@ -136,6 +163,13 @@ def test_the_model_settles_what_code_cannot(project, request_text, reply, expect
         ("describe() should use capitals", r"can mean Shelf.describe \(library.py:\d+\), Reader"),
         ("sort the imports", "Nothing in the code matches"),
         ("the Redis cache should expire sooner", "nothing named Redis"),
+        ("add tests for shorten", "only to a test file"),
+        ("inline first", "doesn't split, merge, extract or inline"),
+        ("extract the cap in late_fee into a helper", "doesn't split"),
+        ("replace every use of MAX_LOANS with 3", "every use of MAX_LOANS"),
+        ("add docstrings to all the methods of Bookcase", "Nothing in the code|nothing named"),
+        ("import Sprocket", "where Sprocket is from"),
+        ("make shorten public", "already public"),
         ("improve shorten", "doesn't say what should be different"),
     ],
 )
@@ -168,6 +202,25 @@ def test_an_operator_means_its_special_method(tmp_path):
     project = make(tmp_path, {"size.py": code})
     assert planned(project, "Size(1) <= Size(1) comes out False") == "change Size.__le__"
     assert planned(project, "`a + b` should work for Size") == "add __add__"
+
+
+def test_a_method_wins_over_its_alias(tmp_path):
+    code = "class Codec:\n    def decode(self, text): pass\n\ndecode = _shared.decode\n"
+    project = make(tmp_path, {"codec.py": code})
+    assert planned(project, "decode should strip the text") == "change Codec.decode"
+
+
+def test_arithmetic_in_words_adds_an_operator_only_on_request(project):
+    model = FirstChoice()
+    steps = steps_for(project, "Shelf miscounts its books when multiplying the label", model)
+    assert "__mul__" not in steps[0].describe()
+
+
+def test_a_constant_under_a_condition_is_not_the_place(tmp_path):
+    code = "BANNER = 'hi'\n\ndef greet(quiet):\n    print(BANNER)\n"
+    project = make(tmp_path, {"hello.py": code})
+    (step,) = steps_for(project, "don't print BANNER when quiet", FirstChoice())
+    assert step.describe() == "change greet"
 
 
 def test_the_product_wins_over_its_tests_and_the_request_can_name_the_module(tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import grammar, protocols
+from suture.guided import grammar
 from suture.guided.locate import Locator, Named
 from suture.guided.request import STOP_WORDS, Mention, Request, stem
 from suture.guided.search import is_type
@@ -29,7 +29,7 @@ _PART = f"{grammar.PARAMETER}|checks?|guard|support|key|entry|case|call|docstrin
 _NEXT_TO = r"(?:after|below|under|underneath|next to|beside|alongside|before|above|following)"
 _THE = r"(?: the)?(?: existing)?(?: (?:function|method|class|property|constant))?"
 _MAKE_IT = r"(?:write|implement|create|add|define) (?:it|one|that|this)(?= \W|$| please| on| using)"
-_WISHES = (
+WISHES = (
     r"add|support|supports|able|usable|work|works|way to|lacks?|missing|give|implement|iterable"
 )
 _NO_NAMES = "through|via|inside|docs|documentation|types|annotations|tests?"
@@ -46,21 +46,22 @@ def wanted(request: Request, locator: Locator) -> bool:
     noun = re.search(
         rf"(?:^| )(?:{_ADDS}|give \S+){_MODIFIER}{{0,5}}? (?:{_KIND})(?: |$)", request.gist
     )
-    name = _new_name(request, locator)
+    name = new_name(request, locator)
     direct = [n for n in locator.direct(request) if not n.is_class and n.mention != name]
     is_new = name is not None and _is_new(name, request, locator)
     if noun and not re.search(rf" (?:{_PART})\b", noun[0]):
         return bool(re.match(rf" ?(?:{_CREATES}) ", noun[0])) or is_new
     if name is None or name.precedes(_PART):
         return False
-    if is_new and request.says(_MAKE_IT):
+    if is_new and (request.says(_MAKE_IT) or _is_wished_for(name, request)):
         return True
     if _is_about_a_parameter(name, request, locator):
         return False
     if any(each.mention.follows(f"(?:to|in|into|on|give){_THE}") for each in direct):
         return name.arguments is not None and name.follows(f"(?:{_CREATES})(?: an?)?") and is_new
     if name.follows(f"(?:{_CREATES})(?: an?)?(?: new)?"):
-        return (name.is_code or name.precedes("=")) and (is_new or name.arguments is not None)
+        is_a_name = name.is_code or name.precedes("=") or not name.follows("add|an?|new")
+        return is_a_name and (is_new or name.arguments is not None)
     kind_beside = name.precedes(_KIND) or name.follows(_KIND)
     kind_beside |= name.precedes("attribute") and request.says("read - only|readonly|computed")
     kind_beside &= name.is_code or not name.follows(r"the(?: \S+){0,6}")
@@ -69,7 +70,16 @@ def wanted(request: Request, locator: Locator) -> bool:
     )
     is_defined = name.arguments is not None and name.precedes("=|- >|:") and not name.before
     announced = kind_beside or (name.is_code and (offered or is_defined))
-    return is_new and announced and not grammar.must_exist(name) and not _has_subject(direct)
+    return is_new and announced and not grammar.must_exist(name) and not has_subject(direct)
+
+
+def _is_wished_for(name: Mention, request: Request) -> bool:
+    """As in "Box.size() is missing", or "I need a way to empty it: clear_all"."""
+    is_last = name.is_code and name.follows(r"[:,]|call it|say") and len(name.after) < 2
+    is_member = len(name.parts) > 1 and name.text[0].isupper()
+    return (is_last and request.says("a way to")) or (
+        is_member and name.precedes("is missing(?! \\w)")
+    )
 
 
 def _is_new(name: Mention, request: Request, locator: Locator) -> bool:
@@ -87,60 +97,22 @@ def _is_about_a_parameter(name: Mention, request: Request, locator: Locator) -> 
     return (is_assigned and not is_variable) or bool(name.keywords and locator.lookup(name))
 
 
-def special(request: Request, locator: Locator) -> list[Step]:
-    """The special method that a class lacks, where a request shows only the syntax for it."""
-    names = protocols.implied(request)
-    named = locator.named(request)
-    if not names or request.says(f"{grammar.PARAMETER}|{grammar.REFUSES}|constructor"):
-        return []
-    if any(not n.is_class and not n.is_reference and n.mention.is_code for n in named):
-        return []
-    name = _new_name(request, locator)
-    if _has_subject([n for n in named if not n.is_class]) or (name and locator.is_fresh(name)):
-        return []
-    classes = [each for each in locator.known(request.mentions) if each.is_class]
-    if classes:
-        owner = locator.one_of(classes[0], request)
-    elif not request.says(f"{_WISHES}|^make") or not (
-        found := _unnamed_owner(request, locator, None, True)
-    ):
-        return []
-    else:
-        owner = found
-    has = {s.short_name for s in locator.draft.symbols(owner.path) if s.parent == owner.symbol.name}
-    printed = {"__repr__"} if names[0] == "__str__" and not request.holds("str") else set()
-    if owner.path.suffix != ".py" or has & {*names, *printed}:
-        return []
-    related = [f for n in named for f in n.found if f.symbol.parent == owner.symbol.name]
-    return [
-        Step(
-            Action.ADD,
-            request,
-            owner.path,
-            owner.symbol,
-            names[0],
-            "method",
-            related=tuple((f.path, f.symbol) for f in related),
-        )
-    ]
-
-
 def possible(request: Request, locator: Locator) -> bool:
     """Whether it may: it brings a name of its own, or names no function to change."""
     direct = [each for each in locator.direct(request) if not each.is_class]
-    name = _new_name(request, locator)
+    name = new_name(request, locator)
     if any(each.mention.follows(f"(?:to|into|give){_THE}") for each in direct):
         return False
     if name and not locator.lookup(name) and not name.precedes(_PART):
-        return not grammar.must_exist(name) and not _has_subject(direct)
-    return not direct and request.says(_WISHES) and not request.says(grammar.PARAMETER)
+        return not grammar.must_exist(name) and not has_subject(direct)
+    return not direct and request.says(WISHES) and not request.says(grammar.PARAMETER)
 
 
-def _has_subject(direct: list[Named]) -> bool:
+def has_subject(direct: list[Named]) -> bool:
     return any(grammar.is_subject(n.mention) or not n.mention.before for n in direct)
 
 
-def _new_name(request: Request, locator: Locator) -> Mention | None:
+def new_name(request: Request, locator: Locator) -> Mention | None:
     """The word that stands where the name of the new thing would."""
     talk = f"{_KIND}|{_ADDS}|{_ADJECTIVE}|{_PART}|{_NO_NAMES}"
     usable = [
@@ -164,6 +136,7 @@ def _new_name(request: Request, locator: Locator) -> Mention | None:
             and not re.fullmatch(r"\w+ing|returns|takes|accepts", m.text)
         ),
         lambda m: m.precedes(_KIND) and not m.follows("the"),
+        lambda m: m.follows("^(?:create|write|implement|define)") and m.precedes("[,:]|that|which"),
         lambda m: m.follows("(?:want|need) an?") and m.precedes("that|which"),
         lambda m: m.follows("(?:but|is|'s|has|have) no") and m.precedes("[,.;]|yet"),
     ]
@@ -171,7 +144,7 @@ def _new_name(request: Request, locator: Locator) -> Mention | None:
 
 
 def plan(request: Request, locator: Locator) -> list[Step]:
-    names = [_new_name(request, locator)]
+    names = [new_name(request, locator)]
     several = request.says("functions|helpers|methods|properties|constants|classes")
     for mention in request.mentions:
         if (last := names[-1]) and mention.start > last.start and locator.is_fresh(mention):
@@ -281,7 +254,7 @@ def _owner(
     if not kind and uses_methods and not (new and new.arguments):
         return _class_of(uses_methods[0].found[0], locator)
     if member or (not kind and new and not new.arguments):
-        return _unnamed_owner(request, locator, new, member)
+        return unnamed_owner(request, locator, new, member)
     return None
 
 
@@ -289,7 +262,7 @@ def _class_of(member: Found, locator: Locator) -> Found:
     return Found(member.path, locator.draft.symbol(member.path, member.symbol.parent))
 
 
-def _unnamed_owner(
+def unnamed_owner(
     request: Request, locator: Locator, new: Mention | None, needed: bool
 ) -> Found | None:
     for mention in request.mentions:
@@ -304,6 +277,10 @@ def _unnamed_owner(
     spelled = [f for f in classes if stems >= set(map(stem, split_words(f.symbol.name)))]
     if spelled:
         return max(spelled, key=lambda f: len(f.symbol.name))
+    if needed and not classes and len(locator.index.files) == 1:
+        path = locator.index.files[0]
+        classes = [Found(path, each) for each in locator.draft.symbols(path) if is_type(each)]
+        classes *= len(classes) == 1
     if needed and not classes:
         raise Refused("It isn't clear which class the new member belongs to. Name the class.")
     return max(classes, key=classes.count) if needed else None

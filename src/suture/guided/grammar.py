@@ -28,7 +28,7 @@ _REFERS = (
     "use|uses|using|call|calls|calling|like|as|with|via|than|instead of|after|before|above|below"
     "|next to|by|through|return|returns|raise|raises|raising|throw|reuse|reusing|delegate to|into"
     "|similar to|based on|wraps|wrapping|not|except|unlike|@|=|touch|leave|keep|keeping|alongside"
-    "|lines of|emit|mirror|mirroring"
+    "|lines of|emit|mirror|mirroring|returning"
 )
 _USES = (
     "use|uses|using|via|like|as|than|instead of|reuse|reusing|similar to|based on|not|except"
@@ -106,7 +106,7 @@ def is_certain(mention: Mention) -> bool:
         return False
     if mention.is_code or mention.quote or is_subject(mention) or not mention.text.islower():
         return True
-    if mention.follows(f"(?:{_PARTS_OF_CODE}) (?:of|in|for|from|on|to)"):
+    if mention.follows(f"(?:{_PARTS_OF_CODE}) (?:of|for|on|to)|in|inside|from"):
         return True
     return mention.precedes(f"{KINDS}|attribute") or not mention.follows(
         r"(?:the|an?|my|our|each)(?: \w+){1,2}"
@@ -165,7 +165,8 @@ def is_vocabulary(mention: Mention) -> bool:
 def joined(request: Request, first: Mention, second: Mention) -> bool:
     """Whether two names are neighbours in a list."""
     between = request.text[first.end : second.start]
-    joiner = r"/|\s*(?:,|,?\s*(?:and|&|\+|or)\s*(?:(?:in|to|for|on|of|from|also) )?)\s*"
+    joiner = r"(?:,|,?\s*(?:and|&|\+|or)\s*(?:(?:in|to|for|on|of|from|also) )?)"
+    joiner = rf"/|\s*{joiner}\s*|(?: (?:{KINDS})\s*{joiner}\s*the |\s*{joiner}\s*the (?:{KINDS}) )"
     if between.strip() == "," and re.match("(?:when|if|after) [^,]*$", first.before):
         return False  # the comma ends a clause
     return first.end <= second.start and bool(re.fullmatch(joiner, between))

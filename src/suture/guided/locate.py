@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import pairwise
 from pathlib import Path
 
@@ -61,6 +60,8 @@ class Locator:
     def lookup(self, mention: Mention) -> tuple[Found, ...]:
         *qualifiers, short = [part for part in mention.parts if part not in ("self", "cls")] or [""]
         same = self.index.named(short)
+        if not same and re.fullmatch(r"[A-Z]\w+s", mention.text) and mention.before:
+            return tuple(f for f in self.index.named(short[:-1]) if is_type(f.symbol))  # a plural
         qualified = [each for each in same if _qualifies(each, qualifiers)]
         is_variable = len(qualifiers) == 1 and qualifiers[0].islower()
         if qualified or not is_variable or mention.arguments is None:
@@ -86,11 +87,11 @@ class Locator:
         if frames := [each for each in named if grammar.is_frame(each.mention)]:
             if not any(grammar.is_subject(each.mention) for each in named if each not in frames):
                 return [self.one_of(frames[-1], request, named)]
-        if family := self._family(request):
-            return family
         self.refuse_missing(request, named)
         chosen = _main_mentions(request, named)
-        if len(chosen) == 1 and not grammar.is_certain(chosen[0].mention):
+        if len(chosen) == 1 and (
+            not grammar.is_certain(chosen[0].mention) or _is_only_read(request, chosen[0])
+        ):
             chosen = []
         if not chosen:
             likely = [
@@ -104,18 +105,6 @@ class Locator:
         if len(chosen) == 1 and (each_own := _in_each_class(request, chosen[0], named)):
             return each_own
         return list(dict.fromkeys(self._meant(each, request, named) for each in chosen))
-
-    def _family(self, request: Request) -> list[Found]:
-        """The functions that a pattern such as `load_*` covers."""
-        pattern = re.search(r"(?<![\w*])(?:\w+_\*|\*_\w+)(?![\w*])", request.text)
-        if not pattern or len(self.index.files) != 1:
-            return []
-        path = self.index.files[0]
-        return [
-            Found(path, symbol)
-            for symbol in self.draft.symbols(path)
-            if symbol.kind in ("function", "method") and fnmatchcase(symbol.short_name, pattern[0])
-        ]
 
     def _meant(self, named: Named, request: Request, others: Sequence[Named]) -> Found:
         """In `Size(1) < Size(2)`, it is the class's `__lt__` that is in question."""
@@ -144,6 +133,11 @@ class Locator:
             if (only_classes or listed or is_first) and self._is_missing(mention, listed):
                 raise self.missing(mention.text)
 
+    def only_file(self, part: str) -> Path:
+        if len(self.index.files) != 1:
+            raise Refused(f"It isn't clear which file's {part} to change. Give the file's path.")
+        return self.index.files[0]
+
     def missing(self, name: str) -> Refused:
         files = self.index.files
         where = self.draft.root.show(files[0]) if len(files) == 1 else "The project"
@@ -154,7 +148,8 @@ class Locator:
     def _is_missing(self, mention: Mention, listed: bool) -> bool:
         if self.lookup(mention) or grammar.is_vocabulary(mention) or grammar.is_reference(mention):
             return False
-        if mention.reported or mention.precedes("is missing from"):
+        is_attribute = mention.text.startswith("self.") and mention.arguments is None
+        if mention.reported or is_attribute or mention.precedes("is missing from"):
             return False
         if not mention.is_code:
             word = mention.text.lower()
@@ -223,6 +218,7 @@ class Locator:
             lambda f: f.symbol.kind == "method" and named.mention.follows(r"\."),
             lambda f: (f.path, f.symbol.parent) in siblings and f.symbol.parent,
             lambda f: any(" " in text and text in self.search.code(f) for text in texts),
+            lambda f: not re.fullmatch(r"(\w+) = [\w.]+\.\1", f.symbol.signature),  # an alias
             lambda f: not f.symbol.parent,
             lambda f: f.symbol.kind != "constant",
             lambda f: request.holds(f.path.stem),
@@ -240,6 +236,14 @@ class Locator:
             for f in left[:8]
         )
         raise Refused(f"{named.mention.text} can mean {choices}. Name one, or give its file.")
+
+
+def _is_only_read(request: Request, named: Named) -> bool:
+    """In "don't print BANNER when quiet", the constant is no place for a condition."""
+    mention = named.mention
+    is_placed = grammar.is_subject(mention) or grammar.is_object(mention)
+    is_constant = named.found[0].symbol.kind == "constant"
+    return is_constant and not is_placed and request.says("when|if|unless")
 
 
 def _in_each_class(request: Request, member: Named, named: Sequence[Named]) -> list[Found]:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import grammar
+from suture.guided import grammar, needs
 from suture.guided.grammar import KINDS
 from suture.guided.locate import Locator, file_named
 from suture.guided.request import STOP_WORDS, Mention, Request
@@ -43,7 +43,26 @@ def plan(request: Request, locator: Locator) -> list[Step]:
 
 
 def _rename(request: Request, locator: Locator) -> list[Step]:
-    return _rename_as_told(request, locator) or _rename_as_hinted(request, locator)
+    ways = _rename_as_told, _rename_as_hinted, _rename_for_privacy
+    return next(filter(None, (way(request, locator) for way in ways)), [])
+
+
+def _rename_for_privacy(request: Request, locator: Locator) -> list[Step]:
+    """In Python, what is private has a leading underscore."""
+    wish = re.fullmatch(
+        rf"(?:make )?(?:the )?\S+(?: (?:{KINDS}))?(?: should be)? (private|public)(?: \W)?",
+        request.gist,
+    )
+    if not wish or len(named := locator.direct(request)) != 1:
+        return []
+    found = locator.one_of(named[0], request)
+    old = found.symbol.short_name
+    if found.path.suffix != ".py" or old.endswith("__"):
+        return []
+    if old.startswith("_") == (wish[1] == "private"):
+        raise Refused(f"{old} is already {wish[1]}.")
+    new = f"_{old}" if wish[1] == "private" else old.lstrip("_")
+    return [Step(Action.RENAME, request, found.path, found.symbol, new)]
 
 
 def _rename_as_hinted(request: Request, locator: Locator) -> list[Step]:
@@ -60,7 +79,7 @@ def _rename_as_hinted(request: Request, locator: Locator) -> list[Step]:
 
 
 def _rename_as_told(request: Request, locator: Locator) -> list[Step]:
-    if not request.says(_RENAMES):
+    if not request.says(_RENAMES) or request.says("^(?:add|write|create|implement|define) an?"):
         return []
     words = [m for m in request.mentions if m.is_code or m.text.lower() not in STOP_WORDS]
     new = next((m for m in words if m.follows(f"(?:{_NEW_NAME})(?: just)?")), None)
@@ -206,7 +225,7 @@ def _imports(request: Request, locator: Locator) -> list[Step]:
     if request.says("remove|delete|drop|take out|unused|rid|never used|not used"):
         if len(words) > 3 or locator.direct(request):
             return []
-        return [Step(Action.UNIMPORT, request, _only_file(locator), name=" ".join(words))]
+        return [Step(Action.UNIMPORT, request, locator.only_file("imports"), name=" ".join(words))]
     if not request.says(r"^(?:please |pls )?import|^from|add|need|needs|missing"):
         return []
     if written := re.search(rf"{_FROM_IMPORT}|import [\w.]+ as \w+", text):
@@ -214,15 +233,23 @@ def _imports(request: Request, locator: Locator) -> list[Step]:
     elif turned := re.search(r"import (?:of |for )?(\w+(?:(?:,| and) \w+)*) from ([\w.]*\w)", text):
         statement = f"from {turned[2]} import {turned[1].replace(' and', ',')}"
     elif len(words) == 1 or all(w.partition(".")[0] in sys.stdlib_module_names for w in words):
-        statement = "\n".join(f"import {word}" for word in words)
+        statement = "\n".join(_import_of(word, locator) for word in words)
     else:
         return []
-    if not statement or not all(word in statement for word in words):
+    if not statement or not all(part in statement for word in words for part in word.split(".")):
         return []
-    return [Step(Action.IMPORT, request, _only_file(locator), name=statement)]
+    return [Step(Action.IMPORT, request, locator.only_file("imports"), name=statement)]
 
 
-def _only_file(locator: Locator) -> Path:
-    if len(locator.index.files) != 1:
-        raise Refused("It isn't clear which file's imports to change. Give the file's path.")
-    return locator.index.files[0]
+def _import_of(word: str, locator: Locator) -> str:
+    """A module, or else a name in one."""
+    module, _, name = word.rpartition(".")
+    if word in sys.stdlib_module_names or locator.only_file("imports").suffix != ".py":
+        return f"import {word}"
+    if not module and (home := needs.standard_home(word)):
+        return f"from {home} import {word}"
+    if needs.is_standard_member(module, name) or (module and name[0].isupper()):
+        return f"from {module} import {name}"
+    if not module and word[0].isupper() and not word.isupper():
+        raise Refused(f"It isn't clear where {word} is from. Say `import {word} from MODULE`.")
+    return f"import {word}"

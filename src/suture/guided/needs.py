@@ -67,10 +67,20 @@ def _import_of(name: str, text: str, step: Step) -> str:
             return f"import {name}.{below}" if below in used_as_module else f"import {name}"
     is_called = re.search(rf"(?<![\w.]){re.escape(name)}\(|@{re.escape(name)}\b", text)
     if (name[0].isupper() or is_called) and (name not in _TOO_COMMON or step.request.holds(name)):
-        for module in _COMMON:
-            if not name.startswith("_") and name in _exports(module):
-                return f"from {module} import {name}"
+        if module := standard_home(name):
+            return f"from {module} import {name}"
     return ""
+
+
+def standard_home(name: str) -> str:
+    """The everyday standard module that offers a name, if any does."""
+    homes = (module for module in _COMMON if not name.startswith("_") and name in _exports(module))
+    return next(homes, "")
+
+
+def is_standard_member(module: str, name: str) -> bool:
+    """Whether it is known to be in a standard module, and no module itself."""
+    return bool(stdlib_has(module, name)) and f"{module}.{name}" not in sys.modules
 
 
 def _exports(module: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from suture.errors import Refused
-from suture.guided import additions, mechanical
+from suture.guided import additions, beyond, groups, mechanical, special
 from suture.guided.grammar import ARTICLES, GIVES, KINDS, PARAMETER, REFUSES, joined
 from suture.guided.locate import Locator
 from suture.guided.request import Mention, Request, stem
@@ -24,6 +24,11 @@ _DOCS = (
     "doc ?strings?|documentation|doc comments?|jsdoc|(?:un)?documented|docs (?:for|of|to|on|should)"
     "|(?:^|(?<=[,.:;] )|(?:please|pls|you|and|also|to) )document|(?:add|write|needs?|no) docs"
 )
+_MODULE_DOCS = (
+    r"(?:module|file|top)(?: 's|(?: -)? level)? doc ?string|document (?:the|this) (?:module|file)$"
+    r"|doc ?string (?:to|for|at the top of)(?: the| this)? (?:module|file|\S+\.py)"
+    r"(?! 's| - level)"
+)
 _HINTS = (
     r"type (?:- )?(?:hints?|annotations?|signature)|typehints?|(?:un)?annotated?|untyped"
     r"|(?:add|put|needs?|missing|no|lacks|wants?)(?: \w+){0,3}? (?:hints|annotations?|typing)"
@@ -35,6 +40,8 @@ _REPLACES = (
     r"no longer|(?:not|never|don't|shouldn't|stop|without) (?:raise|raising|throw)"
     r"|catch|wrap|re - raise|reraise|remove|drop|delete|parameter \S+ that|optional|flag"
 )
+_INCREASES = r"raise (?:it|that|this|the(?: \w+){1,3})(?: from \S+)? (?:to|by) \d+"
+_RELAXES = r"^(?:let|allow|accept|permit)|should (?:allow|accept|work)"
 _VAGUE = frozenset(
     """better improve improved faster speed slow clean cleaner cleanup nicer nice good tidy refactor
     optimize optimise bug bugs broken wrong work working properly correctly readable efficient issue
@@ -99,14 +106,21 @@ def _is_new_job(so_far: Request, part: Request, locator: Locator) -> bool:
 def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> list[Step]:
     if _asks_where(request, locator):
         return [Step(Action.FIND, request, f.path, f.symbol) for f in _sought(request, locator)]
-    if steps := mechanical.plan(request, locator) or additions.special(request, locator):
+    beyond.refuse(request, locator)
+    if steps := mechanical.plan(request, locator) or special.plan(request, locator):
         return steps
+    if request.says(_MODULE_DOCS) and not locator.direct(request):
+        return [Step(Action.DOCUMENT, request, locator.only_file("docstring"), name="the module")]
+    for action, cue in ((Action.DOCUMENT, _DOCS), (Action.ANNOTATE, _HINTS)):
+        if request.says(cue) and not request.says(_DELETES):
+            if steps := groups.lacking(request, locator, action):
+                return steps
     if _is_addition(request, locator):
         return additions.plan(request, locator)
     if earlier and not locator.direct(request):
         targets = [Found(step.path, step.target) for step in earlier if step.target]
     else:
-        targets = locator.targets(request)
+        targets = groups.matching(request, locator) or locator.targets(request)
     if not targets:
         raise Refused(f"It isn't clear what this applies to: {request.text}")
     action = _action(request, locator, targets)
@@ -188,8 +202,9 @@ def _action(request: Request, locator: Locator, targets: list[Found]) -> Action:
         return Action.DELETE
     own = {stem(word) for each in targets for word in split_words(each.symbol.name)}
     said = [word for word in request.terms if stem(word) not in own and word not in _VAGUE]
+    is_pointed = mentions or request.says(r"\d+|defaults? (?:should be|to)")
     # Where the place is a guess too, one word is not enough to go by.
-    if len(said) < (1 if mentions or re.search(r"\d", request.text) else 2) and not request.quoted:
+    if len(said) < (1 if is_pointed else 2) and not request.quoted:
         raise Refused(
             "The request doesn't say what should be different. Describe the new behaviour."
         )
@@ -201,7 +216,10 @@ def _action(request: Request, locator: Locator, targets: list[Found]) -> Action:
 
 def _is_guard(request: Request) -> bool:
     """Whether the wish, rather than the complaint, is that some input be dealt with at once."""
-    if request.says(_REPLACES):
+    if request.says(_REPLACES) or request.says(_INCREASES):
+        return False
+    *complaint, wish = map(Request, re.split(r"(?<=[.?!])\s+", request.text))
+    if complaint and wish.says(_RELAXES) and not wish.says(REFUSES):
         return False
     error = r"\w+(?:error|exception)"
     if request.says(REFUSES):
@@ -262,6 +280,16 @@ def _is_deletion(request: Request, mentions: list[Mention]) -> bool | None:
     return True if rest.says(rf"{gone}(?: please| entirely| completely)?(?: \W)?$") else None
 
 
+_OF_ITS_ARGUMENTS = (
+    rf"(?:add|take|accept|needs?|give \S+)(?: \S+){{1,4}} (?:{PARAMETER})|be optional"
+    r"|(?:take|accept) an optional"
+)
+_OF_THE_CLASS = (
+    r"inherits?|subclass|derives?|extends?|base class|dataclass"
+    r"|^make \S+ an? \w*(?:error|exception)"
+)
+
+
 def _inside(found: Found, action: Action, request: Request, locator: Locator) -> list[Found]:
     """A class is never rewritten whole: the edit belongs to one of its members."""
     if not is_type(found.symbol):
@@ -273,18 +301,19 @@ def _inside(found: Found, action: Action, request: Request, locator: Locator) ->
     ]
     if action is Action.ANNOTATE and not request.says("constructor"):
         return [each for each in members if each.symbol.kind == "method"]
-    if (
-        found.symbol.kind == "function"
-        or not members
-        or request.says("inherit|subclass|derive|extend|base class|dataclass")
-    ):
+    if found.symbol.kind == "function" or not members or request.says(_OF_THE_CLASS):
         return [found]
     constructor = [m for m in members if m.symbol.short_name in ("__init__", "constructor")]
     constructor = constructor or [m for m in members if m.symbol.short_name == "__new__"]
     name = re.escape(found.symbol.short_name)
     called = re.search(rf"\b{name}\([^()]*\)(?![.\[])", request.text)
     builds = request.says(r"construct\w*|creat\w+|built|instantiat\w+|init|initiali[sz]\w+")
-    if constructor and (builds or (action is Action.GUARD and called)):
+    builds |= request.says(_OF_ITS_ARGUMENTS) and not request.says("methods?")
+    taken = re.findall(r"[(,] ?(\w+)", constructor[0].symbol.signature)[1:] if constructor else []
+    checks_one = called or (
+        request.says(f"{name.lower()} (?:should|must)") and any(map(request.holds, taken))
+    )
+    if constructor and (builds or (action is Action.GUARD and checks_one)):
         return constructor[:1]
     # A call of the class, or a check on what it is given, points to its constructor.
     likely = constructor[:1] if called or action is Action.GUARD else []

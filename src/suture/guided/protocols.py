@@ -12,14 +12,27 @@ _OPERATORS = {
     **{"+=": "iadd", "-=": "isub", "*=": "imul", "|=": "ior", "&=": "iand"},
 }
 _OPERATOR = "|".join(map(re.escape, sorted(_OPERATORS, key=len, reverse=True)))
+_MANAGER = r"(?:be|as|make \S+|into) a context manager|(?:used|usable|work) in a (?:with|\") \w+"
 _WORDS = {
     "hash": r"(?:un)?hashable|hashing|(?:dict|dictionary) keys?|in a set",
     "repr": r"reprs?|debugger|repl|(?:prints?|printed) as|is printed",
     "contains": r"membership|in operator",
-    "iter": r"(?:not|be|it|them) iterable|iterate over|loop over|iterating|looping over",
+    "iter": r"(?:not|be|it|them|make \S+) iterable|iterate over|loop over|iterating|looping over",
     "bool": r"truthy|falsy|falsey|truthiness",
     "getitem": r"subscriptable|indexable|indexing|slicing|square (?:- )?brackets?",
     "str": r"printing|print an?|(?:prints?|printed) as",
+    "eq": r"(?:be|compare|compares|count as) equal(?! to)|equality",
+    "call": r"(?:not|be|make \S+) callable",
+    "enter": _MANAGER,
+    "exit": _MANAGER,
+    "lt": r"sortable|orderable",
+}
+_ARITHMETIC = {
+    "mul": r"multiplying|multiplication",
+    "truediv": r"dividing an?|dividing by",
+    "sub": r"subtracting|subtraction",
+    "add": r"adding two",
+    "neg": r"negating|negation",
 }
 _SYNTAX = {
     "iter": r"\bfor \w+(?:, ?\w+)* in \w+(?:`|:|\s+(?:should|to|work))",
@@ -32,12 +45,13 @@ _SYNTAX = {
 }
 
 
-def implied(request: Request) -> list[str]:
-    """The likeliest first."""
+def implied(request: Request, *, in_words: bool = True) -> list[str]:
+    """The likeliest first. Arithmetic `in_words` may as well be about numbers in some method."""
     text = request.text
     found = [name for name in _BUILTINS if re.search(rf"(?<![\w.]){name}\(", text)]
     found += [name for name, cue in _SYNTAX.items() if re.search(cue, text)]
     found += [name for name, cue in _WORDS.items() if request.says(cue)]
+    found += [name for name, cue in _ARITHMETIC.items() if in_words and request.says(cue)]
     written = rf"`\w+ ({_OPERATOR}) [^`]+`|\) ({_OPERATOR}) \w+[(.]|`({_OPERATOR})`"
     written += r"|\b\w+ (==|!=) (?:None|[a-z]\w*) (?:is|gives|returns|raises|should|fails|blows)"
     spoken = rf"(?:support|supports|with|the|and|using) ({_OPERATOR})(?=[ ,.]|$)"

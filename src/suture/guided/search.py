@@ -24,6 +24,7 @@ _TEST_FILE = re.compile(
 _NUMBER = r"(?<![\w.])\d[\d.]*\d\b"
 _OF_A_VALUE = (
     r"constant|defaults?|limit|setting|^set|bump|increase|lower|(?:list|table|map|tuple) of"
+    r"|^add .* to the \w+s$"
 )
 _ERROR = r"\w+(?:Error|Exception|Warning): "
 
@@ -57,6 +58,15 @@ def pieces(literal: str) -> list[tuple[str, float]]:
     ]
     whole = [(literal, 1.0)] if len(literal) > 2 else []
     return [*whole, *(run for run in runs if len(run[0]) > 7)][:30]
+
+
+def _has_the_default(request: Request, symbol: Symbol) -> bool:
+    """Whether the request is about the default of a parameter that this function gives one."""
+    optional = re.findall(r"[(,] ?(\w+)(?:: [^=(),]+)? ?=", symbol.signature)
+    return symbol.kind != "constant" and any(
+        request.says(f"default(?: value)?(?: for| of)? {name}|{name} (?:should )?defaults?")
+        for name in map(str.lower, optional)
+    )
 
 
 def _nested(one: Found, other: Found) -> bool:
@@ -113,6 +123,7 @@ class Search:
                 text + (each in likely) + (each in special) * (2 if within else 1)
             )
             scores[each] += 0.2 / (hits.index(each) + 2) if each in hits else 0
+            scores[each] += 2 * _CLUE * _has_the_default(request, each.symbol)
             if each.symbol.kind == "constant":
                 value = each.symbol.signature.partition("=")[2]
                 scores[each] *= 1 if request.says(_OF_A_VALUE) else 0.6

@@ -3,6 +3,7 @@
 import ast
 import re
 import textwrap
+from itertools import takewhile
 
 from suture.errors import Refused
 from suture.guided import describe
@@ -19,6 +20,9 @@ _WIDTH = 79
 
 
 def write(attempt: Attempt) -> None:
+    if not attempt.step.target:
+        _write_for_module(attempt)
+        return
     module, place, request = attempt.module, attempt.definition, attempt.step.request
     if not module or not place:
         _write_comment(attempt)
@@ -43,6 +47,23 @@ def write(attempt: Attempt) -> None:
         start, end = module.span(node.body[0])
         new = _revised(attempt, module, node)
         attempt.draft.write(path, module.text[:start] + new + module.text[end:])
+
+
+def _write_for_module(attempt: Attempt) -> None:
+    module, path = attempt.module, attempt.step.path
+    if not module:
+        raise Refused("suture writes a module's docstring only in a Python file that parses.")
+    if has_docstring(module.tree) or attempt.step.request.says("remove|delete|drop"):
+        raise Refused("suture can add a module's docstring, but not change or remove one.")
+    public = [s.signature for s in module.symbols if not s.parent and s.kind != "constant"]
+    outline = "\n".join([f"# {path.name}", *(line[:_WIDTH] for line in public[:_CODE_LINES])])
+    code = _literal(_dictated(attempt) or _ask(attempt, outline), "")
+    # A shebang and a declared encoding work only on the first lines, and a licence goes above.
+    comments = len(list(takewhile(lambda line: line.startswith("#"), module.lines)))
+    is_about_code = bool(comments < len(module.lines) and module.lines[comments].strip())
+    fixed = [n for n, line in enumerate(module.lines[:2], 1) if re.match("#!|#.*coding[:=]", line)]
+    line = max(fixed, default=0) if is_about_code else comments
+    attempt.draft.write(path, layout.insert(module.text, line, code, below=1))
 
 
 def restored(code: str, doc: list[str]) -> str:
