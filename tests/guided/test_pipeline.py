@@ -357,3 +357,16 @@ def test_a_module_docstring_goes_below_the_comments_that_open_the_file(tmp_path,
         project, ScriptedModel(["Helpers."]), "add a module docstring", ["m.py"]
     ).change
     assert change.files[0].after.decode() == f'{above}"""Helpers."""\n\n{below}'
+
+
+def test_a_line_given_by_number_is_pointed_out_to_the_model(ask):
+    ask("on line 33, give None if there are none", "    return items[0] if items else None")
+    assert "The line that is meant: return items[0]" in last_question(ask)
+
+
+def test_a_function_that_is_named_and_left_alone_gets_a_note(ask):
+    ask(
+        "late_fee is too high, old_report is too. Cap it at 9",
+        "    fee = days * rate\n    return min(fee, 9)",
+    )
+    assert "The request also names old_report, which is unchanged." in ask.proposal.warnings

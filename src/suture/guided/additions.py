@@ -32,6 +32,8 @@ _MAKE_IT = r"(?:write|implement|create|add|define) (?:it|one|that|this)(?= \W|$|
 WISHES = (
     r"add|support|supports|able|usable|work|works|way to|lacks?|missing|give|implement|iterable"
 )
+STATE = r"(?:attribute|field) .*(?:initially|at first|starts|starting|defaults?|set to)"
+"""Something for the constructor to set, rather than for a property to work out."""
 _NO_NAMES = "through|via|inside|docs|documentation|types|annotations|tests?"
 _ADJECTIVE = (
     r"read|only|static|class|small|public|private|module|level|simple|async|little|standalone"
@@ -147,7 +149,8 @@ def plan(request: Request, locator: Locator) -> list[Step]:
     names = [new_name(request, locator)]
     several = request.says("functions|helpers|methods|properties|constants|classes")
     for mention in request.mentions:
-        if (last := names[-1]) and mention.start > last.start and locator.is_fresh(mention):
+        is_new = mention.text.startswith("__") or locator.is_fresh(mention)
+        if (last := names[-1]) and mention.start > last.start and is_new:
             if grammar.joined(request, last, mention) or (several and mention.follows("and|,")):
                 names.append(mention)
     return [_step(request, locator, mention) for mention in names]

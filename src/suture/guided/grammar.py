@@ -10,8 +10,24 @@ from suture.guided.request import STOP_WORDS, Mention, Request
 KINDS = "function|func|fn|method|property|class|constant|helper|decorator|generator|struct|macro"
 ARTICLES = "(?: (?:the|a|an|our|its|that|this|old|existing|unused|deprecated|private|both))*"
 PARAMETER = r"arguments?|args?|parameters?|params?|kwargs?|options?|flags?|keyword"
-REFUSES = r"raise|throw|reject|refuse|guard|validate|disallow|forbid|error out|fail"
+REFUSES = (
+    r"raise(?!(?: \S+){1,3} to the power)|throw(?! away| out)|reject|refuse|guard|validate|disallow"
+    r"|forbid|error out|fail(?! gracefully| silently| softly)"
+)
 GIVES = r"return|give|hand|yield|exit|bail|do nothing|no - op"
+SPARES = r"(?:not|don't|never|without) (?:touch|change|modify|edit|touching|changing)"
+POLITE = r"^(?:(?:please|pls|can you|could you|also|then|and|now|just|ok|,) )*"
+WISH = "should|must|make|fix|change|add|remove|delete|rename|replace|instead|update"
+DOCS = (
+    "doc ?strings?|documentation|doc comments?|jsdoc|(?:un)?documented|docs (?:for|of|to|on|should)"
+    "|(?:^|(?<=[,.:;] )|(?:please|pls|you|and|also|to) )document|(?:add|write|needs?|no) docs"
+)
+HINTS = (
+    r"type (?:- )?(?:hints?|annotations?|signature)|typehints?|(?:un)?annotated?|untyped"
+    r"|(?:add|put|needs?|missing|no|lacks|wants?)(?: \w+){0,3}? (?:hints|annotations?|typing)"
+    r"|(?:add|put|needs?|missing|lacks)(?: the| some| proper)? types|be typed"
+    r"|return (?:types?|annotations?)(?! error)|mypy|pyright|(?:add|put) - > \w+"
+)
 
 _SUBJECT_OF = (
     "should|shouldn't|must|needs?|ought|has to|is|isn't|does|doesn't|returns|raises|crashes|fails"
@@ -39,6 +55,7 @@ _PARTS_OF_CODE = (
     rf"{PARAMETER}|signature|defaults?|result|return value|body|docstring|loop|check|bug|typo"
     "|exception|error message"
 )
+_IS_TO_BE_USED = r"(?:should|must)(?: \w+)? be (?:called|used|invoked) (?:by|in|from|at|inside)"
 _OPENING = r"(?:^|[.;!?:] )(?:please |pls |can you |could you )?"
 _NEXT_IS_OBJECT = "the|a|an|all|it|them|its|each|every|any|items|values"
 
@@ -58,6 +75,12 @@ def is_subject(mention: Mention) -> bool:
 
 def is_object(mention: Mention) -> bool:
     return mention.follows(f"^|(?:{_OBJECT_OF}){ARTICLES}")
+
+
+def bears_the_wish(mention: Mention) -> bool:
+    """Whether it is what should change, where another name may only set the scene."""
+    is_told = mention.follows("make|fix|let|have|change|update|^in")
+    return is_told or mention.precedes("should|shouldn't|must|needs to|has to|ought")
 
 
 def is_parameter(mention: Mention) -> bool:
@@ -83,6 +106,10 @@ def is_reference(mention: Mention) -> bool:
         r"|(?:'d|d|would) like|(?:want|like|able) to (?:call|use)"
     ) or is_frame(mention):
         return False
+    if mention.follows("be (?:called|used|invoked) by"):
+        return False
+    if mention.follows(SPARES) or mention.precedes(_IS_TO_BE_USED):
+        return True
     if mention.follows("raise") and mention.precedes("to|from|by"):
         return False  # a value that is to go up
     return mention.precedes("=(?! [=>])") or mention.follows(
@@ -165,8 +192,10 @@ def is_vocabulary(mention: Mention) -> bool:
 def joined(request: Request, first: Mention, second: Mention) -> bool:
     """Whether two names are neighbours in a list."""
     between = request.text[first.end : second.start]
-    joiner = r"(?:,|,?\s*(?:and|&|\+|or)\s*(?:(?:in|to|for|on|of|from|also) )?)"
+    joiner = r"(?:,|,?\s*(?:and|&|\+|n?or|as well as)\s*(?:(?:in|to|for|on|of|from|also) )?)"
     joiner = rf"/|\s*{joiner}\s*|(?: (?:{KINDS})\s*{joiner}\s*the |\s*{joiner}\s*the (?:{KINDS}) )"
-    if between.strip() == "," and re.match("(?:when|if|after) [^,]*$", first.before):
+    if between.strip() == "," and re.match(
+        "(?:when|if|after|like|unlike|as with)(?: [^,]*)?$", first.before
+    ):
         return False  # the comma ends a clause
     return first.end <= second.start and bool(re.fullmatch(joiner, between))

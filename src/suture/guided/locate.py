@@ -13,9 +13,14 @@ from suture.guided import grammar, protocols
 from suture.guided.asking import Asker
 from suture.guided.request import STOP_WORDS, Mention, Request, stem
 from suture.guided.search import Search, is_test, is_type, literals
+from suture.source import names
 from suture.source.draft import Draft
 from suture.source.index import Found, Index, split_words
 from suture.source.root import Root
+
+_LINE = re.compile(
+    r"(?:(?:^|\b(?:on|at|in|around|fix) )[Ll]ine |\.[a-z]{1,4}:)(\d{1,7})\b(?! of (?!\S+\.[a-z]))"
+)
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,21 @@ class Locator:
             return each_own
         return list(dict.fromkeys(self._meant(each, request, named) for each in chosen))
 
+    def at_line(self, request: Request) -> tuple[Found, str] | None:
+        """The symbol at a line that the request gives by number, and that line's text."""
+        given = _LINE.search(request.text)
+        if not given or len(self.index.files) != 1 or given[0] in " ".join(request.quoted):
+            return None
+        path, number = self.index.files[0], int(given[1])
+        symbol = names.innermost(self.draft.symbols(path), number)
+        others = [
+            n for n in self.direct(request) if not n.is_class and grammar.is_certain(n.mention)
+        ]
+        # The file may have changed since the number was read, so a name counts for more.
+        if not symbol or any(Found(path, symbol) not in each.found for each in others):
+            return None
+        return Found(path, symbol), self.draft.document(path).text.split("\n")[number - 1].strip()
+
     def _meant(self, named: Named, request: Request, others: Sequence[Named]) -> Found:
         """In `Size(1) < Size(2)`, it is the class's `__lt__` that is in question."""
         found = self.one_of(named, request, others)
@@ -168,8 +188,8 @@ class Locator:
 
     def _is_in_use(self, word: str) -> bool:
         """Whether a plain word is a variable, or the everyday name of a class or a module."""
-        names = (f.symbol.name for f in self.index.search([word], 20) if f.symbol.kind == "class")
-        if any(split_words(name)[-1:] == [word.lower()] for name in names):
+        classes = (f.symbol for f in self.index.search([word], 20) if f.symbol.kind == "class")
+        if any(split_words(each.name)[-1:] == [word.lower()] for each in classes):
             return True
         return self.is_variable(word)
 
@@ -285,17 +305,18 @@ def _main_mentions(request: Request, named: Sequence[Named]) -> list[Named]:
         if not any((f.path, f.symbol.name) in parents for f in each.found)
     ]
 
-    def rank(group: list[Named]) -> tuple[bool, bool, bool]:
+    def rank(group: list[Named]) -> tuple[bool, ...]:
         first, mention = group[0], group[0].mention
         goes = "from|in|to" if mention.follows("add") else "from|in"
         if group[-1].mention.precedes(goes) and any(
             p.mention.start > mention.start for p in places
         ):
-            return True, True, True
+            return True, True, True, True
         is_home = first.is_class and any((f.path, f.symbol.name) in parents for f in first.found)
         sure = mention.is_code or grammar.is_subject(mention) or len(group) > 1
         is_error = mention.text.endswith(("Error", "Exception")) and len(direct) > 1
-        return is_error, is_home, not (sure or not mention.before)
+        is_wished = not first.is_class and any(grammar.bears_the_wish(n.mention) for n in group)
+        return is_error, is_home, not (sure or not mention.before), not is_wished
 
     return min(direct, key=rank, default=[])
 

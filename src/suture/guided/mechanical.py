@@ -129,6 +129,9 @@ def _move(request: Request, locator: Locator) -> list[Step]:
     anchor = next((n for n in named if n != moved and n.mention.follows(place)), None)
     destination = _destination(request, locator)
     if not (anchor or destination):
+        if moved and moved.mention.is_code and moved.mention.follows("^move(?: the)?"):
+            if all(each == moved or each.is_class for each in locator.named(request)):
+                raise Refused(f"Say where {moved.mention.text} goes: `after NAME`, or `to FILE`.")
         return []
     if moved is None:
         if lost := next((m for m in request.mentions if m.follows(verb) and m.is_code), None):

@@ -1,5 +1,6 @@
 """From a plain request to a checked change. Nothing here writes a file."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from suture.errors import Refused, SutureError
 from suture.guided import callers, checks, drift, mechanical, needs
 from suture.guided.asking import Asker, Rejected
 from suture.guided.locate import Locator, file_named
-from suture.guided.plan import plan
+from suture.guided.plan import left_out, plan
 from suture.guided.request import MAX_CHARACTERS, Request
 from suture.guided.steps import Action, Step
 from suture.guided.writers import add, annotate, change, direct, docstring, guard
@@ -79,7 +80,9 @@ def propose(
     with closing(Index(project.paths, scope, asker.progress.stage)) as index:
         if not index.files:
             raise Refused("There are no source files here. Give a file's path.")
-        steps = plan(Request(text), Locator(draft, index, asker))
+        locator = Locator(draft, index, asker)
+        steps = plan(Request(text), locator)
+        passed_over = left_out(Request(text), locator, steps)
     if all(step.action is Action.FIND for step in steps):
         return _answer(draft, steps)
     if for_callers is not None:
@@ -95,6 +98,10 @@ def propose(
             draft = _with_callers(replace(rewrite, after=draft), for_callers, asker, warnings)
         warnings += replace(rewrite, after=draft).notes(for_callers is not None)
     made = draft.check()
+    added = "\n".join(re.findall(r"(?m)^[+-].*", made.diff))
+    warnings += [
+        f"The request also names {n}, which is unchanged." for n in passed_over if n not in added
+    ]
     if not made.files:
         raise Refused("The code is already as the request asks.")
     return Proposal(made, steps=tuple(steps), warnings=(*made.warnings, *warnings))

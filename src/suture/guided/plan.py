@@ -1,39 +1,39 @@
 """Turn a request into steps. Code narrows the choice of action; the model settles what is left."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from suture.errors import Refused
-from suture.guided import additions, beyond, groups, mechanical, special
-from suture.guided.grammar import ARTICLES, GIVES, KINDS, PARAMETER, REFUSES, joined
+from suture.guided import additions, beyond, clauses, groups, mechanical, special
+from suture.guided.grammar import (
+    ARTICLES,
+    DOCS,
+    GIVES,
+    HINTS,
+    KINDS,
+    PARAMETER,
+    POLITE,
+    REFUSES,
+    WISH,
+    joined,
+)
 from suture.guided.locate import Locator
 from suture.guided.request import Mention, Request, stem
 from suture.guided.search import is_type
 from suture.guided.steps import MAX_STEPS, Action, Step
 from suture.source.index import Found, split_words
 
-_POLITE = r"^(?:(?:please|pls|can you|could you|also|then|and|now|just|ok|,) )*"
 _QUESTION = (
-    rf"{_POLITE}(?:where|which (?:file|line|function|method|class|module)|what (?:line|file)s?"
+    rf"{POLITE}(?:where|which (?:file|line|function|method|class|module)|what (?:line|file)s?"
     r"|(?:in|on|at) (?:which|what)|locate|what(?: 's| is) the signature)"
 )
-_MAYBE_QUESTION = rf"{_POLITE}(?:find|show|report|list|tell|print|what|look|give me|how|why|does)"
-_WISH = "should|must|make|fix|change|add|remove|delete|rename|replace|instead|update"
-_DOCS = (
-    "doc ?strings?|documentation|doc comments?|jsdoc|(?:un)?documented|docs (?:for|of|to|on|should)"
-    "|(?:^|(?<=[,.:;] )|(?:please|pls|you|and|also|to) )document|(?:add|write|needs?|no) docs"
+_MAYBE_QUESTION = (
+    rf"{POLITE}(?:find|show|report|list|tell|print|what|look|give me|how|why|does|is there)"
 )
 _MODULE_DOCS = (
     r"(?:module|file|top)(?: 's|(?: -)? level)? doc ?string|document (?:the|this) (?:module|file)$"
     r"|doc ?string (?:to|for|at the top of)(?: the| this)? (?:module|file|\S+\.py)"
     r"(?! 's| - level)"
-)
-_HINTS = (
-    r"type (?:- )?(?:hints?|annotations?|signature)|typehints?|(?:un)?annotated?|untyped"
-    r"|(?:add|put|needs?|missing|no|lacks|wants?)(?: \w+){0,3}? (?:hints|annotations?|typing)"
-    r"|(?:add|put|needs?|missing|lacks)(?: the| some| proper)? types|be typed"
-    r"|return (?:types?|annotations?)(?! error)|mypy|pyright|(?:add|put) - > \w+"
 )
 _TYPE = r"int|str|bool|float|bytes|dict|list|tuple|object"
 _REPLACES = (
@@ -49,17 +49,12 @@ _VAGUE = frozenset(
     take acting feels seems kind lately talked discussed edge cases handle agreed yesterday
     earlier""".split()
 )
-_CLAUSE = re.compile(r"(?<=[.;!])\s+|\n+|,?\s+(?:and\s+then|and\s+also|and|then)\s+|,\s+also\s+")
-_OWN_VERB = (
-    rf"{_POLITE}(?:add|create|write|remove|delete|drop|rename|move|make|change|give|update|fix"
-    r"|document|annotate|have|let|set|use|call|import|in)"
-)
 
 
 def plan(request: Request, locator: Locator) -> list[Step]:
     steps: list[Step] = []
     last: list[Step] = []
-    for clause in _clauses(request, locator):
+    for clause in clauses.split(request, locator):
         last = _plan_clause(clause, locator, last)
         steps += last
     if len(steps) > MAX_STEPS:
@@ -67,40 +62,15 @@ def plan(request: Request, locator: Locator) -> list[Step]:
     return steps
 
 
-def _clauses(request: Request, locator: Locator) -> Iterator[Request]:
-    """Split where a new job begins: a clause with a place, or a kind of edit, of its own."""
-    masked = request.text
-    for text in (*request.quoted, *(m.arguments for m in request.mentions if m.arguments)):
-        masked = masked.replace(text, "_" * len(text))
-    start = 0
-    cuts = list(_CLAUSE.finditer(masked))
-    for cut, following in zip(cuts, [*cuts[1:], None], strict=False):
-        so_far = Request(request.text[start : cut.start()])
-        part = Request(request.text[cut.end() : following.start() if following else None])
-        if _is_new_job(so_far, part, locator):
-            yield so_far
-            start = cut.end()
-    yield Request(request.text[start:])
-
-
-def _is_new_job(so_far: Request, part: Request, locator: Locator) -> bool:
-    if not so_far.says(f"{_WISH}|create|write|move|drop|give|set|document|import|{REFUSES}"):
-        return False  # a symptom, whose cure is still to come
-    if part.says(r"(?:update|fix|change|adjust)(?: \w+){0,2} (?:callers?|uses|usages?|references)"):
-        return False  # a rename or a move does that by itself
-    own = locator.direct(part)
-    if additions.wanted(part, locator) and not additions.wanted(so_far, locator):
-        return any(not each.is_class for each in locator.direct(so_far)) and part.says("add|give")
-    has_verb = part.says(_OWN_VERB) or any(n.mention.precedes("should|must|needs?") for n in own)
-    if not has_verb:
-        return False
-    earlier = {found for each in locator.named(so_far) for found in each.found}
-    if any(each.mention.is_code and earlier.isdisjoint(each.found) for each in own):
-        return True
-    if additions.wanted(so_far, locator):
-        return additions.wanted(part, locator) and not part.says(f"it|{_DOCS}|{_HINTS}")
-    kinds = [[clause.says(cue) for cue in (_DOCS, _HINTS, "rename")] for clause in (so_far, part)]
-    return kinds[0] != kinds[1] and not so_far.says("has no|missing|lacks|without")
+def left_out(request: Request, locator: Locator, steps: list[Step]) -> list[str]:
+    """The functions that the request seems to want changed, and that no step is about."""
+    touched = {symbol for step in steps for symbol in (step.target, step.anchor)}
+    return [
+        each.mention.short_name
+        for each in locator.direct(request)
+        if each.mention.is_code and each.found[0].symbol.kind in ("function", "method")
+        if touched.isdisjoint(found.symbol for found in each.found)
+    ]
 
 
 def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> list[Step]:
@@ -111,13 +81,20 @@ def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> lis
         return steps
     if request.says(_MODULE_DOCS) and not locator.direct(request):
         return [Step(Action.DOCUMENT, request, locator.only_file("docstring"), name="the module")]
-    for action, cue in ((Action.DOCUMENT, _DOCS), (Action.ANNOTATE, _HINTS)):
+    for action, cue in ((Action.DOCUMENT, DOCS), (Action.ANNOTATE, HINTS)):
         if request.says(cue) and not request.says(_DELETES):
             if steps := groups.lacking(request, locator, action):
                 return steps
     if _is_addition(request, locator):
         return additions.plan(request, locator)
-    if earlier and not locator.direct(request):
+    return _plan_changes(request, locator, earlier)
+
+
+def _plan_changes(request: Request, locator: Locator, earlier: list[Step]) -> list[Step]:
+    line = ""
+    if numbered := locator.at_line(request):
+        targets, line = [numbered[0]], numbered[1]
+    elif earlier and not locator.direct(request):
         targets = [Found(step.path, step.target) for step in earlier if step.target]
     else:
         targets = groups.matching(request, locator) or locator.targets(request)
@@ -133,9 +110,20 @@ def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> lis
         if len(each.found) == 1 or each.found[0].symbol.parent == targets[0].symbol.parent
     )
     return [
-        Step(action, _about(request, each, targets), each.path, each.symbol, related=related)
+        Step(
+            act, _about(request, each, targets), each.path, each.symbol, related=related, line=line
+        )
         for each in targets
+        for act in (action, *_besides(action, request, each))
     ]
+
+
+def _besides(action: Action, request: Request, found: Found) -> list[Action]:
+    is_both = request.says(
+        rf"(?:{DOCS}) and(?: \w+)? (?:{HINTS})|(?:{HINTS}) and(?: an?)? (?:{DOCS})"
+    )
+    is_callable = found.symbol.kind in ("function", "method")
+    return [Action.ANNOTATE] if action is Action.DOCUMENT and is_both and is_callable else []
 
 
 def _about(request: Request, one: Found, targets: list[Found]) -> Request:
@@ -155,8 +143,8 @@ def _about(request: Request, one: Found, targets: list[Found]) -> Request:
 def _asks_where(request: Request, locator: Locator) -> bool:
     if request.mentions and not request.mentions[0].before and request.mentions[0].is_code:
         return False  # a function that is called `where` or `find`
-    is_a_place = request.says(f"{_POLITE}where (?:we|you|it|the|they)")
-    if request.says(_QUESTION) and not request.says(_WISH) and not is_a_place:
+    is_a_place = request.says(f"{POLITE}where (?:we|you|it|the|they)")
+    if request.says(_QUESTION) and not request.says(WISH) and not is_a_place:
         return True
     if not request.says(f"{_QUESTION}|{_MAYBE_QUESTION}"):
         return False
@@ -164,11 +152,13 @@ def _asks_where(request: Request, locator: Locator) -> bool:
 
 
 def _is_addition(request: Request, locator: Locator) -> bool:
+    if request.says(additions.STATE) and not request.says("class attribute|property|read - only"):
+        return False
     if additions.wanted(request, locator):
         return True
-    if request.says(f"{_DOCS}|{_HINTS}|{_DELETES}|{_OBSOLETE}") or request.says(REFUSES):
+    if request.says(f"{DOCS}|{HINTS}|{_DELETES}|{_OBSOLETE}") or request.says(REFUSES):
         return False
-    if not additions.possible(request, locator):
+    if not additions.possible(request, locator) or locator.at_line(request):
         return False
     return _settle(request, locator, [Action.ADD, Action.CHANGE]) is Action.ADD
 
@@ -190,10 +180,10 @@ def _settle(request: Request, locator: Locator, actions: list[Action]) -> Action
 def _action(request: Request, locator: Locator, targets: list[Found]) -> Action:
     names = {each.symbol.short_name.lower() for each in targets}
     mentions = [m for m in request.mentions if m.short_name.lower() in names]
-    if request.says(_DOCS) and not request.says(r"as (?:the|its) \S+ says?|but|according to"):
+    if request.says(DOCS) and not request.says(r"as (?:the|its) \S+ says?|but|according to"):
         return Action.DOCUMENT
     is_typed = request.says(_TYPE) and request.says(r"(?:in|to) (?:its|the) signature")
-    if request.says(_HINTS) or (is_typed and not request.says(f"{PARAMETER}|defaults?")):
+    if request.says(HINTS) or (is_typed and not request.says(f"{PARAMETER}|defaults?")):
         return Action.ANNOTATE
     deletion = _is_deletion(request, mentions)
     if deletion is None:
@@ -282,6 +272,7 @@ def _is_deletion(request: Request, mentions: list[Mention]) -> bool | None:
 
 _OF_ITS_ARGUMENTS = (
     rf"(?:add|take|accept|needs?|give \S+)(?: \S+){{1,4}} (?:{PARAMETER})|be optional"
+    rf"|{additions.STATE}"
     r"|(?:take|accept) an optional"
 )
 _OF_THE_CLASS = (

@@ -42,6 +42,8 @@ class Step:
     destination: Path | None = None
     related: tuple[tuple[Path, Symbol], ...] = ()
     """Other symbols that the request names."""
+    line: str = ""
+    """The text of the line that the request gives by number."""
 
     def describe(self) -> str:
         subject = self.name if self.action is Action.ADD or not self.target else self.target.label

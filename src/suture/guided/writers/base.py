@@ -55,6 +55,7 @@ class Attempt:
         """
         known = [self._account(path, symbol) for path, symbol in self.step.related[:3]]
         request = f"Request: {asked or self.step.request.text}"
+        known += [f"The line that is meant: {self.step.line[:200]}"] if self.step.line else []
         return "\n".join(filter(None, [*parts, *known, request, self.feedback]))
 
     def signature(self, purpose: str, name: str, *parts: str, max_tokens: int) -> Fragment:

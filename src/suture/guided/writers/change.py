@@ -122,7 +122,8 @@ def _view(attempt: Attempt, source: _Source, shows_top: bool) -> View:
     if attempt.symbol.kind == "class" and len(code) > WHOLE_UP_TO[0]:
         shown = set(range(source.header))
     elif len(code) > (budget := WHOLE_UP_TO[attempt.number]):
-        about = Request(request.text.replace(attempt.symbol.short_name, " "))
+        pointed = f" `{attempt.step.line}`" if attempt.step.line else ""
+        about = Request(request.text.replace(attempt.symbol.short_name, " ") + pointed)
         shown = focus.relevant(lines, hidden, source.header, about, budget * 3 // 4) or code
         if len(shown) > MOST_LINES:
             raise Rejected(
