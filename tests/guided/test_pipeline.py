@@ -330,11 +330,30 @@ def test_a_long_header_is_shown_on_one_line_and_keeps_its_bytes(ask, project):
     assert "def pad(text, width=8):\n    return" in last_question(ask)
 
 
-def test_a_test_for_none_that_comes_too_late_is_rejected(ask):
-    late, good = " days < 0 and days is not None:", " days is not None and days < 0:"
-    raises = "\n    raise ValueError"
-    ask("late_fee should raise ValueError if days < 0", late + raises, good + raises)
+def test_a_test_for_none_is_moved_before_the_comparison(ask):
+    late = " days < 0 and days is not None:\n    raise ValueError"
+    assert "if days is not None and days < 0:" in ask("late_fee: raise for negative days", late)
+
+
+def test_a_late_test_for_none_that_code_cannot_mend_is_sent_back(ask):
+    late, good = " rate and days < 0 and days is not None:", " days is not None and days < 0:"
+    ask(
+        "late_fee: raise for negative days", *(f"{it}\n    raise ValueError" for it in (late, good))
+    )
     assert "Put `days is not None` first" in last_question(ask)
+
+
+def test_a_check_followed_by_a_placeholder_is_put_at_the_top(ask):
+    asked = "late_fee falls back to the cap. Raise ValueError past 99 days"
+    reply = "    if {} > 99:\n        raise ValueError\n    # ... rest of the function unchanged"
+    assert "        raise ValueError\n    # Fees are capped." in ask(asked, reply.format("days"))
+    with pytest.raises(Refused):
+        ask(asked, *[reply.format("fee")] * ATTEMPTS)
+
+
+def test_a_standard_function_that_the_request_spells_out_is_asked_for_once(ask):
+    ask("first should return a deep copy", "    return list(items[0])", "    return items[0][:]")
+    assert "Use copy.deepcopy." in last_question(ask)
 
 
 def test_a_standard_function_that_the_request_spells_as_words_is_offered(ask):

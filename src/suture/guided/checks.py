@@ -60,6 +60,18 @@ def _missing_words(request: Request, code: str, old: ast.stmt | None) -> Iterato
             yield f"The request asks for {mention.text}, and the code doesn't have it."
 
 
+def unused_hint(request: Request, module: Module, new: Definition) -> None:
+    """Raises `Rejected` if a standard function that the request spells out isn't used."""
+    code = module.source(new.node)
+    for name in needs.spelled_out(request)[:1]:
+        short = name.rpartition(".")[2]
+        is_prose = short.startswith("is") or request.says(
+            "not|no|don't|without|stop|instead of an?"
+        )
+        if short not in code and not is_prose:
+            raise Rejected(f"Use {name}.")
+
+
 def _signature(request: Request, old: Function, new: Function) -> Iterator[str]:
     before, after = parameters(old), parameters(new)
     may_remove = request.says("remove|delete|drop|rid|rename|replace|instead|swap|order|reorder")

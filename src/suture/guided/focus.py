@@ -44,7 +44,8 @@ class Outline:
             continues = _CONTINUES.match(self.lines[at])
             at = self._previous(at, self._depths[at]) if continues else self.parent(at)
             last = self.extent(at)[-1]
-            found |= {at, last} if re.match(r"\s*[)\]}]", self.lines[last]) else {at}
+            is_bracket = re.match(r"\s*[)\]}]", self.lines[last])
+            found |= {at, last} if is_bracket and self._depths[last] == self._depths[at] else {at}
         return found
 
     def around(self, at: int) -> range:

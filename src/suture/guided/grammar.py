@@ -15,6 +15,8 @@ REFUSES = (
     r"|forbid|error out|fail(?! gracefully| silently| softly)"
 )
 GIVES = r"return|give|hand|yield|exit|bail|do nothing|no - op"
+EMPTY = {"None": "{} is None", "''": "{} == ''", '""': '{} == ""', "[]": "not {}", "{}": "not {}"}
+"""The arguments that show an empty case, each with its test."""
 SPARES = r"(?:not|don't|never|without) (?:touch|change|modify|edit|touching|changing)"
 POLITE = r"^(?:(?:please|pls|can you|could you|also|then|and|now|just|ok|,) )*"
 WISH = "should|must|make|fix|change|add|remove|delete|rename|replace|instead|update"

@@ -226,4 +226,6 @@ def _judge(before: Attempt, after: Attempt) -> list[str]:
     old, new = before.definition, after.definition
     assert old and new
     checks.judge(step.request, module, new, old.node)
+    if not after.number:  # only a hint: there may be another good way
+        checks.unused_hint(step.request, module, new)
     return drift.contradictions(old.node, new.node)

@@ -8,6 +8,7 @@ from suture.guided import additions, beyond, clauses, groups, mechanical, specia
 from suture.guided.grammar import (
     ARTICLES,
     DOCS,
+    EMPTY,
     GIVES,
     HINTS,
     KINDS,
@@ -224,7 +225,7 @@ def _is_guard(request: Request) -> bool:
         r"(?:if|when|for|on|with|given|gets)(?: \S+){0,4} (?:none|empty|null|zero|0|negative|blank)"
     )
     is_special = request.says(special) or "NoneType" in request.text
-    is_special |= any(m.arguments in ("''", '""', "None", "[]", "{}") for m in request.mentions)
+    is_special |= any(m.arguments in EMPTY for m in request.mentions)
     return is_special and request.says(GIVES) and not request.says(f"{PARAMETER}|treat|skip|also")
 
 

@@ -1,15 +1,17 @@
 """Take from a model's code the part that was asked for."""
 
+import ast
 import re
 import textwrap
 import tokenize
 
 from suture.guided.asking import Rejected
+from suture.guided.describe import parameters
 from suture.source import layout
 from suture.source.model import GateRefused
 from suture.source.placeholders import is_placeholder
 from suture.source.python.fragment import parse_fragment, string_lines, tokens
-from suture.source.python.module import Block, has_docstring, last_line
+from suture.source.python.module import Block, Function, has_docstring, last_line
 
 
 def definition(reply: str, name: str) -> str:
@@ -28,6 +30,28 @@ def definition(reply: str, name: str) -> str:
     return _undocumented(
         "\n".join(lines[first : next((i for i in others if i + 1 not in inside), None)])
     )
+
+
+def lone_guard(body: str, old: Function) -> str:
+    """The checks that make up a reply's body, if all that follows is "the rest is unchanged".
+
+    They must read nothing that the function has yet to assign.
+    """
+    *lines, last = textwrap.dedent(body).strip("\n").split("\n")
+    if not last.lstrip().startswith("#") or not is_placeholder(last):
+        return ""
+    try:
+        new = parse_fragment("\n".join(lines))
+    except GateRefused:
+        return ""
+    nodes = [node for statement in new.statements for node in ast.walk(statement)]
+    only_raises = all(isinstance(n, ast.If | ast.Raise) for n in nodes if isinstance(n, ast.stmt))
+    assigned = {
+        n.id for n in ast.walk(old) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+    }
+    read = {node.id for node in nodes if isinstance(node, ast.Name)} - set(parameters(old))
+    is_guard = new.statements and all(isinstance(each, ast.If) for each in new.statements)
+    return new.text if is_guard and only_raises and read.isdisjoint(assigned) else ""
 
 
 def braced(reply: str, name: str) -> str:

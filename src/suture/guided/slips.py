@@ -1,6 +1,7 @@
 """Mistakes that compile and would fail, or do nothing, when the function runs."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from pyflakes import checker
@@ -44,6 +45,17 @@ def _late_tests(node: ast.stmt) -> Iterator[str]:
                     ordered.add(name)
                 case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot()]) if name in ordered:
                     yield f"Put `{ast.unparse(part)}` first, before {name} is compared."
+
+
+def with_none_tested_first(code: str) -> str:
+    """The slip of `_late_tests`, mended where a condition has only those two parts."""
+    late = r"(?m)^(\s*(?:el)?if )((\w+) [<>]=? [\w.-]+) (and \3 is not None|or \3 is None):"
+
+    def swapped(found: re.Match[str]) -> str:
+        joiner, test = found[4].split(" ", 1)
+        return f"{found[1]}{test} {joiner} {found[2]}:"
+
+    return re.sub(late, swapped, code)
 
 
 def takes(callee: Function) -> list[str]:

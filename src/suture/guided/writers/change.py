@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from suture.guided import checks, context, describe, focus, replies
+from suture.guided import checks, context, describe, focus, grammar, replies
 from suture.guided.asking import Rejected, fenced
 from suture.guided.request import Request
 from suture.guided.view import View
@@ -14,7 +14,7 @@ from suture.source.layout import indent_of
 from suture.source.model import Gate, Op
 from suture.source.python.edits import header_end
 from suture.source.python.fragment import string_lines
-from suture.source.python.module import Block, has_docstring, last_line
+from suture.source.python.module import Block, Function, has_docstring, last_line
 
 WHOLE_UP_TO = (24, 45, 45)
 """Lines of code that are shown without folding, by attempt."""
@@ -61,6 +61,8 @@ def write(attempt: Attempt) -> None:
         max_tokens=len(shown) // 2 + 200,
         attempt=attempt.number,
     ).replace(brief, start, 1)
+    if is_given and request.says(grammar.REFUSES) and _guarded(attempt, reply.removeprefix(start)):
+        return
     if attempt.module and attempt.symbol.kind != "constant":
         reply = replies.definition(reply, attempt.symbol.short_name)
     elif attempt.language != "Python" and start:
@@ -75,6 +77,14 @@ def write(attempt: Attempt) -> None:
     if shows_top and request.says("remove|drop|delete|rid|instead|replace|no longer|stop|not"):
         attempt.draft.allow |= {Gate.DECORATOR}
     attempt.draft.edit(attempt.step.path, Op.REPLACE, attempt.symbol.label, merged)
+
+
+def _guarded(attempt: Attempt, body: str) -> bool:
+    """Whether the model wrote only a new check, which is then put at the top."""
+    node = attempt.definition.node if attempt.definition else None
+    if guard := isinstance(node, Function) and replies.lone_guard(body, node):
+        attempt.draft.edit(attempt.step.path, Op.ADD_STATEMENT, attempt.symbol.label, guard)
+    return bool(guard)
 
 
 def _source(attempt: Attempt) -> _Source:

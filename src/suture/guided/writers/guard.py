@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 
-from suture.guided import describe, grammar, replies, restate
+from suture.guided import describe, grammar, replies, restate, slips
 from suture.guided.asking import Rejected, fenced
 from suture.guided.describe import parameters
 from suture.guided.request import Request
@@ -16,7 +16,6 @@ from suture.source.python.fragment import parse_fragment
 from suture.source.python.module import Function, Module, has_docstring, inner_blocks
 
 _BODY_LINES = 8
-_EMPTY = {"None": "{} is None", "''": "{} == ''", '""': '{} == ""', "[]": "not {}", "{}": "not {}"}
 
 
 def write(attempt: Attempt) -> None:
@@ -48,7 +47,7 @@ def write(attempt: Attempt) -> None:
         max_tokens=160,
         attempt=attempt.number,
     )
-    code = _guards(reply, attempt.step.request)
+    code = slips.with_none_tested_first(_guards(reply, attempt.step.request))
     tests = {ast.dump(each.test) for each in node.body if isinstance(each, ast.If)}
     if all(isinstance(s, ast.If) and ast.dump(s.test) in tests for s in ast.parse(code).body):
         raise Rejected("The function has that test already. Test for the case in the request.")
@@ -64,7 +63,7 @@ def _condition(request: Request, function: str, names: list[str]) -> str:
     calls = {m.arguments for m in request.mentions if m.short_name == function and m.arguments}
     if len(calls) != 1 or not names or request.says("if|when|unless|or|any|also|only|blank"):
         return "if"
-    test = _EMPTY.get(calls.pop())
+    test = grammar.EMPTY.get(calls.pop())
     return f"if {test.format(names[0])}:\n" if test else "if"
 
 
