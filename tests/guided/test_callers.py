@@ -85,18 +85,54 @@ def test_callers_are_updated_in_every_file_and_a_namesake_is_not(tmp_path):
         tmp_path,
         "remove the rate parameter from fee, use 2, and update the callers",
         NO_RATE,
-        "    return fees.fee(days) + 1",
-        "    return fee(7)",
     )
     assert "fees.fee(days) + 1" in files["bills.py"]
     assert "return fee(7)\n" in files["fees.py"] and "self.fee(1, 2)" in files["fees.py"]
     assert not proposal.warnings
 
 
+@pytest.mark.parametrize(
+    ("header", "before", "after"),
+    [
+        ("(rate, days)", "fee(7, r)", "fee(r, 7)"),
+        ("(rate, days)", "fee(7, rate=r)", "fee(days=7, rate=r)"),
+        ("(rate)", "fee(days=7, rate=r)", "fee(rate=r)"),
+        ("(days)", "f'é {fee((7), r):.2f}'", "f'é {fee(7):.2f}'"),
+    ],
+)
+def test_code_refits_a_call_whose_arguments_carry_over(tmp_path, header, before, after):
+    code = "def fee(days, rate):\n    return 1\n\n\nr = 2\nprint({})\n"
+    request = "remove or reorder the parameters of fee, and update the callers"
+    given = {"fees.py": code.format(before)}
+    proposal, files = run(tmp_path, request, f"{header}:\n    return 1", files=given)
+    assert files["fees.py"] == code.format(after).replace("(days, rate)", header)
+    assert not proposal.warnings
+
+
+CAP = (
+    "give fee a required cap parameter and fix its callers",
+    "(days, rate, cap):\n    return min(days * rate, cap)",
+)
+
+
+def test_two_calls_on_a_line_are_left_to_the_model_together(tmp_path):
+    code = "def fee(a, b):\n    return a - b\n\n\ndef both():\n    return fee(1, 2) + fee(3, 4)\n"
+    request = "swap the parameters of fee and update the callers"
+    replies = "(b, a):\n    return a - b", "    return fee(2, 1) + fee(4, 3)"
+    proposal, files = run(tmp_path, request, *replies, files={"fees.py": code})
+    assert "fee(2, 1) + fee(4, 3)" in files["fees.py"] and not proposal.warnings
+
+
 def test_a_broken_caller_that_the_model_leaves_declines_the_whole_request(tmp_path):
     same = "    return fees.fee(days, 2) + 1"
     with pytest.raises(Refused, match="change bill"):
-        run(tmp_path, "remove the rate parameter from fee and fix its callers", NO_RATE, same, same)
+        run(tmp_path, *CAP, same, same)
+
+
+def test_the_model_may_change_only_the_arguments_of_a_broken_call(tmp_path):
+    replies = (f"    return fees.fee(days, 2, 9){rest}" for rest in (" * 2", " + 1"))
+    proposal, files = run(tmp_path, *CAP, *replies, "    return fee(7, rate, 9)")
+    assert "fees.fee(days, 2, 9) + 1" in files["bills.py"] and not proposal.warnings
 
 
 def test_an_optional_parameter_needs_no_caller_changed(tmp_path):
@@ -119,7 +155,7 @@ def test_a_caller_may_stay_when_only_the_result_changed(tmp_path):
 def test_a_broken_call_outside_any_function_is_declined(tmp_path):
     files = {"fees.py": "def fee(days, rate):\n    return days * rate\n\n\nprint(fee(1, 2))\n"}
     with pytest.raises(Refused, match=r"fees\.py:5 is in no function"):
-        run(tmp_path, "drop the rate parameter of fee and update the callers", NO_RATE, files=files)
+        run(tmp_path, *CAP, files=files)
 
 
 @pytest.mark.parametrize(

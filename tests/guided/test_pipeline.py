@@ -389,3 +389,9 @@ def test_a_function_that_is_named_and_left_alone_gets_a_note(ask):
         "    fee = days * rate\n    return min(fee, 9)",
     )
     assert "The request also names old_report, which is unchanged." in ask.proposal.warnings
+
+
+def test_a_very_long_docstring_is_wrapped(ask):
+    after = ask("document first", "Return the first item. " + "It is at the front. " * 6)
+    assert '"""Return the first item.\n\n    It is at the front. It' in after
+    assert max(map(len, after.split("\n"))) < 80

@@ -113,6 +113,9 @@ def planned(project, request, *replies):
         ("shorten should throw away the spaces", "change shorten"),
         ("library.py:25 use two dots", "change shorten"),
         ("late_fee crashes on line 25, round it", "change late_fee"),
+        ("make late_fee round the fee, and shorten too", "change late_fee"),
+        ("make late_fee call print() and old_report() too", "change late_fee"),
+        ("add a class Readers that holds many", "add Readers"),
         ("set the max loans to 5", "change MAX_LOANS"),
         ("add docstrings to shorten and to first", "document shorten, document first"),
         (

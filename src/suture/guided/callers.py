@@ -3,12 +3,14 @@
 import ast
 import difflib
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suture.errors import Refused
-from suture.guided import describe, slips
+from suture.guided import arguments, describe, slips
 from suture.guided.request import Request
 from suture.guided.steps import MAX_STEPS, Action, Step
 from suture.source import names
@@ -57,12 +59,35 @@ class Rewrite:
     step: Step
     before: Draft
     after: Draft
+    mended: frozenset[tuple[Path, int]] = frozenset()
+    """The lines that have been seen to. A call that fits both orders can't show that itself."""
+
+    def with_calls_refitted(self) -> "Rewrite":
+        """With each broken call mended, where code can do it: it is alone on one line."""
+        draft, done = self.after.fork(), set()
+        calls = self._calls[0] if self._functions else []
+        sharing = Counter(call.use for call in calls)
+        for call in calls:
+            path = call.use.path
+            if sharing[call.use] > 1 or not self._breaks(call):
+                continue
+            module = parse_document(self.after.document(path))
+            if text := arguments.refitted(module, call.node, *self._functions):
+                start, end = (at - module.offset(call.node.lineno) for at in module.span(call.node))
+                lines = draft.document(path).text.split("\n")
+                line = lines[call.node.lineno - 1]
+                lines[call.node.lineno - 1] = line[:start] + text + line[end:]
+                draft.write(path, "\n".join(lines))
+                done.add(call.use)
+        return replace(self, after=draft, mended=frozenset((u.path, u.line) for u in done))
 
     def updates(self, how: str) -> list[tuple[Step, bool]]:
         """A step for each caller that may need one, and whether it surely does."""
-        needed: dict[Step, bool] = {}
+        needed: dict[tuple[Path, str], tuple[Step, bool]] = {}
         for call in self._calls[0] if self._functions else ():
             is_sure = bool(how) or self._breaks(call)
+            if not is_sure and (call.use.path, call.use.line) in self.mended:
+                continue
             caller = names.innermost(self.after.symbols(call.use.path), call.use.line)
             if not is_sure and not (self._gives_another_result and caller):
                 continue
@@ -74,11 +99,19 @@ class Rewrite:
             if (call.use.path, caller.name) != (self.step.path, self._name):
                 called = ast.unparse(call.node.func).rpartition(".")[2]
                 asked = Request(f"Update each call of {called}() {how or 'to fit its new code'}")
-                step = Step(Action.CHANGE, asked, call.use.path, caller)
-                needed[step] = is_sure or needed.get(step, False)
+                only = called if self._breaks(call) or how.startswith("to pass") else ""
+                step = Step(Action.CHANGE, asked, call.use.path, caller, only_calls=only)
+                if is_sure or (step.path, caller.label) not in needed:
+                    needed[step.path, caller.label] = step, is_sure
         if len(needed) > MAX_STEPS:
             raise Refused(f"{self._name} has {len(needed)} callers; the limit is {MAX_STEPS}.")
-        return list(needed.items())
+        return list(needed.values())
+
+    def with_caller_done(self, step: Step, draft: Draft) -> "Rewrite":
+        assert step.target
+        caller = draft.symbol(step.path, step.target.label)
+        lines = {(step.path, line) for line in range(caller.start_line, caller.end_line + 1)}
+        return replace(self, after=draft, mended=self.mended | lines)
 
     def account(self) -> str:
         """The change, for a model that is to update a caller."""
@@ -156,6 +189,7 @@ class Rewrite:
     def _breaks(self, call: "Call") -> bool:
         old, new = self._functions
         is_shifted = any(at < len(call.node.args) for at in self._moved)
+        is_shifted &= (call.use.path, call.use.line) not in self.mended
         return slips.fits(call.node, old) and (is_shifted or not slips.fits(call.node, new))
 
     def _where(self, uses: list[Use]) -> str:

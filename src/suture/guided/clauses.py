@@ -61,9 +61,12 @@ def _without_likewise(request: Request, locator: Locator) -> tuple[Request, list
         for each in locator.known(tail.mentions)
         if each.found[0].symbol.kind in ("function", "method")
     ]
-    if not found[1]:  # in "call a and b too", they are a list
-        ends_in_a_name = any(n.mention.end >= len(rest.text.rstrip()) for n in locator.named(rest))
-        names *= not ends_in_a_name and any(not n.is_class for n in locator.direct(rest))
+    if not found[1]:  # "call a() and b() too" is a list, and "and sort too" is a verb
+        ending = [m for m in rest.mentions if m.end >= len(rest.text.rstrip())]
+        is_list = any(m.is_code or locator.lookup(m) for m in ending)
+        has_a_place = any(not each.is_class for each in locator.direct(rest))
+        if is_list or not has_a_place or not all(m.is_code for m in tail.mentions):
+            return request, []
     words = [m for m in tail.mentions if m.is_code or m.text.lower() not in ("and", "the")]
     return (rest, names) if names and len(names) == len(words) else (request, [])
 

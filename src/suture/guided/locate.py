@@ -65,7 +65,8 @@ class Locator:
     def lookup(self, mention: Mention) -> tuple[Found, ...]:
         *qualifiers, short = [part for part in mention.parts if part not in ("self", "cls")] or [""]
         same = self.index.named(short)
-        if not same and re.fullmatch(r"[A-Z]\w+s", mention.text) and mention.before:
+        may_be_new = mention.follows("^|class|called|named|to|an?|new|add|create")
+        if not same and re.fullmatch(r"[A-Z]\w+s", mention.text) and not may_be_new:
             return tuple(f for f in self.index.named(short[:-1]) if is_type(f.symbol))  # a plural
         qualified = [each for each in same if _qualifies(each, qualifiers)]
         is_variable = len(qualifiers) == 1 and qualifiers[0].islower()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import callers, checks, drift, mechanical, needs
+from suture.guided import arguments, callers, checks, drift, mechanical, needs
 from suture.guided.asking import Asker, Rejected
 from suture.guided.locate import Locator, file_named
 from suture.guided.plan import left_out, plan
@@ -94,9 +94,11 @@ def propose(
     ]
     draft, rewrites = _carried_out(draft, steps, asker, feedback, warnings, text)
     for rewrite in rewrites:
+        rewrite = replace(rewrite, after=draft)
         if for_callers is not None:
-            draft = _with_callers(replace(rewrite, after=draft), for_callers, asker, warnings)
-        warnings += replace(rewrite, after=draft).notes(for_callers is not None)
+            rewrite = _with_callers(rewrite, for_callers, asker, warnings)
+        draft = rewrite.after
+        warnings += rewrite.notes(for_callers is not None)
     made = draft.check()
     added = "\n".join(re.findall(r"(?m)^[+-].*", made.diff))
     warnings += [
@@ -109,9 +111,9 @@ def propose(
 
 def _is_guess(step: Step, text: str) -> bool:
     """Whether the place was found by what the request describes, and not by its name."""
-    if not step.target or step.action is Action.ADD:
+    if not step.target or step.action is Action.ADD or step.line:
         return False
-    return step.target.short_name.lower() not in text.lower()
+    return step.target.short_name.lower() not in f"{text} {step.request.text}".lower()
 
 
 def _scope(draft: Draft, text: str, paths: Sequence[Path | str]) -> list[Path]:
@@ -195,7 +197,10 @@ def _written(
     )
 
 
-def _with_callers(rewrite: callers.Rewrite, how: str, asker: Asker, warnings: list[str]) -> Draft:
+def _with_callers(
+    rewrite: callers.Rewrite, how: str, asker: Asker, warnings: list[str]
+) -> callers.Rewrite:
+    rewrite = rewrite if how else rewrite.with_calls_refitted()
     draft = rewrite.after
     for step, is_needed in rewrite.updates(how):
         try:
@@ -205,7 +210,9 @@ def _with_callers(rewrite: callers.Rewrite, how: str, asker: Asker, warnings: li
                 raise
             assert step.target
             warnings.append(f"The caller {step.target.name} is unchanged. Check that it may be.")
-    return draft
+        else:
+            rewrite = rewrite.with_caller_done(step, draft)
+    return rewrite
 
 
 def _pass_gates(draft: Draft) -> None:
@@ -226,6 +233,8 @@ def _judge(before: Attempt, after: Attempt) -> list[str]:
     old, new = before.definition, after.definition
     assert old and new
     checks.judge(step.request, module, new, old.node)
+    if step.only_calls and not arguments.differ_only_in_calls(old.node, new.node, step.only_calls):
+        raise Rejected(f"Change only what is passed to {step.only_calls}().")
     if not after.number:  # only a hint: there may be another good way
         checks.unused_hint(step.request, module, new)
     return drift.contradictions(old.node, new.node)

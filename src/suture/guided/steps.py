@@ -44,6 +44,8 @@ class Step:
     """Other symbols that the request names."""
     line: str = ""
     """The text of the line that the request gives by number."""
+    only_calls: str = ""
+    """If given, nothing may change but what is passed to the function of this name."""
 
     def describe(self) -> str:
         subject = self.name if self.action is Action.ADD or not self.target else self.target.label

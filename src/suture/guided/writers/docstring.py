@@ -17,6 +17,8 @@ from suture.source.python.module import Block, Function, Module, has_docstring, 
 
 _CODE_LINES = 18
 _WIDTH = 79
+_WIDEST = 100
+_ONE_LINE = r"one (?:- )?liner?|single (?:- )?line|short"
 
 
 def write(attempt: Attempt) -> None:
@@ -34,8 +36,9 @@ def write(attempt: Attempt) -> None:
         attempt.draft.write(path, unfolded(module, node))
         write(attempt)
     elif not has_docstring(node):
-        text = _dictated(attempt) or _ask(attempt, _shown(module, node))
-        code = _literal(text, module.indent(node.body[0]))
+        indent = module.indent(node.body[0])
+        text = _dictated(attempt) or _wrapped(attempt, _ask(attempt, _shown(module, node)), indent)
+        code = _literal(text, indent)
         attempt.draft.write(path, layout.insert(module.text, header_end(module, node), code))
     elif request.says(r"(?:remove|delete|drop)(?: the| its| \S+ 's)? docstring"):
         doc = node.body[0]
@@ -56,8 +59,9 @@ def _write_for_module(attempt: Attempt) -> None:
     if has_docstring(module.tree) or attempt.step.request.says("remove|delete|drop"):
         raise Refused("suture can add a module's docstring, but not change or remove one.")
     public = [s.signature for s in module.symbols if not s.parent and s.kind != "constant"]
-    outline = "\n".join([f"# {path.name}", *(line[:_WIDTH] for line in public[:_CODE_LINES])])
-    code = _literal(_dictated(attempt) or _ask(attempt, outline), "")
+    outline = "\n".join(f"{line[:_WIDTH]}: ..." for line in public[:_CODE_LINES])
+    task = f"This is the module {path.stem}. Say in one sentence what it is for."
+    code = _literal(_dictated(attempt) or _wrapped(attempt, _ask(attempt, outline, task), ""), "")
     # A shebang and a declared encoding work only on the first lines, and a licence goes above.
     comments = len(list(takewhile(lambda line: line.startswith("#"), module.lines)))
     is_about_code = bool(comments < len(module.lines) and module.lines[comments].strip())
@@ -99,9 +103,7 @@ def _dictated(attempt: Attempt) -> str:
 def _ask(attempt: Attempt, code: str, task: str = "") -> str:
     request = attempt.step.request
     wants_more = request.says(r"param\w*|arg\w*|examples?|returns?|raises?|style|detailed|full")
-    one_line = (
-        bool(task) or request.says(r"one (?:- )?liner?|single (?:- )?line|short") or not wants_more
-    )
+    one_line = bool(task) or request.says(_ONE_LINE) or not wants_more
     text = attempt.asker.write(
         "document",
         attempt.question(fenced(attempt.language, code), task),
@@ -114,6 +116,16 @@ def _ask(attempt: Attempt, code: str, task: str = "") -> str:
     if not first:
         raise Rejected("Write the text of the docstring.")
     return " ".join(text.split()) if one_line else f"{first}\n{textwrap.dedent(rest)}".strip()
+
+
+def _wrapped(attempt: Attempt, text: str, indent: str) -> str:
+    """A line that is far too long, as a summary and a paragraph."""
+    if "\n" in text or len(indent + text) <= _WIDEST or attempt.step.request.says(_ONE_LINE):
+        return text
+    parts = re.split(r"(?<=[a-z)`]{2}\.) (?=[A-Z])", text, maxsplit=1)
+    width = max(_WIDTH - len(indent.expandtabs(4)) - 3, 40)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    return "\n\n".join(map(wrapper.fill, parts))
 
 
 def _escaped(text: str) -> str:
