@@ -123,6 +123,15 @@ def test_two_calls_on_a_line_are_left_to_the_model_together(tmp_path):
     assert "fee(2, 1) + fee(4, 3)" in files["fees.py"] and not proposal.warnings
 
 
+def test_a_recursive_call_that_the_model_has_swapped_is_not_swapped_back(tmp_path):
+    code = "def gcd({}):\n    return gcd({}) if b else a\n"
+    reply = "(b, a):\n    return gcd(a % b, b) if b else a"
+    given = {"fees.py": code.format("a, b", "b, a % b")}
+    request = "swap the parameters of gcd and update the callers"
+    proposal, files = run(tmp_path, request, reply, files=given)
+    assert (files["fees.py"], proposal.warnings) == (code.format("b, a", "a % b, b"), ())
+
+
 def test_a_broken_caller_that_the_model_leaves_declines_the_whole_request(tmp_path):
     same = "    return fees.fee(days, 2) + 1"
     with pytest.raises(Refused, match="change bill"):

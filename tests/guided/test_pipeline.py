@@ -379,7 +379,7 @@ def test_a_module_docstring_goes_below_the_comments_that_open_the_file(tmp_path,
 
 
 def test_a_line_given_by_number_is_pointed_out_to_the_model(ask):
-    ask("on line 34, take the last one", "    return items[-1]")
+    ask("On Line 34, take the last one", "    return items[-1]")
     assert "The line that is meant: return items[0]" in last_question(ask)
 
 

@@ -189,8 +189,16 @@ class Rewrite:
     def _breaks(self, call: "Call") -> bool:
         old, new = self._functions
         is_shifted = any(at < len(call.node.args) for at in self._moved)
-        is_shifted &= (call.use.path, call.use.line) not in self.mended
+        is_shifted = is_shifted and self._is_as_before(call)
         return slips.fits(call.node, old) and (is_shifted or not slips.fits(call.node, new))
+
+    def _is_as_before(self, call: "Call") -> bool:
+        """The model may have seen to it already, as it would to a recursive call."""
+        if (call.use.path, call.use.line) in self.mended:
+            return False
+        earlier = parse_document(self.before.document(call.use.path)).tree
+        calls = (ast.dump(node) for node in ast.walk(earlier) if isinstance(node, ast.Call))
+        return ast.dump(call.node) in calls
 
     def _where(self, uses: list[Use]) -> str:
         places = list(dict.fromkeys(f"{self.after.root.show(u.path)}:{u.line}" for u in uses))

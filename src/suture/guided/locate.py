@@ -19,7 +19,8 @@ from suture.source.index import Found, Index, split_words
 from suture.source.root import Root
 
 _LINE = re.compile(
-    r"(?:(?:^|\b(?:on|at|in|around|fix) )[Ll]ine |\.[a-z]{1,4}:)(\d{1,7})\b(?! of (?!\S+\.[a-z]))"
+    r"(?:(?:^|\b(?:on|at|in|around|fix) )line |\.[a-z]{1,4}:)(\d{1,7})\b(?! of (?!\S+\.[a-z]))",
+    re.IGNORECASE,
 )
 
 
