@@ -158,6 +158,10 @@ def test_a_timeout_ends_the_request_and_keeps_what_was_said():
         (record,) = sweep(fake.url, timeout_s={"default": 99, "control/100": 1})
     assert (record.stop_reason, record.timeout_s, record.finished) == ("timeout", 1, False)
     assert "def half" in RUNS.transcript(*record.key).read_text()
+    paths = [request.path for request in fake.requests]
+    at = paths.index("/api/generate")
+    assert fake.requests[at].body == {"model": "m", "keep_alive": 0}
+    assert (paths[at + 1], paths[-1]) == ("/api/ps", "/api/chat")
     assert (RUNS.workdir(*record.key) / "target.py").read_text() == SAMPLE.source
 
 

@@ -67,8 +67,12 @@ def ollama(
     def answer(request) -> Answer:
         if request.path == "/api/tags":
             return as_json({"models": [{"name": "m:latest", "digest": "d1gest"}]})
+        if request.path == "/api/ps":
+            return as_json({"models": []})
         if request.body["model"] not in ("m", "other"):
             return as_json({"error": "model not found"}, 404)
+        if request.path == "/api/generate":
+            return as_json({"done": True, "done_reason": "unload"})
         if request.path == "/api/show":
             about = {"general.architecture": "llama", "llama.context_length": 16384}
             return as_json({"model_info": about})

@@ -1,14 +1,17 @@
 """Getting the model ready, outside any scenario's time."""
 
 import hashlib
-from contextlib import closing
+import time
+from collections.abc import Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from suture.bench.config import Config
 from suture.errors import SutureError
 from suture.models import hub, ollama, open_model
-from suture.models.base import Message, Prompt
+from suture.models.base import Message, ModelError, Prompt
 from suture.models.chat import chat_model
 from suture.models.embedded.process import keeps_warm
 from suture.models.embedded.runtime import Runtime, spec_for
@@ -17,6 +20,7 @@ from suture.models.wire import Deadline
 
 LOAD_SECONDS = 1800.0
 ASK_SECONDS = 30.0
+_POLL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,28 @@ def inspect(config: Config, url: str | None) -> Facts:
     server = ollama.server(name.target, url)
     about = server.call("/api/show", {"model": name.target}, Deadline(ASK_SECONDS))
     about = about.get("model_info") or {}
-    listed = server.call("/api/tags", None, Deadline(ASK_SECONDS)).get("models") or ()
-    spellings = (name.target.lower(), f"{name.target.lower()}:latest")
+    listing = server.call("/api/tags", None, Deadline(ASK_SECONDS))
     return Facts(
-        next((it.get("digest") for it in listed if it["name"].lower() in spellings), None),
+        _entry(listing, name.target).get("digest"),
         about.get(f"{about.get('general.architecture')}.context_length"),
     )
+
+
+def interrupt(config: Config, url: str | None) -> None:
+    """Ollama reads a cancelled prompt to its end, which can take an hour. Unloading stops it."""
+    name = parse(config.model_name)
+    if name.kind != "ollama":
+        return
+    server, deadline = ollama.server(name.target, url), Deadline(ASK_SECONDS)
+    with suppress(ModelError):  # loading it again will say what is wrong
+        server.call("/api/generate", {"model": name.target, "keep_alive": 0}, deadline)
+        while _entry(server.call("/api/ps", None, deadline), name.target):
+            time.sleep(_POLL_SECONDS)
+
+
+def _entry(listing: Mapping[str, Any], model: str) -> Mapping[str, Any]:
+    spellings = (model.lower(), f"{model.lower()}:latest")
+    return next((it for it in listing.get("models") or () if it["name"].lower() in spellings), {})
 
 
 def load(config: Config, url: str | None, window: int) -> int:

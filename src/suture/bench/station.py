@@ -74,6 +74,8 @@ class Station:
         said = read_transcript(transcript.path)
         calls = [record for record in said if isinstance(record, ModelCall)]
         warm = self._was_warm(scenario, calls)
+        if ending.stop == "timeout":
+            serving.interrupt(config, url)
         if ending.stop in ("error", "timeout") or any(call.stop != "done" for call in calls):
             # A server that died in mid-reply looks like any of these. If so, this raises.
             self._loaded = None
