@@ -159,10 +159,22 @@ def test_a_timeout_ends_the_request_and_keeps_what_was_said():
     assert (record.stop_reason, record.timeout_s, record.finished) == ("timeout", 1, False)
     assert "def half" in RUNS.transcript(*record.key).read_text()
     paths = [request.path for request in fake.requests]
-    at = paths.index("/api/generate")
+    at = paths.index("/api/generate", paths.index("/api/chat"))
     assert fake.requests[at].body == {"model": "m", "keep_alive": 0}
     assert (paths[at + 1], paths[-1]) == ("/api/ps", "/api/chat")
     assert (RUNS.workdir(*record.key) / "target.py").read_text() == SAMPLE.source
+
+
+def test_a_sweep_ends_any_reading_that_it_finds_or_would_leave(monkeypatch):
+    def press_ctrl_c(attempt):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(runner.conditions, "load", lambda name: press_ctrl_c)
+    with ollama("no") as fake, pytest.raises(KeyboardInterrupt):
+        sweep(fake.url)
+    paths = [r.path for r in fake.requests if r.path in ("/api/generate", "/api/chat")]
+    assert paths == ["/api/generate", "/api/chat", "/api/generate"]
+    assert RUNS.records() == {}
 
 
 @pytest.mark.parametrize(

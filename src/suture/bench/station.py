@@ -28,6 +28,9 @@ class _Ending:
     text: str = ""
 
 
+_SKIPPED = _Ending("skipped", "aider_exe is null")
+
+
 class Station:
     """Remembers what its server has loaded, from one scenario to the next."""
 
@@ -66,7 +69,11 @@ class Station:
             seed=scenario.seed,
             limit=limit,
         )
-        ending = _try(condition, attempt) if condition else _Ending("skipped", "aider_exe is null")
+        try:
+            ending = _try(condition, attempt) if condition else _SKIPPED
+        except KeyboardInterrupt:
+            serving.interrupt(config, url)
+            raise
         seconds = attempt.seconds
         answered = ending.stop in ("done", "cut_off")
         transcript.add(Outcome(ok=answered, message=ending.text))
@@ -119,6 +126,7 @@ class Station:
         config = scenario.config
         if (config.model, url) not in self._facts:
             self._facts[config.model, url] = serving.inspect(config, url)
+            serving.interrupt(config, url)  # a sweep that was killed may have left it reading
         facts = self._facts[config.model, url]
         window = min(wanted, facts.trained_window or wanted)
         if self._loaded != (config.model, url, window):
