@@ -79,7 +79,8 @@ class Rewrite:
                 lines[call.node.lineno - 1] = line[:start] + text + line[end:]
                 draft.write(path, "\n".join(lines))
                 done.add(call.use)
-        return replace(self, after=draft, mended=frozenset((u.path, u.line) for u in done))
+        mended = frozenset((use.path, use.line) for use in done)
+        return replace(self, after=draft, mended=mended) if done else self
 
     def updates(self, how: str) -> list[tuple[Step, bool]]:
         """A step for each caller that may need one, and whether it surely does."""
@@ -196,9 +197,16 @@ class Rewrite:
         """The model may have seen to it already, as it would to a recursive call."""
         if (call.use.path, call.use.line) in self.mended:
             return False
-        earlier = parse_document(self.before.document(call.use.path)).tree
-        calls = (ast.dump(node) for node in ast.walk(earlier) if isinstance(node, ast.Call))
-        return ast.dump(call.node) in calls
+        return ast.dump(call.node) in self._earlier_calls[call.use.path]
+
+    @cached_property
+    def _earlier_calls(self) -> dict[Path, set[str]]:
+        paths = {call.use.path for call in self._calls[0]}
+        trees = {path: parse_document(self.before.document(path)).tree for path in paths}
+        return {
+            path: {ast.dump(node) for node in ast.walk(tree) if isinstance(node, ast.Call)}
+            for path, tree in trees.items()
+        }
 
     def _where(self, uses: list[Use]) -> str:
         places = list(dict.fromkeys(f"{self.after.root.show(u.path)}:{u.line}" for u in uses))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from suture.guided import describe, grammar, needs, slips
 from suture.guided.asking import Rejected
-from suture.guided.describe import defaults, parameters
+from suture.guided.describe import defaults, parameters, variables
 from suture.guided.request import Request
 from suture.source.python.module import Definition, Function, Module, decorator_name
 
@@ -126,18 +126,14 @@ def _old_behaviour(request: Request, old: Function, new: Function) -> Iterator[s
                 )
 
 
-def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
-
-
 def _globals(request: Request, module: Module, old: Function, new: Function) -> Iterator[str]:
     """A model that can't see a constant tends to redefine it, or to guess its value."""
     constants = {s.name for s in module.symbols if s.kind == "constant"} - set(parameters(old))
-    used = (_names(old, ast.Load) - _names(old, ast.Store)) & constants
-    for name in sorted(used & _names(new, ast.Store)):
+    used = (variables(old, ast.Load) - variables(old, ast.Store)) & constants
+    for name in sorted(used & variables(new, ast.Store)):
         if not request.holds(name):
             yield f"{name} is defined elsewhere. Don't define it again."
-    for name in sorted(used - _names(new, ast.Load)):
+    for name in sorted(used - variables(new, ast.Load)):
         if not request.holds(name) and not request.says(f"{TAKES_AWAY}|defaults?"):
             yield f"Keep using {name}, which is defined elsewhere."
 

@@ -55,6 +55,11 @@ def attributes(module: Module, owner: ast.ClassDef) -> list[str]:
     return list(found)
 
 
+def variables(node: ast.AST, use: type[ast.expr_context] = ast.expr_context) -> set[str]:
+    """The bare names in some code: all, or those that it reads or assigns."""
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
+
+
 def lineage(module: Module, owner: ast.ClassDef) -> list[ast.ClassDef]:
     """A class, then those of its ancestors that the file defines."""
     classes = {d.node.name: d.node for d in module.definitions if isinstance(d.node, ast.ClassDef)}

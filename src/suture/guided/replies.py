@@ -6,7 +6,7 @@ import textwrap
 import tokenize
 
 from suture.guided.asking import Rejected
-from suture.guided.describe import parameters
+from suture.guided.describe import parameters, variables
 from suture.source import layout
 from suture.source.model import GateRefused
 from suture.source.placeholders import is_placeholder
@@ -46,10 +46,8 @@ def lone_guard(body: str, old: Function) -> str:
         return ""
     nodes = [node for statement in new.statements for node in ast.walk(statement)]
     only_raises = all(isinstance(n, ast.If | ast.Raise) for n in nodes if isinstance(n, ast.stmt))
-    assigned = {
-        n.id for n in ast.walk(old) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-    }
-    read = {node.id for node in nodes if isinstance(node, ast.Name)} - set(parameters(old))
+    assigned = variables(old, ast.Store)
+    read = {name for each in new.statements for name in variables(each)} - set(parameters(old))
     is_guard = new.statements and all(isinstance(each, ast.If) for each in new.statements)
     return new.text if is_guard and only_raises and read.isdisjoint(assigned) else ""
 

@@ -6,7 +6,7 @@ import textwrap
 
 from suture.guided import describe, grammar, replies, restate, slips
 from suture.guided.asking import Rejected, fenced
-from suture.guided.describe import parameters
+from suture.guided.describe import parameters, variables
 from suture.guided.request import Request
 from suture.guided.writers import change
 from suture.guided.writers.base import Attempt
@@ -125,18 +125,13 @@ def _guards(reply: str, request: Request) -> str:
 def _first_line_with_its_names(module: Module, node: Function, code: str) -> int:
     """The line after which the locals that a guard reads have values, or 0 for the very top."""
     tree = ast.parse(code)
-    needed = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name)} - set(parameters(node))
-    needed -= {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and _is_set(n)}
+    needed = variables(tree) - variables(tree, ast.Store) - set(parameters(node))
     line = 0
     for statement in node.body[has_docstring(node) :]:
-        given = {n.id for n in ast.walk(statement) if isinstance(n, ast.Name) and _is_set(n)}
+        given = variables(statement, ast.Store)
         if given & needed:
             if isinstance(statement, ast.For | ast.While) or not module.owns_lines(statement):
                 raise Rejected(f"{min(given & needed)} has no value yet. Test only the parameters.")
             needed -= given
             line = module.final_line(statement)
     return line
-
-
-def _is_set(name: ast.Name) -> bool:
-    return isinstance(name.ctx, ast.Store)
