@@ -1,0 +1,1 @@
+Remove 'process_records_10000' entirely.
