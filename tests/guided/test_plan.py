@@ -1,30 +1,11 @@
-from contextlib import closing
-
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from support.plans import FirstChoice, planned, steps_for
 from support.projects import make
 
 from suture.errors import Refused
-from suture.guided.asking import Asker
-from suture.guided.locate import Locator
-from suture.guided.plan import plan
-from suture.guided.request import Request
-from suture.models.base import Reply
 from suture.models.scripted import ScriptedModel
-from suture.source.index import Index
-
-
-def steps_for(project, request, model):
-    with closing(Index(project.paths)) as index:
-        return plan(Request(request), Locator(project.draft(), index, Asker(model)))
-
-
-def planned(project, request, *replies):
-    model = ScriptedModel(replies)
-    steps = steps_for(project, request, model)
-    assert not model.replies
-    return ", ".join(step.describe() for step in steps)
 
 
 @pytest.mark.parametrize(
@@ -251,11 +232,6 @@ def test_the_product_wins_over_its_tests_and_the_request_can_name_the_module(tmp
     assert step.path.name == "jsonio.py"
     with pytest.raises(Refused, match=r"csvio\.py:1\), load_rows \(jsonio\.py:1\)\. Name one"):
         planned(project, "load_rows should return []")
-
-
-class FirstChoice:
-    def ask(self, prompt, on_text=None):
-        return Reply(prompt.choices[0])
 
 
 WORDS = """add remove rename move to in from after and the a method function property import

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import grammar
+from suture.guided import denials, grammar
 from suture.guided.locate import Locator, Named
 from suture.guided.request import STOP_WORDS, Mention, Request, stem
 from suture.guided.search import is_type
@@ -43,7 +43,7 @@ _ADJECTIVE = (
 
 def wanted(request: Request, locator: Locator) -> bool:
     """Whether the request plainly asks for a definition that isn't there yet."""
-    if request.says(r"(?:don't|dont|no longer|do not) (?:need|want|use)"):
+    if request.says(r"(?:don't|dont|no longer|do not) (?:need|want|use)") or _is_ruled_out(request):
         return False
     noun = re.search(
         rf"(?:^| )(?:{_ADDS}|give \S+){_MODIFIER}{{0,5}}? (?:{_KIND})(?: |$)", request.gist
@@ -75,6 +75,11 @@ def wanted(request: Request, locator: Locator) -> bool:
     return is_new and announced and not grammar.must_exist(name) and not has_subject(direct)
 
 
+def _is_ruled_out(request: Request) -> bool:
+    cue = f"(?:add|write|create){_MODIFIER}{{0,3}}? (?:{_KIND})"
+    return request.says(cue) and not denials.asks(request, cue)
+
+
 def _is_wished_for(name: Mention, request: Request) -> bool:
     """As in "Box.size() is missing", or "I need a way to empty it: clear_all"."""
     is_last = name.is_code and name.follows(r"[:,]|call it|say") and len(name.after) < 2
@@ -103,7 +108,8 @@ def possible(request: Request, locator: Locator) -> bool:
     """Whether it may: it brings a name of its own, or names no function to change."""
     direct = [each for each in locator.direct(request) if not each.is_class]
     name = new_name(request, locator)
-    if any(each.mention.follows(f"(?:to|into|give){_THE}") for each in direct):
+    is_given_to = any(each.mention.follows(f"(?:to|into|give){_THE}") for each in direct)
+    if is_given_to or _is_ruled_out(request):
         return False
     if name and not locator.lookup(name) and not name.precedes(_PART):
         return not grammar.must_exist(name) and not has_subject(direct)
@@ -122,6 +128,7 @@ def new_name(request: Request, locator: Locator) -> Mention | None:
         for m in request.mentions
         if m.is_code or not (re.fullmatch(talk, m.text.lower()) or m.text.lower() in STOP_WORDS)
         if m.arguments is not None or not re.match(r"[ *&]+\w+\(", request.text[m.end :])  # a type
+        if not denials.is_spared(m)
         if not m.reported and not (m.text[0].isupper() and hasattr(builtins, m.text))
         if not any(is_type(f.symbol) for f in locator.lookup(m)) or m.follows(_CREATES)
     ]

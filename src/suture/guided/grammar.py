@@ -22,7 +22,8 @@ POLITE = r"^(?:(?:please|pls|can you|could you|also|then|and|now|just|ok|,) )*"
 WISH = "should|must|make|fix|change|add|remove|delete|rename|replace|instead|update"
 DOCS = (
     "doc ?strings?|documentation|doc comments?|jsdoc|(?:un)?documented|docs (?:for|of|to|on|should)"
-    "|(?:^|(?<=[,.:;] )|(?:please|pls|you|and|also|to) )document|(?:add|write|needs?|no) docs"
+    "|(?:^|(?<=[,.:;] )|(?:please|pls|you|and|also|to|just|only) )document"
+    "|(?:add|write|needs?|no) docs"
 )
 HINTS = (
     r"type (?:- )?(?:hints?|annotations?|signature)|typehints?|(?:un)?annotated?|untyped"
@@ -30,7 +31,19 @@ HINTS = (
     r"|(?:add|put|needs?|missing|lacks)(?: the| some| proper)? types|be typed"
     r"|return (?:types?|annotations?)(?! error)|mypy|pyright|(?:add|put) - > \w+"
 )
+DELETES = (
+    r"remove|delete|drop|rm|del|kill|nuke|axe|scrap|ditch|rip out|take out|rid of|cut|trash"
+    r"|take(?: \S+){1,4} out"
+    r"|(?:don't|dont|not|no longer|never) (?:need|use|want)|nobody (?:uses|needs|calls)"
+)
 
+_AFTER_A_WHOLE_NAME = (
+    rf"$|\W|\d+ [.)]|(?:{KINDS})(?:e?s)?|def|definitions?|decl\w*|variable|with|without"
+    r"|entirely|completely|altogether"
+    r"|please|pls|thanks|now|too|also|again|already|anymore|any more|everywhere|instead|for good"
+    r"|out|from|in|and|or|but|then|so|as|because|since|if|which|that|it|its|they|i|we|nobody"
+    r"|nothing|no one|plus|along|together|unused|dead"
+)
 _SUBJECT_OF = (
     "should|shouldn't|must|needs?|ought|has to|is|isn't|does|doesn't|returns|raises|crashes|fails"
     "|gives|gets|takes|can|can't|currently|always|never|throws|accepts|breaks|ignores|has|blows"
@@ -60,6 +73,11 @@ _PARTS_OF_CODE = (
 _IS_TO_BE_USED = r"(?:should|must)(?: \w+)? be (?:called|used|invoked) (?:by|in|from|at|inside)"
 _OPENING = r"(?:^|[.;!?:] )(?:please |pls |can you |could you )?"
 _NEXT_IS_OBJECT = "the|a|an|all|it|them|its|each|every|any|items|values"
+
+
+def ends_its_phrase(mention: Mention) -> bool:
+    """In "remove shorten default width", the name only says whose width."""
+    return mention.precedes(_AFTER_A_WHOLE_NAME)
 
 
 def is_subject(mention: Mention) -> bool:

@@ -4,12 +4,12 @@ import builtins
 import re
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import grammar, protocols
+from suture.guided import denials, grammar, protocols
 from suture.guided.asking import Asker
 from suture.guided.request import STOP_WORDS, Mention, Request, stem
 from suture.guided.search import Search, is_test, is_type, literals
@@ -53,9 +53,12 @@ class Locator:
                 named.append(Named(mention, each.found, named[-1].is_reference))
                 continue
             opens_list = following and grammar.joined(request, mention, following.mention)
-            if grammar.stands_as_name(mention) or (opens_list and not mention.follows("the|an?")):
+            is_name = grammar.stands_as_name(mention) or (
+                denials.is_spared(mention) and grammar.ends_its_phrase(mention)
+            )
+            if is_name or (opens_list and not mention.follows("the|an?")):
                 named.append(Named(mention, each.found, grammar.is_reference(mention)))
-        return named
+        return _with_spared_set_aside(request, named)
 
     def direct(self, request: Request) -> list[Named]:
         return [each for each in self.named(request) if not each.is_reference]
@@ -260,6 +263,18 @@ class Locator:
         raise Refused(f"{named.mention.text} can mean {choices}. Name one, or give its file.")
 
 
+def _with_spared_set_aside(request: Request, named: list[Named]) -> list[Named]:
+    """In "don't delete a, delete b", a is no place to edit. With no b, it still is."""
+    spared: list[Named] = []
+    for each in named:
+        is_listed = spared and grammar.joined(request, spared[-1].mention, each.mention)
+        if is_listed or denials.is_spared(each.mention):
+            spared.append(each)
+    if all(each.is_reference or each in spared for each in named):
+        return named
+    return [replace(each, is_reference=True) if each in spared else each for each in named]
+
+
 def _is_only_read(request: Request, named: Named) -> bool:
     """In "don't print BANNER when quiet", the constant is no place for a condition."""
     mention = named.mention
@@ -310,9 +325,11 @@ def _main_mentions(request: Request, named: Sequence[Named]) -> list[Named]:
     def rank(group: list[Named]) -> tuple[bool, ...]:
         first, mention = group[0], group[0].mention
         goes = "from|in|to" if mention.follows("add") else "from|in"
-        if group[-1].mention.precedes(goes) and any(
-            p.mention.start > mention.start for p in places
-        ):
+        is_a_use = group[-1].mention.precedes(goes) or (
+            mention.follows(f"(?:{grammar.DELETES}){grammar.ARTICLES}")
+            and not grammar.ends_its_phrase(group[-1].mention)
+        )
+        if is_a_use and any(p.mention.start > mention.start for p in places):
             return True, True, True, True
         is_home = first.is_class and any((f.path, f.symbol.name) in parents for f in first.found)
         sure = mention.is_code or grammar.is_subject(mention) or len(group) > 1

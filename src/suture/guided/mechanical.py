@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import grammar, needs
+from suture.guided import denials, grammar, needs
 from suture.guided.grammar import KINDS
 from suture.guided.locate import Locator, file_named
 from suture.guided.request import STOP_WORDS, Mention, Request
@@ -27,6 +27,7 @@ _MORE_THAN_A_NAME = (
     rf"{grammar.PARAMETER}|{grammar.REFUSES}|add|new|return|returns|variable|alias|attribute|key"
     r"|when|if|use|set|store|take|optional|=(?! >)"
 )
+_CREATES = "^(?:add|write|create|implement|define) an?"
 _MOVES = r"move|moved|relocate|put|belongs|live|lives|should (?:go|be defined|be in \S+\.\w+)"
 _PATH = re.compile(r"(?<![\w/.-])(?:[\w.-]+/)*[\w-]+\.\w+(?![\w(/])")
 _FROM_IMPORT = r"from [\w.]+ import \w+(?: as \w+)?(?:, ?\w+(?: as \w+)?)*"
@@ -67,7 +68,7 @@ def _rename_for_privacy(request: Request, locator: Locator) -> list[Step]:
 
 def _rename_as_hinted(request: Request, locator: Locator) -> list[Step]:
     """One name that exists, one that nothing has, and talk of names: whatever the word order."""
-    if not request.says(_OF_NAMES) or request.says(_MORE_THAN_A_NAME):
+    if not denials.asks(request, _OF_NAMES) or request.says(_MORE_THAN_A_NAME):
         return []
     fresh = [m for m in request.mentions if m.arguments in (None, "") and locator.is_fresh(m)]
     olds = [each for each in locator.named(request) if not each.mention.follows("in|on|like")]
@@ -79,9 +80,11 @@ def _rename_as_hinted(request: Request, locator: Locator) -> list[Step]:
 
 
 def _rename_as_told(request: Request, locator: Locator) -> list[Step]:
-    if not request.says(_RENAMES) or request.says("^(?:add|write|create|implement|define) an?"):
+    if not denials.asks(request, _RENAMES) or request.says(_CREATES):
         return []
     words = [m for m in request.mentions if m.is_code or m.text.lower() not in STOP_WORDS]
+    is_it = denials.asks(request, "rename it")
+    words = [m for m in words if not denials.is_spared(m) or (is_it and not m.follows("to|as"))]
     new = next((m for m in words if m.follows(f"(?:{_NEW_NAME})(?: just)?")), None)
     if new is None or new.precedes("with|when|if|before|after|once|twice"):
         return []
@@ -120,9 +123,9 @@ def _renamed(words: list[Mention], new: Mention) -> Mention | None:
 
 
 def _move(request: Request, locator: Locator) -> list[Step]:
-    if not request.says(f"{_MOVES}|should come"):
+    if not denials.asks(request, f"{_MOVES}|should come"):
         return []
-    named = locator.known(request.mentions)
+    named = locator.known([m for m in request.mentions if not denials.is_spared(m)])
     verb = rf"(?<!should )(?<!must )(?:move|relocate|put)(?: the)?(?: (?:{KINDS}))?"
     moved = next((n for n in named if n.mention.follows(verb) or _is_to_move(n.mention)), None)
     place = r"(?:after|below|under|next to|before|above|in front of)(?: the)?"
@@ -225,11 +228,11 @@ def _imports(request: Request, locator: Locator) -> list[Step]:
     words = [w for w in re.findall(r"[\w.]*\w", text) if w.lower() not in {*STOP_WORDS, *talk}]
     if not request.says("import|imports|imported") or request.says("should|instead|use|so"):
         return []
-    if request.says("remove|delete|drop|take out|unused|rid|never used|not used"):
+    if denials.asks(request, "remove|delete|drop|take out|unused|rid|never used|not used"):
         if len(words) > 3 or locator.direct(request):
             return []
         return [Step(Action.UNIMPORT, request, locator.only_file("imports"), name=" ".join(words))]
-    if not request.says(r"^(?:please |pls )?import|^from|add|need|needs|missing"):
+    if not denials.asks(request, r"^(?:please |pls )?import|^from|add|need|needs|missing"):
         return []
     if written := re.search(rf"{_FROM_IMPORT}|import [\w.]+ as \w+", text):
         statement = written[0]

@@ -1,17 +1,16 @@
 """Turn a request into steps. Code narrows the choice of action; the model settles what is left."""
 
 import re
-from dataclasses import replace
 
 from suture.errors import Refused
-from suture.guided import additions, beyond, clauses, groups, mechanical, special
+from suture.guided import additions, beyond, clauses, deletions, groups, mechanical, special
+from suture.guided.denials import asks, only_spares
 from suture.guided.grammar import (
-    ARTICLES,
+    DELETES,
     DOCS,
     EMPTY,
     GIVES,
     HINTS,
-    KINDS,
     PARAMETER,
     POLITE,
     REFUSES,
@@ -19,7 +18,7 @@ from suture.guided.grammar import (
     joined,
 )
 from suture.guided.locate import Locator
-from suture.guided.request import Mention, Request, stem
+from suture.guided.request import Request, stem
 from suture.guided.search import is_type
 from suture.guided.steps import MAX_STEPS, Action, Step
 from suture.source.index import Found, split_words
@@ -36,9 +35,10 @@ _MODULE_DOCS = (
     r"|doc ?string (?:to|for|at the top of)(?: the| this)? (?:module|file|\S+\.py)"
     r"(?! 's| - level)"
 )
+_CITES_THE_DOCS = r"as (?:the|its) \S+ says?|but(?! don't| do not| keep| leave)|according to"
 _TYPE = r"int|str|bool|float|bytes|dict|list|tuple|object"
 _REPLACES = (
-    r"no longer|(?:not|never|don't|shouldn't|stop|without) (?:raise|raising|throw)"
+    rf"no longer|(?:not|never|don't|shouldn't|stop|without) (?:raising|{REFUSES})"
     r"|catch|wrap|re - raise|reraise|remove|drop|delete|parameter \S+ that|optional|flag"
 )
 _INCREASES = r"raise (?:it|that|this|the(?: \w+){1,3})(?: from \S+)? (?:to|by) \d+"
@@ -56,8 +56,12 @@ def plan(request: Request, locator: Locator) -> list[Step]:
     steps: list[Step] = []
     last: list[Step] = []
     for clause in clauses.split(request, locator):
-        last = _plan_clause(clause, locator, last)
-        steps += last
+        names = [n.mention for n in locator.named(clause) if n.found[0].symbol.kind != "constant"]
+        if not only_spares(clause, names):
+            last = _plan_clause(clause, locator, last)
+            steps += last
+    if not steps:
+        raise Refused("The request says only what not to do. Say what should change.")
     if len(steps) > MAX_STEPS:
         raise Refused(f"That is {len(steps)} edits; the limit is {MAX_STEPS}. Split the request.")
     return steps
@@ -80,10 +84,10 @@ def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> lis
     beyond.refuse(request, locator)
     if steps := mechanical.plan(request, locator) or special.plan(request, locator):
         return steps
-    if request.says(_MODULE_DOCS) and not locator.direct(request):
+    if asks(request, _MODULE_DOCS) and not locator.direct(request):
         return [Step(Action.DOCUMENT, request, locator.only_file("docstring"), name="the module")]
     for action, cue in ((Action.DOCUMENT, DOCS), (Action.ANNOTATE, HINTS)):
-        if request.says(cue) and not request.says(_DELETES):
+        if asks(request, cue) and not request.says(DELETES):
             if steps := groups.lacking(request, locator, action):
                 return steps
     if _is_addition(request, locator):
@@ -157,7 +161,7 @@ def _is_addition(request: Request, locator: Locator) -> bool:
         return False
     if additions.wanted(request, locator):
         return True
-    if request.says(f"{DOCS}|{HINTS}|{_DELETES}|{_OBSOLETE}") or request.says(REFUSES):
+    if request.says(f"{DOCS}|{HINTS}|{DELETES}|{deletions.OBSOLETE}") or request.says(REFUSES):
         return False
     if not additions.possible(request, locator) or locator.at_line(request):
         return False
@@ -181,15 +185,16 @@ def _settle(request: Request, locator: Locator, actions: list[Action]) -> Action
 def _action(request: Request, locator: Locator, targets: list[Found]) -> Action:
     names = {each.symbol.short_name.lower() for each in targets}
     mentions = [m for m in request.mentions if m.short_name.lower() in names]
-    if request.says(DOCS) and not request.says(r"as (?:the|its) \S+ says?|but|according to"):
+    if asks(request, DOCS) and not request.says(_CITES_THE_DOCS):
         return Action.DOCUMENT
     is_typed = request.says(_TYPE) and request.says(r"(?:in|to) (?:its|the) signature")
-    if request.says(HINTS) or (is_typed and not request.says(f"{PARAMETER}|defaults?")):
+    if asks(request, HINTS) or (is_typed and not request.says(f"{PARAMETER}|defaults?")):
         return Action.ANNOTATE
-    deletion = _is_deletion(request, mentions)
+    deletion = deletions.is_asked(request, mentions)
     if deletion is None:
         deletion = _settle(request, locator, [Action.DELETE, Action.CHANGE]) is Action.DELETE
     if deletion:
+        deletions.refuse_unless_meant(request, mentions)
         return Action.DELETE
     own = {stem(word) for each in targets for word in split_words(each.symbol.name)}
     said = [word for word in request.terms if stem(word) not in own and word not in _VAGUE]
@@ -227,48 +232,6 @@ def _is_guard(request: Request) -> bool:
     is_special = request.says(special) or "NoneType" in request.text
     is_special |= any(m.arguments in EMPTY for m in request.mentions)
     return is_special and request.says(GIVES) and not request.says(f"{PARAMETER}|treat|skip|also")
-
-
-_DELETES = (
-    r"remove|delete|drop|rm|del|kill|nuke|axe|scrap|ditch|rip out|take out|rid of|cut|trash"
-    r"|take(?: \S+){1,4} out"
-    r"|(?:don't|dont|not|no longer|never) (?:need|use|want)|nobody (?:uses|needs|calls)"
-)
-_OBSOLETE = (
-    r"unused|dead|obsolete|deprecated|unneeded|unnecessary|useless|redundant|can go|must go|removed"
-    r"|deleted|dropped|(?:not|no longer|isn't|never) (?:needed|used|called)"
-)
-_PART = (
-    r"'s|calls?|arguments?|args?|parameters?|params?|options?|checks?|imports?|decorators?|lines?"
-    r"|should|must|case|branch|entry|warning|comments?"
-)
-
-
-def _is_deletion(request: Request, mentions: list[Mention]) -> bool | None:
-    """Whether the symbol itself is to go, rather than something in it. None if it is unclear."""
-    if not request.says(f"{_DELETES}|{_OBSOLETE}"):
-        return False
-    if not mentions:
-        whole = rf"(?:{_DELETES}){ARTICLES}(?: (?!in |from |of )\S+){{0,5}} (?:{KINDS})"
-        return None if request.says(rf"{whole}|(?:{KINDS}) .* (?:{_DELETES}) it") else False
-    first = mentions[0]
-    adjectives = rf"{ARTICLES}(?: (?:{_OBSOLETE}|{KINDS}|whole|entire|methods|functions))*"
-    if first.follows(r"take(?: the)?(?: \w+)?") and first.precedes("out"):
-        return True
-    if first.follows(f"(?:{_DELETES}){adjectives}") and not first.precedes(_PART):
-        # "from the report" may be a file, or something that the symbol merely appears in.
-        source = re.match(
-            r"\s*(?:from|in) (?:the |this )?([a-z]+)\b(?![._/])", request.text[first.end :]
-        )
-        is_whole = not source or source[1] in ("module", "file", "class", "project", "code")
-        return is_whole or None
-    if first.follows(f"(?:in|inside|from|of|make|let|have|to|for){ARTICLES}"):
-        return False
-    rest = replace(request, text=first.after)
-    if first.precedes(r"'s|(?:should|must)(?! be| go)"):
-        return False
-    gone = f"(?:(?:{_DELETES}) (?:it|them)|(?:take|rip|throw) (?:it|them) out)"
-    return True if rest.says(rf"{gone}(?: please| entirely| completely)?(?: \W)?$") else None
 
 
 _OF_ITS_ARGUMENTS = (
