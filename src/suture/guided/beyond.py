@@ -69,5 +69,9 @@ def _refuse_by_verb(request: Request, locator: Locator) -> None:
     is_copied |= request.says(f"{POLITE}(?:add|create|make) an alias")
     if is_copied and not any(map(locator.is_fresh, request.mentions)):
         raise Refused("It isn't clear what the new name is. Write it with brackets: `name()`.")
+    is_merged = first.follows(f"{POLITE}(?:move|put|merge|fold){the}")
+    if is_pair and is_merged and first.precedes("(?:'s (?:body|code|logic) )?into"):
+        if known[-1].found[0].symbol.kind != "class":
+            raise Refused(f"suture edit doesn't merge two functions. {_AGENT}")
     if is_pair and first.follows(f"{POLITE}swap(?: the names of)?{the}") and first.precedes("and"):
         raise Refused("suture edit doesn't swap two definitions. Ask for a move, or for renames.")

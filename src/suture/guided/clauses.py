@@ -16,7 +16,11 @@ _OWN_VERB = (
     rf"{POLITE}(?:add|create|write|remove|delete|drop|rename|move|make|change|give|update|fix"
     r"|document|annotate|have|let|set|use|call|import|in)"
 )
+_A_RENAME = "rename .* (?:to|as|- >)"
 _ANOTHER_RENAME = r"^\S+ (?:to|as|- >) \S+(?: \W)?$"
+_WHOLE_JOB = (
+    rf"{POLITE}(?:(?:remove|delete) \S+|(?:rename|move) \S+ (?:to|after|before|above|below) \S+)$"
+)
 _LIKEWISE = re.compile(
     r"(?:[.,;]|\band\b)(?: and| then| also){0,2} "
     r"(?:(?:do the |do )?(?:same(?: thing)?|likewise|ditto) (?:for|in|to|with) ([^;]{1,200}?)"
@@ -36,7 +40,7 @@ def split(request: Request, locator: Locator) -> Iterator[Request]:
     for cut, following in zip(cuts, [*cuts[1:], None], strict=False):
         so_far = Request(verb + request.text[start : cut.start()])
         part = Request(request.text[cut.end() : following.start() if following else None])
-        is_rename = so_far.says("rename") and part.says(_ANOTHER_RENAME) and locator.direct(part)
+        is_rename = so_far.says(_A_RENAME) and part.says(_ANOTHER_RENAME) and locator.direct(part)
         if is_rename or _is_new_job(so_far, part, locator):
             yield so_far
             start, verb = cut.end(), "rename " if is_rename else ""
@@ -78,6 +82,8 @@ def _is_new_job(so_far: Request, part: Request, locator: Locator) -> bool:
         return False
     if part.says(r"(?:update|fix|change|adjust)(?: \w+){0,2} (?:callers?|uses|usages?|references)"):
         return False  # a rename or a move does that by itself
+    if part.says(r"^make sure (?:nothing|everything|the tests|it still)|^in the other \w+s"):
+        return False
     own = locator.direct(part)
     if additions.wanted(part, locator) and not additions.wanted(so_far, locator):
         return any(not each.is_class for each in locator.direct(so_far)) and part.says("add|give")
@@ -85,7 +91,8 @@ def _is_new_job(so_far: Request, part: Request, locator: Locator) -> bool:
     if not has_verb:
         return False
     earlier = {found for each in locator.named(so_far) for found in each.found}
-    if any(each.mention.is_code and earlier.isdisjoint(each.found) for each in own):
+    is_over = so_far.says(_WHOLE_JOB)  # so that even a plain word after it is a name
+    if any((each.mention.is_code or is_over) and earlier.isdisjoint(each.found) for each in own):
         return True
     if additions.wanted(so_far, locator):
         return additions.wanted(part, locator) and not part.says(f"it|{DOCS}|{HINTS}")

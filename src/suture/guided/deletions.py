@@ -20,6 +20,9 @@ _LANDMARK = (
     r"except(?: for)?|but|besides|other than|apart from|not|keep|after|before|above|below|under"
     r"|next to|(?:that|which) (?:calls?|uses?)|calling|using|by"
 )
+_REMARKS = r"(?:add|write|put|leave) an? (?:\w+ )?(?:todo|fixme|comment|note|warning|reminder)"
+_LISTINGS = r"from(?: the| our)?(?: public)? (?:__all__|docs|documentation|readme|api|exports)"
+_CONDITION = r"(?:if|when|unless) (?!it|they|nobody|no one|not|unused|possible|you|there)\S+"
 
 
 def is_asked(request: Request, mentions: list[Mention]) -> bool | None:
@@ -31,6 +34,8 @@ def is_asked(request: Request, mentions: list[Mention]) -> bool | None:
         return None if request.says(rf"{whole}|(?:{KINDS}) .* (?:{DELETES}) it") else False
     first = mentions[0]
     if denials.is_spared(first) or (denials.keeps(request) and not first.follows(DELETES)):
+        return False
+    if first.follows(f"{_REMARKS} .*"):
         return False
     if first.follows(r"take(?: the)?(?: \w+)?") and first.precedes("out"):
         return True
@@ -55,6 +60,9 @@ def refuse_unless_meant(request: Request, mentions: list[Mention]) -> None:
     """In "delete the function after load", the one name given is the one that must stay."""
     place = f"(?:{_LANDMARK}){ARTICLES}(?: (?:{KINDS}))?"
     is_landmark = bool(mentions) and mentions[0].follows(place)
+    if mentions and mentions[-1].precedes(f"{_LISTINGS}(?! and| too| as well)|{_CONDITION}"):
+        name = mentions[-1].text
+        raise Refused(f"To delete all of {name}, say just that. Otherwise name the code to change.")
     between = (request.text[one.end : other.start] for one, other in pairwise(mentions))
     if is_landmark or any(text.strip(", ") == "or" for text in between):
         raise Refused("It isn't clear what to delete. Name each thing that should go.")

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import arguments, callers, checks, drift, mechanical, needs
+from suture.guided import arguments, callers, checks, drift, moves, needs
 from suture.guided.asking import Asker, Rejected
 from suture.guided.locate import Locator, file_named
 from suture.guided.plan import left_out, plan
-from suture.guided.request import MAX_CHARACTERS, Request
+from suture.guided.request import MAX_CHARACTERS, Request, paths_in
 from suture.guided.steps import Action, Step
 from suture.guided.writers import add, annotate, change, direct, docstring, guard
 from suture.guided.writers.base import Attempt
@@ -122,9 +122,7 @@ def _scope(draft: Draft, text: str, paths: Sequence[Path | str]) -> list[Path]:
     for path in scope:
         if not path.is_dir():
             draft.symbols(path)  # a named file that can't be edited is an error, not a miss
-    words = [
-        w for w in mechanical.paths_in(text) if w != mechanical.destination_word(Request(text))
-    ]
+    words = [w for w in paths_in(text) if w != moves.destination_word(Request(text))]
     if not words or any(path.is_file() for path in scope):
         return scope
     files = Index(draft.root, scope).files

@@ -3,7 +3,16 @@
 import re
 
 from suture.errors import Refused
-from suture.guided import additions, beyond, clauses, deletions, groups, mechanical, special
+from suture.guided import (
+    additions,
+    beyond,
+    clauses,
+    deletions,
+    groups,
+    leftovers,
+    mechanical,
+    special,
+)
 from suture.guided.denials import asks, only_spares
 from suture.guided.grammar import (
     DELETES,
@@ -58,7 +67,8 @@ def plan(request: Request, locator: Locator) -> list[Step]:
     for clause in clauses.split(request, locator):
         names = [n.mention for n in locator.named(clause) if n.found[0].symbol.kind != "constant"]
         if not only_spares(clause, names):
-            last = _plan_clause(clause, locator, last)
+            last = _plan_clause(_with_its_name(clause, last), locator, last)
+            leftovers.refuse(clause, last)
             steps += last
     if not steps:
         raise Refused("The request says only what not to do. Say what should change.")
@@ -76,6 +86,17 @@ def left_out(request: Request, locator: Locator, steps: list[Step]) -> list[str]
         if each.mention.is_code and each.found[0].symbol.kind in ("function", "method")
         if touched.isdisjoint(found.symbol for found in each.found)
     ]
+
+
+def _with_its_name(clause: Request, earlier: list[Step]) -> Request:
+    """In "..., then rename it to x", "it" is what the last job was about."""
+    targets = {step.target for step in earlier if step.target and step.action is not Action.ADD}
+    if len(targets) != 1 or not clause.says(f"{POLITE}rename it"):
+        return clause
+    if earlier[0].action is Action.MOVE:
+        raise Refused("Ask for the move and the rename one after the other.")
+    name = targets.pop().name
+    return Request(re.sub(r"\bit\b", lambda _: name, clause.text, count=1))
 
 
 def _plan_clause(request: Request, locator: Locator, earlier: list[Step]) -> list[Step]:

@@ -23,6 +23,7 @@ _MESSAGE = re.compile(r"(?:Error|Exception): (?:(?![.,;] | -+ | (?:when|from|in|
 _PASTED_LINE = re.compile(r"(?m)^[ \t]{2,}(?!File )([^\s^~].*)")
 _NAME = r"[^\W\d][\w$]*(?:(?:\.|::)[^\W\d][\w$]*)*(?:#\d+)?"
 _TOKEN = re.compile(rf"(?<![\w'\u2019])({_NAME})(?:(?<=n)['\u2019]t\b)?|['\u2019]s\b|\d+|[^\w\s]")
+_PATH = re.compile(r"(?<![\w/.-])(?:[\w.-]+/)*[\w-]+\.\w+(?![\w(/])")
 _LOOKS_LIKE_CODE = re.compile(r"_|\w\w(?:\.|::)\w|[a-z][A-Z]|[A-Z][A-Z][a-z]{2}|#")
 
 STOP_WORDS = frozenset(
@@ -52,6 +53,11 @@ def _as_meant(word: str) -> str:
         if word in swapped or word in doubled or word in dropped:
             return key
     return word
+
+
+def paths_in(text: str) -> list[str]:
+    """The source files that a request names."""
+    return [word for word in _PATH.findall(text) if Path(word).suffix in SUFFIXES]
 
 
 def stem(word: str) -> str:
