@@ -6,8 +6,7 @@ import re
 from suture.agent.constrained import ANSWER, Menu
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
-from suture.guided.mechanical import paths_in
-from suture.guided.request import Request
+from suture.guided.request import Request, paths_in
 
 _PATH = re.compile(r"\w/\w|\w\.[a-z]{1,4}\b(?!\()")
 
