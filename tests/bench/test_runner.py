@@ -239,5 +239,6 @@ def test_the_time_left_goes_by_the_most_similar_scenarios():
     left = plan.scenarios(plan.open_suite(stages[0]), stages)
     seen = [made_up(latency_ms=1000), made_up(size=200, latency_ms=3000)]
     seen.append(made_up("harness", latency_ms=50_000))
+    seen.append(made_up("harness", size=900, latency_ms=0, stop_reason="overflow"))
     assert plan.seconds_left(left, seen) == 1 + 3 + 50 + 50
     assert plan.seconds_left(left, []) is None

@@ -28,6 +28,8 @@ from suture.models.scripted import ScriptedModel
         ("remove shorten and use textwrap instead", "use textwrap"),
         ("remove old_report from the docs", "all of old_report"),
         ("remove late_fee if days is None", "all of late_fee"),
+        ("remove late_fee when days is None", "all of late_fee"),
+        ("drop shorten unless width is given", "all of shorten"),
     ],
 )
 def test_a_job_that_would_be_half_done_is_declined(project, request_text, says):
@@ -50,6 +52,9 @@ def test_a_job_that_would_be_half_done_is_declined(project, request_text, says):
         ("remove old_report if it is unused", "delete old_report"),
         ("delete old_report and make shorten strip the title", "delete old_report, change shorten"),
         ("move late_fee to fees.py and delete shorten", "move late_fee, delete shorten"),
+        ("take shorten and move it to text.py", "move shorten"),
+        ("please grab the function late_fee and put it after old_report", "move late_fee"),
+        ("in old_report, drop shorten when the title is short", "change old_report"),
         ("remove old_report from __all__", "change __all__"),
         ("add a TODO to remove old_report", "change old_report"),
         ("in old_report move shorten before late_fee", "change old_report"),

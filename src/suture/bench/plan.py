@@ -82,7 +82,8 @@ def seconds_left(left: Sequence[Scenario], records: Iterable[Record]) -> float |
     for record in records:
         if record.attempted:
             likeness = (record.model, record.condition, record.file_lines)
-            for depth in range(len(likeness) + 1):
+            # An overflow ends at once, which says nothing of the sizes that fit.
+            for depth in (0, 3) if record.stop_reason == "overflow" else range(4):
                 times[likeness[:depth]].append(record.latency_ms / 1000)
     if not times:
         return None

@@ -41,6 +41,8 @@ def is_asked(request: Request, mentions: list[Mention]) -> bool | None:
         return True
     adjectives = rf"{ARTICLES}(?: (?:{OBSOLETE}|{KINDS}|whole|entire|methods|functions))*"
     if first.follows(f"(?:{DELETES}){adjectives}") and not first.precedes(_PART):
+        if first.precedes(_CONDITION):
+            return True  # to be refused: it is some call of it that should go
         # "from the report" may be a file, or something that the symbol merely appears in.
         source = re.match(
             r"\s*(?:from|in) (?:the |this )?([a-z]+)\b(?![._/])", request.text[first.end :]

@@ -80,7 +80,8 @@ def _is_to_move(mention: Mention) -> bool:
     later = re.search(
         r"\b(?:(?:move|put) it|it (?:belongs|should (?:be in|live|go)))", mention.after
     )
-    return mention.follows("^(?:the )?") and (mention.precedes(wish) or bool(later))
+    opens = mention.follows(f"{grammar.POLITE}(?:take|grab)(?: the)?(?: (?:{KINDS}))?|^(?:the )?")
+    return opens and (mention.precedes(wish) or bool(later))
 
 
 def destination_word(request: Request) -> str:
