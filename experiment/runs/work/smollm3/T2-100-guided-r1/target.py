@@ -82,7 +82,7 @@ def validate_process_records_100_input(records: list, limit: int, strict: bool):
     if strict:
         for record in records:
             if not isinstance(record, dict):
-                raise ValueError("All records must be dictionaries")
+                raise ValueError("Invalid record type")
     return True
 
 

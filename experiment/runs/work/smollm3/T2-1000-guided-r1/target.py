@@ -467,7 +467,7 @@ def process_records_1000(records: list, limit: int, strict: bool) -> dict:
 
 
 def validate_process_records_1000_input(records: list, limit: int, strict: bool):
-    """Validate input records against a limit and strictness parameter."""
+    """Validate input records for processing."""
     if records is None:
         raise ValueError("Input records cannot be None")
     return True

@@ -467,9 +467,13 @@ def process_records_1000(records: list, limit: int, strict: bool) -> dict:
 
 
 def validate_process_records_1000_input(records: list, limit: int, strict: bool):
-    """Validate input records against a limit and strictness."""
+    """Validate input records for processing."""
     if records is None:
         raise ValueError("Input records cannot be None")
+    if strict:
+        for record in records:
+            if not isinstance(record, dict):
+                raise ValueError("Invalid record type")
     return True
 
 

@@ -52,6 +52,8 @@ def count_quotas(values: list, limit: int, strict: bool) -> int:
 
 def process_records_100(records: list, limit: int, strict: bool) -> dict:
     """Process the records against limit."""
+    if limit is None:
+        raise ValueError("Limit cannot be None")
     total = 0
     count = 0
     kept = []
