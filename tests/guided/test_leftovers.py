@@ -29,6 +29,7 @@ from suture.models.scripted import ScriptedModel
         ("remove old_report from the docs", "all of old_report"),
         ("remove late_fee if days is None", "all of late_fee"),
         ("remove late_fee when days is None", "all of late_fee"),
+        ("remove late_fee if items is empty", "all of late_fee"),
         ("drop shorten unless width is given", "all of shorten"),
     ],
 )
@@ -50,6 +51,7 @@ def test_a_job_that_would_be_half_done_is_declined(project, request_text, says):
         ("old_report is unused and untested, remove it", "delete old_report"),
         ("remove old_report and take it out of __all__", "delete old_report"),
         ("remove old_report if it is unused", "delete old_report"),
+        ("remove old_report if nothing calls it", "delete old_report"),
         ("delete old_report and make shorten strip the title", "delete old_report, change shorten"),
         ("move late_fee to fees.py and delete shorten", "move late_fee, delete shorten"),
         ("take shorten and move it to text.py", "move shorten"),

@@ -22,7 +22,9 @@ _LANDMARK = (
 )
 _REMARKS = r"(?:add|write|put|leave) an? (?:\w+ )?(?:todo|fixme|comment|note|warning|reminder)"
 _LISTINGS = r"from(?: the| our)?(?: public)? (?:__all__|docs|documentation|readme|api|exports)"
-_CONDITION = r"(?:if|when|unless) (?!it|they|nobody|no one|not|unused|possible|you|there)\S+"
+_CONDITION = (
+    r"(?:if|when|unless) (?!(?:its?|they|nobody|no one|not|nothing|unused|possible|you|there)\b)\S+"
+)
 
 
 def is_asked(request: Request, mentions: list[Mention]) -> bool | None:
