@@ -27,7 +27,7 @@ _CONDITION = (
 )
 
 
-def is_asked(request: Request, mentions: list[Mention]) -> bool | None:
+def is_asked(request: Request, mentions: list[Mention], owner: str) -> bool | None:
     """Whether the symbol itself is to go, rather than something in it. None if it is unclear."""
     if not denials.asks(request, f"{DELETES}|{OBSOLETE}"):
         return False
@@ -45,6 +45,9 @@ def is_asked(request: Request, mentions: list[Mention]) -> bool | None:
     if first.follows(f"(?:{DELETES}){adjectives}") and not first.precedes(_PART):
         if first.precedes(_CONDITION):
             return True  # to be refused: it is some call of it that should go
+        its_class = f"(?:(?:{KINDS}) )?(?:of|on|off) (?:the )?{re.escape(owner.lower())}(?! 's)"
+        if owner and first.precedes(its_class):
+            return True
         # "from the report" may be a file, or something that the symbol merely appears in.
         source = re.match(
             r"\s*(?:from|in) (?:the |this )?([a-z]+)\b(?![._/])", request.text[first.end :]

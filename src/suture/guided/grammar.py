@@ -37,12 +37,18 @@ DELETES = (
     r"|(?:don't|dont|not|no longer|never) (?:need|use|want)|nobody (?:uses|needs|calls)"
 )
 
-_AFTER_A_WHOLE_NAME = (
-    rf"$|\W|\d+ [.)]|(?:{KINDS})(?:e?s)?|def|definitions?|decl\w*|variable|with|without"
-    r"|entirely|completely|altogether"
-    r"|please|pls|thanks|now|too|also|again|already|anymore|any more|everywhere|instead|for good"
-    r"|out|from|in|and|or|but|then|so|as|because|since|if|which|that|it|its|they|i|we|nobody"
-    r"|nothing|no one|plus|along|together|unused|dead"
+_SAID_OF_A_WHOLE = (
+    rf"(?:{KINDS})(?:e?s)?|def|definitions?|decl\w*|variable|alias|wrapper|shim|stub|util|utility"
+    r"|override|accessor|getter|classmethod|staticmethod|routine|implementation|code|thing"
+    r"|(?:is )?(?:unused|deprecated|obsolete|dead(?! code))|entirely|completely|fully|totally"
+    r"|permanently|altogether|outright|asap|here|for (?:good|now|me|us)"
+    r"|at the (?:top|bottom|end)(?: of the (?:file|module|class))?"
+)
+_PHRASE_ENDS = (
+    r"$|\W|\d+ [.)]|with|without|please|pls|thanks|now|too|also|again|already|anymore|any more"
+    r"|everywhere|instead|out|from|in|and|or|but|then|so|as|because|cause|cuz|since|if|which"
+    r"|thats?|it|its|they|i|we|nobody|nothing|plus|along|together|keeping|leaving|while keeping"
+    r"|no (?:one|longer|callers|uses)|(?:not|never|isn't) (?:used|needed|called)"
 )
 _SUBJECT_OF = (
     "should|shouldn't|must|needs?|ought|has to|is|isn't|does|doesn't|returns|raises|crashes|fails"
@@ -77,7 +83,7 @@ _NEXT_IS_OBJECT = "the|a|an|all|it|them|its|each|every|any|items|values"
 
 def ends_its_phrase(mention: Mention) -> bool:
     """In "remove shorten default width", the name only says whose width."""
-    return mention.precedes(_AFTER_A_WHOLE_NAME)
+    return mention.precedes(f"(?:(?:{_SAID_OF_A_WHOLE})(?: |$))*(?:{_PHRASE_ENDS})")
 
 
 def is_subject(mention: Mention) -> bool:

@@ -51,4 +51,5 @@ def _is_another_job(part: Request, action: Action, names: set[str]) -> bool:
     if not part.says(f"{POLITE}(?:{_EDITS})") or part.says(_FOLLOWS_ANYWAY):
         return False
     is_about_it = part.says("it|its|them|their|both") or any(map(part.holds, names))
-    return not (is_about_it and part.says(f"{POLITE}(?:{_THE_JOB_ITSELF[action]})"))
+    again = f"{POLITE}(?:{_THE_JOB_ITSELF[action]})"
+    return not part.says(again if is_about_it else rf"{again}(?: please)?(?: \W)?$")

@@ -211,7 +211,7 @@ def _action(request: Request, locator: Locator, targets: list[Found]) -> Action:
     is_typed = request.says(_TYPE) and request.says(r"(?:in|to) (?:its|the) signature")
     if asks(request, HINTS) or (is_typed and not request.says(f"{PARAMETER}|defaults?")):
         return Action.ANNOTATE
-    deletion = deletions.is_asked(request, mentions)
+    deletion = deletions.is_asked(request, mentions, targets[0].symbol.parent)
     if deletion is None:
         deletion = _settle(request, locator, [Action.DELETE, Action.CHANGE]) is Action.DELETE
     if deletion:
