@@ -30,6 +30,9 @@ from suture.models.scripted import ScriptedModel
         ("remove late_fee if days is None", "all of late_fee"),
         ("remove late_fee when days is None", "all of late_fee"),
         ("remove late_fee if items is empty", "all of late_fee"),
+        ("remove late_fee when days is None, late_fee fails on it", "all of late_fee"),
+        ("remove the late_fee code if days is None", "all of late_fee"),
+        ("remove describe on Shelf when label is empty", "all of describe"),
         ("drop shorten unless width is given", "all of shorten"),
     ],
 )

@@ -67,8 +67,8 @@ def refuse_unless_meant(request: Request, mentions: list[Mention]) -> None:
     """In "delete the function after load", the one name given is the one that must stay."""
     place = f"(?:{_LANDMARK}){ARTICLES}(?: (?:{KINDS}))?"
     is_landmark = bool(mentions) and mentions[0].follows(place)
-    if mentions and mentions[-1].precedes(f"{_LISTINGS}(?! and| too| as well)|{_CONDITION}"):
-        name = mentions[-1].text
+    in_part = rf"{_LISTINGS}(?! and| too| as well)|(?:\w+ ){{0,3}}{_CONDITION}"
+    if name := next((m.text for m in mentions if m.precedes(in_part)), ""):
         raise Refused(f"To delete all of {name}, say just that. Otherwise name the code to change.")
     between = (request.text[one.end : other.start] for one, other in pairwise(mentions))
     if is_landmark or any(text.strip(", ") == "or" for text in between):
