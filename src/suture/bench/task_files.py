@@ -1,0 +1,101 @@
+"""Task files: one-file edit tasks, such as the public sets, each judged by a hidden test."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from suture.errors import SutureError
+
+SECONDS = 30
+Verdict = Literal["right", "declined", "wrong"]
+_Text = Annotated[str, msgspec.Meta(min_length=1)]
+_PROGRAMS = {"python": ("main.py", sys.executable), "javascript": ("main.js", "node")}
+# Printed after the test's last line, so that code which exits early with status 0 doesn't pass.
+_FINISHED = "the test ran to its end"
+_ENDINGS = {
+    "python": f"__import__('os').write(2, b'{_FINISHED}')",
+    "javascript": f";process.stderr.write('{_FINISHED}')",
+}
+
+
+class Task(msgspec.Struct, frozen=True):
+    """An editor is shown `request` and `before`, never `after` or `test`."""
+
+    id: _Text
+    language: Literal["python", "javascript"]
+    request: _Text
+    before: str
+    after: str
+    test: _Text
+
+    @property
+    def file_name(self) -> str:
+        return _PROGRAMS[self.language][0]
+
+
+def load(path: Path) -> list[Task]:
+    """Every task, in the file's order, sound or not."""
+    if not path.is_file():
+        raise SutureError(f"There is no task file {path}. docs/experiment.md says how to make one.")
+    tasks: dict[str, Task] = {}
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            task = msgspec.convert(json.loads(line), Task)
+        except (ValueError, RecursionError) as error:
+            raise SutureError(f"{path}, line {number}, is not a task: {error}.") from None
+        if tasks.setdefault(task.id, task) is not task:
+            raise SutureError(f"{path}, line {number}, repeats the id {task.id}. Rename one.")
+    if not tasks:
+        raise SutureError(f"{path} holds no task.")
+    return list(tasks.values())
+
+
+def prepare(task: Task, workdir: Path) -> Path:
+    """Write the starting code into `workdir`, and return its file."""
+    file = workdir / task.file_name
+    file.write_bytes(task.before.encode())
+    return file
+
+
+def judge(task: Task, workdir: Path) -> Verdict:
+    """The verdict on what an editor left in a `workdir` that `prepare` filled."""
+    file = workdir / task.file_name
+    code = file.read_bytes() if file.is_file() else b""
+    if code == task.before.encode():
+        return "declined"
+    return "right" if passes(task, code) else "wrong"
+
+
+def is_sound(task: Task) -> bool:
+    """Whether, on this machine, the test tells the reference from the starting code."""
+    return passes(task, task.after.encode()) and not passes(task, task.before.encode())
+
+
+def passes(task: Task, code: bytes) -> bool:
+    """Runs `code` and then the hidden test, in a temporary folder but in no sandbox."""
+    name, program = _PROGRAMS[task.language]
+    with tempfile.TemporaryDirectory(prefix="suture-check-") as folder:
+        test = f"\n\n{task.test}\n{_ENDINGS[task.language]}\n"
+        Path(folder, name).write_bytes(code + test.encode())
+        try:
+            done = subprocess.run(
+                [program, name],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                timeout=SECONDS,
+            )
+        except FileNotFoundError:
+            raise SutureError(f"{task.id} is checked with {program}. Install it.") from None
+        except subprocess.TimeoutExpired:
+            return False
+    failed = done.returncode or b"Assertion failed" in done.stderr  # console.assert exits with 0
+    return not failed and _FINISHED.encode() in done.stderr
