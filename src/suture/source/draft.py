@@ -7,7 +7,7 @@ from pathlib import Path
 
 from suture.errors import Refused, SutureError
 from suture.source import diffs, languages, names
-from suture.source.document import Document, check_size, read_bytes, with_lf
+from suture.source.document import Document, check_size, with_lf
 from suture.source.languages.base import Language
 from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol, Use
 from suture.source.root import Root
@@ -81,7 +81,7 @@ class Draft:
     def write(self, path: Path | str, text: str) -> None:
         """Give a file, which may be new, its whole text. Encoding and line ends are kept."""
         path = self.root.resolve(path)
-        if path not in self._read and not path.exists():
+        if path not in self._read and path not in self.root.unsaved and not path.exists():
             self._read[path] = None, Document(self.root.show(path), "")
         document = self.document(path)
         if "\0" in text:
@@ -102,11 +102,12 @@ class Draft:
     def search(self, like: Path, word: str) -> Iterator[tuple[Path, Document]]:
         """The files in the language of `like` that hold `word`, as this draft has them."""
         suffixes = languages.suffixes_like(like)
-        edited = [path for path in self._edited if path.suffix.lower() in suffixes]
+        in_memory = (*self._edited, *self.root.unsaved)
+        edited = [path for path in in_memory if path.suffix.lower() in suffixes]
         for path in dict.fromkeys([like, *edited, *self.root.files(suffixes=suffixes)]):
             try:
                 if path not in self._read and word.isascii():
-                    data = read_bytes(path, "")
+                    data = self.root.read(path)
                     if word.encode() not in data:
                         continue
                 document = self.document(path)
@@ -161,7 +162,7 @@ class Draft:
 
     def _load(self, path: Path) -> tuple[bytes, Document]:
         name = self.root.show(path)
-        data = read_bytes(path, name)
+        data = self.root.read(path)
         return data, decode(path, name, data)
 
     def _encode(self, path: Path, before: bytes | None, old: Document, new: Document) -> bytes:

@@ -12,7 +12,6 @@ from pathlib import Path
 from suture import folders
 from suture.errors import SutureError
 from suture.source import languages, names
-from suture.source.document import read_bytes
 from suture.source.draft import Draft
 from suture.source.model import Symbol
 from suture.source.root import Root
@@ -139,7 +138,7 @@ class Index:
         db = sqlite3.connect(file, timeout=120, check_same_thread=False)
         db.executescript(f"pragma synchronous = off; {_SCHEMA}")
         known = dict(db.execute("select path, stamp from files"))
-        stamps = {os.fsencode(path): _stamp(path) for path in self.files}
+        stamps = {os.fsencode(path): _stamp(self._root, path) for path in self.files}
         db.executemany("insert into wanted values (?)", ((key,) for key in stamps))
         if self._scope == [self._root.path]:
             for key in known.keys() - stamps.keys():
@@ -172,7 +171,9 @@ class Index:
                 db.execute("insert into words(rowid, title, body) values (?, ?, ?)", (row, *words))
 
 
-def _stamp(path: Path) -> str:
+def _stamp(root: Root, path: Path) -> str:
+    if path in root.unsaved:
+        return hashlib.sha256(root.unsaved[path]).hexdigest()
     try:
         status = path.stat()
     except OSError:
@@ -198,7 +199,7 @@ def _own_texts(symbols: Sequence[Symbol], text: str) -> Iterator[tuple[Symbol, s
 
 def _lines_holding(draft: Draft, path: Path, wanted: str) -> Iterator[int]:
     try:
-        if wanted.isascii() and wanted.encode() not in read_bytes(path, ""):
+        if wanted.isascii() and wanted.encode() not in draft.root.read(path):
             return
         text = draft.document(path).text
     except (SutureError, OSError):

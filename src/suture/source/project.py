@@ -1,6 +1,6 @@
 """The engine's front door. Every write to a user's file goes through a `Project`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,9 +20,11 @@ class Editing(Draft):
 class Project:
     """Relative paths count from the root. Pass a model's paths through `confine` first."""
 
-    def __init__(self, root: Path, state: Path | None = None) -> None:
+    def __init__(
+        self, root: Path, state: Path | None = None, unsaved: Mapping[Path, bytes] | None = None
+    ) -> None:
         """`state` is where the undo history is kept, if not in the user's state folder."""
-        self.paths = Root(root.resolve())
+        self.paths = Root(root.resolve(), unsaved or {})
         self.root = self.paths.path
         self.history = History(state or folders.state(), self.root, self.paths.show)
         self.recovered = self.history.recover()

@@ -1,16 +1,19 @@
 """A project's folder, and the paths inside it."""
 
 import os
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from suture.errors import Refused
+from suture.source.document import read_bytes
 
 
 @dataclass(frozen=True)
 class Root:
     path: Path
+    unsaved: Mapping[Path, bytes] = field(default_factory=dict, compare=False, repr=False)
+    """What an editor's buffers hold, by real path. It stands in for the disk's content."""
 
     @classmethod
     def around(cls, folder: Path) -> "Root":
@@ -33,6 +36,9 @@ class Root:
         if any(part.lower() == ".git" for part in real.relative_to(self.path).parts):
             raise Refused(f"{path} belongs to git. Use one of the project's own files.")
         return real
+
+    def read(self, path: Path) -> bytes:
+        return self.unsaved[path] if path in self.unsaved else read_bytes(path, self.show(path))
 
     def show(self, path: Path) -> str:
         return (path.relative_to(self.path) if path.is_relative_to(self.path) else path).as_posix()
