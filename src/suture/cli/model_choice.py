@@ -84,6 +84,11 @@ class _OnDemand:
             self._model, self._ready = self._open(), True
         return self._model.ask(prompt, on_text)
 
+    def read_ahead(self, prompt: "Prompt") -> None:
+        from suture.models.base import read_ahead
+
+        read_ahead(self._model, prompt)
+
     def close(self) -> None:
         self._model.close()
 

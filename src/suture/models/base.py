@@ -1,8 +1,9 @@
 """The small protocol through which suture asks a model a question. It imports no LangChain."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from suture.errors import SutureError
 
@@ -88,3 +89,18 @@ class Model(Protocol):
         """Answer one prompt, passing each piece of the reply to `on_text` as it is written."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class ReadsAhead(Protocol):
+    def read_ahead(self, prompt: Prompt) -> None: ...
+
+
+def read_ahead(model: object, prompt: Prompt) -> None:
+    """Have the model read a prompt and write nothing, so that a later one of the same purpose,
+    whose last message starts with this one's, is answered sooner. It returns when that is done,
+    and may be called from a thread. It does nothing where it could cost money or need a download,
+    and leaves any fault for the real question to report."""
+    if isinstance(model, ReadsAhead):
+        with suppress(ModelError):
+            model.read_ahead(prompt)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
-from suture.models.base import ModelError, Prompt, Reply
+from suture.models.base import ModelError, Prompt, Reply, read_ahead
 from suture.transcripts.records import ModelCall
 from suture.transcripts.writer import Transcript
 
@@ -46,6 +46,9 @@ class RecordedModel:
             raise
         self._write(prompt, reply, "cut_off" if reply.cut_off else "done")
         return reply
+
+    def read_ahead(self, prompt: Prompt) -> None:
+        read_ahead(self.backend, prompt)
 
     def close(self) -> None:
         self.backend.close()

@@ -46,6 +46,10 @@ class Embedded:
             reply = turn.reply(rendered, prompt.max_tokens, request, _after(len(spaces), on_text))
         return replace(reply, text=reply.text[len(spaces) :])
 
+    def read_ahead(self, prompt: Prompt) -> None:
+        if self._runtime.is_downloaded():
+            self.answer(Prompt(prompt.purpose, prompt.messages, 1), lambda _: None)
+
     def close(self) -> None:
         self._runtime.close()
 

@@ -94,6 +94,9 @@ class Runtime:
         self._process: Process | None = None
         self._lock = threading.Lock()
 
+    def is_downloaded(self) -> bool:
+        return hub.local_path(self._name).exists()
+
     @contextmanager
     def turn(self) -> Iterator[Turn]:
         with self._lock:
