@@ -82,6 +82,11 @@ def load(root: Path, *, model: str | None = None, url: str | None = None) -> Set
     )
 
 
+def project_agent(root: Path) -> Mapping[str, Any]:
+    table: Mapping[str, Any] = _read(root / PROJECT_FILE).get("agent", {})
+    return table
+
+
 def remember_model(name: str) -> None:
     """Add `model` to the user's file, which has none, and keep the rest as it is."""
     path = user_file().resolve()

@@ -1,8 +1,8 @@
 import pytest
 from support.chat import BOX, call, ran, write_files
 
-from suture import settings
-from suture.agent import config, trust
+from suture import settings, trust
+from suture.agent import config
 from suture.agent.approvals import Answer, Approvals, matches
 from suture.errors import SutureError
 from suture.source.root import Root
@@ -92,11 +92,11 @@ def test_an_untrusted_project_can_neither_approve_nor_start_a_program(tmp_path):
 
 def test_trust_is_in_one_project_and_the_settings_that_were_seen(tmp_path):
     trust.grant(tmp_path, {"allow": ["write"]})
-    assert trust.is_trusted(tmp_path, {"allow": ["write"]})
-    assert not trust.is_trusted(tmp_path, {"allow": ["write", "shell"]})
-    assert not trust.is_trusted(tmp_path / "other", {"allow": ["write"]})
+    assert trust.trusted_keys(tmp_path, {"allow": ["write"]})
+    assert not trust.trusted_keys(tmp_path, {"allow": ["write", "shell"]})
+    assert not trust.trusted_keys(tmp_path / "other", {"allow": ["write"]})
     trust.revoke(tmp_path)
-    assert not trust.is_trusted(tmp_path, {"allow": ["write"]})
+    assert not trust.trusted_keys(tmp_path, {"allow": ["write"]})
 
 
 def test_a_project_can_only_narrow_the_allowed_models(tmp_path):

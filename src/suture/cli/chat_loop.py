@@ -6,8 +6,8 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 
-from suture import folders
-from suture.agent import tools, trust
+from suture import folders, trust
+from suture.agent import tools
 from suture.agent.extensions.base import MODES, Extension
 from suture.agent.session import Session
 from suture.cli.chat_display import TerminalDisplay

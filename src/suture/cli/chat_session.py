@@ -5,8 +5,8 @@ import signal
 import sys
 from typing import Any
 
-from suture import settings
-from suture.agent import backends, config, history, trust
+from suture import settings, trust
+from suture.agent import backends, config, history
 from suture.agent.approvals import Approvals
 from suture.agent.config import Config
 from suture.agent.session import Session
@@ -87,12 +87,12 @@ def _trusted(
 ) -> bool:
     """`--yes` approves the agent's actions. It says nothing about a stranger's settings."""
     wanted = config.privileged(stored)
-    if not wanted or trust.is_trusted(project.root, wanted):
+    if (not wanted and not flag) or trust.is_trusted(project.root):
         return True
     listed = "".join(f"\n  {key} = {json.dumps(value)}" for key, value in wanted.items())
     display.note(f"This project's suture.toml would approve actions or start programs:{listed}")
     if flag or (can_ask and display.ask("Trust it? y or n: ").lower() in ("y", "yes")):
-        trust.grant(project.root, wanted)
+        trust.grant(project.root, stored.project_agent)
         display.note("Trusted, until these settings change.")
         return True
     display.note("These settings are ignored. If you trust them, pass --trust.")
