@@ -1,0 +1,105 @@
+"""Find the command that runs a project's tests. Nothing here runs it."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from suture.source.root import Root
+
+_TEST_FILE = re.compile(
+    r"(^|/)(tests?|__tests__|spec)/|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
+    r"|[._-](test|spec)s?\.\w+$|(?-i:[a-z0-9]Tests?\.java$)",
+    re.IGNORECASE,
+)
+_PYTHON_TEST = re.compile(r"(test_.*|.*_test|tests?)\.py")
+_NODE_TEST = re.compile(r"(test-.*|.*[._-]test|test)\.[cm]?js")
+_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"}
+_MANIFESTS = {
+    "Cargo.toml": "cargo test",
+    "go.mod": "go test ./...",
+    "pom.xml": "mvn -B -q test",
+    "gradlew": f".{os.sep}gradlew test",
+}
+_PYTHON_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini")
+
+
+def is_test_file(path: str) -> bool:
+    """`path` counts from the project's root, with forward slashes."""
+    return _TEST_FILE.search(path) is not None
+
+
+def find_test_command(folder: Path) -> str | None:
+    """A shell command to run in `folder`, judged from the files there."""
+    packaged = any((folder / name).is_file() for name in _PYTHON_MANIFESTS)
+    return (
+        (_python(folder) if packaged else None)
+        or _package_script(folder)
+        or next((line for name, line in _MANIFESTS.items() if (folder / name).is_file()), None)
+        or _make(folder)
+        or _python(folder)
+        or ("node --test" if _files(folder, _NODE_TEST, (".js", ".cjs", ".mjs")) else None)
+    )
+
+
+def python_for(folder: Path) -> str:
+    """The interpreter that a project's code expects: its own environment's, else the shell's."""
+    inside = Path("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    for name in (".venv", "venv"):
+        if (folder / name / inside).exists():
+            return str(name / inside)
+    return next(filter(shutil.which, ("python", "python3")), sys.executable)
+
+
+def quote(word: str) -> str:
+    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
+
+
+def _files(folder: Path, name: re.Pattern[str], suffixes: tuple[str, ...]) -> list[Path]:
+    return [path for path in Root(folder).files(suffixes=suffixes) if name.fullmatch(path.name)]
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+
+
+def _python(folder: Path) -> str | None:
+    if not (tests := _files(folder, _PYTHON_TEST, (".py",))):
+        return None
+    python = quote(python_for(folder))
+    if (folder / "manage.py").is_file() and not _uses_pytest(folder, tests):
+        return f"{python} manage.py test"
+    if _uses_pytest(folder, tests) or not all("TestCase" in _text(path) for path in tests):
+        return f"{python} -m pytest -q"
+    home = tests[0].parent
+    if home == folder or (home / "__init__.py").exists():
+        return f"{python} -m unittest"
+    return f"{python} -m unittest discover -s {quote(str(home.relative_to(folder)))}"
+
+
+def _uses_pytest(folder: Path, tests: list[Path]) -> bool:
+    if (folder / "pytest.ini").exists() or (folder / "conftest.py").exists():
+        return True
+    return any("pytest" in _text(folder / path) for path in (*_PYTHON_MANIFESTS, *tests))
+
+
+def _package_script(folder: Path) -> str | None:
+    try:
+        script = json.loads(_text(folder / "package.json"))["scripts"]["test"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+    if not isinstance(script, str) or "no test specified" in script:  # what `npm init` writes
+        return None
+    return (
+        next((it for name, it in _LOCK_FILES.items() if (folder / name).exists()), "npm") + " test"
+    )
+
+
+def _make(folder: Path) -> str | None:
+    text = "\n".join(_text(folder / name) for name in ("GNUmakefile", "Makefile", "makefile"))
+    targets = (it for it in ("test", "check") if re.search(rf"^{it}\s*:(?!=)", text, re.MULTILINE))
+    return next((f"make {target}" for target in targets), None)
