@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.source import diffs, languages, names
+from suture.source import diffs, formats, languages, names
 from suture.source.document import Document, check_size, with_lf
 from suture.source.languages.base import Language
 from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol, Use
@@ -39,6 +39,10 @@ class Draft:
         if path not in self._read:
             self._read[path] = self._load(path)
         return self._edited.get(path) or self._read[path][1]
+
+    def text(self, path: Path | str) -> str:
+        """Any text file as this draft has it, with LF line ends."""
+        return self.document(path).text
 
     def original(self, path: Path | str) -> Document:
         """A file as it was read, before any of this draft's edits."""
@@ -87,7 +91,7 @@ class Draft:
         if "\0" in text:
             raise Refused("The new text holds a NUL character. Write it as an escape.")
         check_size(len(text), f"The new {document.name}")
-        self._edited[path] = document.with_text(with_lf(text))
+        self._edited[path] = document.with_text(with_lf(text.removeprefix("\ufeff")))
 
     def report(self, problems: Sequence[Problem]) -> None:
         """What an operation found itself: refused now or, if allowed, a warning of `check`."""
@@ -131,6 +135,8 @@ class Draft:
                 found, noted = self._judge(language, path, old, new)
                 problems += found
                 warnings += noted
+            else:
+                problems += formats.problems(path, old, new)
         if blocking := [problem for problem in problems if problem.gate not in self.allow]:
             raise GateRefused(*blocking)
         warnings += [f"Allowed: {problem.message}" for problem in (*self._allowed, *problems)]
