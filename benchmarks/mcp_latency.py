@@ -10,8 +10,8 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
-from suture.mcp_server import Tools
-from suture.source.project import Project
+from suture.mcp_server.checkouts import Checkouts
+from suture.mcp_server.tools import Tools
 
 EDITS = 5
 # Four lines each, and a blank one.
@@ -26,9 +26,9 @@ FUNCTIONS = {
 
 
 async def measure(root: Path, home: str) -> None:
-    environment = {**os.environ, "SUTURE_HOME": home}
+    os.environ["SUTURE_HOME"] = home
     arguments = ["-m", "suture", "mcp", "--root", str(root)]
-    server = StdioServerParameters(command=sys.executable, args=arguments, env=environment)
+    server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     async with Client(server) as client:
         await client.list_tools()
         for file, function in FUNCTIONS.items():
@@ -44,7 +44,7 @@ async def measure(root: Path, home: str) -> None:
                 assert not result.is_error, result.content
             assert (root / file).read_text().count("x + 1") == EDITS
             # On a busy machine the clock says little, so the same work is timed in CPU too.
-            tools, started = Tools(Project(root, Path(home))), time.process_time()
+            tools, started = Tools(Checkouts(root)), time.process_time()
             tools.edit(file, "replace", "f1", function.format(n=1, v=2))
             cpu = time.process_time() - started
             first, median, most = seconds[0], statistics.median(seconds), max(seconds)

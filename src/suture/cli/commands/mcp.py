@@ -33,7 +33,7 @@ def mcp(
 
     from suture.mcp_server import build
 
-    server = build(folder)
+    server = build(folder, confined=root is not None)
     gc.freeze()  # the SDK's many objects live for good, and need no scanning
     server.run()
 
