@@ -1,5 +1,6 @@
 """Where suture keeps things. `SUTURE_HOME` moves all of them; nothing is kept in a project."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -11,6 +12,15 @@ def _folder(kind: str, usual: str) -> Path:
     return Path(home).absolute() / kind if home else Path(usual)
 
 
+def _private(folder: Path) -> Path:
+    """Made here and closed to other users, so that nothing put in it can leak by its own mode."""
+    with contextlib.suppress(OSError):  # whoever then writes there reports it
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder.is_dir() and folder.stat().st_mode & 0o077:
+            folder.chmod(0o700)
+    return folder
+
+
 def config() -> Path:
     """The user's settings."""
     return _folder("config", platformdirs.user_config_dir("suture"))
@@ -18,9 +28,9 @@ def config() -> Path:
 
 def state() -> Path:
     """What can't be made again: transcripts, undo history, conversations."""
-    return _folder("state", platformdirs.user_state_dir("suture"))
+    return _private(_folder("state", platformdirs.user_state_dir("suture")))
 
 
 def cache() -> Path:
     """What is safe to delete: models, indexes, saved prompt prefixes."""
-    return _folder("cache", platformdirs.user_cache_dir("suture"))
+    return _private(_folder("cache", platformdirs.user_cache_dir("suture")))

@@ -13,6 +13,8 @@ from suture.errors import SutureError
 
 PROJECT_FILE = "suture.toml"
 MAX_BYTES = 1_000_000
+PROJECT_KEYS = {"format", "model", "url", "window", "timeout", "threads", "thinking", "agent"}
+"""What a project's file may set. Any other key, and so any new one, is the user's alone."""
 
 # A pattern, not a URL parser: parsers disagree about hosts such as `example.com\@127.0.0.1`.
 _LOOPBACK = re.compile(r"(https?://)?(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/[\w./-]*)?", re.I)
@@ -43,6 +45,11 @@ def user_file() -> Path:
 def load(root: Path, *, model: str | None = None, url: str | None = None) -> Settings:
     project_file = root / PROJECT_FILE
     project, user = _read(project_file), _read(user_file())
+    if theirs := sorted(project.keys() - PROJECT_KEYS):
+        raise SutureError(
+            f"{project_file}: a project can't set `{theirs[0]}`. Take it out; if you want it, "
+            f"set it in {user_file()}."
+        )
     flags = {key: value for key, value in (("model", model), ("url", url)) if value}
     layers = {
         "--model": flags,
@@ -85,6 +92,11 @@ def load(root: Path, *, model: str | None = None, url: str | None = None) -> Set
 def project_agent(root: Path) -> Mapping[str, Any]:
     table: Mapping[str, Any] = _read(root / PROJECT_FILE).get("agent", {})
     return table
+
+
+def transcript_days() -> int | None:
+    days: int | None = _read(user_file()).get("transcript_days")
+    return days
 
 
 def remember_model(name: str) -> None:
@@ -163,6 +175,7 @@ def _validate(values: dict[str, Any], path: Path | None) -> dict[str, Any]:
         window: int | None = Field(None, ge=256, le=1_048_576)
         timeout: float | None = Field(None, gt=0, le=86_400)
         threads: int | None = Field(None, ge=1, le=512)
+        transcript_days: int | None = Field(None, ge=1)
         agent: dict[str, Any] = {}
 
     try:

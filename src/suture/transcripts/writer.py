@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from suture import folders
+from suture.transcripts import retention
 from suture.transcripts.records import FORMAT, AnyRecord, Header
 from suture.version import __version__
 
@@ -29,6 +30,8 @@ class Transcript:
     def start(
         cls, command: str, project: Path, path: Path | None = None, parent: str | None = None
     ) -> "Transcript":
+        if path is None:
+            retention.prune(usual_folder())
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}"
         transcript = cls(path or usual_folder() / f"{name}.jsonl")
         transcript.path.parent.mkdir(parents=True, exist_ok=True)
