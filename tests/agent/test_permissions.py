@@ -1,8 +1,13 @@
+import hashlib
+import json
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support.chat import BOX, call, ran, write_files
 
-from suture import settings, trust
-from suture.agent import config
+from suture import folders, settings, trust
+from suture.agent import config, tools
 from suture.agent.approvals import Answer, Approvals, matches
 from suture.errors import SutureError
 from suture.source.root import Root
@@ -78,7 +83,9 @@ def test_a_rule_approves_what_it_names_and_nothing_more(rule, kind, subject, app
 def merged(root, project, user="", trusted=False):
     write_files(root, {"suture.toml": project})
     write_files(settings.user_file().parent, {"settings.toml": user})
-    return config.merge(settings.load(root), Root(root), trusted=trusted)
+    return config.merge(
+        settings.load(root), Root(root), config.Config.model_fields if trusted else ()
+    )
 
 
 def test_an_untrusted_project_can_neither_approve_nor_start_a_program(tmp_path):
@@ -97,6 +104,48 @@ def test_trust_is_in_one_project_and_the_settings_that_were_seen(tmp_path):
     assert not trust.trusted_keys(tmp_path / "other", {"allow": ["write"]})
     trust.revoke(tmp_path)
     assert not trust.trusted_keys(tmp_path, {"allow": ["write"]})
+
+
+def test_trust_given_to_the_first_release_holds_for_what_it_covered(tmp_path):
+    seen = json.dumps({"allow": ["shell:ls"], "mcp": {"a": {"command": "b"}}}).encode()
+    entry = {"format": 1, "project": str(tmp_path), "sha256": hashlib.sha256(seen).hexdigest()}
+    name = hashlib.sha256(bytes(tmp_path)).hexdigest()[:32]
+    write_files(folders.state(), {f"trusted/{name}.json": json.dumps(entry)})
+    table = {"allow": ["Shell: ls"], "mcp": {"a": {"command": "b", "args": []}}, "max_turns": 99}
+    assert trust.trusted_keys(tmp_path, table) == {"allow", "mcp"}
+
+
+KNOWN = [*tools.DEFAULT, "fetch", "delegate", "a__b", "a__c"]
+LISTS = st.lists(
+    st.builds(
+        str.__add__,
+        st.sampled_from(["", "+", "-", " -"]),
+        st.sampled_from(["shell", "Shell", "read", "fetch", "a__b"]),
+    ),
+    max_size=3,
+)
+
+
+@given(st.none() | LISTS, LISTS)
+def test_whatever_the_lists_an_untrusted_project_turns_no_tool_on(tmp_path_factory, mine, theirs):
+    def on(wanted):
+        usual = [*tools.DEFAULT, "a__b", "a__c"]
+        return set(usual) if wanted is None else tools.chosen(wanted, KNOWN, usual)
+
+    user = {} if mine is None else {"tools": mine}
+    stored = settings.Settings(user_agent=user, project_agent={"tools": theirs})
+    root = Root(tmp_path_factory.getbasetemp())
+    wary, trusting = (on(config.merge(stored, root, keys).tools) for keys in ((), ["tools"]))
+    assert wary == trusting & on(mine)
+    assert bool(config.withheld(stored, root, ())) == (wary != trusting)
+
+
+def test_an_untrusted_project_raises_no_bound_and_switches_off_no_check(tmp_path):
+    doc = 'docs.a = {{ path = "{}.md", when = ["a"] }}'
+    project = 'max_turns = 99\ncommand_timeout = 9\nextensions.docs-gate = "off"'
+    wary = merged(tmp_path, f"[agent]\n{project}\n{doc.format('b')}", f"[agent]\n{doc.format('a')}")
+    assert (wary.max_turns, wary.command_timeout, wary.extensions) == (20, 9, {})
+    assert wary.docs["a"].path == "a.md"
 
 
 def test_a_project_can_only_narrow_the_allowed_models(tmp_path):

@@ -1,18 +1,18 @@
 """The `[agent]` table of the user's settings and the project's, checked and merged."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from suture import trust
+from suture.agent import tools
 from suture.agent.approvals import check_rule
 from suture.errors import SutureError
 from suture.settings import PROJECT_FILE, Settings, user_file
 from suture.source.root import Root
-
-PRIVILEGED = ("allow", "mcp", "judge")
-"""What can grant approval or start a program, and so needs the user's trust in a project."""
 
 
 class _Table(BaseModel):
@@ -63,28 +63,56 @@ def parse(table: Mapping[str, Any], where: object) -> Config:
     raise SutureError(f"{place}: {problem['msg'].removeprefix('Value error, ')}.")
 
 
-def privileged(settings: Settings) -> dict[str, Any]:
-    """The part of the project's table that waits for trust."""
-    table = parse(settings.project_agent, PROJECT_FILE).model_dump(exclude_defaults=True)
-    return {key: table[key] for key in PRIVILEGED if key in table}
+def withheld(settings: Settings, paths: Root, trusted: Collection[str]) -> dict[str, Any]:
+    """The project's settings that would give the agent more than it gets without further trust."""
+    now, wanted = merge(settings, paths, trusted), merge(settings, paths, Config.model_fields)
+    keys = [key for key in settings.project_agent if getattr(now, key) != getattr(wanted, key)]
+    if "tools" in keys and not tools.beyond(wanted.tools, now.tools):
+        keys.remove("tools")  # the same tools, in other words
+    return {key: settings.project_agent[key] for key in keys}
 
 
-def merge(settings: Settings, paths: Root, *, trusted: bool) -> Config:
-    """The project's choices beat the user's, except that it can only narrow the allowed models."""
+def merge(settings: Settings, paths: Root, trusted: Collection[str] = ()) -> Config:
+    """A project's key that isn't `trusted` counts only so far as it narrows the user's."""
     user = parse(settings.user_agent, user_file())
     project = parse(settings.project_agent, PROJECT_FILE)
-    for name, doc in project.docs.items():  # or a stranger could have any file of the user's read
-        try:
-            paths.confine(Path(doc.path).expanduser())
-        except (SutureError, RuntimeError) as error:
-            raise SutureError(f"{PROJECT_FILE}: `agent.docs.{name}`: {error}") from None
+    docs = {name: _inside(paths, name, doc) for name, doc in project.docs.items()}
+    project = project.model_copy(update={"docs": docs})
     changes: dict[str, Any] = {}
-    for key in project.model_fields_set - set(() if trusted else PRIVILEGED):
-        ours, theirs = getattr(user, key), getattr(project, key)
-        if key == "allowed_models" and ours is not None:
-            changes[key] = [name for name in ours if name in theirs]
-        elif key in ("allow", "pinned"):
-            changes[key] = [*ours, *theirs]
-        else:
-            changes[key] = ours | theirs if isinstance(ours, dict) else theirs
+    for key in project.model_fields_set:
+        ours = getattr(user, key)
+        both = _combined(key, ours, getattr(project, key))
+        changes[key] = both if key in (*trusted, *trust.HARMLESS) else _narrowed(key, ours, both)
     return user.model_copy(update=changes)
+
+
+def _combined(key: str, ours: Any, theirs: Any) -> Any:
+    match key:
+        case "allowed_models" if ours is not None:
+            return [name for name in ours if name in theirs]
+        case "allow" | "pinned":
+            return [*ours, *theirs]
+        case "tools":
+            return tools.then(ours, theirs)
+    return ours | theirs if isinstance(ours, dict) else theirs
+
+
+def _narrowed(key: str, ours: Any, wanted: Any) -> Any:
+    """A key with no rule here, and so any new one, keeps the user's value."""
+    match key:
+        case "max_turns" | "command_timeout":
+            return min(ours, wanted)
+        case "tools":
+            return [*wanted, *(f"-{name}" for name in tools.beyond(wanted, ours))]
+        case "docs":
+            return wanted | ours
+    return ours
+
+
+def _inside(paths: Root, name: str, doc: DocEntry) -> DocEntry:
+    """With its path counted from the root, which marks a doc as one of the project's files."""
+    try:
+        paths.confine(path := Path(doc.path).expanduser())
+    except (SutureError, RuntimeError) as error:
+        raise SutureError(f"{PROJECT_FILE}: `agent.docs.{name}`: {error}") from None
+    return DocEntry(path=os.path.relpath(paths.path / path, paths.path), when=doc.when)

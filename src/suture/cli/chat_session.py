@@ -3,6 +3,7 @@
 import json
 import signal
 import sys
+from collections.abc import Collection
 from typing import Any
 
 from suture import settings, trust
@@ -28,7 +29,7 @@ def open_session(command: str, flags: Flags, display: TerminalDisplay, can_ask: 
     from_flags = _from_flags(flags)
     saved = history.find(project.root, flags.resume) if flags.resume else None
     trusted = _trusted(project, stored, flags.trust, display, can_ask)
-    merged = config.merge(stored, project.paths, trusted=trusted)
+    merged = config.merge(stored, project.paths, trusted)
     changes = {key: getattr(from_flags, key) for key in from_flags.model_fields_set}
     changes["allow"] = [*merged.allow, *from_flags.allow]
     changes["extensions"] = merged.extensions | from_flags.extensions
@@ -84,16 +85,17 @@ def _from_flags(flags: Flags) -> Config:
 
 def _trusted(
     project: Project, stored: settings.Settings, flag: bool, display: TerminalDisplay, can_ask: bool
-) -> bool:
+) -> Collection[str]:
     """`--yes` approves the agent's actions. It says nothing about a stranger's settings."""
-    wanted = config.privileged(stored)
-    if (not wanted and not flag) or trust.is_trusted(project.root):
-        return True
-    listed = "".join(f"\n  {key} = {json.dumps(value)}" for key, value in wanted.items())
-    display.note(f"This project's suture.toml would approve actions or start programs:{listed}")
-    if flag or (can_ask and display.ask("Trust it? y or n: ").lower() in ("y", "yes")):
-        trust.grant(project.root, stored.project_agent)
-        display.note("Trusted, until these settings change.")
-        return True
-    display.note("These settings are ignored. If you trust them, pass --trust.")
-    return False
+    keys = trust.trusted_keys(project.root, stored.project_agent) or set()
+    if wanted := config.withheld(stored, project.paths, keys):
+        listed = "".join(f"\n  {key} = {json.dumps(value)}" for key, value in wanted.items())
+        display.note(f"This project's suture.toml asks for more than your settings allow:{listed}")
+        flag = flag or (can_ask and display.ask("Trust it? y or n: ").lower() in ("y", "yes"))
+        if not flag:
+            display.note("It gets no more than yours allow. If you trust it, pass --trust.")
+    if not flag:
+        return keys
+    trust.grant(project.root, stored.project_agent)
+    display.note("This project is trusted, until its settings change.")
+    return stored.project_agent.keys()
