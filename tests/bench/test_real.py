@@ -77,7 +77,7 @@ def test_an_unknown_id_is_named(tiny):
 
 def test_the_two_suites_never_share_a_results_file(tiny):
     Runs(Path("runs")).rewrite([made_up()])
-    with pytest.raises(SutureError, match="other suite"):
+    with pytest.raises(SutureError, match="another suite"):
         sweep("http://127.0.0.1:1", **REAL)
 
 

@@ -12,10 +12,10 @@ from suture.errors import SutureError
 
 UNUSED_URL = "http://127.0.0.1:1"
 MIXED = [
-    *(made_up("harness", 10000, repeat=n) for n in range(9)),
-    *(made_up("harness", 10000, "T4", n, "format_error") for n in range(3)),
+    *(made_up("harness", 10000, f"T{n + 5}") for n in range(9)),
+    *(made_up("harness", 10000, f"T{n + 2}", 1, "format_error") for n in range(3)),
     made_up("harness", 10000, "T1", 1, "gave_up", stop_reason="timeout", latency_ms=300_000),
-    made_up("harness", 10000, "T1", 2, "gave_up", stop_reason="overflow"),
+    made_up("harness", 10000, "T0", 1, "gave_up", stop_reason="overflow"),
     made_up("control", 10000, bucket="gave_up", stop_reason="timeout"),
     made_up("aider", 10000, bucket="SKIPPED", stop_reason="skipped"),
     made_up("tools_raw", 10000, bucket=None, stop_reason="unsupported"),
@@ -58,12 +58,12 @@ def test_configured_cells_without_a_record_are_listed(written):
 def test_only_several_models_are_aggregated(written):
     assert "Aggregate" not in written([made_up()])
     both = written([made_up(), made_up(model="other", bucket="gave_up")])
-    assert "50% (1/2;" in both.split("## Aggregate")[1]
+    assert "50% (1/2 runs of 1 task; 5.5-94.5)" in both.split("## Aggregate")[1]
 
 
-def test_greedy_repeats_are_called_out(written):
-    assert "not independent" not in written([made_up(repeat=2)])
-    assert "not independent" in written([made_up(repeat=2, temperature=0.0)])
+def test_repeats_of_a_task_do_not_narrow_the_interval(written):
+    repeated = [made_up(task=f"T{task}", repeat=n) for task in range(4) for n in range(3)]
+    assert "100% (12/12 runs of 4 tasks; 51.0-100.0)" in section(written(repeated), "Correct")
 
 
 def test_no_results_is_a_message(written):

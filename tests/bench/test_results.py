@@ -1,3 +1,7 @@
+import json
+from pathlib import Path
+
+import msgspec
 import pytest
 from support.bench import made_up
 
@@ -37,7 +41,7 @@ def test_results_saved_by_an_editor_read_the_same(runs):
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [(b"<<<<<<<\n", "line 1, is not a result"), (b'{"format": 2}\n', "Upgrade suture")],
+    [(b"<<<<<<<\n", "line 1, is not a result"), (b'{"format": 3}\n', "Upgrade suture")],
 )
 def test_a_bad_line_is_named_and_never_dropped(runs, line, message):
     damaged = line + runs.results.read_bytes()
@@ -50,3 +54,19 @@ def test_a_bad_line_is_named_and_never_dropped(runs, line, message):
 def test_a_second_runner_is_turned_away(runs):
     with runs.writing(), pytest.raises(SutureError, match="Another"), runs.writing():
         pass
+
+
+def test_results_of_format_1_read_whole_whichever_runner_wrote_them(tmp_path):
+    """The fixture holds a sweep's record, a torn line and one of the agent's pairs."""
+    runs = Runs(tmp_path)
+    runs.results.write_bytes(Path(__file__).with_name("format-1.jsonl").read_bytes())
+    with runs.writing():
+        runs.add(FIRST)
+    swept, off, on, added = runs.records().values()
+    stored = json.loads(runs.results.read_bytes().splitlines()[0])
+    assert msgspec.to_builtins(swept) == stored | {"format": 2}
+    assert (off.scenario_id, off.task) == ("21aacf95e5c8d3ee-off-r1", "strutils-defaults")
+    assert (on.correct, on.reason, on.seconds) == (False, "the check failed", 95.23)
+    assert (on.model_calls, on.tool_errors, on.fired, on.extension) == (8, 3, 5, "batch-nudge")
+    assert on.transcript == "transcripts/21aacf95e5c8d3ee-0-on.jsonl"
+    assert added == FIRST

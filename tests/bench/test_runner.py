@@ -33,7 +33,7 @@ def test_a_record_holds_the_published_fields_and_ours():
         sweep(fake.url, num_ctx=131072)
     record = json.loads(RUNS.results.read_text())
     expected = {
-        "format": 1,
+        "format": 2,
         "scenario_id": "T4-100-control-r1",
         "task": "T4",
         "file_lines": 100,

@@ -26,3 +26,10 @@ def test_the_interval_holds_the_rate_and_mirrors_that_of_the_failures(wins, loss
     low, high = wilson(wins, n)
     assert 0 <= low <= wins / n <= high <= 1
     assert wilson(losses, n) == pytest.approx((1 - high, 1 - low))
+
+
+@given(st.lists(st.booleans(), min_size=1), st.integers(1, 5))
+def test_running_one_task_more_often_changes_neither_rate_nor_interval(outcomes, more):
+    once = list(enumerate(outcomes))
+    first, again = Rate.of(once), Rate.of(once + once[:1] * more)
+    assert (again.value, *again.interval) == pytest.approx((first.value, *first.interval))

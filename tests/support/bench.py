@@ -103,7 +103,7 @@ def real_aider() -> str:
 
 def made_up(condition="control", size=100, task="T3", repeat=1, bucket="none", **fields) -> Record:
     usual = {
-        "format": 1,
+        "format": 2,
         "scenario_id": f"{task}-{size}-{condition}-r{repeat}",
         "suite": "synthetic",
         "task": task,

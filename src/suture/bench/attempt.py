@@ -53,11 +53,11 @@ class Attempt:
         self.config, self.brief, self.workdir, self.transcript = config, brief, workdir, transcript
         self.url, self.window, self.seed, self.limit = url, window, seed, limit
         self.cut_off = False
-        """Whether the latest reply to `chat` was cut short."""
+        """Whether the reply that ended the run was cut short."""
         self.tool_calls = self.ops_total = self.ops_valid = 0
         # Room to retype the file, so that only a reply that runs away is cut short.
         roomy = SPARE_TOKENS + brief.file.stat().st_size // 2
-        self._max_tokens = min(config.max_tokens or roomy, window)
+        self.max_tokens = min(config.max_tokens or roomy, window)
         self._start = time.monotonic()
 
     @property
@@ -86,7 +86,7 @@ class Attempt:
             timeout=self.seconds_left(),
             temperature=self.config.temperature,
             seed=self.seed,
-            max_tokens=self._max_tokens,
+            max_tokens=self.max_tokens,
         )
         start = time.monotonic()
         chunks: list[AIMessageChunk] = []

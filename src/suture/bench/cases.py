@@ -1,4 +1,4 @@
-"""What a suite gives the runner. `synthetic.py` and `real.py` are the two suites."""
+"""What a suite gives the runner. The suites are `synthetic.py`, `real.py` and `public.py`."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Brief:
 
 class Suite(Protocol):
     def cases(self, config: Config) -> list[Case]:
-        """Reads no corpus and fetches nothing, so that a report can be made anywhere."""
+        """Fetches nothing, so that a report can be made with no connection."""
 
     def load(self, cases: Iterable[Case]) -> None:
         """Check and gather the inputs, before anything is run."""

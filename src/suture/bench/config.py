@@ -26,6 +26,13 @@ PUBLISHED_REPEATS = 3
 DEFAULT_TIMEOUT_S = 1200.0
 # These say where a whole sweep is kept and run, so one stage can't differ from another.
 SHARED_KEYS = ("stages", "suite", "runs_dir", "corpus_dir", "tasks_file", "ray_address")
+# Each task once, as `suture edit` would run it.
+PUBLIC_DEFAULTS = {
+    "conditions": ["alone", "guided"],
+    "aider_edit_format": "whole",
+    "repeats": 1,
+    "temperature": 0,
+}
 
 
 def _as_table(value: object) -> object:
@@ -87,7 +94,7 @@ class Config(BaseModel):
     order: Literal["id", "cell"] = "id"
     seed: Annotated[int, Field(ge=0, le=1_000_000_000)] = 42
 
-    suite: Literal["synthetic", "real"] = "synthetic"
+    suite: Literal["synthetic", "real", "public"] = "synthetic"
     half: Literal["tune", "report", "languages", "extra"] = "tune"
     ids: Names | None = None
     sample: Annotated[int, Field(ge=1)] | None = None
@@ -101,9 +108,14 @@ class Config(BaseModel):
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
-        for key in ("half", "ids", "sample"):
-            if self.suite != "real" and key in self.model_fields_set:
-                raise ValueError(f'"{key}" applies only with "suite": "real"')
+        given = self.model_fields_set
+        if self.suite != "real" and "half" in given:
+            raise ValueError('"half" applies only with "suite": "real"')
+        for key in ("ids", "sample"):
+            if self.suite == "synthetic" and key in given:
+                raise ValueError(f'"{key}" applies only with "suite": "real" or "public"')
+        if self.suite == "public" and "tasks_file" not in given:
+            raise ValueError('"tasks_file" is needed with "suite": "public"')
         if self.backend == "openai" and not (self.openai_url or self.servers):
             raise ValueError('"openai_url" is needed for an openai: model')
         if self.backend == "embedded" and self.servers:
@@ -167,10 +179,13 @@ def load(path: Path = Path("config.json")) -> list[Config]:
     stages = base.pop("stages", [{}])
     if not (stages and isinstance(stages, list) and all(isinstance(s, dict) for s in stages)):
         raise SutureError(f'{path}: "stages" should be a list of objects, such as [{{}}].')
+    if base.get("suite") == "public":
+        base = PUBLIC_DEFAULTS | base
+    fixed = [key for key in SHARED_KEYS if (key, base.get("suite")) != ("tasks_file", "public")]
     loaded = []
     for number, stage in enumerate(stages, 1):
         where = f"{path}, stage {number}"
-        if shared := next((key for key in SHARED_KEYS if key in stage), None):
+        if shared := next((key for key in fixed if key in stage), None):
             raise SutureError(f'{where}: "{shared}" is for the whole sweep. Move it to the top.')
         try:
             loaded.append(Config.model_validate(base | stage))

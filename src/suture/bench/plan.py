@@ -34,7 +34,12 @@ class Scenario:
         return self.condition == "aider" and self.config.aider_exe is None
 
 
-def open_suite(config: Config) -> Suite:
+def open_suite(*stages: Config) -> Suite:
+    config = stages[0]
+    if config.suite == "public":
+        from suture.bench.public import Public
+
+        return Public(stages)
     if config.suite == "real":
         from suture.bench.real import Real
 
@@ -84,7 +89,7 @@ def seconds_left(left: Sequence[Scenario], records: Iterable[Record]) -> float |
             likeness = (record.model, record.condition, record.file_lines)
             # An overflow ends at once, which says nothing of the sizes that fit.
             for depth in (0, 3) if record.stop_reason == "overflow" else range(4):
-                times[likeness[:depth]].append(record.latency_ms / 1000)
+                times[likeness[:depth]].append(record.seconds)
     if not times:
         return None
     means = {likeness: statistics.fmean(seconds) for likeness, seconds in times.items()}

@@ -57,7 +57,7 @@ def _request(half: str | None, name: str) -> requests.Request:
 
 def _refused(record: Record, transcript: Sequence[AnyRecord]) -> bool:
     """The published conditions have no way to decline but to answer in words alone."""
-    if record.stop_reason != "done" or record.condition == "guided":
+    if record.stop_reason != "done" or record.condition.startswith("guided"):
         return record.stop_reason == "declined"
     answer = next((r.message for r in transcript if isinstance(r, Outcome)), "")
     has_code = any(mark in answer for mark in ("```", "<<<<<<<", '"op"'))

@@ -11,10 +11,11 @@ from typing import Literal
 import filelock
 import msgspec
 
-from suture.bench import files
+from suture.bench import files, migration
 from suture.errors import SutureError
 
-FORMAT = 1
+FORMAT = 2
+SuiteName = Literal["synthetic", "real", "public", "agent"]
 StopReason = Literal[
     "done",
     "declined",
@@ -38,9 +39,9 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     format: int
     scenario_id: str
-    suite: Literal["synthetic", "real"]
+    suite: SuiteName
     task: str
-    file_lines: int
+    file_lines: int = 0
     condition: str
     repeat: int
     model: str
@@ -56,27 +57,36 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     verdict: str | None = None
     reason: str | None = None
     latency_ms: int
-    model_ms: int
+    model_ms: int | None = None
     tokens_in: int
     tokens_out: int
     model_calls: int
     tool_calls: int
-    ops_valid: int
-    ops_total: int
-    seed: int
-    temperature: float
-    num_ctx: int
+    tool_errors: int | None = None
+    ops_valid: int | None = None
+    ops_total: int | None = None
+    extension: str | None = None
+    fired: int | None = None
+    seed: int | None = None
+    temperature: float | None = None
+    num_ctx: int | None = None
     num_ctx_requested: int | None = None
-    timeout_s: float
-    cache_warm: bool
+    timeout_s: float | None = None
+    cache_warm: bool | None = None
     edit_format: str | None = None
-    model_digest: str | None
+    model_digest: str | None = None
     version: str
     detail: str | None = None
+    transcript: str | None = None
+    """Where it is, if not in the usual place."""
 
     @property
     def key(self) -> Key:
         return self.model, self.scenario_id
+
+    @property
+    def seconds(self) -> float:
+        return self.latency_ms / 1000
 
     @property
     def finished(self) -> bool:
@@ -93,7 +103,8 @@ def _line(record: Record) -> bytes:
 
 def _read(path: Path) -> tuple[list[Record], int]:
     """The records, and how many bytes precede a last line that a kill tore."""
-    records, size = [], 0
+    records: list[Record] = []
+    size = 0
     lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
     for number, line in enumerate(lines, 1):
         if line.strip():
@@ -103,17 +114,20 @@ def _read(path: Path) -> tuple[list[Record], int]:
                 if number == len(lines) and not line.endswith(b"\n"):
                     break
                 value = None
-            records.append(_record(value, f"{path}, line {number},"))
+            if value is not None or not migration.is_torn_trial(line):
+                records += _records(value, f"{path}, line {number},")
         size += len(line)
     return records, size
 
 
-def _record(value: object, where: str) -> Record:
+def _records(value: object, where: str) -> list[Record]:
     version = value.get("format") if isinstance(value, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise SutureError(f"{where} has format {version}. Upgrade suture to read it.")
     try:
-        return msgspec.convert(value, Record)
+        if isinstance(value, dict) and version == 1:
+            return msgspec.convert(migration.upgraded(value), list[Record])
+        return [msgspec.convert(value, Record)]
     except msgspec.ValidationError as error:
         cause = "it is not JSON in UTF-8" if value is None else error
         raise SutureError(
@@ -153,6 +167,11 @@ class Runs:
 
     def superseded(self) -> list[Record]:
         return _read(self._superseded)[0]
+
+    def check_suite(self, suite: SuiteName) -> None:
+        """Refuse to mix what a report could not tell apart afterwards."""
+        if any(record.suite != suite for record in self.records().values()):
+            raise SutureError(f"{self.folder} holds another suite's results. Use another folder.")
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -1,7 +1,6 @@
-"""The sweep: run what has no record yet, and write each record down as it comes."""
+"""The sweep that a config.json asks for, and scoring it again."""
 
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from suture.bench.cases import Suite
 from suture.bench.config import Config, suggestion
 from suture.bench.plan import Scenario
 from suture.bench.results import Record, Runs
+from suture.bench.resume import Records, resume
 from suture.bench.station import Station, read_transcript
 from suture.errors import SutureError
 
@@ -36,35 +36,25 @@ def run(
 ) -> list[Record]:
     """Returns the records that this run added. `redo` names conditions to run afresh."""
     watcher = watcher or Watcher()
-    suite, runs = plan.open_suite(stages[0]), Runs(Path(stages[0].runs_dir))
+    suite, runs = plan.open_suite(*stages), Runs(Path(stages[0].runs_dir))
     _check_names(stages, redo)
     planned = plan.scenarios(suite, stages)
     suite.load(scenario.case for scenario in planned)
-    added = []
-    with runs.writing():
-        records = runs.records()
-        _check_apart(stages, records.values())
-        outdated = {scenario.key for scenario in planned if scenario.condition in redo}
-        records = {key: record for key, record in records.items() if key not in outdated}
+
+    def pending(records: Records) -> list[Scenario]:
+        _check_apart(stages, runs)
         left = plan.pending(planned, records)
         _check_programs(left)
-        runs.set_aside(outdated)
+        return left
 
-        def tell(latest: Record | None) -> None:
-            seconds = plan.seconds_left(left, records.values())
-            if seconds and left:
-                seconds /= max(len(left[0].config.servers), 1)
-            watcher.progressed(Progress(len(planned) - len(left), len(planned), seconds, latest))
+    def tell(left: Sequence[Scenario], records: Records, latest: Record | None) -> None:
+        seconds = plan.seconds_left(left, records.values())
+        if seconds and left:
+            seconds /= max(len(left[0].config.servers), 1)
+        watcher.progressed(Progress(len(planned) - len(left), len(planned), seconds, latest))
 
-        tell(None)
-        with closing(_execute(suite, runs, left, watcher)) as results:
-            for record in results:
-                runs.add(record)
-                records[record.key] = record
-                added.append(record)
-                left = [scenario for scenario in left if scenario.key != record.key]
-                tell(record)
-    return added
+    outdated = {scenario.key for scenario in planned if scenario.condition in redo}
+    return resume(runs, pending, lambda left: _execute(suite, runs, left, watcher), tell, outdated)
 
 
 def _execute(
@@ -103,12 +93,9 @@ def _check_names(stages: Sequence[Config], redo: Collection[str]) -> None:
         raise SutureError(f"There is no {unknown[0]} to redo. Name one of {', '.join(wanted)}.")
 
 
-def _check_apart(stages: Sequence[Config], records: Collection[Record]) -> None:
-    """Refuse to mix what the report could not tell apart afterwards."""
-    if any(record.suite != stages[0].suite for record in records):
-        raise SutureError(
-            f'{stages[0].runs_dir} holds results of the other suite. Choose another "runs_dir".'
-        )
+def _check_apart(stages: Sequence[Config], runs: Runs) -> None:
+    runs.check_suite(stages[0].suite)
+    records = runs.records().values()
     folders: dict[str, str] = {}
     for model in [*(record.model for record in records), *(config.label for config in stages)]:
         if (other := folders.setdefault(files.slug(model).lower(), model)) != model:
@@ -132,9 +119,9 @@ def _check_programs(scenarios: Iterable[Scenario]) -> None:
         serving.inspect(config, config.url)
 
 
-def rescore(config: Config) -> list[tuple[Record, Record]]:
+def rescore(*stages: Config) -> list[tuple[Record, Record]]:
     """Score every stored run again. Returns each record that changed, before and after."""
-    suite, runs = plan.open_suite(config), Runs(Path(config.runs_dir))
+    suite, runs = plan.open_suite(*stages), Runs(Path(stages[0].runs_dir))
 
     def again(record: Record) -> Record:
         if not record.attempted:
@@ -148,7 +135,7 @@ def rescore(config: Config) -> list[tuple[Record, Record]]:
         raise SutureError(f"There is no {runs.results} yet. Run `suture bench run` first.")
     with runs.writing():
         records = runs.records().values()
-        _check_apart([config], records)
+        _check_apart(stages, runs)
         pairs = [(record, again(record)) for record in records]
         runs.rewrite(new for _, new in pairs)
     return [(old, new) for old, new in pairs if old != new]

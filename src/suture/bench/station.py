@@ -1,6 +1,8 @@
 """Run one scenario on one model server, from a fresh workdir to a scored record."""
 
 import json
+import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import msgspec
 from suture.bench import conditions, functions, results, serving, tools
 from suture.bench.attempt import Attempt
 from suture.bench.cases import Suite
+from suture.bench.config import Config
 from suture.bench.plan import Scenario
 from suture.bench.results import Record, Runs, StopReason
 from suture.errors import SutureError
@@ -43,11 +46,21 @@ class Station:
 
     def run(self, scenario: Scenario, url: str | None, runs: Runs) -> Record:
         """A server that is down is an error, not a record."""
-        config = scenario.config
         runs.clear(scenario.key)
-        shown = runs.workdir(*scenario.key)
-        workdir = shown.absolute()
-        workdir.mkdir(parents=True)
+        kept = runs.workdir(*scenario.key)
+        # Away from the runs' folder, whose repository and settings a condition would adopt.
+        with tempfile.TemporaryDirectory(prefix="suture-bench-") as folder:
+            workdir = Path(folder).resolve() / "project"
+            workdir.mkdir()
+            record = self._run_in(workdir, scenario, url, runs)
+            shutil.copytree(workdir, kept, symlinks=True)
+        if not record.attempted:
+            return record
+        said = read_transcript(runs.transcript(*scenario.key))
+        return self._suite.judge(record, kept.absolute(), said)
+
+    def _run_in(self, workdir: Path, scenario: Scenario, url: str | None, runs: Runs) -> Record:
+        config, shown = scenario.config, runs.workdir(*scenario.key)
         brief = self._suite.prepare(scenario.case, workdir)
         lines = len(functions.split_lines(tools.read(brief.file)))
         wanted = config.window(lines)
@@ -87,7 +100,7 @@ class Station:
             # A server that died in mid-reply looks like any of these. If so, this raises.
             self._loaded = None
             self._ready(scenario, url, wanted)
-        record = Record(
+        return Record(
             format=results.FORMAT,
             scenario_id=scenario.id,
             suite=config.suite,
@@ -117,10 +130,8 @@ class Station:
             edit_format=config.aider_edit_format if scenario.condition == "aider" else None,
             model_digest=facts.digest if facts else None,
             version=__version__,
-            # A refusal may quote code that is not ours to publish, so it stays in the transcript.
-            detail=ending.text[:500] if ending.stop == "error" else None,
+            detail=_detail(ending, config),
         )
-        return self._suite.judge(record, workdir, said) if record.attempted else record
 
     def _ready(self, scenario: Scenario, url: str | None, wanted: int) -> tuple[serving.Facts, int]:
         config = scenario.config
@@ -142,6 +153,13 @@ class Station:
         self._last_condition = scenario.condition
         cached = calls[0].tokens_cached
         return follows_its_like if cached is None else cached > WARM_TOKENS
+
+
+def _detail(ending: _Ending, config: Config) -> str | None:
+    """A refusal, or any message about a task file's code, may quote what isn't ours to publish."""
+    if ending.stop != "error":
+        return None
+    return "The message ends its transcript." if config.suite == "public" else ending.text[:500]
 
 
 def _try(condition: conditions.Condition, attempt: Attempt) -> _Ending:

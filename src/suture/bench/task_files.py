@@ -1,5 +1,6 @@
 """Task files: one-file edit tasks, such as the public sets, each judged by a hidden test."""
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from suture import folders
 from suture.errors import SutureError
 
 SECONDS = 30
@@ -75,7 +77,14 @@ def judge(task: Task, workdir: Path) -> Verdict:
 
 def is_sound(task: Task) -> bool:
     """Whether, on this machine, the test tells the reference from the starting code."""
-    return passes(task, task.after.encode()) and not passes(task, task.before.encode())
+    if not passes(task, task.after.encode()):
+        return False
+    # Remembered, since starting code that loops for ever takes the whole time limit to fail.
+    failed = folders.cache() / "sound" / hashlib.sha256(msgspec.json.encode(task)).hexdigest()
+    if not failed.exists() and not passes(task, task.before.encode()):
+        failed.parent.mkdir(parents=True, exist_ok=True)
+        failed.touch()
+    return failed.exists()
 
 
 def passes(task: Task, code: bytes) -> bool:

@@ -1,11 +1,14 @@
 import dataclasses
 
 import pytest
+from msgspec.structs import replace
+from support.bench import made_up
 from support.chat import BOX, TEST_BOX, openai_says, write_files
 from support.servers import serving
 
 from suture.bench.agent import judge, runner, summary, tasks
 from suture.bench.agent.tasks import Bug, Task
+from suture.bench.results import Runs
 from suture.bench.suite import packages
 from suture.errors import SutureError
 
@@ -26,24 +29,11 @@ def cached_package(home):
 
 
 def a_run(solved=True, seconds=10.0, fired=1):
-    counts = dict.fromkeys(("turns", "tool_calls", "tool_errors", "tokens_in", "tokens_out"), 1)
-    return runner.Run(
-        solved=solved,
-        problem=None,
-        timed_out=False,
-        seconds=seconds,
-        fired=fired,
-        transcript="",
-        **counts,
-    )
+    return made_up(suite="agent", correct=solved, latency_ms=round(seconds * 1000), fired=fired)
 
 
 def pairs(*runs):
-    common = {"format": 1, "version": "", "plan": "", "model": "m", "extension": "e", "repeat": 0}
-    return [
-        runner.Trial(task=str(n), runs={"on": on, "off": off}, **common)
-        for n, (on, off) in enumerate(runs)
-    ]
+    return [{"on": replace(on, task=str(n)), "off": off} for n, (on, off) in enumerate(runs)]
 
 
 def test_the_built_in_sets_load_and_six_or_more_tasks_are_failing_tests():
@@ -71,9 +61,9 @@ def test_a_task_goes_through_the_real_command_and_is_not_run_twice(tmp_path):
         runner.run(plan, print)
         runner.run(plan, print)
     (trial,) = runner.stored(plan)
-    run = trial.runs[runner.DEFAULT]
-    assert (run.solved, run.turns, run.tool_calls, run.tokens_out) == (True, 2, 1, 14)
-    assert (tmp_path / run.transcript).exists()
+    run = trial[runner.DEFAULT]
+    assert (run.correct, run.model_calls, run.tool_calls, run.tokens_out) == (True, 2, 1, 14)
+    assert Runs(tmp_path).transcript(*run.key).exists()
     assert "solved 100% (1/1;" in summary.table([trial])
     assert runner.stored(dataclasses.replace(plan, model="openai:other")) == []
 
@@ -81,11 +71,11 @@ def test_a_task_goes_through_the_real_command_and_is_not_run_twice(tmp_path):
 def test_pairs_alternate_and_a_killed_pair_is_run_again_whole(tmp_path, monkeypatch):
     order = []
 
-    def attempt(plan, task, mode, repeat):
-        order.append(mode)
+    def attempt(plan, job):
+        order.append(job.mode)
         if len(order) == 4:
             raise KeyboardInterrupt
-        return a_run()
+        return replace(a_run(), model=job.key[0], scenario_id=job.key[1], repeat=job.repeat)
 
     monkeypatch.setattr(runner, "_attempt", attempt)
     monkeypatch.setattr(runner, "_suture_run", lambda *_: "")
@@ -96,7 +86,7 @@ def test_pairs_alternate_and_a_killed_pair_is_run_again_whole(tmp_path, monkeypa
         file.write('{"format": 1, "ver')
     runner.run(plan, print)
     assert order == ["off", "on", "on", "off", "on", "off", "off", "on"]
-    assert [trial.repeat for trial in runner.stored(plan)] == [0, 1, 2]
+    assert [trial["on"].repeat for trial in runner.stored(plan)] == [1, 2, 3]
 
 
 def test_the_intervals_match_values_worked_out_by_formula():

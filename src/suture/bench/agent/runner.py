@@ -1,63 +1,40 @@
-"""Run `suture run` on each task, as a user would, and keep every result as it comes."""
+"""Run `suture run` on each task, as a user would."""
 
 import hashlib
-import json
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import filelock
 import msgspec
-from msgspec import Struct
 
 from suture.agent import history
+from suture.bench import results
 from suture.bench.agent import tasks
 from suture.bench.agent.tasks import Task
+from suture.bench.results import Key, Record, Runs
+from suture.bench.resume import Records, resume, unfinished
 from suture.bench.suite import packages
 from suture.errors import SutureError
 from suture.models.names import parse
 from suture.transcripts import records
 from suture.version import __version__
 
-FORMAT = 1
 DEFAULT = "default"
 RULES = ("write", "shell:pytest *", "shell:python -m pytest *", "shell:python3 -m pytest *")
 """Not `--yes`: a benchmark must not let a model run what it likes."""
 
 
-class Run(Struct, frozen=True, kw_only=True):
-    solved: bool
-    problem: str | None
-    timed_out: bool
-    seconds: float
-    turns: int
-    tool_calls: int
-    tool_errors: int
-    tokens_in: int
-    tokens_out: int
-    fired: int
-    """How often the extension under test acted."""
-    transcript: str
-
-
-class Trial(Struct, frozen=True, kw_only=True):
-    """One task, once. A pair is stored whole, so its times are never from two sittings."""
-
-    format: int
-    version: str
-    plan: str
-    model: str
-    extension: str | None
-    task: str
+@dataclass(frozen=True)
+class Job:
+    key: Key
+    task: Task
+    mode: str
     repeat: int
-    runs: dict[str, Run]
-    """By the extension's mode, in the order run."""
 
 
 @dataclass(frozen=True)
@@ -71,85 +48,53 @@ class Plan:
     repeats: int = 1
     timeout: float = 600
 
-    def key(self, task: Task) -> str:
-        """Changes with anything that would make an earlier result stand for something else."""
-        parts = (task, self.tools, self.model, self.extension, self.timeout, __version__)
-        return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
-
-    def schedule(self) -> Iterator[tuple[Task, int, tuple[str, ...]]]:
+    def schedule(self) -> list[list[Job]]:
         """The mode that goes first alternates, so that drift and warm caches favour neither."""
-        for repeat in range(self.repeats):
+        groups = []
+        for repeat in range(1, self.repeats + 1):
             for index, task in enumerate(self.tasks):
-                pair = ("on", "off") if (index + repeat) % 2 else ("off", "on")
-                yield task, repeat, pair if self.extension else (DEFAULT,)
+                pair = ("off", "on") if (index + repeat) % 2 else ("on", "off")
+                modes = pair if self.extension else (DEFAULT,)
+                groups.append([self._job(task, mode, repeat) for mode in modes])
+        return groups
+
+    def _job(self, task: Task, mode: str, repeat: int) -> Job:
+        # Anything that would make an earlier result stand for something else changes the key.
+        parts = (task, self.tools, self.model, self.extension, self.timeout, __version__)
+        digest = hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+        label = Path(self.model).name if self.model.endswith(".gguf") else self.model
+        return Job((label, f"{digest}-{mode}-r{repeat}"), task, mode, repeat)
 
 
-def stored(plan: Plan) -> list[Trial]:
-    """The plan's trials that are on disk."""
-    path = plan.folder / "results.jsonl"
-    wanted = {(plan.key(task), repeat) for task, repeat, _ in plan.schedule()}
-    found = {}
-    for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else (), 1):
-        try:
-            value = json.loads(line)
-        except ValueError:
-            continue  # torn by a kill, so its trial runs again
-        try:
-            trial = msgspec.convert(value, Trial)
-        except msgspec.ValidationError as error:
-            raise SutureError(f"{path}, line {number}, is not a result: {error}.") from None
-        if trial.format != FORMAT:
-            raise SutureError(f"{path} has format {trial.format}. Upgrade suture to read it.")
-        if (trial.plan, trial.repeat) in wanted:
-            found[trial.plan, trial.repeat] = trial
-    return list(found.values())
+def stored(plan: Plan) -> list[dict[str, Record]]:
+    """For each task and repeat that is on disk whole, its records by the extension's mode."""
+    found = Runs(plan.folder).records()
+    whole = (group for group in plan.schedule() if not unfinished([group], found))
+    return [{job.mode: found[job.key] for job in group} for group in whole]
 
 
 def run(plan: Plan, say: Callable[[str], None]) -> None:
-    plan.folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with filelock.FileLock(plan.folder / ".lock", timeout=0):
-            _run_missing(plan, say)
-    except filelock.Timeout:
-        raise SutureError(f"Another run is writing to {plan.folder}. Let it finish.") from None
+    runs, groups = Runs(plan.folder), plan.schedule()
+    runs.check_suite("agent")
+
+    def execute(jobs: list[Job]) -> Generator[Record, None, None]:
+        if jobs and plan.extension and not parse(plan.model).embedded:
+            say("Warming up, so that the first run doesn't pay for loading the model.")
+            with tempfile.TemporaryDirectory(prefix="suture-agent-") as folder:
+                _suture_run(plan, "Say hello.", Path(folder), ["--max-turns", "1"])
+        yield from (_attempt(plan, job) for job in jobs)
+
+    def tell(left: Sequence[Job], _: Records, it: Record | None) -> None:
+        if it:
+            verdict = f"{it.reason or 'solved'}, {it.seconds:.0f} s"
+            say(f"{it.task} ({it.condition}): {verdict}; {len(left)} left")
+
+    resume(runs, lambda found: unfinished(groups, found), execute, tell)
 
 
-def _run_missing(plan: Plan, say: Callable[[str], None]) -> None:
-    done = {(trial.plan, trial.repeat) for trial in stored(plan)}
-    missing = [it for it in plan.schedule() if (plan.key(it[0]), it[1]) not in done]
-    if missing and plan.extension and not parse(plan.model).embedded:
-        say("Warming up, so that the first run doesn't pay for loading the model.")
-        with tempfile.TemporaryDirectory(prefix="suture-agent-") as folder:
-            _suture_run(plan, "Say hello.", Path(folder), ["--max-turns", "1"])
-    for number, (task, repeat, modes) in enumerate(missing, 1):
-        runs = {}
-        for mode in modes:
-            runs[mode] = made = _attempt(plan, task, mode, repeat)
-            verdict = made.problem or "solved"
-            say(f"[{number}/{len(missing)}] {task.id} ({mode}): {verdict}, {made.seconds:.0f} s")
-        trial = Trial(
-            format=FORMAT,
-            version=__version__,
-            plan=plan.key(task),
-            model=Path(plan.model).name if plan.model.endswith(".gguf") else plan.model,
-            extension=plan.extension,
-            task=task.id,
-            repeat=repeat,
-            runs=runs,
-        )
-        _append(plan.folder / "results.jsonl", trial)
-
-
-def _append(path: Path, trial: Trial) -> None:
-    torn = path.exists() and path.read_bytes()[-1:] not in (b"", b"\n")
-    with path.open("ab") as file:
-        file.write(b"\n" * torn + msgspec.json.encode(trial) + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _attempt(plan: Plan, task: Task, mode: str, repeat: int) -> Run:
-    flags = ["--extension", f"{plan.extension}={mode}"] if plan.extension else []
+def _attempt(plan: Plan, job: Job) -> Record:
+    task = job.task
+    flags = ["--extension", f"{plan.extension}={job.mode}"] if plan.extension else []
     with tempfile.TemporaryDirectory(prefix="suture-agent-") as folder:
         work = Path(folder).resolve() / "project"
         packages.write(tasks.start(task), work)
@@ -158,26 +103,35 @@ def _attempt(plan: Plan, task: Task, mode: str, repeat: int) -> Run:
         seconds = time.monotonic() - started
         problem = tasks.problem(task, packages.read(work), answer or "", work.with_name("check"))
         saved = next(history.saved(work), None)
-    name = f"transcripts/{plan.key(task)}-{repeat}-{mode}.jsonl"
     log = list(history.read(saved.path)) if saved else []
     if saved:
-        (plan.folder / name).parent.mkdir(exist_ok=True)
-        shutil.move(saved.path, plan.folder / name)
+        kept = Runs(plan.folder).transcript(*job.key)
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(saved.path, kept)
     asked = [it for it in log if isinstance(it, records.ModelCall)]
-    results = [it for it in log if isinstance(it, records.ToolResult)]
+    tools = [it for it in log if isinstance(it, records.ToolResult)]
     decisions = [it for it in log if isinstance(it, records.Decision) and it.action != "loaded"]
-    return Run(
-        solved=answer is not None and problem is None,
-        problem="timed out" if answer is None else problem,
-        timed_out=answer is None,
-        seconds=round(seconds, 2),
-        turns=sum(it.purpose == history.PURPOSE for it in asked),
-        tool_calls=len(results),
-        tool_errors=sum(it.error for it in results),
+    return Record(
+        format=results.FORMAT,
+        scenario_id=job.key[1],
+        suite="agent",
+        task=task.id,
+        condition=job.mode,
+        repeat=job.repeat,
+        model=job.key[0],
+        stop_reason="timeout" if answer is None else "done",
+        correct=answer is not None and problem is None,
+        reason="timed out" if answer is None else problem,
+        latency_ms=round(seconds * 1000),
         tokens_in=sum(it.tokens_in or 0 for it in asked),
         tokens_out=sum(it.tokens_out or 0 for it in asked),
+        model_calls=sum(it.purpose == history.PURPOSE for it in asked),
+        tool_calls=len(tools),
+        tool_errors=sum(it.error for it in tools),
+        extension=plan.extension,
         fired=sum(it.extension == plan.extension for it in decisions),
-        transcript=name,
+        timeout_s=plan.timeout,
+        version=__version__,
     )
 
 

@@ -3,12 +3,15 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from suture.bench.agent.runner import DEFAULT, Run, Trial
+from suture.bench.agent.runner import DEFAULT
+from suture.bench.results import Record
 from suture.bench.stats import Z_95, Rate
 
+Trial = Mapping[str, Record]
+"""One task, once, by the extension's mode."""
 _T_95 = (12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18, 2.16, 2.14, 2.13)
 
 
@@ -44,36 +47,41 @@ def success_difference(gained: float, lost: float, n: int) -> Difference:
     return Difference((gained - lost) / n, max(centre - half, -1), min(centre + half, 1))
 
 
-def _by_task(trials: Sequence[Trial], measure: Callable[[Run, Run], float]) -> list[float]:
+def _by_task(trials: Sequence[Trial], measure: Callable[[Record, Record], float]) -> list[float]:
     values = defaultdict(list)
     for trial in trials:
-        values[trial.task].append(measure(trial.runs["on"], trial.runs["off"]))
+        values[trial["on"].task].append(measure(trial["on"], trial["off"]))
     return [statistics.fmean(each) for each in values.values()]
 
 
+def _solved(runs: Sequence[Record]) -> Rate:
+    return Rate.of((run.task, bool(run.correct)) for run in runs)
+
+
 def comparison(trials: Sequence[Trial]) -> str:
-    gained = _by_task(trials, lambda on, off: on.solved and not off.solved)
-    lost = _by_task(trials, lambda on, off: off.solved and not on.solved)
+    gained = _by_task(trials, lambda on, off: bool(on.correct and not off.correct))
+    lost = _by_task(trials, lambda on, off: bool(off.correct and not on.correct))
     success = success_difference(sum(gained), sum(lost), len(gained))
     seconds = mean_difference(_by_task(trials, lambda on, off: on.seconds - off.seconds))
-    fired = sum(trial.runs["on"].fired > 0 for trial in trials)
+    fired = sum(bool(trial["on"].fired) for trial in trials)
+    first = trials[0]["on"]
     lines = [
-        f"{trials[0].extension} on {trials[0].model}: {len(trials)} pairs, {len(gained)} tasks.",
+        f"{first.extension} on {first.model}: {len(trials)} pairs, {len(gained)} tasks.",
         f"It acted in {fired} of the {len(trials)} runs with it on.",
         "",
         "| Mode | Solved (95% interval) | Timeouts | Median s | Calls a turn | Failed calls |",
         "|---|---|---|---|---|---|",
     ]
     for mode in ("on", "off"):
-        runs = [trial.runs[mode] for trial in trials]
+        runs = [trial[mode] for trial in trials]
         calls = sum(run.tool_calls for run in runs)
         cells = (
             mode,
-            Rate(sum(run.solved for run in runs), len(runs)),
-            sum(run.timed_out for run in runs),
+            _solved(runs),
+            sum(run.stop_reason == "timeout" for run in runs),
             f"{statistics.median(run.seconds for run in runs):.0f}",
-            f"{calls / max(sum(run.turns for run in runs), 1):.2f}",
-            f"{sum(run.tool_errors for run in runs)}/{calls}",
+            f"{calls / max(sum(run.model_calls for run in runs), 1):.2f}",
+            f"{sum(run.tool_errors or 0 for run in runs)}/{calls}",
         )
         lines.append(f"| {' | '.join(map(str, cells))} |")
     return "\n".join(
@@ -94,14 +102,10 @@ def _verdict(success: Difference, seconds: Difference) -> str:
 
 
 def table(trials: Sequence[Trial]) -> str:
-    runs = [(trial.task, trial.runs[DEFAULT]) for trial in trials]
-    rate = Rate(sum(run.solved for _, run in runs), len(runs))
-    return "\n".join(
-        [
-            f"{trials[0].model} solved {rate}.",
-            "",
-            "| Task | Result | Seconds | Turns |",
-            "|---|---|---|---|",
-            *(f"| {t} | {r.problem or 'solved'} | {r.seconds:.0f} | {r.turns} |" for t, r in runs),
-        ]
+    runs = [trial[DEFAULT] for trial in trials]
+    rows = (
+        f"| {run.task} | {run.reason or 'solved'} | {run.seconds:.0f} | {run.model_calls} |"
+        for run in runs
     )
+    head = ["| Task | Result | Seconds | Turns |", "|---|---|---|---|"]
+    return "\n".join([f"{runs[0].model} solved {_solved(runs)}.", "", *head, *rows])

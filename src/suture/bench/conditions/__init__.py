@@ -1,7 +1,7 @@
-"""A condition is a function from an `Attempt` to a `Finish`, named by an entry point."""
+"""A condition is a function from an `Attempt` to a `Finish`, ours or named by an entry point."""
 
 from collections.abc import Callable
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING
 
 from suture.errors import SutureError
@@ -13,13 +13,26 @@ GROUP = "suture.conditions"
 Condition = Callable[["Attempt"], "Finish"]
 
 
+_BUILT_IN = {
+    **{
+        name: f"{__name__}.{name}:condition"
+        for name in ("control", "structure", "tools_raw", "aider", "harness", "alone", "guided")
+    },
+}
+
+
+def _known() -> dict[str, EntryPoint]:
+    own = {name: EntryPoint(name, target, GROUP) for name, target in _BUILT_IN.items()}
+    return {point.name: point for point in entry_points(group=GROUP)} | own
+
+
 def installed() -> list[str]:
-    return sorted(entry_points(group=GROUP).names)
+    return sorted(_known())
 
 
 def load(name: str) -> Condition:
     try:
-        condition: Condition = entry_points(group=GROUP)[name].load()
+        condition: Condition = _known()[name].load()
     except Exception as error:
         raise SutureError(
             f"The condition {name} can't be loaded ({type(error).__name__}: {error}). "

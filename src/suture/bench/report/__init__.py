@@ -9,7 +9,7 @@ from suture.bench import files, plan
 from suture.bench.config import Config
 from suture.bench.report import notes, real, synthetic
 from suture.bench.report.cells import focus_size
-from suture.bench.results import Runs
+from suture.bench.results import Record, Runs
 from suture.errors import SutureError
 
 
@@ -25,19 +25,17 @@ def write(stages: Sequence[Config]) -> Written:
     records = [r for r in runs.records().values() if r.suite == stages[0].suite]
     if not records:
         raise SutureError(f"There are no results in {runs.results}. Run `suture bench run` first.")
-    planned = plan.scenarios(plan.open_suite(stages[0]), stages)
-    charts: list[Path] = []
-    lacks_matplotlib = stages[0].suite != "real" and not find_spec("matplotlib")
-    if stages[0].suite == "real":
-        body = real.sections(records, runs.superseded())
+    suite = stages[0].suite
+    # Task files aren't kept with their results, and the results must be readable without them.
+    known = [it for it in stages if suite != "public" or Path(it.tasks_file).is_file()]
+    planned = plan.scenarios(plan.open_suite(*stages), known)
+    sizes = sorted({r.file_lines for r in records} | {n for it in stages for n in it.sizes})
+    if suite == "synthetic":
+        body = synthetic.sections(records, sizes, focus_size(sizes))
     else:
-        sizes = {r.file_lines for r in records} | {n for config in stages for n in config.sizes}
-        focus = focus_size(sizes)
-        body = synthetic.sections(records, sorted(sizes), focus)
-        if not lacks_matplotlib:
-            from suture.bench.report import charts as drawing
-
-            charts = drawing.draw_all(records, sorted(sizes), focus, runs.folder)
+        body = real.sections(records, runs.superseded())
+    lacks_matplotlib = suite != "real" and not find_spec("matplotlib")
+    charts = [] if suite == "real" or lacks_matplotlib else _draw(records, sizes, runs.folder)
     parts = [*body, *notes.sections(records, planned)]
     if charts:
         names = [chart.relative_to(runs.folder).as_posix() for chart in charts]
@@ -45,3 +43,11 @@ def write(stages: Sequence[Config]) -> Written:
     path = runs.folder / "report.md"
     files.replace(path, ("\n\n".join(parts) + "\n").encode(errors="replace"))
     return Written(path, charts, lacks_matplotlib)
+
+
+def _draw(records: Sequence[Record], sizes: Sequence[int], folder: Path) -> list[Path]:
+    from suture.bench.report import charts, style, verdict_chart
+
+    if records[0].suite == "public":
+        return style.save_all(verdict_chart.figures(records), folder)
+    return style.save_all(charts.figures(records, sizes, focus_size(sizes)), folder)

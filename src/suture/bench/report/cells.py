@@ -17,6 +17,8 @@ TITLES = {
     "aider": "Standard Agent (Aider)",
     "harness": "Structured Specialist Harness",
     "guided": "Guided (suture edit)",
+    "alone": "The model alone",
+    "guided_run": "Guided (suture edit --run)",
 }
 Test = Callable[[Record], bool]
 
@@ -31,6 +33,10 @@ def is_clean(record: Record) -> bool:
 
 def is_correct(record: Record) -> bool:
     return bool(record.correct)
+
+
+def has_verdict(verdict: str) -> Test:
+    return lambda record: record.verdict == verdict
 
 
 def focus_size(sizes: Collection[int]) -> int:
@@ -61,16 +67,36 @@ class Cell:
         each = [(model, self.where(model=model)) for model in self.models]
         return [*each, (AGGREGATE, self)] if len(each) > 1 else each
 
+    def by_half(self) -> list[tuple[str, str, "Cell"]]:
+        """Each model on each part of the suite, or on each task file."""
+        present = dict.fromkeys((record.model, record.half or "") for record in self.records)
+        return [(model, half, self.where(model=model, half=half)) for model, half in present]
+
+    def attempted(self) -> "Cell":
+        return Cell([record for record in self.records if record.attempted])
+
+    def shared(self) -> "Cell":
+        """The tasks that every condition ran: only these compare fairly one that ran a sample."""
+        ran = self.attempted()
+        each = [{r.task for r in ran.where(condition=name).records} for name in ran.conditions]
+        return Cell([r for r in ran.records if all(r.task in tasks for tasks in each)])
+
+    @property
+    def setup(self) -> str:
+        """The title of the one condition here, with Aider's edit format."""
+        formats = sorted({f"{r.edit_format} format" for r in self.records if r.edit_format})
+        return ", ".join([title(self.records[0].condition), *formats])
+
     @property
     def finished(self) -> list[Record]:
         return [record for record in self.records if record.finished]
 
     def rate(self, test: Test) -> Rate:
-        return Rate(sum(map(test, self.finished)), len(self.finished))
+        return Rate.of((record.task, test(record)) for record in self.finished)
 
     def strict_rate(self, test: Test) -> Rate:
         """With every timeout and overflow counted as no success."""
-        return Rate(self.rate(test).successes, sum(record.attempted for record in self.records))
+        return Rate.of((r.task, r.finished and test(r)) for r in self.records if r.attempted)
 
     @property
     def stops(self) -> Counter[str]:
@@ -82,7 +108,7 @@ class Cell:
 
     @property
     def seconds(self) -> float | None:
-        return self.median(lambda record: record.latency_ms / 1000)
+        return self.median(lambda record: record.seconds)
 
     @property
     def tokens(self) -> float | None:

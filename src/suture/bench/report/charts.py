@@ -1,10 +1,8 @@
 """Every published chart, under its published name."""
 
-import io
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 import matplotlib
 from matplotlib.artist import Artist
@@ -21,22 +19,12 @@ from suture.bench.results import LIMITED, Record
 from suture.bench.score import BUCKETS
 from suture.bench.stats import Rate
 
-_INTERVALS = "Labels give successes out of finished runs; whiskers are 95% Wilson intervals."
+_INTERVALS = (
+    "Labels give successes out of finished runs. Whiskers are 95% Wilson intervals, in which a "
+    "task counts once however often it ran."
+)
 _Series = tuple[str, str, Cell]
 """A label, a colour and its records."""
-
-
-def draw_all(
-    records: Sequence[Record], sizes: Sequence[int], focus: int, folder: Path
-) -> list[Path]:
-    paths = []
-    with matplotlib.rc_context(style.SETTINGS):
-        for name, figure in figures(records, sizes, focus):
-            image = io.BytesIO()
-            figure.savefig(image, format="png", metadata={"Software": None})
-            files.replace(folder / name, image.getvalue())
-            paths.append(folder / name)
-    return paths
 
 
 def figures(

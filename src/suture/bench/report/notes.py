@@ -1,4 +1,4 @@
-"""The end of either report: what is not measured, and how the rest was."""
+"""The end of every report: what is not measured, and how the rest was."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +9,8 @@ from suture.bench.results import Record
 
 
 def sections(records: Sequence[Record], planned: Sequence[Scenario]) -> Iterator[str]:
-    yield from _unmeasured(records, planned)
+    if planned:
+        yield from _unmeasured(records, planned)
     yield from _settings(Cell([record for record in records if record.attempted]))
 
 
@@ -57,16 +58,11 @@ def _settings(cell: Cell) -> Iterator[str]:
             [
                 escaped(model),
                 _listed((record.model_digest or "unknown")[:12] for record in records),
-                _listed(map(_window, sorted(records, key=lambda record: record.num_ctx))),
+                _listed(map(_window, sorted(records, key=lambda record: record.num_ctx or 0))),
                 _listed(record.temperature for record in records),
-                _listed(f"{limit:g}" for limit in sorted(r.timeout_s for r in records)),
+                _listed(f"{limit:g}" for limit in sorted(r.timeout_s or 0 for r in records)),
                 _listed(record.version for record in records),
             ]
         )
     yield "## Settings"
     yield table(["Model", "Digest", "Windows", "Temperature", "Time limits (s)", "suture"], rows)
-    if any(record.repeat > 1 and record.temperature == 0 for record in cell.records):
-        yield (
-            "**Some repeats ran at temperature 0.** They are not independent samples, so their "
-            "intervals are too narrow."
-        )

@@ -1,83 +1,78 @@
-"""The real-code suite's tables."""
+"""The tables of the suites that give verdicts: real code, and task files."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from suture.bench.report.cells import Cell, escaped, table, title
+from suture.bench.report.cells import Cell, escaped, has_verdict, table, title
 from suture.bench.results import Record
-from suture.bench.stats import Rate
 
-VERDICTS = ("right", "declined", "wrong", "damaged")
 _HALVES = {
     "tune": "Tuning half",
     "extra": "More to tune on",
     "report": "Reporting half",
     "languages": "Other languages",
 }
-_COLUMNS = [*VERDICTS, "Median time", "Median tokens", "In no rate"]
 _KEY = (
-    "A cell reads `rate (count/n; 95% Wilson interval)`, over the runs that finished. Timeouts "
-    "and overflows are in no rate and no median, but a file that one left damaged is named there."
+    "A cell reads `rate (count/n; 95% Wilson interval)`, over the runs that finished. Repeats of a "
+    "request count as one. Timeouts and overflows are in no rate and no median."
+)
+_REAL = ("# Requests on real code", f"{_KEY} A file that one left damaged is named beside it.")
+_PUBLIC = (
+    "# Tasks with hidden tests",
+    "`right` passes the task's hidden test, `declined` left the file as it was, and `wrong` "
+    "changed it and fails.",
+    _KEY,
 )
 
 
 def sections(records: Sequence[Record], superseded: Sequence[Record]) -> Iterator[str]:
-    yield from ("# Requests on real code", _KEY)
-    for model, cell in Cell(records).by_model():
-        for half, heading in _HALVES.items():
-            part = cell.where(half=half)
-            if not part.records:
-                continue
-            yield f"## {escaped(model)}: {heading}"
-            rows = ([_name(part, c), *_figures(part.where(condition=c))] for c in part.conditions)
-            yield table(["Setup", *_COLUMNS], rows)
-            yield from _shared(part)
-            if half == "report":
-                yield _times_run(part, superseded)
-            for name in part.conditions:
-                yield from (f"### {_name(part, name)}, by kind", _kinds(part.where(condition=name)))
-            # The reporting half stays a fair test only while nobody learns from its failures.
-            if half != "report" and len(part.models) == 1:
-                yield from _misses(part)
+    """Models are never pooled: they ran the same requests, which would count twice."""
+    public = records[0].suite == "public"
+    yield from _PUBLIC if public else _REAL
+    for model, half, part in Cell(records).by_half():
+        yield f"## {escaped(model)}: {escaped(half if public else _HALVES.get(half, half))}"
+        yield _by_setup(part)
+        if (shared := part.shared()).records and shared != part.attempted():
+            count = len({record.task for record in shared.records})
+            yield from (f"### On the requests that every setup ran ({count})", _by_setup(shared))
+        if half == "report" and not public:
+            yield _times_run(part, superseded)
+        kinds = sorted({record.kind or "" for record in part.records})
+        for name in part.conditions if len(kinds) > 1 else ():
+            own = part.where(condition=name)
+            yield f"### {escaped(own.setup)}, by kind"
+            yield _table("Kind", [(kind, own.where(kind=kind)) for kind in kinds])
+        # The reporting half stays a fair test only while nobody learns from its failures.
+        if half != "report" and not public:
+            yield from _misses(part)
 
 
-def _name(cell: Cell, condition: str) -> str:
-    formats = {record.edit_format or "" for record in cell.where(condition=condition).records}
-    return escaped(", ".join([title(condition), *sorted(f"{it} format" for it in formats if it)]))
+def _by_setup(cell: Cell) -> str:
+    parts = (cell.where(condition=name) for name in cell.conditions)
+    return _table("Setup", [(part.setup, part) for part in parts])
 
 
-def _figures(cell: Cell) -> list[str]:
-    counts = Counter(record.verdict for record in cell.finished)
+def _table(heading: str, rows: Sequence[tuple[str, Cell]]) -> str:
+    rows = [(name, cell) for name, cell in rows if cell.records]
+    verdicts = ["right", "declined", "wrong"] + ["damaged"] * (
+        rows[0][1].records[0].suite == "real"
+    )
+    return table(
+        [heading, *verdicts, "Median time", "Median tokens", "In no rate"],
+        ([escaped(name), *_figures(cell, verdicts)] for name, cell in rows),
+    )
+
+
+def _figures(cell: Cell, verdicts: Sequence[str]) -> list[str]:
     apart = [f"{count} {reason}" for reason, count in sorted(cell.stops.items())]
     if harmed := sum(r.verdict == "damaged" and not r.finished for r in cell.records):
         apart.append(f"**{harmed} of these damaged**")
     return [
-        *(str(Rate(counts[verdict], len(cell.finished))) for verdict in VERDICTS),
+        *(str(cell.rate(has_verdict(verdict))) for verdict in verdicts),
         "none" if cell.seconds is None else f"{cell.seconds:.1f} s",
         "none" if cell.tokens is None else f"{cell.tokens:,.0f}",
         ", ".join(apart) or "none",
     ]
-
-
-def _kinds(cell: Cell) -> str:
-    kinds = sorted({record.kind or "" for record in cell.records})
-    rows = ([escaped(kind), *_figures(cell.where(kind=kind))] for kind in kinds)
-    return table(["Kind", *_COLUMNS], rows)
-
-
-def _shared(cell: Cell) -> Iterator[str]:
-    """A slow condition runs on a sample, and only that sample compares it fairly."""
-    ran = {
-        name: {r.task for r in cell.where(condition=name).records if r.attempted}
-        for name in cell.conditions
-    }
-    ran = {name: tasks for name, tasks in ran.items() if tasks}
-    common = set.intersection(*ran.values()) if ran else set()
-    if common and any(tasks != common for tasks in ran.values()):
-        part = Cell([record for record in cell.records if record.task in common])
-        yield f"### On the requests that every setup ran ({len(common)})"
-        rows = ([_name(part, name), *_figures(part.where(condition=name))] for name in ran)
-        yield table(["Setup", *_COLUMNS], rows)
 
 
 def _times_run(cell: Cell, superseded: Sequence[Record]) -> str:

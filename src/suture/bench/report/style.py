@@ -1,14 +1,18 @@
 """The published look of the charts, and the marks for runs that are in no rate."""
 
+import io
 import textwrap
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
+import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from suture.bench import files
 from suture.bench.report.cells import TITLES, Cell, title
 
 BACKGROUND = "#fcfcfb"
@@ -38,6 +42,18 @@ SETTINGS: dict[Any, Any] = {
 COLOURS = ("#d55e00", "#56b4e9", "#e69f00", "#cc79a7", "#0072b2", "#009e73", "#555555", "#8c6d31")
 _MARKERS = {"timeout": "X", "overflow": "^"}
 _MEANINGS = {"timeout": "timed out (in no rate)", "overflow": "overflowed the window (in no rate)"}
+
+
+def save_all(figures: Iterable[tuple[str, Figure]], folder: Path) -> list[Path]:
+    """`figures` must be lazy, since a figure takes its look from the settings when it is made."""
+    paths = []
+    with matplotlib.rc_context(SETTINGS):
+        for name, figure in figures:
+            image = io.BytesIO()
+            figure.savefig(image, format="png", metadata={"Software": None})
+            files.replace(folder / name, image.getvalue())
+            paths.append(folder / name)
+    return paths
 
 
 def colour(index: int) -> str:

@@ -27,7 +27,8 @@ _RATES: dict[str, Test] = {
     "Hallucinated": lambda record: bool(record.hallucinated),
 }
 _KEY = (
-    "A cell reads `rate (count/n; 95% Wilson interval)`, over the runs that finished. Runs in "
+    "A cell reads `rate (count/n; 95% Wilson interval)`, over the runs that finished. Repeats "
+    "of a task are not independent, so a rate and its interval count each task once. Runs in "
     "*italics* are in no rate and no median: a timeout measures the machine, and an overflow "
     "means that the prompt or its reply did not fit the model's window. A clean success is "
     "correct, localized and free of invented symbols."
@@ -39,7 +40,10 @@ def sections(records: Sequence[Record], sizes: Sequence[int], focus: int) -> Ite
     for model, cell in Cell(records).by_model():
         yield f"## {escaped(model)}"
         if model == AGGREGATE:
-            yield "All models together. A setup's row pools only the models that ran it."
+            yield (
+                "All models together. A setup's row pools only the models that ran it, and each "
+                "task still counts once."
+            )
         yield from _rates(cell, sizes)
         yield from (f"### Failures at {focus:,} lines", _failures(cell, focus))
         yield from _costs(cell, sizes)
@@ -84,7 +88,7 @@ def _failures(cell: Cell, size: int) -> str:
 
 def _costs(cell: Cell, sizes: Sequence[int]) -> Iterator[str]:
     def seconds(part: Cell) -> str:
-        warm = sum(record.cache_warm for record in part.finished)
+        warm = sum(bool(record.cache_warm) for record in part.finished)
         return part.text(f"{part.seconds or 0:.1f} s (n={len(part.finished)}, {warm} warm)")
 
     def tokens(part: Cell) -> str:

@@ -13,13 +13,13 @@ def corpus() -> None:
     from suture.bench import config, corpus, tasks
 
     stages = config.load()
-    if stages[0].suite == "real":
+    if stages[0].suite != "synthetic":
         from suture.bench import plan
 
-        suite = plan.open_suite(stages[0])
+        suite = plan.open_suite(*stages)
         cases = {scenario.case for scenario in plan.scenarios(suite, stages)}
         suite.load(cases)
-        terminal.say(f"The packages for {len(cases)} requests are fetched.")
+        terminal.say(f"{len(cases)} requests are ready to run.")
         return
     folder = Path(stages[0].corpus_dir)
     sizes = sorted({size for stage in stages for size in stage.sizes})

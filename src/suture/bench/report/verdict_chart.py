@@ -1,0 +1,86 @@
+"""The chart of task files: each setup's verdicts, beside its times."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from suture.bench import files
+from suture.bench.report import style
+from suture.bench.report.cells import Cell, has_verdict
+from suture.bench.results import Record
+
+_STOPPED = "out of time or window"
+_SHADES = {"right": "#009e73", "declined": "#c9c9c3", "wrong": "#d55e00", _STOPPED: "#55554f"}
+_NAMES = {
+    "alone": "The model alone",
+    "aider": "Aider",
+    "guided": "suture edit",
+    "guided_run": "suture edit --run",
+}
+
+
+def figures(records: Sequence[Record]) -> Iterator[tuple[str, Figure]]:
+    """One for each model and task file, on the tasks that every setup ran."""
+    for model, half, cell in Cell(records).by_half():
+        if (shared := cell.shared()).records:
+            name = f"verdicts_{files.slug(half)}_{files.slug(model)}.png"
+            yield name, _figure(f"{half}: {model}", shared)
+
+
+def _figure(heading: str, cell: Cell) -> Figure:
+    order = [*_NAMES, *cell.conditions]
+    setups = [cell.where(condition=name) for name in sorted(cell.conditions, key=order.index)]
+    figure = style.new_figure(heading, width=11, height=1.9 + 0.6 * len(setups))
+    left, right = figure.subplots(1, 2, sharey=True, width_ratios=(5, 2))
+    for y, setup in enumerate(setups):
+        _verdicts(left, y, setup)
+        _times(right, y, setup)
+    left.set_yticks(range(len(setups)), [_name(setup) for setup in setups])
+    left.set_ylim(len(setups) - 0.4, -0.5)
+    left.set_xlim(0, 100.5)
+    left.set_xticks(range(0, 101, 25), [f"{value}%" for value in range(0, 101, 25)])
+    right.set_xlim(0, right.get_xlim()[1] * 1.2)
+    for axes in (left, right):
+        axes.grid(axis="y", visible=False)
+    tasks = len({record.task for record in cell.records})
+    style.explain(
+        left, f"The same {tasks} tasks. Under a bar: the 95% interval of the share right."
+    )
+    style.explain(right, "Median seconds a task")
+    shown = [word for word in _SHADES if word != _STOPPED or cell.stops]
+    style.legend(figure, [Patch(color=_SHADES[word], label=word) for word in shown])
+    return figure
+
+
+def _name(setup: Cell) -> str:
+    first = setup.records[0]
+    if first.condition not in _NAMES:
+        return setup.setup
+    return _NAMES[first.condition] + (
+        f"\n({first.edit_format} format)" if first.edit_format else ""
+    )
+
+
+def _verdicts(axes: Axes, y: int, setup: Cell) -> None:
+    """Stopped runs are part of the bar, so that a slow setup isn't judged on its easy tasks."""
+    counts = Counter(r.verdict if r.finished else _STOPPED for r in setup.records)
+    start = 0.0
+    for word, shade in _SHADES.items():
+        if width := 100 * counts[word] / len(setup.records):
+            bars = axes.barh(y, width, 0.55, left=start, color=shade)
+            ink = style.INK if word == "declined" else "white"
+            axes.bar_label(bars, [str(counts[word])], label_type="center", color=ink, weight=700)
+            start += width
+    low, high = setup.strict_rate(has_verdict("right")).interval
+    axes.plot([100 * low, 100 * high], [y + 0.38] * 2, "|-", color=style.INK, lw=1, markersize=5)
+
+
+def _times(axes: Axes, y: int, setup: Cell) -> None:
+    median = statistics.median(record.seconds for record in setup.records)
+    bound = "at least " if setup.stops["timeout"] else ""
+    bars = axes.barh(y, median, 0.55, color="#0072b2")
+    axes.bar_label(bars, [f"{bound}{median:.1f} s"], padding=4)

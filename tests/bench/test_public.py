@@ -1,0 +1,103 @@
+"""Task files under the runner and the report."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support.bench import made_up, ollama, questions
+from support.servers import as_json, ollama_says
+
+from suture.bench import config, report, runner
+from suture.bench.report import real, verdict_chart
+from suture.bench.results import Runs
+from suture.errors import SutureError
+
+BEFORE, AFTER = "def secret():\n    return 1", "def secret():\n    return 2"
+TASK = {
+    "language": "python",
+    "request": "secret should return 2",
+    "before": BEFORE,
+    "after": AFTER,
+    "test": "assert secret() == 2  # hidden",
+}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def set_up(url, *tasks, **settings):
+    lines = (json.dumps(TASK | {"id": f"Set/{n}"} | task) for n, task in enumerate(tasks))
+    Path("mine.jsonl").write_text("\n".join(lines))
+    base = {"suite": "public", "model": "m", "ollama_url": url, "tasks_file": "mine.jsonl"}
+    Path("config.json").write_text(json.dumps(base | {"conditions": ["alone"]} | settings))
+    return config.load()
+
+
+def test_the_model_alone_is_judged_on_sound_tasks_and_nothing_kept_quotes_one(monkeypatch):
+    monkeypatch.setattr(report, "find_spec", lambda name: None)
+    replies = [AFTER, "def secret():\n    return 3", BEFORE, ollama_says(AFTER, reason="length")]
+    with ollama(*replies, as_json({"error": f"bad {BEFORE}"}, 500)) as fake:
+        stages = set_up(fake.url, {"after": BEFORE}, *[{}] * 6, sample=5)
+        records = runner.run(stages)
+    assert [(r.task, r.stop_reason, r.verdict) for r in records] == [
+        ("Set/1", "done", "right"),
+        ("Set/2", "done", "wrong"),
+        ("Set/3", "done", "declined"),
+        ("Set/4", "cut_off", "declined"),
+        ("Set/5", "error", None),
+    ]
+    asked = json.dumps(questions(fake))
+    assert "return 1" in asked and "hidden" not in asked and "return 2\\n" not in asked
+    assert runner.rescore(*stages) == []
+    Path("mine.jsonl").unlink()
+    text = report.write(stages).report.read_text()
+    assert "| The model alone | 25% (1/4; 4.6-69.9) | 50% (2/4;" in text
+    assert "secret" not in text + Runs(Path("runs")).results.read_text()
+
+
+def test_a_larger_sample_and_another_file_go_on_from_what_is_stored():
+    with ollama(AFTER) as fake:
+        runner.run(set_up(fake.url, {}, {}, sample=1))
+        Path("more.jsonl").write_text(json.dumps(TASK | {"id": "Set/0"}))
+        added = runner.run(set_up(fake.url, {}, {}, stages=[{}, {"tasks_file": "more.jsonl"}]))
+    assert [(record.half, record.task) for record in added] == [
+        ("mine", "Set/1"),
+        ("more", "Set/0"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tasks", "settings", "message"),
+    [
+        ([{}], {"ids": ["Set/9"]}, '"Set/9", which is not in mine.jsonl'),
+        ([{"after": BEFORE}], {}, "No chosen task of mine.jsonl is sound"),
+        ([{"id": "a/b"}, {"id": "a.b"}], {}, "would share a folder"),
+        ([{}], {"tasks_file": "absent.jsonl"}, "no task file absent.jsonl"),
+    ],
+)
+def test_a_set_that_cannot_be_run_is_explained(tasks, settings, message):
+    with ollama() as fake, pytest.raises(SutureError, match=message):
+        runner.run(set_up(fake.url, *tasks, **settings))
+
+
+def judged(condition, task, verdict, **fields):
+    return made_up(condition, task=task, suite="public", half="set", verdict=verdict, **fields)
+
+
+def test_the_chart_compares_on_shared_tasks_and_keeps_timeouts_in_the_bar():
+    records = [
+        *(judged("guided", task, "right") for task in "abc"),
+        judged("aider", "a", "wrong"),
+        judged("aider", "b", "right", stop_reason="timeout"),
+    ]
+    ((name, figure),) = verdict_chart.figures(records)
+    bars = [(round(bar.get_center()[1]), bar.get_width()) for bar in figure.axes[0].patches]
+    assert (name, bars) == ("verdicts_set_m.png", [(0, 50), (0, 50), (1, 100)])
+    assert [text.get_text() for text in figure.axes[0].texts] == ["1", "1", "2"]
+
+
+def test_two_models_on_one_request_are_never_pooled():
+    records = [judged("guided", "a", "right"), judged("guided", "a", "right", model="other")]
+    assert "2/2" not in "\n".join(real.sections(records, []))
