@@ -14,6 +14,9 @@ from suture.errors import SutureError
 from suture.transcripts.records import AnyRecord, Outcome
 
 
+_CAN_DECLINE = ("guided", "guided_run", "baseline")
+
+
 class Real:
     def cases(self, config: Config) -> list[Case]:
         chosen = {request.id: request for request in requests.load(config.half)}
@@ -57,7 +60,7 @@ def _request(half: str | None, name: str) -> requests.Request:
 
 def _refused(record: Record, transcript: Sequence[AnyRecord]) -> bool:
     """The published conditions have no way to decline but to answer in words alone."""
-    if record.stop_reason != "done" or record.condition.startswith("guided"):
+    if record.stop_reason != "done" or record.condition in _CAN_DECLINE:
         return record.stop_reason == "declined"
     answer = next((r.message for r in transcript if isinstance(r, Outcome)), "")
     has_code = any(mark in answer for mark in ("```", "<<<<<<<", '"op"'))

@@ -19,6 +19,7 @@ TITLES = {
     "guided": "Guided (suture edit)",
     "alone": "The model alone",
     "guided_run": "Guided (suture edit --run)",
+    "baseline": "suture edit, an older checkout",
 }
 Test = Callable[[Record], bool]
 
