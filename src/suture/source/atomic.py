@@ -1,10 +1,31 @@
-"""Replace a file so that a kill at any moment leaves the old one or the new one."""
+"""Replace files so that a kill leaves each one old or new, and an error leaves all of them old."""
 
 import contextlib
 import hashlib
 import os
+import signal
 import stat
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+
+from suture.errors import Refused
+
+_STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+@dataclass(frozen=True)
+class Swap:
+    """What a file holds, and what it should hold. None is no file."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+
+
+def content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
 
 
 def staging_path(path: Path) -> Path:
@@ -46,3 +67,97 @@ def _take_after(staged: Path, path: Path, old: os.stat_result) -> None:
 
 def write(path: Path, data: bytes, new_mode: int = 0o666) -> None:
     stage(path, data, new_mode).replace(path)
+
+
+def check(swaps: Sequence[Swap], show: Callable[[Path], str]) -> None:
+    """Refuse now whatever would stop `swap_all` half way."""
+    for swap in swaps:
+        name, path = show(swap.path), swap.path
+        in_the_way = path.is_symlink() or (swap.before is None and path.exists())
+        if in_the_way or content(path) != swap.before:
+            raise Refused(f"{name} changed since it was read, so it was left alone. Try again.")
+        if swap.before is not None and not os.access(path, os.W_OK):
+            raise Refused(f"{name} is read-only. Make it writable, then try again.")
+        folder = next(parent for parent in path.parents if parent.exists())
+        if not folder.is_dir():
+            raise Refused(f"{name} can't be created, because {show(folder)} is a file.")
+        if not os.access(folder, os.W_OK | os.X_OK):
+            raise Refused(f"The folder of {name} is read-only. Make it writable, then try again.")
+
+
+def swap_all(swaps: Sequence[Swap], show: Callable[[Path], str]) -> None:
+    """All that can fail for want of room or rights happens before the first file is replaced."""
+    check(swaps, show)
+    try:
+        for swap in swaps:
+            if swap.after is not None:
+                stage(swap.path, swap.after)
+        check(swaps, show)  # an editor takes no lock, and staging takes time
+        with uninterrupted():
+            _replace_all(swaps)
+    finally:
+        remove_staged(swap.path for swap in swaps)
+
+
+def _replace_all(swaps: Sequence[Swap]) -> None:
+    for done, swap in enumerate(swaps):
+        try:
+            if swap.after is None:
+                swap.path.unlink(missing_ok=True)
+            else:
+                staging_path(swap.path).replace(swap.path)
+        except OSError:
+            for earlier in swaps[:done]:
+                if earlier.before is None:
+                    earlier.path.unlink(missing_ok=True)
+                else:
+                    write(earlier.path, earlier.before)
+            raise
+
+
+def remove_staged(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with contextlib.suppress(OSError):
+            staging_path(path).unlink()
+
+
+def missing_folders(paths: Iterable[Path]) -> tuple[Path, ...]:
+    """The folders that writing these files would create, the deepest first."""
+    missing = {folder for path in paths for folder in path.parents if not folder.exists()}
+    return tuple(sorted(missing, reverse=True))
+
+
+def remove_empty(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            # Left there, bytecode would keep a package importable that no longer exists.
+            if os.listdir(folder) == ["__pycache__"]:
+                for compiled in folder.glob("__pycache__/*.pyc"):
+                    compiled.unlink()
+                (folder / "__pycache__").rmdir()
+            folder.rmdir()
+
+
+def link_warnings(path: Path, name: str) -> list[str]:
+    """A replaced file is a new one, which its other names don't follow."""
+    if path.is_file() and (links := path.stat().st_nlink) > 1:
+        return [f"{name} has {links} hard links. Only this one changes; the rest keep the old text."]
+    return []
+
+
+@contextlib.contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl-C, a polite kill and a closing terminal wait until the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # Python's handlers only ever interrupt the main thread
+        return
+    caught: list[int] = []
+    handled = [number for number in _STOPS if signal.getsignal(number) is not None]
+    old = {n: signal.signal(n, lambda number, _: caught.append(number)) for n in handled}
+    try:
+        yield
+    finally:
+        for number, handler in old.items():
+            signal.signal(number, handler)
+        for number in dict.fromkeys(caught):
+            signal.raise_signal(number)

@@ -100,10 +100,35 @@ class Compaction(Record, frozen=True, kw_only=True, tag="compaction"):
     """How many of the latest messages stay in context beside the summary."""
 
 
+Status = Literal[
+    "accepted",  # a change was written
+    "previewed",  # a change was only shown, as with --dry-run
+    "answered",  # the request needed no change
+    "rejected",  # the user said no to the change
+    "declined",  # suture found no change that passed its checks
+    "failed",  # something was broken, such as the model's server
+    "interrupted",
+]
+
+
 class Outcome(Record, frozen=True, kw_only=True, tag="outcome"):
+    """How a request ended."""
+
     ok: bool
     message: str
     diff: str = ""
+    status: Status | None = None
+    cause: str | None = None
+    """Why it was declined or failed, as a short fixed label such as `gate: uses` or `test`."""
+    test_seconds: float | None = None
+    """The time spent running tests and examples."""
+
+
+class Undo(Record, frozen=True, kw_only=True, tag="undo"):
+    """The user took back a change that was made earlier in this transcript."""
+
+    written: float
+    """When the change was written, which tells whose request it was."""
 
 
 AnyRecord = (
@@ -117,4 +142,5 @@ AnyRecord = (
     | Latency
     | Compaction
     | Outcome
+    | Undo
 )

@@ -1,5 +1,6 @@
 """Append records to a transcript as they happen, so that a killed process loses none."""
 
+import contextlib
 import json
 import os
 import threading
@@ -11,7 +12,7 @@ import msgspec
 
 from suture import folders
 from suture.transcripts import retention
-from suture.transcripts.records import FORMAT, AnyRecord, Header
+from suture.transcripts.records import FORMAT, AnyRecord, Header, Undo
 from suture.version import __version__
 
 
@@ -56,6 +57,13 @@ class Transcript:
                 if file.read(1) != b"\n":  # a kill tore the last line: don't join it
                     line = b"\n" + line
             file.write(line)
+
+
+def record_undo(path: Path | None, written: float) -> None:
+    """Note an undo in the transcript that made the change, if that is still there."""
+    if path and path.is_file():
+        with contextlib.suppress(OSError):  # the undo is done, and must not seem to have failed
+            Transcript(path).add(Undo(written=written))
 
 
 def _private(path: str, flags: int) -> int:
