@@ -24,30 +24,31 @@ class Edit:
 
 def outline(path: Path | str) -> list[Symbol]:
     """The symbols of a file, in order."""
-    return list(Project.around(Path.cwd()).outline(Path(path).absolute()))
+    return list(Project.of([Path(path)]).outline(Path(path).absolute()))
 
 
 def show(path: Path | str, name: str) -> str:
     """The source of one symbol, indented as in the file, with LF line ends."""
-    return Project.around(Path.cwd()).show(Path(path).absolute(), name)
+    return Project.of([Path(path)]).show(Path(path).absolute(), name)
 
 
 def apply(*edits: Edit, allow: Iterable[str] = (), dry_run: bool = False) -> str:
     """Make all of the edits or none, and return the diff. `allow` names gates to override."""
-    project = Project.around(Path.cwd())
-    with project.history.locked():
-        draft = project.draft([_choice(Gate, gate) for gate in allow])
+    project = Project.of([Path(edit.path) for edit in edits])
+    label = ", ".join(f"{edit.op} {edit.name}".strip() for edit in edits)
+    with project.editing(label, [_choice(Gate, gate) for gate in allow], dry_run) as draft:
         for edit in edits:
             draft.edit(Path(edit.path).absolute(), _choice(Op, edit.op), edit.name, edit.body)
-        change = draft.check()
-        if not dry_run:
-            project.commit(change, ", ".join(f"{edit.op} {edit.name}".strip() for edit in edits))
-    return change.diff
+    return draft.change.diff
 
 
 def undo() -> list[Path]:
     """Take back the project's last change, and return the files that it had touched."""
-    return [file.path for file in Project.around(Path.cwd()).undo().files]
+    from suture.transcripts.writer import record_undo
+
+    step = Project.last_changed().undo()
+    record_undo(step.transcript, step.time)
+    return [file.path for file in step.files]
 
 
 def _choice(kind: type[_Choice], word: str) -> _Choice:

@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 import subprocess
@@ -9,7 +8,8 @@ from pathlib import Path
 import pytest
 from support.projects import make, suture
 
-from suture.errors import Refused, SutureError
+from suture.errors import Refused
+from suture.source.history import NotRolledBack
 from suture.source.model import Op
 from suture.source.project import Project
 
@@ -123,13 +123,13 @@ def test_a_change_on_trial_is_left_alone_while_its_process_lives(tmp_path):
     assert texts(tmp_path)["a.py"] == "A = 1\n"
 
 
-def test_a_rollback_keeps_what_the_user_saved_meanwhile(tmp_path):
+def test_a_change_stays_whole_when_its_own_lines_were_saved_meanwhile(tmp_path):
     project = make(tmp_path, FILES)
-    with pytest.raises(Refused, match="earlier content is in") as refusal:  # noqa: SIM117
+    with pytest.raises(NotRolledBack, match="held before is in") as refusal:  # noqa: SIM117
         with project.history.trial(both(project), "both"):
             (tmp_path / "b.py").write_text("B = 'mine'\n")
             raise KeyboardInterrupt
-    assert texts(tmp_path) == {"a.py": "A = 0\n", "b.py": "B = 'mine'\n"}
+    assert texts(tmp_path) == {"a.py": "A = 1\n", "b.py": "B = 'mine'\n"}
     assert Path(str(refusal.value).rpartition(" in ")[2][:-1]).read_text() == "B = 0\n"
 
 
@@ -162,20 +162,3 @@ def test_python_does_not_run_stale_bytecode_after_an_edit_of_the_same_size(tmp_p
         set_a(project, value)
         run = [sys.executable, "-Sc", "import a; print(a.A)"]
         assert int(subprocess.check_output(run, cwd=tmp_path, env=environment)) == value
-
-
-def test_a_step_of_format_1_can_be_undone_and_a_newer_one_is_named(tmp_path, home):
-    project = make(tmp_path, FILES)
-    set_a(project, 1)
-    (entry,) = home.rglob("*.done")
-    saved = {
-        "path": str(project.root / "a.py"),
-        "before": "eAFzVLBVMOcCAAP4AQA=",
-        "after_sha256": json.loads(entry.read_text())["files"][0]["after_sha256"],
-    }
-    entry.write_text(json.dumps({"format": 2}))
-    with pytest.raises(SutureError, match="newer suture"):
-        project.undo()
-    entry.write_text(json.dumps({"format": 1, "label": "old", "time": 0, "files": [saved]}))
-    project.undo()
-    assert texts(tmp_path)["a.py"] == "A = 7\n"

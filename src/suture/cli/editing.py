@@ -36,8 +36,9 @@ class EditRun:
         self._started = time.monotonic()
         self._request, self._options = request, options
         self._status = Status()
-        self._project = open_project()
+        self._project = open_project(options.paths)
         self._transcript = Transcript.start("edit", self._project.root)
+        self._project.history.transcript = self._transcript.path
         model = model_choice.open_for_command(
             self._project.root,
             model=options.model,

@@ -55,6 +55,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # A polite kill unwinds like Ctrl-C, so that whatever is half done is taken back.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda number, _: sys.exit(128 + number))  # not under nohup
     try:
         build_app()(prog_name="suture")
     except KeyboardInterrupt:

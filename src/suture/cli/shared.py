@@ -1,6 +1,6 @@
 """What the commands that work on a project have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,10 +26,11 @@ AllowOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-def open_project() -> "Project":
+def open_project(paths: Sequence[Path] = ()) -> "Project":
+    """The project of the paths that the user named; with none, that of the current folder."""
     from suture.source.project import Project
 
-    project = Project.around(Path.cwd())
+    project = Project.of(paths)
     for note in project.recovered:
         terminal.note(note)
     return project

@@ -19,6 +19,7 @@ from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.model import Op, Symbol
 from suture.source.project import Project
+from suture.transcripts.writer import record_undo
 
 PAGE_CHARACTERS = 8000
 DIFF_CHARACTERS = 3000
@@ -214,6 +215,7 @@ class Tools:
             for file in steps[0].files if steps else ():
                 project.confine(file.path)  # a person's command may have gone outside
             step = project.undo()
+            record_undo(step.transcript, step.time)
         files = [project.paths.show(file.path) for file in step.files]
         return schemas.Undone(root=str(project.root), undid=step.label, files=files)
 

@@ -12,7 +12,9 @@ from pathlib import Path
 
 from suture.errors import Refused
 
-_STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_STOPS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ def remove_empty(folders: Iterable[Path]) -> None:
     for folder in folders:
         with contextlib.suppress(OSError):
             # Left there, bytecode would keep a package importable that no longer exists.
-            if os.listdir(folder) == ["__pycache__"]:
+            if [each.name for each in folder.iterdir()] == ["__pycache__"]:
                 for compiled in folder.glob("__pycache__/*.pyc"):
                     compiled.unlink()
                 (folder / "__pycache__").rmdir()
@@ -141,7 +143,9 @@ def remove_empty(folders: Iterable[Path]) -> None:
 def link_warnings(path: Path, name: str) -> list[str]:
     """A replaced file is a new one, which its other names don't follow."""
     if path.is_file() and (links := path.stat().st_nlink) > 1:
-        return [f"{name} has {links} hard links. Only this one changes; the rest keep the old text."]
+        return [
+            f"{name} has {links} hard links. Only this one changes; the rest keep the old text."
+        ]
     return []
 
 

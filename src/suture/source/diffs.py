@@ -6,6 +6,7 @@ from difflib import Match, SequenceMatcher
 
 # difflib is quadratic, so longer stretches are first split at a line that both sides hold once.
 _DIRECT = 400
+_PAIRS_COMPARED = 2500
 
 
 def matches(old: Sequence[str], new: Sequence[str]) -> list[Match]:
@@ -63,6 +64,31 @@ def changed_lines(old: Sequence[str], new: Sequence[str]) -> tuple[set[int], set
         added.update(range(b + 1, run.b + 1))
         a, b = run.a + run.size, run.b + run.size
     return removed, added
+
+
+def counterparts(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Pairs of indexes: each new line with the old one that it is, was moved from, or rewords."""
+    runs = [*matches(old, new), Match(len(old), len(new), 0)]
+    gaps, a, b = [], 0, 0
+    for run in runs:
+        gaps.append((range(a, run.a), range(b, run.b)))
+        a, b = run.a + run.size, run.b + run.size
+        yield from zip(range(run.a, a), range(run.b, b), strict=True)
+    moved = {old[i]: i for gone, _ in gaps for i in gone if old[i].strip()}
+    for gone, come in gaps:
+        for offset, j in enumerate(come):
+            if new[j] in moved:
+                yield moved[new[j]], j
+            elif len(gone) == len(come):
+                yield gone[offset], j
+            elif gone and len(gone) * len(come) <= _PAIRS_COMPARED:
+                likeness, i = max((_likeness(old[i], new[j]), i) for i in gone)
+                if likeness > 0.5:
+                    yield i, j
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one.strip()[:200], other.strip()[:200]).ratio()
 
 
 class _Matcher(SequenceMatcher[str]):

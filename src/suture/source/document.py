@@ -61,13 +61,13 @@ class Document:
         return cls(name, with_lf(raw), encoding, tuple(_LINE_END.findall(raw)))
 
     def with_text(self, text: str) -> "Document":
-        """Lines that stay keep their ends; new ones take the file's usual end."""
+        """Lines that stay, move or are reworded keep their ends; new ones take the usual end."""
         counts = Counter(self.ends)
         ends = [counts.most_common(1)[0][0] if counts else "\n"] * text.count("\n")
         if len(counts) > 1:
             old, new = self.text.split("\n")[:-1], text.split("\n")[:-1]
-            for run in diffs.matches(old, new):
-                ends[run.b : run.b + run.size] = self.ends[run.a : run.a + run.size]
+            for was, now in diffs.counterparts(old, new):
+                ends[now] = self.ends[was]
         return replace(self, text=text, ends=tuple(ends))
 
     def lines(self) -> list[str]:

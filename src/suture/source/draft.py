@@ -1,12 +1,13 @@
 """Edits gathered in memory, and judged together before any of them is written."""
 
 import codecs
+import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.source import diffs, formats, languages, names
+from suture.source import atomic, diffs, formats, languages, names, stale
 from suture.source.document import Document, check_size, with_lf
 from suture.source.languages.base import Language
 from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol, Use
@@ -26,12 +27,14 @@ class Draft:
         self._edited: dict[Path, Document] = {}
         self._allowed: list[Problem] = []
         self._vouched: set[tuple[str, Path, str]] = set()
+        self._started = time.time()
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
         """A draft that starts where this one is, for edits that may be thrown away."""
         fork = Draft(self.root, {*self.allow, *allow})
         fork._read, fork._edited = self._read, dict(self._edited)
         fork._allowed, fork._vouched = list(self._allowed), set(self._vouched)
+        fork._started = self._started
         return fork
 
     def document(self, path: Path | str) -> Document:
@@ -131,6 +134,7 @@ class Draft:
             files.append(FileChange(path, before, self._encode(path, before, old, new)))
             old_lines = None if before is None else old.lines()
             patches.append(diffs.unified(new.name, old_lines, new.lines()))
+            warnings += atomic.link_warnings(path, new.name)
             if language := languages.for_path(path):
                 found, noted = self._judge(language, path, old, new)
                 problems += found
@@ -140,7 +144,13 @@ class Draft:
         if blocking := [problem for problem in problems if problem.gate not in self.allow]:
             raise GateRefused(*blocking)
         warnings += [f"Allowed: {problem.message}" for problem in (*self._allowed, *problems)]
-        return Change(tuple(files), "".join(patches), tuple(warnings))
+        return Change(tuple(files), "".join(patches), tuple(warnings), self.fork()._recheck)
+
+    def _recheck(self) -> None:
+        fresh = self.fork()
+        fresh._read = {path: self._read[path] for path in self._edited}
+        renamed = {word for word, _, _ in self._vouched}
+        stale.recheck(self.root, self._started, self._edited, renamed, fresh.check)
 
     def _judge(
         self, language: Language, path: Path, old: Document, new: Document

@@ -5,7 +5,6 @@ A step's record is named `N.open` until all of its files are written and any tes
 with the steps that it took back. The next command settles a record whose process is gone.
 """
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -58,6 +57,9 @@ class History:
             yield
         finally:
             self._lock.release()
+
+    def exists(self) -> bool:
+        return bool(self._folder.entries("*"))
 
     def steps(self) -> list[Step]:
         """What `undo` would take back, the latest first."""
@@ -153,7 +155,11 @@ class History:
 
     @contextmanager
     def _writing(
-        self, swaps: list[Swap], label: str, undoes: tuple[str, ...] = (), change: Change | None = None
+        self,
+        swaps: list[Swap],
+        label: str,
+        undoes: tuple[str, ...] = (),
+        change: Change | None = None,
     ) -> Iterator[Path]:
         """Record and write, and roll back if the block raises while the record is open."""
         alive = entry = None
@@ -219,7 +225,8 @@ class History:
     def _settle(self, entry: Path, root: Root, killed: bool = False) -> tuple[str, bool]:
         """Roll an open step back whole or else keep it whole. Gives a note, and which it was."""
         step, swaps = journal.read(entry, root.path), journal.contents(entry, root.path)
-        atomic.remove_staged(swap.path for swap in swaps)
+        cut_off = {swap.path for swap in swaps if atomic.staging_path(swap.path).exists()}
+        atomic.remove_staged(cut_off)
         now = {swap.path: atomic.content(swap.path) for swap in swaps}
         unwritten = [swap for swap in swaps if now[swap.path] == swap.before]
         saved = [swap for swap in swaps if now[swap.path] not in (swap.before, swap.after)]
@@ -238,9 +245,12 @@ class History:
                 atomic.remove_empty(step.folders)
                 entry.unlink()
                 return f"Rolled back an unfinished change ({step.label}).", True
-        known = {file.path: file.after_hash for file in step.files}
-        rest = [swap for swap in unwritten if journal.digest(swap.after) == known[swap.path]]
-        atomic.swap_all(rest, root.show)
+        if unwritten[:1] == swaps[:1] and all(now[swap.path] != swap.after for swap in swaps):
+            entry.unlink()  # files are replaced in order, so none was
+            return f"Dropped a change that was never written ({step.label}).", True
+        atomic.swap_all(
+            [swap for swap in unwritten if swap.path in cut_off and swap.after], root.show
+        )
         note = f"An unfinished change ({step.label}) stays in place, untested: {why}"
         if step.undoes:
             self._finish_undo(entry.rename(entry.with_suffix(".undone")))
@@ -331,7 +341,7 @@ def _worked_on_since(root: Root, step: Step) -> bool:
     own = {file.path for file in step.files}
     others = set(root.files(suffixes={path.suffix.lower() for path in own})) - own
     marks = [root.path / ".git" / "logs" / "HEAD", *others]
-    return any(path.exists() and os.path.getmtime(path) > step.time for path in marks)
+    return any(path.exists() and path.stat().st_mtime > step.time for path in marks)
 
 
 def _reason(error: SutureError | OSError) -> str:

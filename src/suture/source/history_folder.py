@@ -20,7 +20,7 @@ def _key(root: Path) -> str:
 
 def inode(folder: Path) -> int | None:
     """It survives a rename. The device is left out, since its number can change at a restart."""
-    return folder.stat().st_ino if os.path.isdir(folder) else None
+    return folder.stat().st_ino if folder.is_dir() else None
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from suture.source.model import Symbol
 from suture.source.root import Root
 from suture.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 _FIELDS = 'name, label, kind, signature, start_line, end_line, start, "end", role'
 _SCHEMA = f"""
 create table if not exists files(path primary key, stamp);
@@ -126,6 +126,9 @@ class Index:
         key = hashlib.sha256(os.fsencode(self._root.path)).hexdigest()[:20]
         file = folders.cache() / "index" / f"{key}-{FORMAT}-{__version__}.sqlite"
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for other in file.parent.glob(f"{key}-*.sqlite"):
+            if other != file:  # another version's, which nothing would ever bring up to date
+                other.unlink(missing_ok=True)
         try:
             return self._open(str(file))
         except sqlite3.OperationalError as error:
@@ -136,13 +139,15 @@ class Index:
 
     def _open(self, file: str) -> sqlite3.Connection:
         db = sqlite3.connect(file, timeout=120, check_same_thread=False)
-        db.executescript(f"pragma synchronous = off; {_SCHEMA}")
+        db.executescript(f"pragma synchronous = off; pragma secure_delete = on; {_SCHEMA}")
         known = dict(db.execute("select path, stamp from files"))
         stamps = {os.fsencode(path): _stamp(self._root, path) for path in self.files}
         db.executemany("insert into wanted values (?)", ((key,) for key in stamps))
-        if self._scope == [self._root.path]:
-            for key in known.keys() - stamps.keys():
-                _forget(db, key)
+        outdated = [key for key, stamp in known.items() if stamp != self._stamp_now(key, stamps)]
+        for key in outdated:
+            _forget(db, key)
+        if outdated:  # FTS5 keeps a deleted row's words until its segments are merged
+            db.execute("insert into words(words) values ('optimize')")
         stale = [key for key, stamp in stamps.items() if known.get(key) != stamp]
         for done, key in enumerate(stale):
             if done % _FILES_A_TRANSACTION == 0 and len(stale) > _FILES_A_TRANSACTION // 4:
@@ -152,6 +157,11 @@ class Index:
             db.execute("insert or replace into files values (?, ?)", (key, stamps[key]))
         db.commit()
         return db
+
+    def _stamp_now(self, key: bytes, in_scope: dict[bytes, str]) -> str | None:
+        if key in in_scope or self._scope == [self._root.path]:
+            return in_scope.get(key)
+        return _stamp(self._root, Path(os.fsdecode(key)))
 
     def _add(self, db: sqlite3.Connection, path: Path) -> None:
         key = os.fsencode(path)

@@ -1,11 +1,12 @@
 """A project's folder, how it is found, and the paths inside it."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
+from suture.source.document import read_bytes
 
 _MANIFESTS = (
     *("suture.toml", "pyproject.toml", "setup.py", "package.json", "tsconfig.json"),
@@ -16,6 +17,8 @@ _MANIFESTS = (
 @dataclass(frozen=True)
 class Root:
     path: Path
+    unsaved: Mapping[Path, bytes] = field(default_factory=dict, compare=False, repr=False)
+    """What an editor's buffers hold, by real path. It stands in for the disk's content."""
     loose: tuple[Path, ...] | None = None
     """Set where the folder is the home folder or `/`, which is no project unless it was named.
     The project is then these files, and those of the same kind that lie beside them."""
@@ -24,7 +27,7 @@ class Root:
     def around(cls, folder: Path) -> "Root":
         """The enclosing git work tree, else the folder itself."""
         folder = folder.resolve()
-        return cls(_work_tree(folder) or folder, () if _too_wide(folder) else None)
+        return cls(_work_tree(folder) or folder, loose=() if _too_wide(folder) else None)
 
     @classmethod
     def of(cls, paths: Sequence[Path], here: Path) -> "Root":
@@ -41,7 +44,7 @@ class Root:
             raise SutureError(
                 f"{top} holds far more than one project. Change to the project's folder first."
             )
-        return cls(top, tuple(real) if is_loose else None)
+        return cls(top, loose=tuple(real) if is_loose else None)
 
     def resolve(self, path: Path | str) -> Path:
         """The real file behind a path, which counts from the root unless it is absolute."""
@@ -60,6 +63,9 @@ class Root:
         if any(part.lower() == ".git" for part in real.relative_to(self.path).parts):
             raise Refused(f"{path} belongs to git. Use one of the project's own files.")
         return real
+
+    def read(self, path: Path) -> bytes:
+        return self.unsaved[path] if path in self.unsaved else read_bytes(path, self.show(path))
 
     def show(self, path: Path) -> str:
         return (path.relative_to(self.path) if path.is_relative_to(self.path) else path).as_posix()
@@ -90,7 +96,7 @@ class Root:
 
 
 def _too_wide(folder: Path) -> bool:
-    return folder in (Path(os.path.realpath(os.path.expanduser("~"))), Path(folder.anchor))
+    return folder in (Path.home().resolve(), Path(folder.anchor))
 
 
 def _upwards(folder: Path) -> Iterator[Path]:
@@ -102,19 +108,19 @@ def _upwards(folder: Path) -> Iterator[Path]:
 
 
 def _work_tree(folder: Path) -> Path | None:
-    return next((each for each in _upwards(folder) if os.path.exists(each / ".git")), None)
+    return next((each for each in _upwards(folder) if (each / ".git").exists()), None)
 
 
 def _folder_of(path: Path, current: Root) -> Path:
-    folder = path if os.path.isdir(path) else path.parent
+    folder = path if path.is_dir() else path.parent
     inside = current.loose is None and path.is_relative_to(current.path)
     if tree := _work_tree(folder):
         # A submodule's users are in the project around it.
         is_part = inside and (tree / ".git").is_file() and (current.path / ".gitmodules").exists()
         return current.path if is_part else tree
     # Without git the widest likely folder is the safest, since the gates then see more uses.
-    existing = [each for each in _upwards(folder) if os.path.isdir(each)]
-    marked = (f for f in existing if any(os.path.exists(f / name) for name in _MANIFESTS))
-    above_packages = (f for f in existing if not os.path.exists(f / "__init__.py"))
+    existing = [each for each in _upwards(folder) if each.is_dir()]
+    marked = (f for f in existing if any((f / name).exists() for name in _MANIFESTS))
+    above_packages = (f for f in existing if not (f / "__init__.py").exists())
     own = next(marked, None) or next(above_packages, None) or (existing or [folder])[-1]
     return current.path if inside and own.is_relative_to(current.path) else own

@@ -36,7 +36,7 @@ def _tracked(root: Path) -> list[bytes]:
 
 
 def _is_plain_file(path: Path) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path)
+    return os.access(path, os.F_OK) and path.is_file() and not path.is_symlink()
 
 
 def files(

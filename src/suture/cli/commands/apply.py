@@ -31,13 +31,10 @@ def apply(
     if not name and op not in (Op.ADD_IMPORT, Op.ADD_MEMBER):
         raise SutureError(f"{op} needs a NAME. `suture outline {path}` lists them.")
     code = _read_code(body) if body else ""
-    project = open_project()
-    with offering_overrides(), project.history.locked():
-        draft = project.draft(allow or ())
+    project, label = open_project([path]), f"{op} {name}".strip()
+    with offering_overrides(), project.editing(label, allow or (), dry_run) as draft:
         draft.edit(path.absolute(), op, name, code)
-        change = draft.check()
-        if not dry_run:
-            project.commit(change, f"{op} {name}".strip())
+    change = draft.change
     for warning in change.warnings:
         terminal.note(warning)
     if change.files:

@@ -28,6 +28,7 @@ def move(
         raise SutureError("Give --after or --before, not both.")
     target = to.absolute() if to else None
     carry_out(
+        path,
         lambda d: operation.move(d, path.absolute(), name, to=target, after=after, before=before),
         f"move {name}",
         allow,

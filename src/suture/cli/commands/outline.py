@@ -11,7 +11,7 @@ _FIELDS = ("name", "label", "kind", "signature", "start_line", "end_line", "role
 
 def outline(path: Annotated[Path, typer.Argument()], as_json: JsonOption = False) -> None:
     """List the symbols of a file."""
-    symbols = open_project().outline(path.absolute())
+    symbols = open_project([path]).outline(path.absolute())
     if as_json:
         terminal.say_json({"symbols": [{f: getattr(s, f) for f in _FIELDS} for s in symbols]})
     elif not symbols:

@@ -24,6 +24,7 @@ def rename(
     from suture.source.refactor import rename as operation
 
     carry_out(
+        path,
         lambda draft: operation.rename(draft, path.absolute(), name, new_name),
         f"rename {name} to {new_name}",
         allow,
@@ -32,9 +33,9 @@ def rename(
 
 
 def carry_out(
-    operation: Callable[["Draft"], None], label: str, allow: AllowOption, dry_run: bool
+    path: Path, operation: Callable[["Draft"], None], label: str, allow: AllowOption, dry_run: bool
 ) -> None:
-    project = open_project()
+    project = open_project([path])
     with offering_overrides(), project.history.locked():
         draft = project.draft(allow or ())
         operation(draft)

@@ -12,7 +12,7 @@ def show(
     name: Annotated[str, typer.Argument(help="A dotted name, such as Version.bump_major.")],
 ) -> None:
     """Print one symbol."""
-    terminal.say_code(open_project().show(path.absolute(), name))
+    terminal.say_code(open_project([path]).show(path.absolute(), name))
 
 
 def register(app: typer.Typer) -> None:
