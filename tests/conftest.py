@@ -23,4 +23,5 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("SUTURE_HOME", str(folder / "suture"))
+    monkeypatch.setenv("SUTURE_CHECKERS", "0")  # compilers are slow; their own tests turn them on
     return folder

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from suture import trust
 from suture.errors import SutureError
 from suture.source.model import Gate, Op, Symbol
 from suture.source.project import Project
@@ -35,6 +36,7 @@ def show(path: Path | str, name: str) -> str:
 def apply(*edits: Edit, allow: Iterable[str] = (), dry_run: bool = False) -> str:
     """Make all of the edits or none, and return the diff. `allow` names gates to override."""
     project = Project.of([Path(edit.path) for edit in edits])
+    project.trusted = trust.is_trusted
     label = ", ".join(f"{edit.op} {edit.name}".strip() for edit in edits)
     with project.editing(label, [_choice(Gate, gate) for gate in allow], dry_run) as draft:
         for edit in edits:

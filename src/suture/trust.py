@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from suture import folders, settings
+from suture import folders
 
 FORMAT = 1
 HARMLESS = ("calls", "pinned", "allowed_models")
@@ -20,6 +20,10 @@ _PROGRAMS = ("allow", "mcp", "judge")
 
 
 def is_trusted(root: Path) -> bool:
+    if not _file(root).is_file():
+        return False
+    from suture import settings  # slow to import, and every command imports this module
+
     return trusted_keys(root, settings.project_agent(root)) is not None
 
 

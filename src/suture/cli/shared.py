@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from suture import trust
 from suture.cli import terminal
 from suture.errors import Refused
 from suture.source.model import Gate, GateRefused
@@ -31,6 +32,7 @@ def open_project(paths: Sequence[Path] = ()) -> "Project":
     from suture.source.project import Project
 
     project = Project.of(paths)
+    project.trusted = trust.is_trusted
     for note in project.recovered:
         terminal.note(note)
     return project

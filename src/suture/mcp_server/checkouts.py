@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from suture import trust
 from suture.errors import Refused
 from suture.source import private
 from suture.source.project import Project
@@ -10,7 +11,7 @@ from suture.source.project import Project
 
 class Checkouts:
     def __init__(self, root: Path, confined: bool = False) -> None:
-        self.main = Project(root)
+        self.main = _open(root)
         self._confined = confined
 
     def holding(self, path: str) -> Project:
@@ -24,7 +25,7 @@ class Checkouts:
                 f"{path} is in another work tree, {tree}, and this server may only touch {root}. "
                 "Edit it with another tool."
             )
-        return Project(tree)
+        return _open(tree)
 
     def file(self, project: Project, path: str) -> Path:
         """A file of `project` that the client's model may see."""
@@ -40,6 +41,12 @@ class Checkouts:
                 "suture shows no model such a file, so leave it to the user."
             )
         return real
+
+
+def _open(root: Path) -> Project:
+    project = Project(root)
+    project.trusted = trust.is_trusted
+    return project
 
 
 def _work_tree(path: Path) -> Path | None:

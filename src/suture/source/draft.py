@@ -2,12 +2,12 @@
 
 import codecs
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.source import atomic, diffs, formats, languages, names, stale
+from suture.source import atomic, checkers, diffs, formats, languages, names, stale
 from suture.source.document import Document, check_size, with_lf
 from suture.source.languages.base import Language
 from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol, Use
@@ -15,13 +15,19 @@ from suture.source.root import Root
 
 _USES_LISTED = 10
 _NEEDS_NO_NAME = (Op.ADD_IMPORT, Op.ADD_MEMBER)
+# Whoever overrides one of these has accepted that the code may not compile yet.
+_COMPILER_AGREES = (Gate.USES, Gate.UNDEFINED, Gate.DUPLICATE, Gate.CHECKER)
 
 
 class Draft:
     """A view of the project with some edits made. Each file is read once, when first needed."""
 
-    def __init__(self, root: Root, allow: Collection[Gate] = ()) -> None:
+    def __init__(
+        self, root: Root, allow: Collection[Gate] = (), trusted: Callable[[], bool] = lambda: False
+    ) -> None:
         self.root = root
+        self._trusted = trusted
+        self._verdicts: dict[tuple[FileChange, ...], tuple[list[Problem], list[str]]] = {}
         self.allow = frozenset(allow)
         self._read: dict[Path, tuple[bytes | None, Document]] = {}
         self._edited: dict[Path, Document] = {}
@@ -31,7 +37,8 @@ class Draft:
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
         """A draft that starts where this one is, for edits that may be thrown away."""
-        fork = Draft(self.root, {*self.allow, *allow})
+        fork = Draft(self.root, {*self.allow, *allow}, self._trusted)
+        fork._verdicts = self._verdicts
         fork._read, fork._edited = self._read, dict(self._edited)
         fork._allowed, fork._vouched = list(self._allowed), set(self._vouched)
         fork._started = self._started
@@ -123,8 +130,12 @@ class Draft:
             if word in document.text:
                 yield path, document
 
-    def check(self) -> Change:
-        """Run the gates on the combined result. Raises `GateRefused` with all that they find."""
+    def check(self, quick: bool = False) -> Change:
+        """Run the gates on the combined result. Raises `GateRefused` with all that they find.
+
+        The language's own checker comes last, and takes seconds. `quick` leaves it out, for work
+        in progress: such a change is not to be written.
+        """
         files, patches, warnings = [], [], []
         problems: list[Problem] = []
         for path, new in self._edited.items():
@@ -143,14 +154,27 @@ class Draft:
                 problems += formats.problems(path, old, new)
         if blocking := [problem for problem in problems if problem.gate not in self.allow]:
             raise GateRefused(*blocking)
-        warnings += [f"Allowed: {problem.message}" for problem in (*self._allowed, *problems)]
+        allowed = [*self._allowed, *problems]
+        errors, noted = ([], []) if quick else self._ask_checkers(tuple(files))
+        overridden = {Gate.CHECKER} & self.allow | {problem.gate for problem in allowed}
+        if errors and overridden.isdisjoint(_COMPILER_AGREES):
+            raise GateRefused(*errors)
+        warnings += [*noted, *(f"Allowed: {problem.message}" for problem in (*allowed, *errors))]
         return Change(tuple(files), "".join(patches), tuple(warnings), self.fork()._recheck)
 
     def _recheck(self) -> None:
         fresh = self.fork()
         fresh._read = {path: self._read[path] for path in self._edited}
+        fresh._verdicts = {}
         renamed = {word for word, _, _ in self._vouched}
         stale.recheck(self.root, self._started, self._edited, renamed, fresh.check)
+
+    def _ask_checkers(self, files: tuple[FileChange, ...]) -> tuple[list[Problem], list[str]]:
+        if files not in self._verdicts:
+            verdict = checkers.judge(self.root, files, self._trusted)
+            self._verdicts.clear()
+            self._verdicts[files] = verdict
+        return self._verdicts[files]
 
     def _judge(
         self, language: Language, path: Path, old: Document, new: Document

@@ -1,9 +1,10 @@
 """The engine's front door. Every write to a user's file goes through a `Project`."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from suture import folders
@@ -33,6 +34,8 @@ class Project:
         """`state` is where the undo history is kept, if not in the user's state folder."""
         self.paths = root if isinstance(root, Root) else Root(root.resolve(), unsaved or {})
         self.root = self.paths.path
+        self.trusted: Callable[[Path], bool] = lambda _root: False
+        """May a checker run the project's code? It is asked only when that matters."""
         self.history = History(state or folders.state(), self.paths, origin)
         self.recovered = self.history.recover()
         """What was rolled back on opening, after a killed process. Tell the user."""
@@ -90,7 +93,7 @@ class Project:
 
     def draft(self, allow: Collection[Gate] = ()) -> Draft:
         """For edits that someone reviews first: `check` it, then `commit` the result."""
-        return Draft(self.paths, allow)
+        return Draft(self.paths, allow, cache(partial(self.trusted, self.root)))
 
     @contextmanager
     def editing(
@@ -99,7 +102,7 @@ class Project:
         """Read, edit, check and write under the lock, so that concurrent edits all land."""
         with self.history.locked():
             self.recovered += self.history.recover()
-            draft = Editing(self.paths, allow)
+            draft = Editing(self.paths, allow, cache(partial(self.trusted, self.root)))
             yield draft
             draft.change = draft.check()
             if not dry_run:  # nothing has waited, so the gates' answer is fresh

@@ -1,0 +1,202 @@
+"""The `checker` gate: refuse the errors that a change brings in, and say what went unchecked."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import astuple
+from pathlib import Path
+
+from filelock import FileLock
+
+from suture import folders
+from suture.source import diffs
+from suture.source.checkers import copying, running
+from suture.source.checkers.base import Checker, Diagnostic, Tree, Unavailable
+from suture.source.checkers.running import Report
+from suture.source.model import FileChange, Gate, Problem
+from suture.source.root import Root
+from suture.version import __version__
+
+_LISTED = 8
+Verdict = tuple[list[Problem], list[str]]
+
+
+def judge(
+    checker: Checker, root: Root, files: Sequence[FileChange], trusted: Callable[[], bool]
+) -> Verdict:
+    """Problems and warnings. The old version is checked only if the new one has errors."""
+    own = [file for file in files if file.path.suffix.lower() in checker.suffixes]
+    names = [root.show(file.path) for file in own]
+    inside = [file for file in files if file.path.is_relative_to(root.path)]
+    # The copy has a fixed place, because compilers key their caches on it.
+    home = folders.cache() / "checkers" / _digest(os.fsencode(root.path))[:16]
+    try:
+        now = copying.sources(root, checker)
+        home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with FileLock(home / "lock"):
+            old = now | {f.path: f.before for f in inside if f.before is not None}
+            new = now | {f.path: f.after for f in inside}
+            after = running.run(checker, _tree(root, home, new, own, trusted))
+            before = Report()
+            if after.diagnostics:
+                before = _remembered(checker, _tree(root, home, old, own, trusted), after)
+    except (Unavailable, OSError) as error:
+        after = before = Report(failure=str(error))
+    if before.failure and before.failure != after.failure:
+        after = Report(failure=before.failure)  # with nothing to compare, no error is known as new
+    edits = {root.show(file.path): _Edit(file) for file in own}
+    problems, warnings = _compare(checker, before, after, edits)
+    if unchecked := [name for name in names if name not in after.covered]:
+        why = after.failure or f"it is not part of what {checker.name} builds here"
+        warnings.append(f"Only the syntax of {', '.join(unchecked[:_LISTED])} was checked: {why}.")
+    elif after.failure:
+        warnings.append(f"The change was only partly checked: {after.failure}.")
+    return problems, warnings
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _tree(
+    root: Root,
+    home: Path,
+    files: Mapping[Path, bytes],
+    changed: Sequence[FileChange],
+    trusted: Callable[[], bool],
+) -> Tree:
+    copy = home.resolve() / "copy"
+    moved = {path: copy / path.relative_to(root.path) for path in files}
+    return Tree(
+        copy,
+        copy.with_name("scratch"),
+        copy.with_name("built"),
+        {moved[path]: data for path, data in files.items()},
+        {moved[f.path]: (f.before or b"", f.after) for f in changed if f.path in moved},
+        root.path,
+        trusted,
+    )
+
+
+def _remembered(checker: Checker, tree: Tree, after: Report) -> Report:
+    """The report on the old version, from the cache if that explains every error of the new.
+
+    The checker or a dependency may have changed since, so a refusal never rests on the cache.
+    """
+    content = sorted((str(path), _digest(data)) for path, data in tree.files.items())
+    key = _digest(repr((__version__, content, sorted(tree.changed))).encode(errors="replace"))
+    file = tree.root.with_name(f"{checker.name}.json")
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        known = [Diagnostic(*each) for each in json.loads(file.read_bytes())[key]]
+        if {(d.file, d.message) for d in known} >= {(d.file, d.message) for d in after.diagnostics}:
+            return Report(known)
+    report = running.run(checker, tree)
+    file.write_text(json.dumps({key: [astuple(each) for each in report.diagnostics]}))
+    return report
+
+
+class _Edit:
+    """One changed file: where its lines went, and which words it lost."""
+
+    def __init__(self, file: FileChange) -> None:
+        old, new = ((data or b"").decode(errors="replace") for data in (file.before, file.after))
+        self.old, self.new = re.split(r"\r\n?|\n", old), re.split(r"\r\n?|\n", new)
+        self._runs = diffs.matches(self.old, self.new)
+        removed, self.added = diffs.changed_lines(self.old, self.new)
+        self.lost = set(_words(self.old, removed) - _words(self.new, self.added))
+
+    def moved(self, line: int) -> int:
+        run = next((run for run in reversed(self._runs) if run.a < line), None)
+        return line + run.b - run.a if run else line
+
+
+def _words(lines: list[str], numbers: set[int]) -> Counter[str]:
+    return Counter(word for n in numbers for word in re.findall(r"\w+", lines[n - 1]))
+
+
+def _fresh(
+    checker: Checker, before: Report, after: Report, edits: Mapping[str, _Edit]
+) -> Iterator[Diagnostic]:
+    """The errors that are new. One that a rename only respelled is not."""
+    lost = {word for edit in edits.values() for word in edit.lost}
+    left = Counter((each.file, each.message) for each in before.diagnostics)
+    respelled = Counter(
+        (d.file, edits[d.file].moved(d.line) if d.file in edits else d.line, _form(d.message))
+        for d in before.diagnostics
+        if not lost.isdisjoint(re.findall(r"\w+", d.message))
+    )
+    for each in after.diagnostics:
+        said, place = (each.file, each.message), (each.file, each.line, _form(each.message))
+        if left[said] > 0:
+            left[said] -= 1
+        elif respelled[place] > 0:
+            respelled[place] -= 1
+        elif said not in left or not re.search(checker.follows, each.message):
+            yield each  # and not one more use of what the checker couldn't find before
+
+
+def _form(message: str) -> str:
+    return re.sub(r"\w+", "_", message)
+
+
+def _compare(
+    checker: Checker, before: Report, after: Report, edits: Mapping[str, _Edit]
+) -> Verdict:
+    lost = {word for edit in edits.values() for word in edit.lost}
+    blind = after.blind or any(re.search(checker.missing, d.message) for d in before.diagnostics)
+    gaps = {d.file for d in after.diagnostics if blind and re.search(checker.missing, d.message)}
+    gaps |= {d.file for d in before.diagnostics if blind and re.search(checker.follows, d.message)}
+    # A checker may stop at an error. Once that is mended, it reports old ones that lay beyond.
+    mended = bool(before.diagnostics) and not set(_texts(before)) & set(_texts(after))
+    errors, unsure, unused = [], [], []
+    for each in _fresh(checker, before, after, edits):
+        edit = edits.get(each.file)
+        written = bool(edit and each.line in edit.added)
+        named = not lost.isdisjoint(_subjects(each.message))
+        gap = re.search(f"{checker.missing}|{checker.follows}", each.message) and each.file in gaps
+        if written and re.search(checker.unused, each.message):
+            unused.append(each)
+        elif not named and ((gap and written) or (mended and not written)):
+            unsure.append(each)
+        else:
+            errors.append(each)
+    if errors:
+        heading = f"{errors[0].tool} finds errors that the change brings in. Fix them:"
+        return [Problem(Gate.CHECKER, _listing(heading, errors, edits))], []
+    notes = {
+        "rejects this until it is used:": unused,
+        "reports this, which may not be the change's doing:": unsure,
+    }
+    warnings = [_listing(f"{ds[0].tool} {says}", ds, edits) for says, ds in notes.items() if ds]
+    if old := [each for each in after.diagnostics if each not in unused and each not in unsure]:
+        warnings.append(
+            f"The change was only partly checked: {old[0].tool} reported errors before it, which "
+            f"can hide new ones. The first is {old[0].file}:{old[0].line}: {old[0].message[:120]}"
+        )
+    return [], warnings
+
+
+def _texts(report: Report) -> Iterator[tuple[str, str]]:
+    return ((each.file, _form(each.message)) for each in report.diagnostics)
+
+
+def _subjects(message: str) -> list[str]:
+    """The names that a message is about: those in quotes, or the one after `symbol: kind`."""
+    parts = re.findall(r"[`'\"\u2018]([^`'\"\u2019]+)[`'\"\u2019]|symbol: \w+ (\w+)", message)
+    return re.findall(r"\w+", " ".join(map("".join, parts[:1])))
+
+
+def _listing(heading: str, found: Sequence[Diagnostic], edits: Mapping[str, _Edit]) -> str:
+    """A changed file's line is quoted, since its number is not yet true of the user's file."""
+    lines = [heading]
+    for each in found[:_LISTED]:
+        text = edits[each.file].new[each.line - 1 : each.line] if each.file in edits else []
+        quoted = f" In `{text[0].strip()[:120]}`" if text and text[0].strip() else ""
+        lines.append(f"  {each.file}:{each.line}: {each.message.rstrip('.')}.{quoted}")
+    if len(found) > _LISTED:
+        lines.append(f"  and {len(found) - _LISTED} more")
+    return "\n".join(lines)

@@ -1,0 +1,122 @@
+"""TypeScript: `tsc`. JavaScript: `node --check`, and `tsc` for names and imports alone."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from suture.source.checkers.base import Checker, Job, Tree
+
+_TYPED = (".ts", ".tsx", ".mts", ".cts")
+_PLAIN = (".js", ".jsx", ".mjs", ".cjs")
+_IS_MODULE = re.compile(rb"^(?:import\s*[\w{*\"']|export\s)", re.MULTILINE)
+_NOT_FOR_NODE = re.compile(rb"</[\w.]*>|<[\w.]+[^<>]*/>|@flow|^\s*@\w", re.MULTILINE)
+_LOOSE = {
+    **dict.fromkeys(("allowJs", "skipLibCheck", "resolveJsonModule", "esModuleInterop"), True),
+    **dict.fromkeys(("target", "module"), "esnext"),
+    "allowImportingTsExtensions": True,
+    "moduleResolution": "bundler",
+    "moduleDetection": "force",
+    "jsx": "preserve",
+    "types": [],
+}
+# Without declared types, only these mean that JavaScript would fail: a name that isn't defined,
+# is used too early or is a constant, and an import of what isn't there.
+_GLOBALS = "__dirname|__filename|global|globalThis|Buffer|exports|(?:set|clear)Immediate|expect|vi"
+_FAILS = (
+    rf"^TS(?:2304|2552|2662|2663): Cannot find name '(?!(?:{_GLOBALS}|jest|(?:before|after)\w*)')"
+    r"|^TS(?:1192|2305|2448|2449|2459|2588|2613|2614|2724|18004)|^TS2307: [^']*'\.[^']*js'"
+)
+
+
+# With no tsconfig.json, nobody has said that every type must be declared.
+_NOT_STYLE = r"^(?!TS(?:2564|2683|7005|7006|7008|7010|7019|7031|7034))"
+
+
+def _jobs(tree: Tree) -> Iterator[Job]:
+    plain = [path for path in tree.changed if path.suffix.lower() in _PLAIN]
+    typed = [path for path in tree.changed if path not in plain]
+    for path in plain:
+        if not any(map(_NOT_FOR_NODE.search, tree.changed[path])):
+            kind = "module" if _is_module(tree, path) else "commonjs"
+            command = [tree.program("node"), f"--input-type={kind}", "--check"]
+            yield Job(command, tree.scratch, [path], stdin=tree.files[path] + b"\n")
+    configs = {tree.nearest(path, "tsconfig.json") for path in typed}
+    for config in sorted(filter(None, configs)):
+        # One with references may itself include no file.
+        split = b'"references"' in tree.files[config]
+        for each in sorted(config.parent.glob("tsconfig*.json")) if split else [config]:
+            yield _tsc(tree, each, each)
+    if loose := [path for path in typed if not tree.nearest(path, "tsconfig.json")]:
+        yield _loose(tree, loose, _NOT_STYLE, checkJs=False, strict=True)
+    if risky := [path for path in plain if _may_break_names(path, *tree.changed[path])]:
+        yield _loose(tree, risky, _FAILS, checkJs=True)
+
+
+def _is_module(tree: Tree, path: Path) -> bool:
+    if path.suffix.lower() in (".mjs", ".cjs"):
+        return path.suffix.lower() == ".mjs"
+    package = tree.nearest(path, "package.json")
+    declared = package and re.search(rb'"type"\s*:\s*"module"', tree.files[package])
+    # A file that was a script is still loaded as one, if its package says so or it requires.
+    old, new = tree.changed[path]
+    is_script = re.search(rb"\brequire\(|\bmodule\.exports\b", old) and not _IS_MODULE.search(old)
+    stays = is_script and re.search(rb"\brequire\(|\bmodule\.exports\b", new)
+    return bool(declared or (_IS_MODULE.search(tree.files[path]) and not stays))
+
+
+def _may_break_names(path: Path, old: bytes, new: bytes) -> bool:
+    """Not if the change is inside blocks, declares the same, and uses no new word."""
+
+    def outline(data: bytes) -> list[bytes]:
+        return re.findall(rb"^\S.*|\b(?:const|let|var|function|class)\b[^=\n]*", data, re.MULTILINE)
+
+    before, after = (set(re.findall(rb"(?<![.\w$])[a-zA-Z_$][\w$]*", data)) for data in (old, new))
+    return bool(after - before) or outline(old) != outline(new)
+
+
+def _loose(tree: Tree, changed: list[Path], only: str, **options: bool) -> Job:
+    """With no tsconfig.json: the changed files, and those that may import or require them."""
+    names = {path.parent.name if path.stem == "index" else path.stem for path in changed}
+    sources = tree.with_suffix(*_TYPED, *(_PLAIN if options["checkJs"] else ()))
+    declarations = [path for path in sources if path.name.endswith(".d.ts")]
+    files = sorted({*changed, *tree.mentioning(names, sources), *declarations})
+    settings = _LOOSE | options
+    if options["checkJs"] and not any(_is_linked(tree.files[path]) for path in changed):
+        # Scripts of a page share their globals.
+        files = sorted({*files, *(p for p in sources if not _is_linked(tree.files[p]))})
+        settings["moduleDetection"] = "auto"
+    config = tree.scratch / "tsconfig.json"
+    config.write_text(json.dumps({"compilerOptions": settings, "files": list(map(str, files))}))
+    return _tsc(tree, config, changed[0], only)
+
+
+def _is_linked(data: bytes) -> bool:
+    return bool(_IS_MODULE.search(data) or re.search(rb"\brequire\(|\bexports\b", data))
+
+
+def _tsc(tree: Tree, config: Path, near: Path, only: str = "") -> Job:
+    folders = [tree.project / each.relative_to(tree.root) for each in tree.folders_above(near)]
+    tsc = tree.program("tsc", *(folder / "node_modules" / ".bin" for folder in folders))
+    options = "--noEmit --emitDeclarationOnly false --pretty false --listFiles --incremental"
+    command = [tsc, "-p", str(config), *options.split()]
+    command += ["--tsBuildInfoFile", str(tree.scratch / config.with_suffix(".built").name)]
+    # The project's own settings would send these to the user's folders, through a link.
+    command += ["--generateTrace", "null"]
+    installed = any((folder / "node_modules").is_dir() for folder in folders)
+    lacking = not installed and bool(tree.nearest(near, "package.json"))
+    return Job(command, tree.root, blind=lacking or config.parent == tree.scratch, only=only)
+
+
+checker = Checker(
+    "tsc",
+    (*_TYPED, *_PLAIN),
+    _jobs,
+    error=r"^(?P<file>\S[^\n]*?)(?:\(|(?<=\[stdin\]):)(?P<line>\d+)"
+    r"(?:,\d+\): error |\n(?:.*\n){1,3}?(?=SyntaxError))(?P<message>.+)",
+    copied=r"package\.json|[tj]sconfig.*\.json",
+    listed=r"^((?:/|\w:).*\.[cm]?[jt]sx?)$",
+    missing=r"^TS(?:2307|2792|7016|2882): [^']*'[^.]|^TS(?:2580|2582|2591|2592|2593|2688|2875|7026)",
+    follows=r"^TS(?:7006|7031|2503|2347|18046|4112|4113)|^TS2304: [^']*'[A-Z_]",
+    unused=r"^TS(?:6133|6192|6196)",
+)
