@@ -54,3 +54,14 @@ def test_a_damaged_cache_is_built_again(tmp_path, home):
     (cache,) = home.rglob("*.sqlite")
     cache.write_bytes(b"not a database" * 100)
     assert Index(root).named("rate")
+
+
+def test_text_taken_out_of_a_file_leaves_the_stored_index(tmp_path, home):
+    def stored():
+        return b"".join(path.read_bytes() for path in home.rglob("*.sqlite*"))
+
+    root = make(tmp_path, FILES | {"keys/a.py": 'KEY = "zzmadeup91"\n'}).paths
+    assert Index(root).search(["zzmadeup91"]) and b"madeup91" in stored()
+    (tmp_path / "keys/a.py").write_text("KEY = None\n")
+    Index(root, [tmp_path / "shop"]).named("rate")
+    assert b"madeup91" not in stored()
