@@ -34,6 +34,7 @@ class Draft:
         self._allowed: list[Problem] = []
         self._vouched: set[tuple[str, Path, str]] = set()
         self._started = time.time()
+        self._renamed: frozenset[str] = frozenset()
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
         """A draft that starts where this one is, for edits that may be thrown away."""
@@ -41,7 +42,7 @@ class Draft:
         fork._verdicts = self._verdicts
         fork._read, fork._edited = self._read, dict(self._edited)
         fork._allowed, fork._vouched = list(self._allowed), set(self._vouched)
-        fork._started = self._started
+        fork._started, fork._renamed = self._started, self._renamed
         return fork
 
     def document(self, path: Path | str) -> Document:
@@ -111,6 +112,7 @@ class Draft:
 
     def vouch(self, word: str, uses: Iterable[Use]) -> None:
         """These lines hold `word`, but an operation has seen to it that no removal breaks them."""
+        self._renamed |= {word}
         self._vouched |= {(word, use.path, use.text) for use in uses}
 
     def search(self, like: Path, word: str) -> Iterator[tuple[Path, Document]]:
@@ -166,8 +168,7 @@ class Draft:
         fresh = self.fork()
         fresh._read = {path: self._read[path] for path in self._edited}
         fresh._verdicts = {}
-        renamed = {word for word, _, _ in self._vouched}
-        stale.recheck(self.root, self._started, self._edited, renamed, fresh.check)
+        stale.recheck(self.root, self._started, self._edited, self._renamed, fresh.check)
 
     def _ask_checkers(self, files: tuple[FileChange, ...]) -> tuple[list[Problem], list[str]]:
         if files not in self._verdicts:

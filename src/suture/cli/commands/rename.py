@@ -36,12 +36,9 @@ def carry_out(
     path: Path, operation: Callable[["Draft"], None], label: str, allow: AllowOption, dry_run: bool
 ) -> None:
     project = open_project([path])
-    with offering_overrides(), project.history.locked():
-        draft = project.draft(allow or ())
+    with offering_overrides(), project.editing(label, allow or (), dry_run) as draft:
         operation(draft)
-        change = draft.check()
-        if not dry_run:
-            project.commit(change, label)
+    change = draft.change
     for warning in change.warnings:
         terminal.note(warning)
     if change.files:
