@@ -58,7 +58,8 @@ def test_two_workers_share_a_sweep_and_outlive_a_death_and_a_dead_server(tmp_pat
         with ollama() as dead:
             pass
         set_up(a.url, conditions=["mortal"], repeats=5, servers=[a.url, b.url, dead.url])
-        changes = {"PYTHONPATH": str(tmp_path / "site"), "WORKERS": str(tmp_path / "workers")}
+        path = os.pathsep.join(filter(None, [str(tmp_path / "site"), os.environ.get("PYTHONPATH")]))
+        changes = {"PYTHONPATH": path, "WORKERS": str(tmp_path / "workers")}
         done = subprocess.run(
             [sys.executable, "-m", "suture", "bench", "run"],
             env=os.environ | changes,

@@ -13,7 +13,6 @@ from suture.bench.suite import packages, requests, verdicts
 from suture.errors import SutureError
 from suture.transcripts.records import AnyRecord, Outcome
 
-
 _CAN_DECLINE = ("guided", "guided_run", "baseline")
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import subprocess
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -12,8 +12,10 @@ import msgspec
 
 from suture import folders
 from suture.errors import SutureError
+from suture.guided.trial import processes
 
 SECONDS = 30
+MEMORY = 2**30
 Verdict = Literal["right", "declined", "wrong"]
 _Text = Annotated[str, msgspec.Meta(min_length=1)]
 _PROGRAMS = {"python": ("main.py", sys.executable), "javascript": ("main.js", "node")}
@@ -90,21 +92,12 @@ def is_sound(task: Task) -> bool:
 def passes(task: Task, code: bytes) -> bool:
     """Runs `code` and then the hidden test, in a temporary folder but in no sandbox."""
     name, program = _PROGRAMS[task.language]
+    if not shutil.which(program):
+        raise SutureError(f"{task.id} is checked with {program}. Install it.")
     with tempfile.TemporaryDirectory(prefix="suture-check-") as folder:
         test = f"\n\n{task.test}\n{_ENDINGS[task.language]}\n"
         Path(folder, name).write_bytes(code + test.encode())
-        try:
-            done = subprocess.run(
-                [program, name],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                timeout=SECONDS,
-            )
-        except FileNotFoundError:
-            raise SutureError(f"{task.id} is checked with {program}. Install it.") from None
-        except subprocess.TimeoutExpired:
-            return False
-    failed = done.returncode or b"Assertion failed" in done.stderr  # console.assert exits with 0
-    return not failed and _FINISHED.encode() in done.stderr
+        done = processes.run([program, name], Path(folder), SECONDS, memory=MEMORY)
+    if task.language == "javascript" and "Assertion failed" in done.output:
+        return False  # console.assert only prints
+    return done.status == 0 and _FINISHED in done.output
