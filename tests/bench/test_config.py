@@ -137,13 +137,11 @@ def test_a_task_that_cannot_be_scored_is_named(tmp_path, text, message):
         tasks.load(tmp_path / "tasks.json")
 
 
-def test_the_shipped_sweep_starts_small_and_repeats_guided(monkeypatch):
+def test_the_shipped_sweep_starts_with_what_is_quick_and_runs_every_cell_alike(monkeypatch):
     monkeypatch.chdir(EXPERIMENT)
     stages = config.load()
     planned = plan.scenarios(plan.open_suite(stages[0]), stages)
-    assert {scenario.condition for scenario in planned[:36]} == {"guided"}
-    assert {scenario.case.size for scenario in planned[36:56]} == {100}
+    assert {scenario.condition for scenario in planned[:12]} == {"guided"}
+    assert {scenario.case.size for scenario in planned[12:32]} == {100}
     cells = Counter((s.config.label, s.condition, s.case.size) for s in planned)
-    assert len(cells) == 18 + 9
-    for (model, condition, _), count in cells.items():
-        assert count == (12 if (model, condition) == ("smollm3", "guided") else 4)
+    assert list(cells.values()) == [4] * (18 + 9)

@@ -93,7 +93,7 @@ def test_a_sample_is_seeded_and_a_larger_one_holds_it():
 
 @pytest.mark.parametrize(
     ("folder", "halves", "aider"),
-    [("real", {"tune", "languages"}, 0), ("held-out", {"report"}, 4)],
+    [("real", {"tune", "languages"}, 0), ("held-out", {"report"}, 3)],
 )
 def test_the_shipped_configs_keep_the_reporting_half_apart(folder, halves, aider):
     stages = config.load(Path(__file__).parents[2] / "experiment" / folder / "config.json")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from suture.bench import conditions, files, plan, serving
+from suture.bench import archive, conditions, files, plan, serving
 from suture.bench.cases import Suite
 from suture.bench.config import Config, suggestion
 from suture.bench.plan import Scenario
@@ -123,19 +123,17 @@ def rescore(*stages: Config) -> list[tuple[Record, Record]]:
     """Score every stored run again. Returns each record that changed, before and after."""
     suite, runs = plan.open_suite(*stages), Runs(Path(stages[0].runs_dir))
 
-    def again(record: Record) -> Record:
+    def again(record: Record, find: Callable[[Record], archive.Evidence]) -> Record:
         if not record.attempted:
             return record
-        workdir, transcript = runs.workdir(*record.key), runs.transcript(*record.key)
-        if missing := next((path for path in (workdir, transcript) if not path.exists()), None):
-            raise SutureError(f"{missing} is gone, so its run can't be scored. Nothing changed.")
+        workdir, transcript = find(record)
         return suite.judge(record, workdir, read_transcript(transcript))
 
     if not runs.results.exists():
         raise SutureError(f"There is no {runs.results} yet. Run `suture bench run` first.")
-    with runs.writing():
+    with runs.writing(), archive.evidence(runs) as find:
         records = runs.records().values()
         _check_apart(stages, runs)
-        pairs = [(record, again(record)) for record in records]
+        pairs = [(record, again(record, find)) for record in records]
         runs.rewrite(new for _, new in pairs)
     return [(old, new) for old, new in pairs if old != new]

@@ -6,6 +6,7 @@ import keyword
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from suture.bench import functions, predicates, tools
@@ -41,12 +42,15 @@ class Score:
     invented: list[str]
 
 
+_original = lru_cache(maxsize=3)(functions.parse)
+
+
 def score(task: str, sample: Sample, workdir: Path, transcript: Sequence[AnyRecord]) -> Score:
     file = workdir / FILE
     text = tools.read(file) if file.is_file() else ""
-    original = functions.parse(sample.source)
+    original = _original(sample.source)
     try:
-        edited = functions.parse(text)
+        edited = original if text == sample.source else functions.parse(text)
     except SyntaxError:
         edited = None
     answer = next((r.message for r in transcript if isinstance(r, Outcome) and r.ok), "")
@@ -153,6 +157,8 @@ def _invented(
     )
     # In code inside a JSON string, the n of an escaped line end would join the next name.
     called = set(_CALL.findall(re.sub(r"\\[nrt]", " ", written)))
+    known = {*sample.symbols.identifiers, predicates.validator_name(sample.symbols.target)}
+    if not (unknown := called - known - _ALWAYS_KNOWN):
+        return []
     own = functions.defined(edited) if edited else set(re.findall(r"\bdef\s+(\w+)", text))
-    known = {*sample.symbols.identifiers, predicates.validator_name(sample.symbols.target), *own}
-    return sorted(called - known - _ALWAYS_KNOWN)
+    return sorted(unknown - own)

@@ -9,7 +9,7 @@ import typer
 def _group() -> None:
     """Measure harness designs on one model.
 
-    Reads config.json and tasks.json in the current folder.
+    corpus, run, report, rescore and pack read config.json in the current folder.
     """
 
 

@@ -1,1 +1,0 @@
-Remove 'process_records_10000' entirely.
