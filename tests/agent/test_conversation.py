@@ -131,12 +131,7 @@ def test_a_nested_runs_writes_need_approval_and_count_as_the_requests(tmp_path):
     steps = call("delegate", task="Edit."), call("edit", path="box.py", old="+", new="*"), "Inner."
     assert "--yes" in ran(tmp_path, *steps, tools=ACTIONS, approvals=Approvals()).outcome.message
     assert (tmp_path / "box.py").read_text() == BOX
-    assert "+    return width * height" in ran(tmp_path, *steps, tools=ACTIONS).session.space.diff
-
-
-def test_taking_back_a_request_spares_someone_elses_later_step(tmp_path):
-    space = ran(tmp_path, call("edit", path="box.py", old="+", new="*")).session.space
-    with space.project.editing("theirs") as draft:
-        draft.write("theirs.txt", "x")
-    assert not space.take_back()
-    assert (tmp_path / "theirs.txt").exists()
+    assert (
+        "+    return width * height"
+        in ran(tmp_path, *steps, tools=ACTIONS).session.space.writes.diff
+    )

@@ -136,7 +136,7 @@ def test_the_rules_come_again_once_they_have_left_the_context_but_not_for_ever(t
     with talking(tmp_path, *sum(rounds, ()), files=FILES, **GATE) as talk:
         for _ in rounds:
             talk.ask()
-            talk.session.start_afresh()
+            talk.session.context.start_afresh()
     assert [result.error for result in talk.results()] == [True] * HOLDS + [False]
     assert "docs-gate gives way" in talk.shown.notes[0]
 

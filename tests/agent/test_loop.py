@@ -141,6 +141,12 @@ def test_each_request_starts_with_the_one_before(tmp_path):
         assert talk.script.tools[index + 1] == talk.script.tools[0]
 
 
+def test_the_model_is_told_the_top_of_the_tree_and_the_test_command(tmp_path):
+    files = {"lib/a.py": "", "go.mod": "", "out/a": "", ".gitignore": "out/", "site.pem": ""}
+    system = ran(tmp_path, files=files).sent()[0][1]
+    assert "The root holds: lib/ go.mod\nThe test command is: go test ./..." in system
+
+
 def test_the_default_tools_and_the_system_prompt_stay_under_a_thousand_tokens(tmp_path):
     talk = ran(tmp_path)
     assert tokens.estimate(json.dumps(talk.script.tools[0]) + talk.sent()[0][1]) < 950
@@ -197,7 +203,7 @@ def test_a_constrained_model_cannot_choose_the_tool_that_it_just_repeated(tmp_pa
 def test_calls_become_constrained_when_native_ones_do_not_work(tmp_path, native):
     talk = ran(tmp_path, *native, side=[ANSWER])
     assert talk.outcome.ok
-    assert talk.session.backend.calls == "constrained"
+    assert talk.session.context.backend.calls == "constrained"
 
 
 def test_a_model_error_is_recorded_and_raised(tmp_path):
@@ -228,8 +234,8 @@ def test_small_and_embedded_models_get_constrained_calls(name, calls):
 )
 def test_a_small_model_starts_by_searching_for_a_name_with_no_file(tmp_path, asked, held):
     talk = ran(tmp_path, request=asked, side=[ANSWER], calls="constrained", small=True)
-    searched = 'You called grep {"pattern": "box_area", "path": "."}'
-    assert (searched in talk.model.prompts[0].messages[-1].content) is held
+    schema = json.dumps(talk.model.prompts[0].schema)
+    assert ('"pattern": {"enum": ["box_area"]}' in schema and '"answer"' not in schema) is held
 
 
 def test_a_small_model_searches_a_named_file_only_for_the_names_it_defines(tmp_path):
@@ -243,26 +249,11 @@ MISS = call("edit", path="box.py", old="width+height", new="1")
 HIT = call("edit", path="box.py", old="width + height", new="1")
 
 
-@pytest.mark.parametrize(
-    ("calls", "ok"),
-    [
-        ([MISS], False),
-        ([MISS, call("read", path="box.py")], False),
-        ([MISS, HIT], True),
-        ([HIT, MISS], True),
-        ([MISS, call("shell", command="echo four >> notes.txt")], True),
-    ],
-)
-def test_an_answer_after_nothing_but_failed_writes_is_no_success(tmp_path, calls, ok):
-    outcome = ran(tmp_path, *calls).outcome
-    assert (outcome.ok, "no file was changed" in outcome.message) == (ok, not ok)
-
-
 def test_a_small_model_is_sent_back_once_to_a_write_that_failed(tmp_path):
     side = [as_constrained(MISS), as_constrained(call("read", path="box.py")), ANSWER]
     side += [as_constrained(HIT), ANSWER]
     talk = ran(tmp_path, side=side, calls="constrained", small=True)
-    assert "no file has changed yet" in talk.model.prompts[3].messages[-1].content
+    assert "no file was changed" in talk.model.prompts[3].messages[-1].content
     assert '"answer"' not in json.dumps(talk.model.prompts[3].schema)
     assert talk.outcome.ok
 

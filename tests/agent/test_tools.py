@@ -8,8 +8,8 @@ import pytest
 from support.chat import BOX, FILES, PYTHON, call, ran, talking
 from support.servers import Answer, serving
 
-from suture.agent import processes
 from suture.agent.approvals import Approvals
+from suture.agent.extensions.base import Extension
 from suture.agent.tools import fetch, search
 from suture.errors import Refused, SutureError
 
@@ -100,6 +100,43 @@ def test_a_file_that_was_read_whole_may_be_written_over(tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "new\n"
 
 
+READ, REPLACE = call("read", path="notes.txt"), call("write", path="notes.txt", content="new\n")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [[READ, REPLACE]],
+        [call("read", path="notes.txt", limit=2), REPLACE],
+        [READ, call("shell", command="echo four >> notes.txt"), REPLACE],
+        [READ, call("start_afresh", task="Write."), REPLACE],
+    ],
+)
+def test_a_file_is_not_replaced_unless_the_model_has_seen_its_current_text(tmp_path, steps):
+    assert not ran(tmp_path, *steps, tools=["+start_afresh"]).outcome.ok
+    assert (tmp_path / "notes.txt").read_text().startswith(FILES["notes.txt"])
+
+
+def test_a_read_that_an_extension_cut_does_not_count_as_seen(tmp_path):
+    class Cut(Extension):
+        label = "cut"
+
+        def on_result(self, request, result):
+            return result.model_copy(update={"content": "one"})
+
+    with talking(tmp_path, READ, REPLACE, "Done.") as talk:
+        talk.session.extensions["cut"] = Cut(transcript=talk.session.history.transcript)
+        assert not talk.ask().ok
+    assert (tmp_path / "notes.txt").read_text() == FILES["notes.txt"]
+
+
+def test_a_new_file_has_the_line_ends_given_and_an_old_one_says_that_it_keeps_its_own(tmp_path):
+    new = call("write", path="a.http", content="a\r\nb\n\r\n")
+    talk = ran(tmp_path, new, call("edit", path="notes.txt", old="one", new="1\r\n2"))
+    assert (tmp_path / "a.http").read_bytes() == b"a\r\nb\n\r\n"
+    assert "keeps its LF line ends" in talk.texts()[1]
+
+
 def test_an_edit_keeps_the_mark_and_the_line_ends(tmp_path):
     edit = call("edit", path="a.txt", old="one\ntwo", new="1\n2")
     ran(tmp_path, edit, files={"a.txt": b"\xef\xbb\xbfone\r\ntwo\r\nend"})
@@ -157,12 +194,6 @@ def test_a_command_reports_its_output_and_status(tmp_path):
     assert (failed.error, failed.text) == (True, "out\nerr\n[Exit status 3.]")
 
 
-def test_a_flood_of_output_keeps_its_start_and_end(tmp_path):
-    done = processes.run("echo first; seq 900000; echo last", tmp_path, 30, lambda: None)
-    assert (done.output[:5], done.output[-5:]) == ("first", "last\n")
-    assert len(done.output) < 3 * processes.KEPT_BYTES
-
-
 def gone(pid_file: Path) -> bool:
     status = Path("/proc", pid_file.read_text().strip(), "status")
     for _ in range(100):
@@ -181,7 +212,7 @@ def gone(pid_file: Path) -> bool:
 def test_a_command_has_a_timeout_and_leaves_no_child_behind(tmp_path, child, end):
     command = call("shell", command=f"{child} & echo $! > pid; {end}")
     text = result(tmp_path, command, command_timeout=0.5 if end == "wait" else 20).text
-    assert ("Stopped after 0.5 s" in text) == (end == "wait")
+    assert ("did not finish in 0.5 s" in text) == (end == "wait")
     assert gone(tmp_path / "pid")
 
 
@@ -277,3 +308,13 @@ def test_grep_lists_definitions_before_uses(tmp_path):
 def test_an_ambiguous_anchor_comes_with_the_call_that_shows_it(tmp_path):
     refusal = result(tmp_path, call("edit", path="box.py", old="return", new="yield"))
     assert refusal.text.endswith('read(path="box.py", offset=2, limit=30)')
+
+
+def test_change_runs_the_guided_pipeline_through_the_gates_and_undo(tmp_path):
+    change = call("change", path="box.py", name="area", request="multiply")
+    talk = ran(tmp_path, change, side=["    return width * height"])
+    assert talk.texts() == [
+        "Changed box.py.\n-    return width + height\n+    return width * height"
+    ]
+    talk.session.space.project.undo()
+    assert (tmp_path / "box.py").read_text() == BOX

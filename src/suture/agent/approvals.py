@@ -1,6 +1,7 @@
-"""Nothing is written, run or fetched without a flag, a rule or the user's word."""
+"""Nothing is written, run or fetched, and no private file read, without the user's word."""
 
 import re
+import shlex
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -12,8 +13,8 @@ from suture.errors import Refused
 
 DECLINED = "The user declined"
 
-Kind = Literal["write", "shell", "fetch", "mcp"]
-KINDS = ("write", "shell", "fetch", "mcp")
+Kind = Literal["write", "read", "shell", "fetch", "mcp"]
+KINDS = ("write", "read", "shell", "fetch", "mcp")
 
 # What could make a command that matches a pattern run a second program, or write a file.
 _COMPOUND = re.compile(r"[;&|`$<>(){}%^\n\r]")
@@ -21,11 +22,15 @@ _COMPOUND = re.compile(r"[;&|`$<>(){}%^\n\r]")
 _SETTINGS = re.compile(r"(^|/)(suture\.toml$|\.git/)", re.IGNORECASE)
 
 
+class Declined(Refused):
+    """The user said no, and what they want instead."""
+
+
 @dataclass(frozen=True)
 class Action:
     kind: Kind
     subjects: tuple[str, ...]
-    """The files written, or the one command, host or MCP tool."""
+    """The files written, or the one private file, command, host or MCP tool."""
     detail: str = ""
     """The diff, the URL or the arguments."""
 
@@ -76,26 +81,31 @@ class Approvals:
 
     def require(self, action: Action) -> None:
         """Return if the action may go ahead. `Refused` tells the model; `Halt` ends the request."""
-        if self._covered(action):
+        if self.covers(action):
             return
         what = f"{action.kind} {', '.join(action.subjects)}"
         if self.ask is None and self.rules:
             raise Refused(f"Not approved: {what}. Only this is approved: {'; '.join(self.rules)}.")
         if self.ask is None:
+            rule = shlex.quote(f"{action.kind}:{action.subjects[0]}")
             raise Halt(
                 f"This needs approval, and there is no terminal to ask in: {what}\n"
-                "Pass --yes, or a rule such as --allow write --allow 'shell:pytest *'."
+                f"Pass --yes, or a rule such as --allow {rule}."
             )
         with self._one_question:
-            answer = Answer(True) if self._covered(action) else self.ask(action)
+            answer = Answer(True) if self.covers(action) else self.ask(action)
             if answer.always:
                 self._granted.update((action.kind, subject) for subject in action.subjects)
         if answer.instead:
-            raise Refused(f"{DECLINED}, and says: {answer.instead}")
+            raise Declined(f"{DECLINED}, and says: {answer.instead}")
         if not answer.approved:
             raise Halt(f"Declined: {what}")
 
-    def _covered(self, action: Action) -> bool:
+    def may(self, kind: Kind) -> bool:
+        """Whether any action of this kind could be approved."""
+        return self.everything or bool(self.ask) or any(it.startswith(kind) for it in self.rules)
+
+    def covers(self, action: Action) -> bool:
         return self.everything or all(
             (action.kind, subject) in self._granted
             or any(matches(rule, action.kind, subject) for rule in self.rules)

@@ -115,4 +115,4 @@ def _inside(paths: Root, name: str, doc: DocEntry) -> DocEntry:
         paths.confine(path := Path(doc.path).expanduser())
     except (SutureError, RuntimeError) as error:
         raise SutureError(f"{PROJECT_FILE}: `agent.docs.{name}`: {error}") from None
-    return DocEntry(path=os.path.relpath(paths.path / path, paths.path), when=doc.when)
+    return DocEntry(path=f"./{os.path.relpath(paths.path / path, paths.path)}", when=doc.when)

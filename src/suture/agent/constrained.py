@@ -60,8 +60,6 @@ class ConstrainedChat(BaseChatModel):
         **settings: Any,
     ) -> ChatResult:
         tools = settings.get("tools", [])
-        if settled := _only_call(tools, settings.get("menu")):
-            return ChatResult(generations=[ChatGeneration(message=settled)])
         prompt = Prompt(
             PURPOSE,
             render(messages, tools),
@@ -70,17 +68,6 @@ class ConstrainedChat(BaseChatModel):
         )
         reply = self.ask(prompt, _streamer(run_manager))
         return ChatResult(generations=[ChatGeneration(message=_message(reply))])
-
-
-def _only_call(tools: Sequence[BaseTool], menu: Menu | None) -> AIMessage | None:
-    """A menu that allows one call in all leaves the model nothing to decide."""
-    for tool in tools:
-        if menu and list(menu) == [tool.name]:
-            held = menu[tool.name]
-            arguments = {name: values[0] for name, values in held.items() if len(values) == 1}
-            if held and arguments.keys() == schema_of(tool).get("properties", {}).keys():
-                return AIMessage("", tool_calls=[{"id": "", "name": tool.name, "args": arguments}])
-    return None
 
 
 def reply_schema(tools: Sequence[BaseTool], menu: Menu | None = None) -> dict[str, Any]:

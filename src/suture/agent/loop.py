@@ -1,60 +1,93 @@
-"""The two layers of middleware that are the agent itself. The extensions lie between them.
+"""The agent's loop. One turn reads from top to bottom:
 
-`Turns`, outermost, bounds the loop and keeps the history. `Calls`, innermost, makes the model call
-or the tool call, and turns whatever goes wrong into something that the model can act on.
+Turns.before_model       stop at a bound; compact; take the messages from the transcript
+Turns.wrap_model_call    choose the model, and the calls that a small one may make
+  the extensions, then Calls.wrap_model_call: ask it, and record its reply
+Turns.after_model        send back a broken reply; check an answer against what happened
+Turns.wrap_tool_call     for each call: wait its turn, record its result, notice repeats
+  the extensions, then Calls.wrap_tool_call: run it, and turn any error into advice
 """
 
+import json
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
+from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, hook_config
-from langchain_core.messages import AIMessage, RemoveMessage, ToolMessage
+from langchain_core.messages import AIMessage, RemoveMessage, ToolCall, ToolMessage
+from langchain_core.tools import BaseTool
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 from langgraph.prebuilt.tool_node import ToolCallRequest
+from langsmith import tracing_context
 
 from suture.agent import compaction, opening, replies, schemas
+from suture.agent.approvals import DECLINED, Declined
 from suture.agent.constrained import ANSWER, Menu
+from suture.agent.context import Context
 from suture.agent.control import Halt
-from suture.agent.extensions.base import Request, Response, Result
-from suture.agent.failures import clip
+from suture.agent.extensions.base import Extension, Request, Response, Result
 from suture.agent.history import PURPOSE
-from suture.agent.notes import after_messages, failure, reworded
-from suture.agent.ordering import Batch
-from suture.agent.repeats import Repeats
-from suture.agent.unwritten import Unwritten
+from suture.agent.notes import after_messages, clip, failure, reworded
+from suture.agent.ordering import EDITORS, WRITERS, Batch, Repeats
+from suture.agent.tools import files, shell
+from suture.agent.watching import Streamed, passing_on_signals
+from suture.agent.workspace import Missed, Workspace
 from suture.errors import SutureError
 from suture.models.base import ModelError, Overflow
 from suture.models.chat import translate_errors
-from suture.transcripts.records import ModelCall, Notice, ToolResult
-
-if TYPE_CHECKING:
-    from suture.agent.session import Session
+from suture.rules import tokens
+from suture.transcripts.records import ModelCall, ToolResult, Tools
 
 STUMBLES = 3
 AGAIN = "\n[You made this same call before, and nothing has changed. Do something else.]"
+_PARALLEL_CALLS = 16
 
 
 class Turns(AgentMiddleware[Any, Any, Any]):
-    """Made anew for each request of the user's."""
+    """The outermost middleware, made anew for each request of the user's."""
 
-    def __init__(self, session: "Session") -> None:
-        self._session, self._space, self._history = session, session.space, session.history
-        self._batch = Batch(session.space.project.root)
+    def __init__(self, space: Workspace, context: Context, judges: bool) -> None:
+        """A nested run doesn't judge its answer: the request as a whole is judged."""
+        self._space, self._context, self._history = space, context, context.history
+        self._judges = judges
+        self._batch = Batch(space.project.root)
         self._repeats = Repeats()
-        self._repeated: set[str] = set()
+        self._barred: set[str] = set()
         self._outcomes: set[str] = set()
+        self._objected: set[str] = set()
         self._stumbles = 0
-        self.unwritten = Unwritten()
         self.count = 0
         self.answer = ""
+        self.problem = ""
+        """Why the request isn't done, though the model has answered."""
+
+    def run(
+        self, own: Sequence[BaseTool], extensions: Sequence[Extension], system: Callable[[], str]
+    ) -> None:
+        space, context = self._space, self._context
+        every = [*(tool for it in extensions for tool in getattr(it, "tools", ())), *own]
+        if (names := [tool.name for tool in every]) != space.offered:
+            space.offered = names
+            self._history.add(Tools(names=names))
+        prompt = system()
+        described = [(tool.name, tool.description, schemas.schema_of(tool)) for tool in every]
+        context.overhead = tokens.estimate(prompt + json.dumps([described, context.config.pinned]))
+        middleware = [self, *extensions, Calls(space, context)]
+        # Tracing would send the user's code to LangSmith if its variables happen to be set.
+        with passing_on_signals(space.interrupted), tracing_context(enabled=False):
+            create_agent(context.chat(), own, system_prompt=prompt, middleware=middleware).invoke(
+                {"messages": []},
+                {"callbacks": [Streamed(space)], "max_concurrency": _PARALLEL_CALLS},
+            )
 
     def before_model(self, state: Any, runtime: Any) -> dict[str, Any]:
         self._space.check()
-        if self.count >= self._session.config.max_turns:
+        if self.count >= self._context.config.max_turns:
             raise Halt(f"Stopped after {self.count} turns. --max-turns allows more.")
         self.count += 1
-        self._session.between_turns()
+        self._space.verdict.turn += 1
+        self._context.between_turns()
         return {"messages": [RemoveMessage(REMOVE_ALL_MESSAGES), *self._history.messages()]}
 
     def wrap_model_call(self, request: Request, handler: Callable[[Request], Response]) -> Response:
@@ -62,26 +95,24 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         try:
             return handler(self._for_model(request, menu))
         except Overflow:
-            if not self._session.compact():
+            if not self._context.compact():
                 raise
         except ModelError as error:
-            if "does not support tools" not in str(error) or not self._session.constrain():
+            if "does not support tools" not in str(error) or not self._context.constrain():
                 raise
         return handler(self._for_model(request.override(messages=self._history.messages()), menu))
 
     def _for_model(self, request: Request, menu: Menu | None) -> Request:
-        native = self._session.backend.calls == "native"
+        native = self._context.backend.calls == "native"
         settings = {"stream": True} if native else {"menu": menu}
-        return request.override(model=self._session.chat(), model_settings=settings)
+        return request.override(model=self._context.chat(), model_settings=settings)
 
     def _menu(self) -> Menu | None:
         """If it could, a small model would repeat a call for ever, or make up an answer when
         its first call fails."""
         space = self._space
-        menu = space.fixing.menu(space.offered, space.brief)
-        if menu is None and space.brief and self.count == 1:
-            menu = opening.menu(self._history.request, space)
-        barred, self._repeated = self._repeated, set()
+        menu = opening.menu(self._history.request, space, self.count) if space.brief else None
+        barred, self._barred = self._barred, set()
         if space.brief and self.count == 2 and self._outcomes == {"error"}:
             barred.add(ANSWER)
         if not barred:
@@ -101,24 +132,15 @@ class Turns(AgentMiddleware[Any, Any, Any]):
             tools = ", ".join(self._space.offered)
             notice = self._stumbled(f"Your reply was empty. Answer, or call one of: {tools}.")
             if self._stumbles > 1:
-                self._session.constrain()
+                self._context.constrain()
         else:
             self._stumbles, self.answer = 0, str(reply.text)
-            notice = "" if reply.tool_calls else self._objection()
+            notice = self._judge() if self._judges and not reply.tool_calls else ""
         if not notice:
             return None
-        self._history.add(Notice(text=notice))
+        self._context.tell(notice)
         self._space.display.note(f"Told the model: {notice}")
         return {"jump_to": "model"}
-
-    def _objection(self) -> str:
-        space = self._space
-        if space.fixing.active:
-            return space.fixing.objection() or ""
-        if space.brief and (objection := self.unwritten.objection()):
-            self._repeated.add(ANSWER)
-            return objection
-        return ""
 
     def _stumbled(self, notice: str) -> str:
         self._stumbles += 1
@@ -126,12 +148,41 @@ class Turns(AgentMiddleware[Any, Any, Any]):
             raise Halt(f"Stopped: {STUMBLES} replies in a row were empty or cut off.")
         return notice
 
+    def _judge(self) -> str:
+        """Set `problem`. Returns what to tell the model, if it should have another try."""
+        space, verdict = self._space, self._space.verdict
+        if unmade := verdict.unmade():
+            self.problem = unmade
+            if space.brief and self._first_time("write"):
+                self._barred.add(ANSWER)
+                return f"Your edit failed, so {unmade}\nCorrect the call, and make it again."
+            return ""
+        shell.rerun_tests(space)
+        changed = bool(space.writes.made or space.writes.by_commands)
+        can_write = space.approvals.may("write") and any(it in WRITERS for it in space.offered)
+        if (failing := verdict.failing_tests()) and (changed or can_write):
+            self.problem = f"`{failing[0]}` still fails."
+            if (changed or space.brief) and self._first_time("tests"):
+                result = verdict.tests[failing[0]].failure if changed else ""
+                return f"{self.problem}\n{result}".strip() + shell.advice(space)
+            return ""
+        self.problem = verdict.unapproved()
+        for line in shell.findings(space):
+            space.display.note(line)
+        return ""
+
+    def _first_time(self, objection: str) -> bool:
+        fresh = objection not in self._objected and self.count < self._context.config.max_turns
+        self._objected.add(objection)
+        return fresh
+
     def wrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Result]
     ) -> Result:
         call, space = request.tool_call, self._space
+        name = call["name"]
         with self._batch.turn(call, space.check):
-            space.display.call(call["name"], call["args"])
+            space.display.call(name, call["args"])
             started = time.monotonic()
             try:
                 result = handler(request)
@@ -142,39 +193,35 @@ class Turns(AgentMiddleware[Any, Any, Any]):
                 space.interrupted.set()
                 raise
             assert isinstance(result, ToolMessage)
-            failed = result.status == "error"
+            failed, text = result.status == "error", str(result.text)
             self._outcomes.add(result.status)
-            self.unwritten.note(call["name"], failed, str(result.text))
-            verdict = self._repeats.note(call, failed)
-            if space.fixing.draws_again(call["name"], call["args"]):
-                verdict = "new"
-            if verdict == "stuck":
+            if failed and not text.startswith(DECLINED):
+                _note_unwritten(space, call, text, refused=False)
+            if (repeat := self._repeats.note(call, failed)) != "new":
+                self._barred.add(name)
+                text += AGAIN * failed
+            if repeat == "stuck":
                 how = "failing call" if failed else "call"
-                space.halt = f"Stopped: the model kept making the same {how} to {call['name']}."
-            if verdict != "new":
-                self._repeated.add(call["name"])
-            text = str(result.text) + AGAIN * (verdict != "new" and failed)
+                space.halt = f"Stopped: the model kept making the same {how} to {name}."
+            call_id, seconds = result.tool_call_id, time.monotonic() - started
             self._history.add(
-                ToolResult(
-                    call_id=result.tool_call_id,
-                    name=call["name"],
-                    text=text,
-                    error=failed,
-                    seconds=time.monotonic() - started,
-                )
+                ToolResult(call_id=call_id, name=name, text=text, error=failed, seconds=seconds)
             )
-            space.display.result(call["name"], text, failed)
+            space.display.result(name, text, failed)
             return reworded(result, text)
 
 
 class Calls(AgentMiddleware[Any, Any, Any]):
-    def __init__(self, session: "Session") -> None:
-        self._session, self._space, self._history = session, session.space, session.history
+    """The innermost middleware, which sees what the model and the tools really get."""
+
+    def __init__(self, space: Workspace, context: Context) -> None:
+        self._space, self._context, self._history = space, context, context.history
 
     def wrap_model_call(self, request: Request, handler: Callable[[Request], Response]) -> Response:
-        if self._history.compacted and (pinned := self._session.config.pinned):
+        if self._history.compacted and (pinned := self._context.config.pinned):
             request = after_messages(request, compaction.pinned_block(pinned))
-        name, started = self._session.backend.name, time.monotonic()
+        self._space.seen = files.whole_texts(request.messages)
+        name, started = self._context.backend.name, time.monotonic()
         self._space.display.waiting()
         try:
             with translate_errors():
@@ -200,23 +247,37 @@ class Calls(AgentMiddleware[Any, Any, Any]):
     def wrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Result]
     ) -> Result:
-        call, tool = request.tool_call, request.tool
+        call, tool, space = request.tool_call, request.tool, self._space
         if tool is None:
             name = "" if call["name"] == replies.NAMELESS else call["name"]
-            return failure(call, schemas.wrong_name(name, self._space.offered))
+            return failure(call, schemas.wrong_name(name, space.offered))
         if replies.UNREADABLE in call["args"]:
             return failure(call, f"The arguments are not JSON. Call {schemas.signature(tool)}.")
         try:
             if problem := schemas.wrong_arguments(tool, call["args"]):
                 return failure(call, problem)
             result = handler(request)
-        except SutureError as error:
-            result = failure(call, str(error))
-        except OSError as error:
-            result = failure(call, f"{call['name']} failed: {error.strerror or error}.")
         except Exception as error:
-            result = failure(call, f"{call['name']} failed: {type(error).__name__}: {error}")
+            text = _explained(call["name"], error)
+            result = failure(call, space.without_private_lines(text))
+            if not isinstance(error, Missed | Declined):
+                _note_unwritten(space, call, text, refused=True)
         assert isinstance(result, ToolMessage)
         # Half a surrogate pair can't be sent to a server, and would spoil every later request.
         text = str(result.text).encode(errors="replace").decode()
-        return reworded(result, clip(text, self._space.room + 400))
+        return reworded(result, clip(text, space.room + 400))
+
+
+def _explained(tool: str, error: Exception) -> str:
+    if isinstance(error, SutureError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{tool} failed: {error.strerror or error}."
+    return f"{tool} failed: {type(error).__name__}: {error}"
+
+
+def _note_unwritten(space: Workspace, call: ToolCall, reason: str, refused: bool) -> None:
+    if call["name"] in EDITORS:
+        arguments = call["args"]
+        wanted = next((arguments[it] for it in ("new", "content", "code") if it in arguments), "")
+        space.verdict.not_written(str(arguments.get("path", "")), reason, refused, str(wanted))

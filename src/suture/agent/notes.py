@@ -1,4 +1,4 @@
-"""Two places to add text to a request without disturbing the prefix that a server has cached."""
+"""Text for the model: results, and notes that leave a server's cached prefix undisturbed."""
 
 from typing import Any
 
@@ -30,6 +30,14 @@ def failure(call: ToolCall, text: str) -> ToolMessage:
 
 def reworded(result: ToolMessage, text: str) -> ToolMessage:
     return result.model_copy(update={"content": text})
+
+
+def clip(text: str, characters: int) -> str:
+    """The start and, since errors come last, more of the end."""
+    if len(text) <= characters:
+        return text
+    third = characters // 3
+    return f"{text[:third]}\n[{len(text) - 3 * third} characters left out]\n{text[-2 * third :]}"
 
 
 def _block(text: str) -> dict[str, str]:

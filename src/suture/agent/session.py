@@ -1,85 +1,75 @@
-"""One conversation with the agent."""
+"""One conversation with the agent: its tools and extensions, and each request from start to end."""
 
 import contextvars
-import json
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Self
 
-from langchain.agents import create_agent
-from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage
-from langsmith import tracing_context
-
-from suture.agent import backends, compaction, prompt, setup, tools, unwritten
-from suture.agent.backends import Backend
-from suture.agent.constrained import ConstrainedChat
+from suture.agent import prompt, setup, tools
+from suture.agent.context import Context
 from suture.agent.control import Halt, NestedDisplay
 from suture.agent.extensions import loading
-from suture.agent.fixing import Fixing
 from suture.agent.history import History
-from suture.agent.loop import Calls, Turns
-from suture.agent.schemas import schema_of
-from suture.agent.watching import Lent, Streamed, passing_on_signals
+from suture.agent.loop import Turns
+from suture.agent.tools import conversation
+from suture.agent.verdict import Verdict
 from suture.agent.workspace import Workspace
-from suture.errors import Refused, SutureError
-from suture.models.base import Model
-from suture.models.recorded import RecordedModel
+from suture.agent.writes import Writes
+from suture.errors import SutureError
+from suture.guided.trial.commands import find_test_command
 from suture.rules import tokens
 from suture.transcripts import records
 from suture.transcripts.writer import Transcript
-
-_PARALLEL_CALLS = 16
-_LONGEST_RESULT = 50_000
 
 
 @dataclass(frozen=True)
 class Outcome:
     ok: bool
     message: str
-    """The model's answer, or why the request stopped."""
+    """The model's answer, or why the request isn't done."""
     turns: int
-    answered: bool = False
+    answer: str = ""
+    """What the model said last, done or not."""
 
 
 class Session:
     def __init__(
         self, made: setup.Setup, transcript: Transcript, parent: "Session | None" = None
     ) -> None:
-        self.setup, self.config = made, made.config
+        self._setup, self._parent = made, parent
+        config, project = made.config, made.project
         self.history = History(transcript)
         self.space: Workspace = Workspace(
-            made.project,
+            project,
             made.approvals,
             made.display,
-            made.config.command_timeout,
+            config.command_timeout,
             parent.space.interrupted if parent else threading.Event(),
+            parent.space.writes if parent else Writes(project, transcript.path),
+            parent.space.verdict if parent else Verdict(project.paths),
+            find_test_command(project.root),
         )
-        self._parent = parent
-        self._backends: dict[str, Backend] = parent._backends if parent else {}
-        self._soon: list[Callable[[], object]] = []
-        self._overhead = 0
+        opened = parent.context.opened if parent else {}
+        self.context: Context = Context(made, self.history, self.space, opened)
+        self._top = prompt.top_of_tree(project.root)  # once, so that a cached prompt stays good
         with ExitStack() as stack:
-            self.switch_model(made.model)
-            remote = setup.mcp_tools(self.config, self.space, stack)
-            self.tools = {
-                t.name: t for t in [*tools.built_in(self.space, self, self.model), *remote]
-            }
+            own = tools.built_in(self.space, self.context.model)
+            own += conversation.conversation_tools(self.context, self._delegate)
+            remote = setup.mcp_tools(config, self.space, stack)
+            self.tools = {tool.name: tool for tool in (*own, *remote)}
             self.on = {*tools.DEFAULT, *(tool.name for tool in remote)}
-            if self.config.tools is not None:
-                self.on = tools.chosen(self.config.tools, list(self.tools), list(self.on))
+            if config.tools is not None:
+                self.on = tools.chosen(config.tools, list(self.tools), list(self.on))
             if parent:  # one level deep, with no tool that its parent lacks
                 self.on = (parent.on & self.tools.keys()) - {"delegate"}
             self.extensions = loading.load(
-                self.config.extensions,
+                config.extensions,
                 self.history,
                 made.display.note,
-                root=made.project.root,
-                docs=setup.docs(self.config, made.project),
-                judge=setup.judge(self.config, self.model),
+                root=project.root,
+                docs=setup.docs(config, self.space),
+                judge=setup.judge(config, self.context.model),
                 turn=lambda: self.history.turns + 1,
             )
             self._closing = stack.pop_all()
@@ -89,167 +79,77 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self._closing.close()
-        for backend in () if self._parent else self._backends.values():
+        for backend in () if self._parent else self.context.opened.values():
             backend.model.close()
 
-    def ask(self, request: str) -> Outcome:
+    def ask(self, request: str, *, all_or_nothing: bool = False) -> Outcome:
         """Work on one request until the model answers or is stopped."""
-        space = self.space
-        space.halt, space.fixing, space.written, self._soon = None, Fixing(request), [], []
+        space, window = self.space, self.context.backend.window
+        if tokens.estimate(request) > window // 2:
+            raise SutureError(
+                f"The request would take over half of the model's window of {window:,} tokens. "
+                "Put the long part in a file and name the file, or raise `window`."
+            )
+        space.halt, space.declined, space.warned_off_tests = None, False, False
+        self.context.soon = []
         if self._parent is None:
             space.interrupted.clear()
-        if tokens.estimate(request) > self.backend.window // 2:
-            raise SutureError(
-                f"The request would take over half of the model's window of {self.backend.window:,}"
-                " tokens. Put the long part in a file and name the file, or raise `window`."
-            )
+            space.writes = Writes(space.project, self.history.transcript.path, all_or_nothing)
+            space.verdict = Verdict(space.project.paths)
         self.history.add(records.User(text=request.encode(errors="replace").decode()))
-        turns = Turns(self)
+        turns = Turns(space, self.context, judges=self._parent is None)
         outcome = Outcome(False, "Interrupted.", 0)
+        status: records.Status = "interrupted"
         try:
-            # Tracing would send the user's code to LangSmith if its variables happen to be set.
-            with passing_on_signals(space.interrupted), tracing_context(enabled=False):
-                self._run(turns)
-            outcome = Outcome(True, turns.answer, turns.count, answered=True)
-            if space.fixing.active and (failure := space.fixing.failure):
-                state = "was not run after the change" if space.fixing.edited else "still fails"
-                outcome = Outcome(False, f"Not done: `{failure.command}` {state}.", turns.count)
-            elif turns.unwritten.is_so and not space.written:
-                said = f"{unwritten.VERDICT} The model said: {turns.answer}"
-                outcome = Outcome(False, said, turns.count)
+            turns.run(
+                [tool for name, tool in self.tools.items() if name in self.on],
+                list(self.extensions.values()),
+                lambda: prompt.system_prompt(space, self._top, window),
+            )
+            message = f"Not done: {turns.problem}" if turns.problem else turns.answer
+            outcome = Outcome(not turns.problem, message, turns.count, turns.answer)
+            status = (
+                "declined" if turns.problem else "accepted" if space.writes.made else "answered"
+            )
         except Halt as halt:
+            status = "rejected" if space.declined else "declined"
             outcome = Outcome(False, str(halt), turns.count)
         except Exception as error:
+            status = "failed"
             outcome = Outcome(False, str(error), turns.count)
             raise
         finally:
-            self.history.add(
-                records.Outcome(ok=outcome.ok, message=outcome.message, diff=space.diff)
-            )
+            self._end(outcome, status)
         return outcome
 
-    def _run(self, turns: Turns) -> None:
-        own = [tool for name, tool in self.tools.items() if name in self.on]
-        added = [tool for it in self.extensions.values() for tool in getattr(it, "tools", ())]
-        if (names := [tool.name for tool in (*added, *own)]) != self.space.offered:
-            self.space.offered = names
-            self.history.add(records.Tools(names=names))
-        system = prompt.system_prompt(self.space, self.backend.window)
-        described = [(tool.name, tool.description, schema_of(tool)) for tool in (*added, *own)]
-        self._overhead = tokens.estimate(system + json.dumps([described, self.config.pinned]))
-        agent = create_agent(
-            self.chat(),
-            own,
-            system_prompt=system,
-            middleware=[turns, *self.extensions.values(), Calls(self)],
+    def _end(self, outcome: Outcome, status: records.Status) -> None:
+        """The files come first: the terminal may be gone, or the transcript's disk full."""
+        diff = self.space.writes.diff
+        said = "" if self._parent else self.space.writes.end(finished=outcome.ok)
+        self.history.add(
+            records.Outcome(ok=outcome.ok, message=outcome.message, diff=diff, status=status)
         )
-        agent.invoke(
-            {"messages": []},
-            {"callbacks": [Streamed(self.space)], "max_concurrency": _PARALLEL_CALLS},
-        )
+        if diff and not self.space.writes.made:
+            self.context.tell("The run did not finish, so its changes to files were taken back.")
+        if said:
+            self.space.display.note(said)
 
-    def between_turns(self) -> None:
-        while self._soon:
-            self._soon.pop(0)()
-        if self.used() > self.backend.window * compaction.FULL:
-            self.compact()
-
-    def used(self) -> int:
-        """About how many tokens the next request holds."""
-        messages = self.history.messages()
-        estimate = self._overhead + compaction.size(messages)
-        if not self.history.counted:
-            return estimate
-        last = max(i for i, message in enumerate(messages) if isinstance(message, AIMessage))
-        return self.history.counted + compaction.size(messages[last + 1 :])
-
-    def chat(self) -> BaseChatModel:
-        if self.backend.calls == "native":
-            return self.backend.native
-        ask = Lent(self.backend, self.space).answer
-        return ConstrainedChat(ask=ask, max_tokens=backends.reply_tokens(self.backend.window))
-
-    def model(self) -> Model:
-        return RecordedModel(
-            self.backend.name, Lent(self.backend, self.space), self.history.transcript
-        )
-
-    def constrain(self) -> bool:
-        """Give up on the model's own tool calls, unless the user asked for them."""
-        if self.backend.calls != "native" or self.config.calls != "auto":
-            return False
-        self.backend.calls = "constrained"
-        self.space.display.note("The model's own tool calls don't work. Using constrained ones.")
-        return True
-
-    def compact(self) -> bool:
-        if len(self.history.messages()) < 2:
-            return False
-        self.space.display.note("Compacting the conversation.")
-        self.space.known.clear()
-        return compaction.compact(
-            self.history, self.model(), self.backend.window, self.config.pinned
-        )
-
-    def start_afresh(self, task: str = "") -> None:
-        self.space.known.clear()
-        self.history.add(records.Compaction(summary=""))
-        if task:
-            self.history.add(records.Notice(text=task))
-
-    def switch_model(self, name: str) -> None:
-        self.backend = self._backend(name)
-        self.space.brief = self.backend.small
-        self.space.room = min(self.backend.window * 16 // 10, _LONGEST_RESULT)
-
-    def tell(self, text: str) -> None:
-        """Let the model know of something that happened outside its turns."""
-        self.history.add(records.Notice(text=text))
-
-    def _backend(self, name: str) -> Backend:
-        """The only place where a model is opened, so the allowed list holds for nested runs too."""
-        backends.check_allowed(name, self.config.allowed_models)
-        if name not in self._backends:
-            self._backends[name] = self.setup.open_backend(name)
-            if self.config.calls != "auto":
-                self._backends[name].calls = self.config.calls
-        return self._backends[name]
-
-    def _chosen_by_the_model(self, name: str) -> str:
-        """With no list, a model keeps to those the user opened: a new one may cost or download."""
-        allowed = self.config.allowed_models or list(self._backends)
-        if name not in allowed:
-            raise Refused(f"{name} is not an allowed model. Use one of: {', '.join(allowed)}.")
-        return self._backend(name).name
-
-    def compact_soon(self) -> None:
-        self._soon.append(self.compact)
-
-    def start_afresh_soon(self, task: str) -> None:
-        self._soon.append(partial(self.start_afresh, task.strip() or self.history.request))
-
-    def switch_model_soon(self, name: str) -> None:
-        self._soon.append(partial(self.switch_model, self._chosen_by_the_model(name)))
-
-    def delegate(self, task: str, model: str) -> str:
+    def _delegate(self, task: str, model: str) -> str:
         modes = {name: extension.mode for name, extension in self.extensions.items()}
+        changes = {"mcp": {}, "tools": None, "extensions": modes}
         made = replace(
-            self.setup,
-            config=self.config.model_copy(update={"mcp": {}, "tools": None, "extensions": modes}),
-            model=self._chosen_by_the_model(model or self.backend.name),
-            display=NestedDisplay(self.setup.display),
+            self._setup,
+            config=self._setup.config.model_copy(update=changes),
+            model=self.context.chosen_by_the_model(model or self.context.backend.name),
+            display=NestedDisplay(self._setup.display),
         )
         transcript = Transcript.start("run", made.project.root, parent=self.history.id)
         with Session(made, transcript, parent=self) as nested:
             nested.history.compacted = True  # it has seen none of this conversation: pin the rules
-            try:
-                # An empty context, or LangGraph would make the nested run a part of this one.
-                outcome = contextvars.Context().run(nested.ask, task)
-            finally:
-                self.space.written += nested.space.written
-        after = self.space.fixing.wrote() if nested.space.written else ""
+            # An empty context, or LangGraph would make the nested run a part of this one.
+            outcome = contextvars.Context().run(nested.ask, task)
         if nested.space.declined:
             raise Halt(outcome.message)
         if not outcome.ok:
             raise SutureError(outcome.message)
-        return outcome.message + after
+        return outcome.message

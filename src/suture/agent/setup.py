@@ -1,5 +1,6 @@
 """What a conversation is made from, and the parts of it that come from the settings."""
 
+import os
 import pkgutil
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from suture import folders
+from suture.agent import prompt
 from suture.agent.approvals import Approvals
 from suture.agent.backends import Backend
 from suture.agent.config import Config
@@ -16,7 +18,7 @@ from suture.agent.extensions.read_sieve import Judge
 from suture.agent.judge import LogprobJudge
 from suture.agent.tools.base import Tool
 from suture.agent.workspace import Workspace
-from suture.errors import SutureError
+from suture.errors import Refused, SutureError
 from suture.models.base import Model
 from suture.source.project import Project
 
@@ -31,14 +33,21 @@ class Setup:
     display: Display = field(default_factory=Display)
 
 
-def docs(config: Config, project: Project) -> list[Doc]:
+def docs(config: Config, space: Workspace) -> list[Doc]:
+    """Only the user's own settings can hold a whole path, and so name that very file."""
     found = []
     for name, entry in config.docs.items():
+        path = Path(os.path.expanduser(entry.path))  # noqa: PTH111  # which leaves "./~" alone
         try:
-            text = project.draft().document(Path(entry.path).expanduser()).text
+            if path.is_absolute():
+                text = space.project.draft().document(path).text
+            else:
+                text = prompt.unasked_text(space, path)
+            found.append(Doc.parse(name, entry.when, text))
+        except Refused as refusal:
+            space.display.note(f"agent.docs.{name} is left out: {refusal}")
         except SutureError as error:
             raise SutureError(f"agent.docs.{name}: {error}") from None
-        found.append(Doc.parse(name, entry.when, text))
     return found
 
 
@@ -59,6 +68,6 @@ def mcp_tools(config: Config, space: Workspace, stack: ExitStack) -> list[Tool]:
         return []
     from suture.agent.tools import mcp  # slow to import
 
-    folders.state().mkdir(parents=True, exist_ok=True)
-    log = stack.enter_context((folders.state() / "mcp-servers.log").open("a", encoding="utf-8"))
+    (path := folders.state() / "mcp-servers.log").touch(0o600)
+    log = stack.enter_context(path.open("a", encoding="utf-8"))
     return mcp.connect(space, config.mcp, stack, log)

@@ -1,26 +1,29 @@
-"""What a conversation's tools share: the project, approvals, and the one way to write."""
+"""What a conversation's tools share: the project, approvals, and the one way to read or write."""
 
+import os
+import re
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from suture.agent.approvals import Action, Approvals
+from suture import folders, settings
+from suture.agent.approvals import Action, Approvals, Declined
 from suture.agent.control import Display, Halt
-from suture.agent.failures import clip
-from suture.agent.fixing import Fixing
-from suture.errors import Refused
-from suture.source import diffs
-from suture.source.history import Step
-from suture.source.model import Change
+from suture.agent.notes import clip
+from suture.agent.verdict import Verdict
+from suture.agent.writes import Writes
+from suture.errors import Refused, SutureError
+from suture.guided.trial.commands import is_test_file
+from suture.source import private
+from suture.source.model import Change, Symbol
 from suture.source.project import Project
 
+_QUOTED_LINE = re.compile(r"^(\s*([^\n:]+):\d+(?::\d+)?: ).*", re.MULTILINE)
 
-@dataclass
-class Written:
-    change: Change
-    step: Step
-    """Its entry in the undo history."""
+
+class Missed(Refused):
+    """The call was wrong, as opposed to the change: no such file, name or text."""
 
 
 @dataclass
@@ -31,6 +34,9 @@ class Workspace:
     command_timeout: float
     interrupted: threading.Event
     """Set by Ctrl-C. Calls in other threads see it through `check`."""
+    writes: Writes
+    verdict: Verdict
+    test_command: str | None = None
     offered: Sequence[str] = ()
     room: int = 0
     """The most characters that one result may take."""
@@ -39,31 +45,14 @@ class Workspace:
     halt: str | None = None
     declined: bool = False
     """The halt was for want of approval, so it ends an enclosing run too."""
-    fixing: Fixing = field(default_factory=Fixing)
-    written: list[Written] = field(default_factory=list)
-    tested_at: int = 0
-    """How many of those writes came before the tests last failed."""
-    known: dict[Path, str] = field(default_factory=dict)
-    """The text of each file that the model has seen whole."""
+    seen: Collection[str] = ()
+    """The whole files' texts that were before the model when it made its latest calls."""
+    warned_off_tests: bool = False
 
     @property
     def page(self) -> int:
         """Characters in a result whose size the model didn't choose."""
         return min(self.room, 2400 if self.brief else 16_000)
-
-    @property
-    def diff(self) -> str:
-        """All that this request has written, as one diff."""
-        versions: dict[Path, tuple[bytes | None, bytes]] = {}
-        for file in (file for written in self.written for file in written.change.files):
-            versions[file.path] = versions.get(file.path, (file.before,))[0], file.after
-        return "".join(
-            diffs.unified(
-                self.project.paths.show(path), None if old is None else _lines(old), _lines(new)
-            )
-            for path, (old, new) in versions.items()
-            if old != new
-        )
 
     def check(self) -> None:
         if self.interrupted.is_set():
@@ -71,47 +60,70 @@ class Workspace:
         if self.halt:
             raise Halt(self.halt)
 
+    def require(self, action: Action) -> None:
+        """Return if the action may go ahead."""
+        try:
+            self.approvals.require(action)
+        except Refused as refusal:
+            if not isinstance(refusal, Declined):  # then the user has said what they want instead
+                self.verdict.asked(action, approved=False)
+            raise
+        self.verdict.asked(action, approved=True)
+        self.check()
+
     def existing(self, path: str) -> Path:
+        """A file or folder of the project. A private file needs approval."""
         real = self.project.confine(path)
         if real.exists():
+            if not real.is_dir() and private.is_private(self.project.root, Path(path)):
+                self.require(Action("read", (self.project.paths.show(real),)))
             return real
-        alike = [it for it in self.project.paths.files() if it.stem.lower() == real.stem.lower()]
-        if names := [self.project.paths.show(it) for it in alike[:3]]:
-            raise Refused(f"{path} does not exist. Did you mean {' or '.join(names)}?")
+        alike = (it for it in self.project.paths.files() if it.stem.lower() == real.stem.lower())
+        if names := [*map(self.project.paths.show, private.public(self.project.root, alike))]:
+            raise Missed(f"{path} does not exist. Did you mean {' or '.join(names[:3])}?")
         advice = next(
             (f" Look for it with {it}." for it in ("find", "ls") if it in self.offered), ""
         )
-        raise Refused(f"{path} does not exist.{advice}")
+        raise Missed(f"{path} does not exist.{advice}")
+
+    def symbol(self, path: Path, name: str) -> Symbol:
+        try:
+            return self.project.draft().symbol(path, name)
+        except SutureError as error:
+            raise Missed(str(error)) from None
+
+    def without_private_lines(self, message: str) -> str:
+        """A gate may quote `file:line: text` from any file that uses a name."""
+
+        def shown(line: re.Match[str]) -> str:
+            path = self.project.root / line[2]
+            hide = os.path.isfile(path) and private.is_private(self.project.root, path)  # noqa: PTH113
+            return f"{line[1]}(private)" if hide else line[0]
+
+        return _QUOTED_LINE.sub(shown, message)
 
     def commit(self, change: Change, label: str) -> str:
         """Ask, write, and tell the model what happened."""
         if not change.files:
-            raise Refused("That changes nothing: the file already has this text.")
-        paths = tuple(self.project.paths.show(self.project.confine(f.path)) for f in change.files)
-        for path in paths:
-            self.fixing.guard(path)
-        self.approvals.require(Action("write", paths, change.diff))
-        self.check()
-        with self.project.history.locked():
-            self.project.commit(change, label)
-            self.written.append(Written(change, self.project.history.steps()[0]))
+            raise Missed("That changes nothing: the file already has this text.")
+        paths = tuple(self._writable(file.path) for file in change.files)
+        self.require(Action("write", paths, change.diff))
+        self.writes.commit(change, label)
+        self.verdict.wrote(paths)
         self.display.wrote(change.diff)
         warnings = "".join(f"\nWarning: {clip(warning, 300)}" for warning in change.warnings[:3])
-        return f"Changed {', '.join(paths)}.{warnings}"
+        return f"Changed {', '.join(paths)}.{self.without_private_lines(warnings)}"
 
-    def take_back(self, keep: int = 0) -> bool:
-        """Undo this request's writes but the first `keep`. False if later work is in the way."""
-        with self.project.history.locked():
-            while len(self.written) > keep:
-                if self.project.history.steps()[:1] != [self.written[-1].step]:
-                    return False
-                try:
-                    self.project.undo()
-                except Refused:
-                    return False
-                self.written.pop()
-        return True
-
-
-def _lines(data: bytes) -> list[str]:
-    return [line.decode(errors="replace") for line in data.splitlines(keepends=True)]
+    def _writable(self, path: Path) -> str:
+        name = self.project.paths.show(real := self.project.confine(path))
+        own = (folders.config(), folders.state(), settings.user_file())
+        if any(Path(str(real).lower()).is_relative_to(str(it.resolve()).lower()) for it in own):
+            raise Refused(f"{name} is among suture's own settings and records. No tool writes it.")
+        weakens = real.exists() and is_test_file(name) and self.verdict.failing_tests()
+        if weakens and not self.warned_off_tests:
+            self.warned_off_tests = True  # that is the shortest way to a pass, and the wrong one
+            raise Missed(
+                f"Not written: {name} is a test. Fix the code that it tests. "
+                "Only if the test itself must change, make this call again."
+            )
+        return name

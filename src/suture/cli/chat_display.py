@@ -15,7 +15,7 @@ from suture.cli import terminal
 
 _DIM, _RED, _BOLD, _YELLOW = "2", "31", "1", "33"
 _RESULT_LINES = 4
-_ALWAYS = {"write": "this file", "shell": "this command", "fetch": "this host", "mcp": "this tool"}
+_ALWAYS = {"write": "file", "read": "file", "shell": "command", "fetch": "host", "mcp": "tool"}
 
 
 class TerminalDisplay(Display):
@@ -91,13 +91,17 @@ class TerminalDisplay(Display):
                 self.diff(action.detail)
                 self._reviewed = action.detail
                 question = f"Write {', '.join(action.subjects)}?"
+            elif action.kind == "read":
+                self.line(f"{action.subjects[0]} is ignored by git, or may hold credentials.")
+                question = "Show it to the model?"
             elif action.kind == "shell":
                 self.line(f"$ {action.subjects[0]}")
                 question = "Run it?"
             else:
                 self.line(action.detail)
                 question = "Fetch it?" if action.kind == "fetch" else f"Call {action.subjects[0]}?"
-            self.line(f"{question} y, n, a (always for {_ALWAYS[action.kind]}), or say what to do")
+            always = f"always for this {_ALWAYS[action.kind]}"
+            self.line(f"{question} y, n, a ({always}), or say what to do")
             said = self.ask("? ")
         if said.lower() in ("y", "yes", "a", "always"):
             return Answer(True, always=said.lower().startswith("a"))

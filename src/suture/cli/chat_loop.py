@@ -12,6 +12,7 @@ from suture.agent.extensions.base import MODES, Extension
 from suture.agent.session import Session
 from suture.cli.chat_display import TerminalDisplay
 from suture.errors import SutureError
+from suture.transcripts.writer import record_undo
 
 COMMANDS = {
     "/undo": "Take back the last change.",
@@ -35,7 +36,7 @@ class Chat:
 
     def converse(self) -> None:
         session, display = self._session, self._display
-        display.line(f"suture, with {session.backend.name}. /help lists the commands.")
+        display.line(f"suture, with {session.context.backend.name}. /help lists the commands.")
         if earlier := session.history.request:
             display.line(f"Resumed {session.history.id}. You last asked: {earlier[:200]}")
         for line in self._lines():
@@ -73,6 +74,8 @@ class Chat:
         outcome = self._session.ask(line)
         self._display.settle()
         if not outcome.ok:
+            if outcome.answer != self._display.streamed.strip() and outcome.answer:
+                self._display.line(outcome.answer)
             self._display.note(outcome.message)
         elif outcome.message != self._display.streamed.strip():
             self._display.line(outcome.message)
@@ -94,30 +97,32 @@ class Chat:
     def _undo(self, _: str) -> str:
         space = self._session.space
         step = space.project.undo()
-        space.written = [written for written in space.written if written.step != step]
+        record_undo(step.transcript, step.time)
+        space.writes.made = [made for made in space.writes.made if made[1] != step]
         files = ", ".join(space.project.paths.show(file.path) for file in step.files)
-        self._session.tell(f"The user took back the last change to {files}.")
+        self._session.context.tell(f"The user took back the last change to {files}.")
         return f"Undid in {files}: {step.label}"
 
     def _diff(self, _: str) -> str:
-        if not (diff := self._session.space.diff):
+        if not (diff := self._session.space.writes.diff):
             return "The last request changed nothing."
         self._display.diff(diff)
         return "/undo takes back one write at a time."
 
     def _compact(self, _: str) -> str:
-        if not self._session.compact():
+        if not self._session.context.compact():
             return "There is nothing to compact yet."
-        return f"The conversation now takes about {self._session.used():,} tokens."
+        return f"The conversation now takes about {self._session.context.used():,} tokens."
 
     def _new(self, _: str) -> str:
-        self._session.start_afresh()
+        self._session.context.start_afresh()
         return "Started afresh."
 
     def _model(self, name: str) -> str:
         if name:
-            self._session.switch_model(name)
-        return f"{self._session.backend.name}, with {self._session.backend.calls} tool calls."
+            self._session.context.switch_model(name)
+        backend = self._session.context.backend
+        return f"{backend.name}, with {backend.calls} tool calls."
 
     def _tools(self, wanted: str) -> str:
         session = self._session
@@ -131,10 +136,10 @@ class Chat:
         return "\n".join(f"{n:22} {it.mode}" for n, it in sorted(self._session.extensions.items()))
 
     def _status(self, _: str) -> str:
-        session = self._session
+        session, context = self._session, self._session.context
         return (
             f"Conversation {session.history.id}: {session.history.turns} turns, about "
-            f"{session.used():,} of {session.backend.window:,} tokens.\n"
+            f"{context.used():,} of {context.backend.window:,} tokens.\n"
             f"Transcript: {session.history.transcript.path}"
         )
 

@@ -10,7 +10,7 @@ def _repeated(flag: str, metavar: str, text: str) -> object:
     return typer.Option(flag, metavar=metavar, help=text)
 
 
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Approve all writes, commands and fetches.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Approve all that the agent does.")]
 Allow = Annotated[
     list[str] | None,
     _repeated("--allow", "RULE", "Approve by rule, such as write or 'shell:pytest *'. Repeatable."),

@@ -4,7 +4,6 @@ import sys
 import time
 
 from suture.agent import history
-from suture.agent.session import Session
 from suture.cli import terminal
 from suture.cli.chat_display import TerminalDisplay
 from suture.cli.chat_options import Flags
@@ -21,19 +20,17 @@ def run_task(task: str, flags: Flags, *, keep: bool, as_json: bool) -> int:
         with open_session(
             "run", flags, display, sys.stdin.isatty() and sys.stderr.isatty()
         ) as session:
-            outcome = None
             try:
-                outcome = session.ask(task)
+                outcome = session.ask(task, all_or_nothing=not keep)
             finally:
                 display.settle()
-                if outcome and not outcome.ok:
-                    display.note(outcome.message)
-                if not (keep or (outcome and outcome.ok)):
-                    _take_back(session, display)
     except SutureError as error:
         if as_json:
             terminal.say_json({"ok": False, "message": str(error)})
         raise
+    if not outcome.ok:
+        said = f"\nThe model said: {outcome.answer}" if outcome.answer else ""
+        display.note(outcome.message + said)
     if as_json:
         records = history.read(session.history.transcript.path)
         calls = [it for it in records if isinstance(it, ModelCall) and it.time >= started]
@@ -41,7 +38,7 @@ def run_task(task: str, flags: Flags, *, keep: bool, as_json: bool) -> int:
             {
                 "ok": outcome.ok,
                 "message": outcome.message,
-                "diff": session.space.diff,
+                "diff": session.space.writes.diff,
                 "turns": outcome.turns,
                 "model_calls": len(calls),
                 "tokens_in": sum(call.tokens_in or 0 for call in calls),
@@ -54,16 +51,3 @@ def run_task(task: str, flags: Flags, *, keep: bool, as_json: bool) -> int:
     elif outcome.ok:
         terminal.say(outcome.message)
     return 0 if outcome.ok else Refused.exit_status
-
-
-def _take_back(session: Session, display: TerminalDisplay) -> None:
-    if not session.space.written:
-        return
-    patch = session.history.transcript.path.with_suffix(".diff")
-    patch.touch(0o600)
-    patch.write_bytes(session.space.diff.encode())
-    if session.space.take_back():
-        session.tell("The run did not finish, so its changes to files were taken back.")
-        display.note(f"The run's writes were taken back; --keep keeps them. They are in {patch}.")
-    else:
-        display.note("Later work is in the way, so some writes stay. See `suture undo --list`.")

@@ -29,11 +29,12 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.
 
 def open_project(paths: Sequence[Path] = ()) -> "Project":
     """The project of the paths that the user named; with none, that of the current folder."""
+    from suture.agent import unfinished
     from suture.source.project import Project
 
     project = Project.of(paths)
     project.trusted = trust.is_trusted
-    for note in project.recovered:
+    for note in (*project.recovered, *unfinished.reports(project.root)):
         terminal.note(note)
     return project
 

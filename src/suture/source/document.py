@@ -70,6 +70,10 @@ class Document:
                 ends[now] = self.ends[was]
         return replace(self, text=text, ends=tuple(ends))
 
+    def with_ends_of(self, raw: str) -> "Document":
+        """`raw` is this text before its line ends were made LF."""
+        return replace(self, ends=tuple(_LINE_END.findall(raw)))
+
     def lines(self) -> list[str]:
         """Each line with its real end."""
         *ended, last = self.text.split("\n")

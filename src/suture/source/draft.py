@@ -94,7 +94,10 @@ class Draft:
         )
 
     def write(self, path: Path | str, text: str) -> None:
-        """Give a file, which may be new, its whole text. Encoding and line ends are kept."""
+        """Give a file, which may be new, its whole text. Encoding and line ends are kept.
+
+        A new or empty file has no line ends to keep, and takes those of `text`.
+        """
         path = self.root.resolve(path)
         if path not in self._read and path not in self.root.unsaved and not path.exists():
             self._read[path] = None, Document(self.root.show(path), "")
@@ -102,7 +105,8 @@ class Draft:
         if "\0" in text:
             raise Refused("The new text holds a NUL character. Write it as an escape.")
         check_size(len(text), f"The new {document.name}")
-        self._edited[path] = document.with_text(with_lf(text.removeprefix("\ufeff")))
+        edited = document.with_text(with_lf(text.removeprefix("\ufeff")))
+        self._edited[path] = edited if document.text else edited.with_ends_of(text)
 
     def report(self, problems: Sequence[Problem]) -> None:
         """What an operation found itself: refused now or, if allowed, a warning of `check`."""

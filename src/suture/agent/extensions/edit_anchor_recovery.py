@@ -11,6 +11,7 @@ from suture.agent.extensions.base import Extension
 from suture.agent.notes import reworded
 from suture.errors import SutureError
 from suture.rules import anchor_recovery, tokens
+from suture.source import private
 from suture.source.draft import Draft
 from suture.source.root import Root
 
@@ -21,7 +22,7 @@ class EditAnchorRecovery(Extension):
     label = "edit-anchor-recovery"
 
     def __init__(self, root: Path | None = None, **common: Any) -> None:
-        """Only files under `root`, the current folder by default, are ever shown."""
+        """Only files under `root`, the current folder by default, are shown, and no private one."""
         super().__init__(**common)
         self._root = Root((root or Path.cwd()).resolve())
 
@@ -38,6 +39,8 @@ class EditAnchorRecovery(Extension):
         elif name and UNKNOWN_NAME in result.text:
             find, wanted = anchor_recovery.likely_definition, name
         else:
+            return None
+        if private.is_private(self._root.path, Path(path.replace("\0", ""))):
             return None
         try:
             place = find(Draft(self._root).document(self._root.confine(path)).text, wanted)

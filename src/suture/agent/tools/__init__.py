@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from suture.agent.tools import change, fetch, files, search, shell, symbols
 from suture.agent.tools.base import Tool
-from suture.agent.tools.conversation import Conversation, conversation_tools
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
 from suture.models.base import Model
@@ -15,9 +14,7 @@ DEFAULT = (
 )
 
 
-def built_in(
-    space: Workspace, conversation: Conversation, model: Callable[[], Model]
-) -> list[Tool]:
+def built_in(space: Workspace, model: Callable[[], Model]) -> list[Tool]:
     return [
         shell.shell_tool(space),
         symbols.outline_tool(space),
@@ -31,7 +28,6 @@ def built_in(
         search.find_tool(space),
         search.ls_tool(space),
         fetch.fetch_tool(space),
-        *conversation_tools(conversation),
     ]
 
 

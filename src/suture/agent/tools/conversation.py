@@ -1,36 +1,26 @@
 """A nested run, and the actions on the conversation itself."""
 
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
 
+from suture.agent.context import Context
 from suture.agent.tools.base import TEXT, Tool, tool
 
 
-class Conversation(Protocol):
-    """Actions wait until the turn's other calls have ended."""
-
-    def delegate(self, task: str, model: str) -> str: ...
-
-    def compact_soon(self) -> None: ...
-
-    def start_afresh_soon(self, task: str) -> None: ...
-
-    def switch_model_soon(self, name: str) -> None: ...
-
-
-def conversation_tools(conversation: Conversation) -> list[Tool]:
+def conversation_tools(context: Context, nested_run: Callable[[str, str], str]) -> list[Tool]:
     def delegate(task: str, model: str = "") -> str:
-        return conversation.delegate(task, model)
+        return nested_run(task, model)
 
     def compact() -> str:
-        conversation.compact_soon()
+        context.soon.append(context.compact)
         return "Compacted."
 
     def start_afresh(task: str) -> str:
-        conversation.start_afresh_soon(task)
+        context.soon.append(partial(context.start_afresh, task.strip() or context.history.request))
         return "Starting afresh."
 
     def switch_model(model: str) -> str:
-        conversation.switch_model_soon(model)
+        context.soon.append(partial(context.switch_model, context.chosen_by_the_model(model)))
         return f"Switched to {model}."
 
     return [

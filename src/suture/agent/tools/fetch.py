@@ -57,8 +57,7 @@ def checked(url: str) -> httpx.URL:
 
 def _get(space: Workspace, url: httpx.URL) -> str:
     for _ in range(REDIRECTS + 1):
-        space.approvals.require(Action("fetch", (url.netloc.decode(),), str(url)))
-        space.check()
+        space.require(Action("fetch", (url.netloc.decode(),), str(url)))
         # Uncompressed, so that the limit on bytes is also a limit on memory.
         headers = {"Accept-Encoding": "identity", "User-Agent": "suture"}
         with httpx.stream("GET", url, headers=headers, timeout=SECONDS) as response:

@@ -63,13 +63,15 @@ def _tool(
     name = re.sub(r"[^A-Za-z0-9_-]", "_", f"{server}__{remote.name}")[:64]
 
     def call(arguments: dict[str, Any]) -> str:
-        space.approvals.require(Action("mcp", (name,), json.dumps(arguments, ensure_ascii=False)))
-        pending = portal.start_task_soon(client.call_tool, remote.name, arguments)
-        try:
-            while not concurrent.futures.wait([pending], 0.1).done:
-                space.check()
-        finally:
-            pending.cancel()
+        space.require(Action("mcp", (name,), json.dumps(arguments, ensure_ascii=False)))
+        space.verdict.happened()
+        with space.writes.watching():
+            pending = portal.start_task_soon(client.call_tool, remote.name, arguments)
+            try:
+                while not concurrent.futures.wait([pending], 0.1).done:
+                    space.check()
+            finally:
+                pending.cancel()
         result = pending.result()
         parts = [it.text if it.type == "text" else f"[{it.type}]" for it in result.content]
         text = "\n".join(parts) or json.dumps(result.structured_content)

@@ -1,4 +1,4 @@
-"""`grep`, `find` and `ls`, which need no shell and so no approval."""
+"""`grep`, `find` and `ls`, which need no shell and so no approval. None searches a private file."""
 
 import time
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ import regex
 from suture.agent.tools.base import TEXT, Tool, fitting, tool
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
+from suture.source import private
 from suture.source.document import read_bytes, with_lf
 
 SECONDS = 20
@@ -23,6 +24,13 @@ def _listed(space: Workspace, rows: Iterator[str], nothing: str, narrower: str) 
     found = list(islice(rows, _MOST + 1))
     shown = fitting(found[:_MOST], space.page // 2)
     return ("\n".join(shown) or nothing) + f"\n[There are more. {narrower}]" * (shown != found)
+
+
+def _files(space: Workspace, under: Path) -> list[Path]:
+    root = space.project.root
+    if private.is_private(root, under):
+        raise Refused(f"{space.project.paths.show(under)} is private, so it isn't searched.")
+    return private.public(root, space.project.paths.files(under))
 
 
 def _compiled(pattern: str) -> regex.Pattern[str]:
@@ -39,7 +47,7 @@ def _compiled(pattern: str) -> regex.Pattern[str]:
 def grep_tool(space: Workspace) -> Tool:
     def hits(pattern: regex.Pattern[str], under: Path) -> Iterator[str]:
         deadline = time.monotonic() + SECONDS
-        for file in space.project.paths.files(under) if under.is_dir() else [under]:
+        for file in _files(space, under) if under.is_dir() else [under]:
             space.check()
             try:
                 text = with_lf(read_bytes(file, "").decode("utf-8-sig", errors="replace"))
@@ -73,7 +81,7 @@ def find_tool(space: Workspace) -> Tool:
     def find(pattern: str) -> str:
         glob = pattern.strip().lower().removeprefix("./").replace("**/", "*")
         glob = glob if "*" in glob or "?" in glob else f"*{glob}*"
-        names = map(space.project.paths.show, space.project.paths.files())
+        names = map(space.project.paths.show, _files(space, space.project.root))
         rows = (it for it in names if fnmatch(it.lower(), glob) or fnmatch(it.lower(), f"*/{glob}"))
         return _listed(space, rows, "No file matches.", "Give a longer pattern.")
 

@@ -1,20 +1,17 @@
-"""`shell`: an approved command, with a failing test's output cut down to the failure."""
+"""`shell`: an approved command. Test runs among its commands are followed to the request's end."""
 
-from suture.agent import failures, leads, processes
+from collections.abc import Iterator
+from dataclasses import replace
+
+from suture.agent import runners
 from suture.agent.approvals import Action
+from suture.agent.notes import clip
 from suture.agent.tools.base import TEXT, Tool, tool
+from suture.agent.verdict import Tested
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
-
-
-def _took_back_a_wrong_fix(space: Workspace, failure: failures.Failure) -> bool:
-    """A small model does better from the original code than from its own wrong guess."""
-    fixing = space.fixing
-    if not (space.brief and fixing.no_progress(failure) and space.take_back(space.tested_at)):
-        return False
-    fixing.tested(fixing.failure, fixing.leads)
-    space.display.note("That change did not fix the test, so it was taken back.")
-    return True
+from suture.guided.trial import processes
+from suture.guided.trial.commands import is_test_file
 
 
 def shell_tool(space: Workspace) -> Tool:
@@ -22,26 +19,68 @@ def shell_tool(space: Workspace) -> Tool:
         command = command.strip()
         if not command or "\0" in command:
             raise Refused("Give a command to run.")
-        space.approvals.require(Action("shell", (command,)))
-        space.check()
-        done = processes.run(command, space.project.root, space.command_timeout, space.check)
-        output = failures.clip(done.output.strip(), space.page)
+        space.require(Action("shell", (command,)))
+        events = space.verdict.happened()
+        done = _run(space, command)
+        output = clip(done.output.strip(), space.page)
+        runs = runners.found_in(command, space.test_command)
+        results = [_note(space, run, command, done, events) for run in runs]
         if done.status is None:
-            raise SutureError(f"{output}\n[Stopped after {space.command_timeout:g} s.]".lstrip())
-        if failure := failures.failure(command, done.status, done.output):
+            raise SutureError(f"{output}\n[Stopped: it {done.limit}.]".lstrip())
+        if failed := next((it for it in results if it and it.failed_once), None):
             whole = not space.brief and len(done.output) <= space.page
-            if _took_back_a_wrong_fix(space, failure):
-                raise SutureError(
-                    f"{failure.text}\nThat change did not fix it, and was taken back."
-                )
-            space.tested_at = len(space.written)
-            advice = space.fixing.tested(failure, leads.find(space.project, failure))
-            raise SutureError((output if whole else failure.text) + advice)
+            raise SutureError((output if whole else failed.failure) + advice(space))
         if done.status:
             raise SutureError(f"{output}\n[Exit status {done.status}.]".lstrip())
-        if failures.runs_tests(command):
-            short = space.brief and failures.counts(done.output)
-            return (short or output) + space.fixing.tested(None, [])
-        return output or "(No output. Exit status 0.)"
+        short = runs and space.brief and runners.counts(done.output)
+        return short or output or "(No output. Exit status 0.)"
 
     return tool(shell, "Run a command, such as the tests.", command=TEXT)
+
+
+def advice(space: Workspace) -> str:
+    return "\nIf the user wants it to pass, call fix." * ("fix" in space.offered)
+
+
+def rerun_tests(space: Workspace) -> None:
+    """Run each followed test command alone, unless it has been since anything last happened."""
+    verdict = space.verdict
+    for command in verdict.unproven_tests():
+        before = verdict.tests[command]
+        if not space.approvals.covers(action := Action("shell", (before.within,))):
+            space.require(replace(action, subjects=(command,)))
+        space.display.note(f"Checking the final files: {command}")
+        done = _run(space, command)
+        if not _note(space, runners.Run(command, True), before.within, done, verdict.events):
+            del verdict.tests[command]
+
+
+def findings(space: Workspace) -> Iterator[str]:
+    """What suture can say of the tests, beside whatever the model said."""
+    edited = ", ".join(filter(is_test_file, space.writes.files))
+    for command in space.verdict.failed_tests():
+        if not space.verdict.tests[command].passed:
+            yield f"`{command}` fails."
+        else:
+            caveat = f" The run changed tests: {edited}." * bool(edited)
+            yield f"`{command}` failed before, and passes on the final files.{caveat}"
+
+
+def _run(space: Workspace, command: str) -> processes.Finished:
+    with space.writes.watching():
+        return processes.run(command, space.project.root, space.command_timeout, space.check)
+
+
+def _note(
+    space: Workspace, run: runners.Run, within: str, done: processes.Finished, events: int
+) -> Tested | None:
+    """None if no test ran and none is known to fail: then it was only a wrong command."""
+    wrong = done.not_found or runners.never_ran(run.command, done.output)
+    if wrong and done.status != 0 and run.owns_status:
+        if run.command not in space.verdict.failed_tests():
+            return None
+    passed = done.status == 0 if run.owns_status else None
+    failed = runners.shows_failure(done.output) and not wrong if passed is None else not passed
+    result = Tested(within, failed, passed, events, runners.first_failure(done.output))
+    space.verdict.tested(run.command, result)
+    return result

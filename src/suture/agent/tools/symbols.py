@@ -2,7 +2,6 @@
 
 import re
 
-from suture.agent.leads import Lead
 from suture.agent.tools.base import NUMBER, TEXT, Tool, fitting, tool
 from suture.agent.workspace import Workspace
 from suture.errors import Refused
@@ -40,7 +39,6 @@ def show_tool(space: Workspace) -> Tool:
     def show(path: str, name: str) -> str:
         real, draft = space.existing(path), space.project.draft()
         symbol, code = draft.symbol(real, name), draft.show(real, name).rstrip("\n")
-        space.fixing.shown.add(Lead(space.project.paths.show(real), symbol.label))
         if space.brief and len(short := _LONG_DOCSTRING.sub(r'\1\2\1[...]"""', code)) <= space.page:
             return short
         lines = code.split("\n")
@@ -56,9 +54,10 @@ def apply_tool(space: Workspace) -> Tool:
     def apply(path: str, op: str, name: str, code: str = "") -> str:
         if re.search(r'^\s*\[\.\.\.\]"""', code, re.MULTILINE):
             raise Refused("The code holds a shortened docstring. Read it whole, or use edit.")
-        draft = space.project.draft()
-        draft.edit(space.existing(path), Op(op), name, code)
-        return space.commit(draft.check(), f"{op} {name}") + space.fixing.wrote()
+        real, draft = space.existing(path), space.project.draft()
+        space.symbol(real, name)
+        draft.edit(real, Op(op), name, code)
+        return space.commit(draft.check(), f"{op} {name}")
 
     description = "Put your own code at a function or class."
     ops = {"enum": [op.value for op in OPS]}

@@ -19,6 +19,7 @@ def undo(
     ] = False,
 ) -> None:
     """Take back the last change. Repeat it to go further back."""
+    from suture.agent import unfinished
     from suture.source.project import Project
     from suture.transcripts.writer import record_undo
 
@@ -27,7 +28,7 @@ def undo(
     if path and not path.exists():
         raise SutureError(f"{path} does not exist. Check the path.")
     project = Project.of([path]) if path else Project.last_changed()
-    for note in project.recovered:
+    for note in (*project.recovered, *unfinished.reports(project.root)):
         terminal.note(note)
     if show_list:
         steps = project.history.steps()

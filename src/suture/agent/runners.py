@@ -1,0 +1,114 @@
+"""Find the test runs in a shell command, and cut a failing one's output down to the failure."""
+
+import contextlib
+import re
+import shlex
+from dataclasses import dataclass
+
+from suture.agent.notes import clip
+
+_QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
+_OPERATOR = re.compile(rf"{_QUOTED}|(&&|\|[|&]?|[;\n()]|(?<![<>])&(?!>))", re.DOTALL)
+_REDIRECT = re.compile(rf"({_QUOTED})|\s+[\d&]?>>?&?\s*[^\s'\"]+", re.DOTALL)
+_SETS_UP = re.compile(r"(?:cd|source|\.|export|unset) |\w+=\S*$")
+_INNER_SHELL = re.compile(r"(?:\S*/)?(?:ba|z)?sh -\w*c ")
+_RUNNER = re.compile(
+    rf"(?:\w+=(?:{_QUOTED}|[^\s'\"\\])*\s+|env |time |timeout \S+ |npx |uvx |bundle exec "
+    r"|(?:uv|poetry|pdm|hatch|pipenv) run )*(?:\S*/)?"
+    r"(?:py\.?test|tox|nox|jest|vitest|mocha|ctest|rspec|phpunit"
+    r"|(?:python[\d.]*|py|coverage run) (?:-\S+ )*-m ?(?:pytest|unittest|doctest|tox|nox)"
+    r"|(?:(?:python[\d.]*|node|bash|sh) (?:-\S+ )*(?:\S*/)?)?"
+    r"(?:[\w-]*[._-])?(?:run)?(?:tests?|check)(?:[._-][\w-]+)?\.(?:py|sh|[cm]?js)"
+    r"|node (?:-\S+ )*--test"
+    r"|(?:npm|pnpm|yarn|bun|deno|cargo|go|make|just|mvnw?|gradlew?|dotnet|python[\d.]* manage\.py)"
+    r"(?: run| -\S+)* (?:test(?::\S+)?|check))(?!\S)"
+)
+_NEVER_RAN = re.compile(
+    r"No module named \w|no tests ran|file or directory not found|unrecognized arguments"
+    r"|Start directory is not importable|can't open file|Missing script|No rule to make target",
+    re.IGNORECASE,
+)
+_FAILED = re.compile(r"\b[1-9]\d* (?:failed|failing|errors?)\b|^(?:--- )?FAIL", re.MULTILINE)
+_NO_SUCH_MODULE = re.compile(r"_FailedTest.*No module named '([\w.]+)'", re.DOTALL)
+_SECTION = re.compile(r"^_+ (?!_ )(.+?) _+$", re.MULTILINE)
+_BANNER = re.compile(r"^[=-]{3,} .* [=-]{3,}$", re.MULTILINE)
+_COUNTS = re.compile(r"^[= ]*(\d+ (?:failed|passed|error|skipped).*?) in [\d.]+s", re.MULTILINE)
+_FRAME = re.compile(r"[^\s:()]+\.\w+:\d+")
+_LONGEST_COMMAND = 4000
+_TEST_LINES = 12
+_ERROR_LINES = 5
+
+
+@dataclass(frozen=True)
+class Run:
+    command: str
+    """The run alone: with the `cd` that it needs, and no pipe or other command."""
+    owns_status: bool
+    """Nothing else in the whole command can have set its exit status."""
+
+
+def found_in(command: str, known: str | None = None) -> list[Run]:
+    """`known` is a command that runs tests, whatever it looks like."""
+    parts, operators, start = [], set(), 0
+    for match in _OPERATOR.finditer(command := command[:_LONGEST_COMMAND]):
+        if match[1]:
+            parts.append(command[start : match.start()].strip())
+            operators.add(match[1])
+            start = match.end()
+    parts = [part for part in (*parts, command[start:].strip()) if part]
+    alone = operators <= {"&&"} and all(_SETS_UP.match(part) for part in parts[:-1])
+    runs: list[Run] = []
+    before = ""
+    for part in parts:
+        bare = _REDIRECT.sub(lambda it: it[1] or "", part)
+        if _RUNNER.match(bare) or bare == known:
+            runs.append(Run(before + bare, alone))
+        elif _SETS_UP.match(part):
+            before += f"{part} && "
+        elif _INNER_SHELL.match(bare):
+            with contextlib.suppress(ValueError, IndexError):
+                inner = found_in(shlex.split(bare)[2], known)
+                runs += [Run(before + it.command, False) for it in inner]
+    return runs
+
+
+def shows_failure(output: str) -> bool:
+    return _FAILED.search(output) is not None
+
+
+def never_ran(command: str, output: str) -> bool:
+    """Whether the command itself was wrong, which says nothing about the tests."""
+    if missing := _NO_SUCH_MODULE.search(output[:4000]):
+        return missing[1] in command.split()
+    return _NEVER_RAN.search(output) is not None and not shows_failure(output)
+
+
+def counts(output: str) -> str:
+    """pytest's last line without its time, such as `1 failed, 3 passed`."""
+    return next(reversed(_COUNTS.findall(output)), "")
+
+
+def first_failure(output: str) -> str:
+    """Of pytest's output; any other runner gets its start and end."""
+    headings = list(_SECTION.finditer(output))
+    if not headings:
+        return clip(output.strip(), 1200)
+    end = headings[1].start() if len(headings) > 1 else len(output)
+    section = _BANNER.split(output[headings[0].end() : end])[0]
+    first = "First: " if len(headings) > 1 else ""
+    return clip(f"{counts(output) or 'Failed'}. {first}{headings[0][1]}\n{_gist(section)}", 1600)
+
+
+def _gist(section: str) -> str:
+    """The test up to its failing line, then only the failing line of each frame, and the error."""
+    lines = [line[:200] for line in section.splitlines() if line.strip()]
+    failing = next((i for i, line in enumerate(lines) if line.startswith(">")), None)
+    if failing is None:
+        return "\n".join(lines[-20:])
+    kept, errors = lines[max(0, failing - _TEST_LINES) : failing], 0
+    for line in lines[failing:]:
+        error = line.startswith("E ") and re.search(r"\w", line[1:]) and "Use -v" not in line
+        errors += bool(error)
+        if line.startswith(">") or _FRAME.match(line) or (error and errors <= _ERROR_LINES):
+            kept.append(line.rstrip())
+    return "\n".join(kept)
