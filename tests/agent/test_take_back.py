@@ -5,8 +5,8 @@ import pytest
 from support.chat import BOX, FILES, call, openai_says, talking, write_files
 from support.servers import serving
 
-from suture.agent import unfinished
 from suture.agent.control import Halt
+from suture.source import unfinished
 
 BOTH = [
     call("edit", path="box.py", old="+", new="*"),

@@ -15,10 +15,10 @@ from suture.agent.loop import Turns
 from suture.agent.tools import conversation
 from suture.agent.verdict import Verdict
 from suture.agent.workspace import Workspace
-from suture.agent.writes import Writes
 from suture.errors import SutureError
 from suture.guided.trial.commands import find_test_command
 from suture.rules import tokens
+from suture.source.writes import Writes
 from suture.transcripts import records
 from suture.transcripts.writer import Transcript
 

@@ -29,7 +29,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.
 
 def open_project(paths: Sequence[Path] = ()) -> "Project":
     """The project of the paths that the user named; with none, that of the current folder."""
-    from suture.agent import unfinished
+    from suture.source import unfinished
     from suture.source.project import Project
 
     project = Project.of(paths)

@@ -19,7 +19,7 @@ def undo(
     ] = False,
 ) -> None:
     """Take back the last change. Repeat it to go further back."""
-    from suture.agent import unfinished
+    from suture.source import unfinished
     from suture.source.project import Project
     from suture.transcripts.writer import record_undo
 

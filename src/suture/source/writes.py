@@ -1,4 +1,4 @@
-"""What one request has changed on disk, and taking that back whole or not at all."""
+"""The several undo steps of one request, and taking them back whole or not at all."""
 
 import contextlib
 import io
@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from suture.agent.unfinished import Mark
 from suture.errors import SutureError
 from suture.source import atomic, diffs
 from suture.source.history import Step
 from suture.source.model import Change
 from suture.source.project import Project
+from suture.source.unfinished import Mark
 
 
 class Writes:

@@ -1,7 +1,4 @@
-"""A mark on disk while a request has writes, so that the next command can tell of a kill.
-
-Every command imports this, so it stays light.
-"""
+"""A mark on disk while a request has writes, so that the next command can tell of a kill."""
 
 import hashlib
 import json
