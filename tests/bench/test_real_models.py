@@ -19,7 +19,7 @@ TINY = {"model": "smollm2-135m", "max_tokens": 48, "temperature": 0, "timeout_s"
 
 @pytest.fixture(scope="module")
 def url():
-    with ollama_server("smollm2-135m", "smollm3") as address:
+    with ollama_server("smollm2-135m") as address:
         yield address
 
 
@@ -34,10 +34,9 @@ def assert_scored(record):
     assert record.tokens_in > 50 and record.tokens_out > 0
 
 
-@pytest.mark.parametrize("condition", ["control", "structure", "aider", "guided"])
+@pytest.mark.parametrize("condition", ["control", "alone", "guided"])
 def test_a_condition_runs_on_the_smallest_model(url, condition):
-    aider = real_aider() if condition == "aider" else None
-    (record,) = sweep(url, "T3", conditions=[condition], aider_exe=aider, **TINY)
+    (record,) = sweep(url, "T3", conditions=[condition], **TINY)
     assert_scored(record)
 
 
@@ -55,10 +54,11 @@ def test_a_slow_scenario_is_cancelled_and_the_next_one_runs(url):
     assert_scored(after)
 
 
-@pytest.mark.parametrize("condition", ["tools_raw", "harness"])
-def test_a_tool_loop_calls_tools_and_reads_their_results(url, condition):
+def test_the_tool_loop_calls_tools_and_reads_their_results():
+    """Both conditions run this loop. The harness has the harder schemas."""
     settings = TINY | {"model": "smollm3", "max_tokens": 80, "max_turns": 2, "num_ctx": 4096}
-    (record,) = sweep(url, conditions=[condition], **settings)
+    with ollama_server("smollm3") as url:
+        (record,) = sweep(url, conditions=["harness"], **settings)
     assert_scored(record)
     assert record.tool_calls > 0 and record.model_calls == 2
 
