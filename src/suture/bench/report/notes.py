@@ -40,12 +40,13 @@ def _unmeasured(records: Sequence[Record], planned: Sequence[Scenario]) -> Itera
 
 
 def _listed(values: Iterable[object]) -> str:
-    return escaped(", ".join(dict.fromkeys(map(str, values))))
+    shown = ("default" if value is None else str(value) for value in values)
+    return escaped(", ".join(dict.fromkeys(shown)))
 
 
 def _window(record: Record) -> str:
     lowered = f" (lowered from {record.num_ctx_requested})" if record.num_ctx_requested else ""
-    return f"{record.num_ctx}{lowered}"
+    return f"{record.num_ctx or 'default'}{lowered}"
 
 
 def _settings(cell: Cell) -> Iterator[str]:
