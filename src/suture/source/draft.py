@@ -3,13 +3,13 @@
 import codecs
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
 from suture.source import atomic, checkers, diffs, formats, languages, names, stale
 from suture.source.document import Document, check_size, with_lf
-from suture.source.languages.base import Language
+from suture.source.languages.base import Files, Language
 from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol, Use
 from suture.source.root import Root
 
@@ -148,11 +148,14 @@ class Draft:
             before, old = self._read[path]
             if before is not None and new.text == old.text:
                 continue
+            if language := languages.for_path(path):
+                tidied = language.tidied(old, new)
+                new = new if tidied == new.text else new.with_text(tidied)
             files.append(FileChange(path, before, self._encode(path, before, old, new)))
             old_lines = None if before is None else old.lines()
             patches.append(diffs.unified(new.name, old_lines, new.lines()))
             warnings += atomic.link_warnings(path, new.name)
-            if language := languages.for_path(path):
+            if language:
                 found, noted = self._judge(language, path, old, new)
                 problems += found
                 warnings += noted
@@ -187,6 +190,8 @@ class Draft:
         problems, warnings = language.problems(old, new)
         if any(problem.gate is None for problem in problems):
             return problems, warnings
+        texts = (cache(partial(self._text_or_none, read)) for read in (self._unedited, self.text))
+        problems += language.import_problems(path, old, new, Files(self.root.path, *texts))
         broken = language.broken_uses(path, old, new, partial(self.search, path))
         for name, uses in list(broken.items()):
             word = name.rpartition(".")[2]
@@ -204,6 +209,16 @@ class Draft:
             places[_USES_LISTED:] = [f"  and {len(places) - _USES_LISTED} more"]
         heading = f"{name} is still used. Keep it, or change these places first:"
         return Problem(Gate.USES, "\n".join([heading, *places]), name)
+
+    def _unedited(self, path: Path) -> str | None:
+        text = self.original(path).text
+        return None if self._read[self.root.resolve(path)][0] is None else text
+
+    def _text_or_none(self, read: Callable[[Path], str | None], path: Path) -> str | None:
+        try:
+            return read(path)
+        except (SutureError, OSError):
+            return None
 
     def _load(self, path: Path) -> tuple[bytes, Document]:
         name = self.root.show(path)

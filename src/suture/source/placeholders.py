@@ -2,8 +2,6 @@
 
 import re
 
-from suture.source.model import Gate, Problem
-
 _CODE = (
     r"(?:code|function|method|class|body|implementation|file|module|logic|line|statement|stuff"
     r"|definition|field|member|case|loop|step|check)(?:e?s)?"
@@ -33,10 +31,3 @@ def is_placeholder(comment: str) -> bool:
     # "The rest of the function assumes sorted input" goes on to say something.
     left = _FILLER.sub("", _STANDS_IN.sub("", words)).split()
     return trails_off or len(left) <= (1 if words.startswith(("rest ", "existing ")) else 0)
-
-
-def problem(found: str) -> Problem:
-    return Problem(
-        Gate.PLACEHOLDER,
-        f"`{found.strip()}` stands in for code. Write that code out in full, and drop the line.",
-    )

@@ -1,6 +1,7 @@
 """What the engine needs from a language. All text has LF line ends."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -9,6 +10,15 @@ from suture.source.model import Gate, Op, Problem, Symbol, Use
 
 Search = Callable[[str], Iterable[tuple[Path, Document]]]
 """Gives the project's files in this language that hold a word, with pending edits applied."""
+
+
+@dataclass(frozen=True)
+class Files:
+    """The text of any file of the project, or None if there is none that can be read."""
+
+    root: Path
+    before: Callable[[Path], str | None]
+    after: Callable[[Path], str | None]
 
 
 class Language(Protocol):
@@ -33,6 +43,14 @@ class Language(Protocol):
         self, path: Path, old: Document, new: Document, search: Search
     ) -> dict[str, list[Use]]:
         """For each symbol that `new` no longer has, the places that still use it."""
+
+    def import_problems(
+        self, path: Path, old: Document, new: Document, files: Files
+    ) -> Iterable[Problem]:
+        """What is wrong with the imports that `new` adds, given the project's other files."""
+
+    def tidied(self, old: Document, new: Document) -> str:
+        """The text of `new`, less what the edit left unused where the language forbids that."""
 
     def head_of(self, text: str) -> int:
         """Where, in a symbol's text, what precedes the declaration ends."""

@@ -6,8 +6,10 @@ from dataclasses import replace
 import tree_sitter_go
 from tree_sitter import Node
 
+from suture.source import layout
 from suture.source.treesitter.grammar import Declaration, Grammar, child, field, named, text_of
 from suture.source.treesitter.language import TreeSitter
+from suture.source.treesitter.parsed import parse
 
 _SPECS = ("const_spec", "var_spec", "type_spec", "type_alias")
 _GROUPS = ("const_declaration", "var_declaration", "type_declaration", "var_spec_list")
@@ -64,6 +66,33 @@ def _adapt(code: str, container: Node) -> str:
     return re.sub(pattern, r"\1", code) if container.type in _GROUPS else code
 
 
+def _tidy(old: str, new: str) -> str:
+    """Go rejects an unused import, so one goes with its last use."""
+    before, after = (_qualifiers(text) for text in (old, new))
+    lines = new.split("\n")
+    for declaration in parse(language.grammar, new).root.children[::-1] if before - after else ():
+        holder = child(declaration, "import_spec_list") or declaration
+        specs = [each for each in holder.children if each.type == "import_spec"]
+        unused = [each for each in specs if _local_name(each) in before - after]
+        for node in [declaration] if unused and unused == specs else unused[::-1]:
+            first, last = node.start_point.row, node.end_point.row
+            if "\n".join(lines[first : last + 1]).partition(" //")[0].strip() == text_of(node):
+                lines = layout.remove("\n".join(lines), first + 1, last + 1, "wider").split("\n")
+    return "\n".join(lines)
+
+
+def _qualifiers(text: str) -> set[str]:
+    code = re.sub(
+        r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\\n])*'""", "", text
+    )
+    return set(re.findall(r"(?<!\w)(?<![^.]\.)(\w+)\.", code))
+
+
+def _local_name(spec: Node) -> str:
+    path = re.sub(r"[./]v\d+$", "", text_of(field(spec, "path"))[1:-1])
+    return text_of(field(spec, "name")) or path.rpartition("/")[2]
+
+
 def _package(text: str) -> str:
     found = re.search(r"^package (\w+)", text, re.MULTILINE)
     return found[1] if found else ""
@@ -83,6 +112,8 @@ language = TreeSitter(
         doubtful=("literal_element",),
         stub=r'panic\("(?:[Nn]ot |un)implemented"\)',
         outside_member=r"^\s*func\b",
+        entry=r"(?ms)^package main\b.*^func main\(",
+        tidy=_tidy,
         unit="\t",
         adapt=_adapt,
         shares=lambda home, other, text, _: (

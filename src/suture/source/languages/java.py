@@ -1,11 +1,14 @@
 """Java. Overloads share a name, and are told apart by their parameters' types."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
 
 import tree_sitter_java
 from tree_sitter import Node
 
+from suture.source.languages.base import Files
 from suture.source.treesitter.grammar import Declaration, Grammar, child, field, named, text_of
 from suture.source.treesitter.language import TreeSitter
 
@@ -18,6 +21,11 @@ _TYPES = {
 }
 _METHODS = ("method_declaration", "annotation_type_element_declaration")
 _CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
+_IMPORTED = re.compile(r"^\s*import\s+(?!java\.lang\.\w+;)[\w.]+\.(\w+)\s*;", re.MULTILINE)
+_ALWAYS_IMPORTED = (
+    "Boolean Byte Character Class Comparable Double Enum Error Exception Float Integer Iterable "
+    "Long Math Module Number Object Package Process Record Runnable Short String System Thread"
+).split()
 
 
 def _parameter_types(node: Node) -> str:
@@ -53,6 +61,18 @@ def declare(node: Node) -> Declaration | None:
     return None
 
 
+def _hidden(path: Path, old: str, new: str, files: Files) -> Iterator[tuple[str, str]]:
+    """An import by name wins over the classes of the file's own package, and of java.lang."""
+    before, after = (set(_IMPORTED.findall(text)) for text in (old, new))
+    kept = "\n".join(set(old.split("\n")) & set(new.split("\n")))
+    for name in after - before:
+        if re.search(rf"^(?![ \t]*(?:/?\*|//)).*(?<![\w.]){name}\b", kept, re.MULTILINE):
+            if files.after(path.with_name(f"{name}.java")) is not None:
+                yield name, f"{name}.java of the same package"
+            elif name in _ALWAYS_IMPORTED:
+                yield name, f"java.lang.{name}"
+
+
 language = TreeSitter(
     Grammar(
         name="Java",
@@ -69,6 +89,8 @@ language = TreeSitter(
         nested=r"(?:class|record|interface|enum)\s",
         attributes=("annotation", "marker_annotation"),
         doc_marks=("/**",),
+        entry=r"\bvoid\s+main\s*\(",
+        hidden=_hidden,
         doubtful=("element_value_pair",),
     )
 )

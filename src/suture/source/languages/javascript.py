@@ -160,6 +160,7 @@ grammar = Grammar(
     doubtful=("export_specifier", "jsx_opening_element", "jsx_self_closing_element"),
     kept_prefix=r"export\s+(?:default\s+)?",
     stub=r"throw new Error\(.[Nn]ot implemented\W*\)",
+    optional_semicolons=True,
     unit="  ",
     shares=_shares,
 )

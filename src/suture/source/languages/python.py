@@ -2,15 +2,15 @@
 
 import re
 import tokenize
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from suture.errors import Refused
 from suture.source.document import Document
 from suture.source.languages import python_fallback as fallback
-from suture.source.languages.base import Search
+from suture.source.languages.base import Files, Search
 from suture.source.model import Gate, Op, Problem, Symbol, Use
-from suture.source.python import edits, gates, uses
+from suture.source.python import edits, gates, loading, uses
 from suture.source.python.module import Module, Unparsable, parse_document
 
 _DEFINITION = re.compile(r"^[ \t]*(?:(?:async[ \t]+)?def|class)[ \t]", re.MULTILINE)
@@ -44,6 +44,15 @@ class Python:
     ) -> dict[str, list[Use]]:
         before, after = (_parsed(each) or fallback.module(each) for each in (old, new))
         return uses.broken(path, before, after, search)
+
+    def import_problems(
+        self, path: Path, old: Document, new: Document, files: Files
+    ) -> Iterable[Problem]:
+        before, after = _parsed(old), _parsed(new)
+        return loading.problems(path, before, after, files) if before and after else ()
+
+    def tidied(self, old: Document, new: Document) -> str:
+        return new.text
 
     def head_of(self, text: str) -> int:
         found = _DEFINITION.search(text) if text.lstrip().startswith(("@", "#")) else None

@@ -1,13 +1,11 @@
 """The operations on a Python file. Each returns the file's whole new text."""
 
 import ast
-import re
 from collections.abc import Collection
 from itertools import pairwise
 
-from suture.errors import Refused
-from suture.source import layout
-from suture.source.model import Gate, GateRefused, Op, Problem, Symbol
+from suture.source import layout, policy
+from suture.source.model import Gate, Op, Symbol
 from suture.source.python import imports
 from suture.source.python.fragment import Fragment, parse_fragment
 from suture.source.python.module import (
@@ -22,8 +20,6 @@ from suture.source.python.module import (
     parse,
 )
 from suture.source.python.shape import check_shape
-
-_FILE_HEADER = re.compile(r"^#!|coding[:=]|copyright|licen[cs]e", re.IGNORECASE)
 
 
 def edit(module: Module, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]) -> str:
@@ -46,10 +42,7 @@ def edit(module: Module, op: Op, target: Symbol | None, code: str, allow: Collec
 
 def _require_own_lines(module: Module, place: Definition) -> None:
     if not module.owns_lines(place.node):
-        raise Refused(
-            f"{place.symbol.name} shares line {place.node.lineno} with other code. "
-            "Put it on a line of its own first."
-        )
+        raise policy.shares_line(place.symbol.name, place.node.lineno)
 
 
 def _replace(module: Module, place: Definition, new: Fragment, keep_decorators: bool) -> str:
@@ -77,11 +70,8 @@ def _kept_decorators(module: Module, old: ast.stmt, new: Fragment) -> list[str]:
     given = {decorator_name(each) for each in getattr(successor, "decorator_list", ())}
     if not given and isinstance(successor, Block) and successor is new.statements[0]:
         return module.lines[module.first_line(old) - 1 : old.lineno - 1]
-    # Their order matters, so a partial list can't be completed by guessing.
     if left_out := [each for each in old.decorator_list if decorator_name(each) not in given]:
-        listed = ", ".join(f"@{module.source(each)}" for each in left_out)
-        message = f"The new code leaves out {listed}. Repeat every decorator of {old.name}."
-        raise GateRefused(Problem(Gate.DECORATOR, message))
+        raise policy.decorators_left_out(old.name, (f"@{module.source(d)}" for d in left_out))
     return []
 
 
@@ -102,10 +92,7 @@ def _delete(module: Module, place: Definition) -> str:
     _require_own_lines(module, place)
     symbol, block = place.symbol, place.block
     if others := [name for name in bound_names(place.node) if name != symbol.short_name]:
-        raise Refused(
-            f"The statement that defines {symbol.name} also defines {', '.join(others)}. "
-            "Split it first."
-        )
+        raise policy.defines_others(symbol.name, others)
     last = module.final_line(_with_attribute_doc(block, place.node))
     rest = [s for s in block if not symbol.start_line <= s.lineno <= last]
     if not rest and block is not module.tree.body:
@@ -163,7 +150,7 @@ def _insert(
     else:
         start = module.first_line(anchor)
         line = _comments_above(module, start) - 1
-        if line == 0 and any(map(_FILE_HEADER.search, module.lines[: start - 1])):
+        if line == 0 and any(map(policy.FILE_HEADER.search, module.lines[: start - 1])):
             line = start - 1
     at = block.index(anchor) + after
     above = _gap(module, block, block[at - 1], new.statements[0]) if at else 0
@@ -204,7 +191,7 @@ def _add_inside(module: Module, place: Definition, op: Op, new: Fragment) -> str
         return layout.insert(module.text, header_end(module, node), code)
     if isinstance(node, Function) and isinstance(body[-1], ast.Return | ast.Raise):
         if not module.starts_line(body[-1]):
-            raise Refused(f"Line {body[-1].lineno} holds several statements. Split it first.")
+            raise policy.crowded_line(body[-1].lineno)
         return layout.insert(module.text, _comments_above(module, body[-1].lineno) - 1, code)
     return layout.insert(module.text, module.final_line(body[-1]), code)
 
@@ -214,7 +201,7 @@ def _after_docstring(module: Module, node: Block) -> int:
     if len(node.body) == 1:
         return line
     if node.body[1].lineno == line:
-        raise Refused(f"Line {line} holds several statements. Split it first.")
+        raise policy.crowded_line(line)
     return line + layout.blanks_after(module.lines, line)
 
 

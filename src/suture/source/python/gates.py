@@ -1,6 +1,8 @@
 """The gates on a whole Python file. Each reports only what the edit brought in."""
 
 import ast
+import builtins
+import re
 import tokenize
 import warnings
 from collections import Counter, defaultdict
@@ -10,7 +12,7 @@ from itertools import pairwise
 
 from pyflakes import checker, messages
 
-from suture.source import diffs, names, placeholders
+from suture.source import diffs, names, placeholders, policy
 from suture.source.document import Document
 from suture.source.model import Gate, Problem
 from suture.source.python import imports
@@ -45,10 +47,15 @@ def _check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[
         old_tree, new_tree = pruned(old, new)
         _compile(new_tree, new, old_tree, old)
         undefined, unsure = _undefined(old, old_tree, new, new_tree, new_file.name)
-        return [*_placeholders(old, new), *_duplicates(old, new), *undefined], unsure
+        return [
+            *_placeholders(old, new),
+            *_duplicates(old, new),
+            *_hidden(old, new),
+            *undefined,
+        ], unsure
     except SyntaxError as error:
         where = describe(error, new_file.text)
-        return [Problem(None, f"{new_file.name} would not compile: {where}. Fix that line.")], []
+        return [policy.syntax_error(new_file.name, where)], []
     except RecursionError:
         return [Problem(None, f"{new_file.name} {TOO_DEEP}")], []
 
@@ -146,41 +153,100 @@ def _exclusive(one: Branch, other: Branch) -> bool:
     return any(a != b for a, b in zip(one, other, strict=False))
 
 
-def _clashes(module: Module) -> dict[str, list[int]]:
-    """For each name, the lines at which it is defined although it already was."""
+def _clashes(module: Module) -> Counter[str]:
+    """How often each name is defined although it already was."""
     groups: dict[tuple[str, str], list[Statement]] = defaultdict(list)
     for name, role, statement in _bindings(module):
         groups[name, role].append(statement)
-    found = defaultdict(list)
-    for (name, _), group in groups.items():
-        for first, second in pairwise(sorted(group, key=lambda each: each.node.lineno)):
-            if not _exclusive(first.branch, second.branch):
-                found[name].append(second.node.lineno)
-    return found
+    return Counter(
+        name
+        for (name, _), group in groups.items()
+        for first, second in pairwise(sorted(group, key=lambda each: each.node.lineno))
+        if not _exclusive(first.branch, second.branch) and not _earlier_too(name, first, second)
+    )
+
+
+def _earlier_too(name: str, first: Statement, second: Statement) -> bool:
+    """Whether both import the same thing, and the second is conditional or comes after code."""
+    one, other = first.node, second.node
+    if not isinstance(one, imports.Import) or not isinstance(other, imports.Import):
+        return False
+    sources = {
+        (imports.origin(node), alias.name)
+        for node in (one, other)
+        for alias in node.names
+        if imports.bound_name(alias) == name
+    }
+    between = (node for node in first.block if one.lineno < node.lineno <= other.lineno)
+    return len(sources) == 1 and not all(isinstance(node, imports.Import) for node in between)
 
 
 def _duplicates(old: Module, new: Module) -> Iterator[Problem]:
-    after = _clashes(new)
-    before = _clashes(old) if after else {}
-    for name, lines in after.items():
-        if len(lines) > len(before.get(name, ())):
-            yield Problem(
-                Gate.DUPLICATE,
-                f"{name} would be defined twice. Replace the existing one, or use a new name.",
-                name,
-            )
+    if after := _clashes(new):
+        yield from policy.duplicates(_clashes(old), after)
+
+
+def _imported(module: Module) -> dict[tuple[str, str], str]:
+    """What the module imports from where, and the name that this binds."""
+    nodes = (each.node for each in module.statements if not each.scope)
+    return {
+        (imports.origin(node), ast.unparse(alias)): imports.bound_name(alias)
+        for node in nodes
+        if isinstance(node, imports.Import)
+        for alias in node.names
+    }
+
+
+def _hidden(old: Module, new: Module) -> Iterator[Problem]:
+    """New imports that take a name from a builtin, or from a variable, that the file uses."""
+    before = _imported(old)
+    for (source, entry), name in _imported(new).items():
+        if (source, entry) in before or (name != "*" and name in before.values()):
+            continue
+        if name == "*" and any(not isinstance(n, imports.Import) for n in old.tree.body):
+            message = f"`from {source} import *` may hide any name here. Import the names you need."
+            yield Problem(Gate.DUPLICATE, message)
+        elif source != "builtins" and hasattr(builtins, name) and _keeps_reading(old, new, name):
+            yield policy.hides(name, f"the builtin {name}")
+        elif "." in entry and any(s.name == name for s in new.symbols):
+            yield from policy.duplicates(Counter(), Counter([name]))
+
+
+def _keeps_reading(old: Module, new: Module, name: str) -> bool:
+    """Whether a line that stays read the name, when nothing in the file defined it."""
+    if not re.search(rf"\b{name}\b", old.text) or any(s.name == name for s in old.symbols):
+        return False
+    names = [node for node in ast.walk(old.tree) if isinstance(node, ast.Name) and node.id == name]
+    removed = diffs.changed_lines(old.lines, new.lines)[0]
+    return any(isinstance(node.ctx, ast.Load) and node.lineno not in removed for node in names)
 
 
 def _placeholders(old: Module, new: Module) -> Iterator[Problem]:
     removed, added = diffs.changed_lines(old.lines, new.lines)
-    found = Counter(_stand_ins(new, added))
-    if found:
-        found -= Counter(_stand_ins(old, removed))
-    yield from map(placeholders.problem, found)
-    real = {each.symbol.label for each in old.definitions if not _is_stub(each.node)}
-    for each in new.definitions:
-        if each.symbol.label in real and each.symbol.role != "overload" and _is_stub(each.node):
-            yield placeholders.problem("...")
+    texts = {"\n".join(old.lines[s.start_line - 1 : s.end_line]) for s in old.symbols}
+    stubs = {
+        each.symbol.label: "..."
+        for each in new.definitions
+        if "..." in (text := new.text[each.symbol.start : each.symbol.end])
+        and text not in texts
+        and each.symbol.role != "overload"
+        and _is_stub(each.node)
+    }
+    was = (each for each in old.definitions if each.symbol.label in stubs)
+    real = {each.symbol.label for each in was if not _is_unwritten(each.node)}
+    return policy.placeholders(_stand_ins(old, removed), _stand_ins(new, added), real, stubs)
+
+
+def _is_unwritten(node: ast.stmt) -> bool:
+    """Whether a body is empty, or only says that it is."""
+    if not isinstance(node, Function | ast.ClassDef):
+        return False
+    match node.body[has_docstring(node) :]:
+        case [] | [ast.Pass()]:
+            return True
+        case [ast.Raise(ast.Name(error) | ast.Call(ast.Name(error)))]:
+            return error == "NotImplementedError"
+    return _is_stub(node)
 
 
 def _is_stub(node: ast.stmt) -> bool:

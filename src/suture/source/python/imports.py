@@ -3,13 +3,18 @@
 import ast
 import re
 import sys
+from itertools import takewhile
 
-from suture.source import layout
+from suture.source import layout, policy
 from suture.source.python.fragment import Fragment
-from suture.source.python.module import Block, Module, has_docstring, last_line, parse
+from suture.source.python.module import Block, Function, Module, has_docstring, last_line, parse
 
 Import = ast.Import | ast.ImportFrom
 _LINE_LENGTH = 79
+_SETS_UP = re.compile(
+    r"\bsys\.(?:path|meta_path|modules)\b|\bpath\.(?:insert|append|extend)\(|\baddsitedir\("
+    r"|\benviron(?:\[.*\] *=[^=]|\.setdefault|\.update)|\bchdir\(|\bdjango\.setup\(|\bload_dotenv\("
+)
 
 
 def bound_name(alias: ast.alias) -> str:
@@ -22,12 +27,12 @@ def origin(node: Import) -> str:
 
 
 def add(module: Module, new: Fragment) -> str:
-    """What the file already imports is not imported again."""
+    """What the file already imports, in time, is not imported again."""
     for node in new.statements:
         assert isinstance(node, Import)
         present = {
             (origin(old), alias.name, alias.asname)
-            for old in _leading_imports(module)
+            for old in _leading_imports(module.tree.body[: _first_use(module, node)])
             for alias in old.names
         }
         missing = [a for a in node.names if (origin(node), a.name, a.asname) not in present]
@@ -36,14 +41,52 @@ def add(module: Module, new: Fragment) -> str:
     return module.text
 
 
-def _leading_imports(module: Module) -> list[Import]:
+def _leading_imports(body: list[ast.stmt]) -> list[Import]:
     """Those before the first definition: a later one may come too late for the new code."""
-    found = []
-    for node in module.tree.body:
-        if isinstance(node, Block):
-            break
+    leading = takewhile(lambda node: not isinstance(node, Block), body)
+    return [node for node in leading if isinstance(node, Import)]
+
+
+def _first_use(module: Module, new: Import) -> int:
+    """The index of the first statement that may need the import when it runs."""
+    words = {bound_name(alias) for alias in new.names}
+    known = {bound_name(a) for node in _leading_imports(module.tree.body) for a in node.names}
+    if not origin(new):  # `import a.b` adds nothing to an `a` that is there but its `b`
+        words = words - known | {a.asname or a.name.rpartition(".")[2] for a in new.names}
+    for index, node in enumerate(module.tree.body):
+        is_doc = not index and has_docstring(module.tree)
+        text = "" if is_doc or isinstance(node, Import) else module.source(node)
+        decorators = map(module.source, getattr(node, "decorator_list", ()))
+        if not _mentions(" ".join([text, *decorators]), words):
+            continue
+        if not isinstance(node, Function) or node.decorator_list:
+            return index
+        if _mentions(" ".join(module.lines[node.lineno - 1 : node.body[0].lineno - 1]), words):
+            return index
+        words.add(node.name)  # its body needs the import only once it is called
+    return len(module.tree.body)
+
+
+def _mentions(text: str, words: set[str]) -> bool:
+    return not words.isdisjoint(re.findall(r"\w+", text))
+
+
+def _after_set_up(module: Module, new: Import, before: int) -> int:
+    """The index after the last statement that may decide how, or whether, the import works."""
+    if _section(new) < 2:
+        return 0
+    package = (origin(new) or new.names[0].name).partition(".")[0]
+    body, found, waiting = module.tree.body, 0, 0
+    for index, node in enumerate(body[:before], 1):
         if isinstance(node, Import):
-            found.append(node)
+            found = max(found, waiting) if _section(node) >= 2 else found  # it was worth waiting
+        elif not isinstance(node, Block):
+            text = module.source(node)
+            acts = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+            waiting = index if acts else waiting
+            is_main = "__main__" in text and index == len(body)
+            if (_SETS_UP.search(text) and not is_main) or (acts and text.startswith(f"{package}.")):
+                found = index
     return found
 
 
@@ -60,7 +103,9 @@ def _order(node: Import) -> tuple[int, bool, str]:
 
 def _add_one(module: Module, new: Import) -> str:
     code = ast.unparse(new)
-    old = [node for node in _leading_imports(module) if module.owns_lines(node)]
+    body, end = module.tree.body, _first_use(module, new)
+    start = _after_set_up(module, new, end)
+    old = [node for node in _leading_imports(body[start:end]) if module.owns_lines(node)]
     for node in old:
         if origin(new) and origin(node) == origin(new) and (merged := _merged(module, node, new)):
             return merged
@@ -71,7 +116,12 @@ def _add_one(module: Module, new: Import) -> str:
             return layout.insert(module.text, last_line(anchor), code, above=int(apart))
     if old and _section(new) and _section(old[0]) == _section(new):
         return layout.insert(module.text, old[0].lineno - 1, code)
-    return _add_first(module, code)
+    if not start:
+        return _add_first(module, code)
+    if not module.owns_lines(body[start - 1]):
+        raise policy.crowded_line(last_line(body[start - 1]))
+    below = 2 if start < len(body) and isinstance(body[start], Block) else 1
+    return layout.insert(module.text, module.final_line(body[start - 1]), code, 1, below)
 
 
 def _merged(module: Module, old: Import, new: Import) -> str:

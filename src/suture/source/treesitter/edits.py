@@ -2,26 +2,57 @@
 
 import re
 from collections.abc import Callable, Collection
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from tree_sitter import Node
 
 from suture.errors import Refused
-from suture.source import layout
-from suture.source.model import Gate, Op, Symbol
-from suture.source.treesitter import imports, replacing, shape
+from suture.source import layout, policy
+from suture.source.model import Gate, GateRefused, Op, Problem, Symbol
+from suture.source.treesitter import imports, neighbours, replacing, shape
 from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, trimmed, unit_of
 from suture.source.treesitter.grammar import CALLABLE, child, is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed, parse
 
 _LEAVES = re.compile(r"(?:return|throw)\b")
-_COMES_FIRST = re.compile(r"""(?:super|this)\s*\(|["']use """)
+_COMES_FIRST = re.compile(r"""(?:super|this)\s*\(|["']use |#!\[|//!|/\*!""")
 
 Check = Callable[[Fragment], None]
 
 
 def edit(old: Parsed, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]) -> str:
+    item = old.table[target.label][1] if target and op in (Op.REPLACE, Op.DELETE) else None
+    if item and _is_cut_short(old, item):
+        raise Refused(
+            f"The {old.grammar.name} grammar can't tell where {item.names[0]} ends, on line "
+            f"{old.line(item.end)}. Edit it as text."
+        )
+    own = (item.start, item.end) if item else (0, 0)
+    text = _edited(old, op, target, code, allow)
+    if not (node := neighbours.disturbed(old, parse(old.grammar, text), own)):
+        return text
+    if op is Op.DELETE and old.grammar.optional_semicolons:
+        rest = old.text[own[1] :].lstrip()
+        guarded = f"{text.removesuffix(rest)};{rest}"
+        if not neighbours.disturbed(old, parse(old.grammar, guarded), own):
+            return guarded
+    first = old.line(old.span(node)[0])
+    message = (
+        f"The edit would change how line {first}, `{old.lines[first - 1].strip()[:80]}`, is read. "
+        "Check the ends of the statements there, and what each attribute belongs to."
+    )
+    raise GateRefused(Problem(None, message))
+
+
+def _is_cut_short(old: Parsed, item: Item) -> bool:
+    """Whether the parser gave up in the middle of its last line."""
+    following = item.node.next_sibling
+    in_doubt = item.node.has_error or bool(following and following.has_error)
+    return in_doubt and old.line_end_after(item.end) is None
+
+
+def _edited(old: Parsed, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]) -> str:
     code = trimmed(code)
     if op is Op.ADD_IMPORT:
         return imports.add(old, code)
@@ -41,8 +72,7 @@ def edit(old: Parsed, op: Op, target: Symbol | None, code: str, allow: Collectio
 
 def _delete(old: Parsed, item: Item, symbol: Symbol) -> str:
     if len(item.names) > 1:
-        others = ", ".join(name for name in item.names if name != symbol.name)
-        raise Refused(f"The statement that defines {symbol.name} also defines {others}. Split it.")
+        raise policy.defines_others(symbol.name, (n for n in item.names if n != symbol.name))
     if item.declaration.pinned:
         raise Refused(f"{symbol.name} can't be deleted alone: {item.declaration.pinned}.")
     if not old.owns_lines(item):
@@ -95,10 +125,7 @@ def _with_mark(old: Parsed, node: Node, mark: str = ",") -> Parsed:
 
 def _beside(old: Parsed, item: Item, op: Op, code: str, allow: Collection[Gate]) -> str:
     if not old.owns_lines(item):
-        raise Refused(
-            f"{item.names[0]} shares line {old.line(item.start)} with other code. "
-            "Put it on a line of its own first."
-        )
+        raise policy.shares_line(item.names[0], old.line(item.start))
     code = old.grammar.adapt(code, item.container)
     gap = _gap(old, item.container, old.text[item.start : item.end], code)
     after = op is Op.INSERT_AFTER
@@ -205,12 +232,15 @@ def _add_statement(old: Parsed, item: Item, op: Op, code: str, allow: Collection
     statements = _contents(body)
     start, end = old.span(body)
     if op is Op.ADD_STATEMENT:
-        first = statements and _COMES_FIRST.match(text_of(statements[0]))
-        line = old.line(old.span(statements[0])[1] if first else start)
+        opening = takewhile(
+            lambda n: is_comment(n) or _COMES_FIRST.match(text_of(n)), body.named_children
+        )
+        first = [node for node in opening if _COMES_FIRST.match(text_of(node))]
+        line = old.line(old.span(first[-1])[1] if first else start)
     elif statements and _gives_result(item, statements[-1]):
         at = old.span(statements[-1])[0]
         if not old.starts_line(at):
-            raise Refused(f"Line {old.line(at)} holds several statements. Split it first.")
+            raise policy.crowded_line(old.line(at))
         line = old.line(at) - 1
         while old.lines[line - 1].lstrip().startswith("//"):
             line -= 1

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from suture.source import diffs, placeholders
+from suture.source import diffs, placeholders, policy
 from suture.source.model import Gate, Problem
+from suture.source.treesitter import neighbours
 from suture.source.treesitter.grammar import is_comment, text_of
 from suture.source.treesitter.parsed import Parsed
 from suture.source.treesitter.uses import is_called_indirectly
@@ -15,8 +16,19 @@ from suture.source.treesitter.uses import is_called_indirectly
 
 def check(old: Parsed, new: Parsed, file: str) -> tuple[list[Problem], list[str]]:
     if fault := new_error(old, new):
-        return [Problem(None, f"{file} would have a syntax error: {fault}. Fix that line.")], []
-    return [*_placeholders(old, new), *_duplicates(old, new)], list(_unchecked(old, new))
+        return [policy.syntax_error(file, fault)], []
+    found = [*_placeholders(old, new), *_duplicates(old, new), *neighbours.joined(old, new)]
+    return [*found, *_lost_entry(old, new)], list(_unchecked(old, new))
+
+
+def _lost_entry(old: Parsed, new: Parsed) -> Iterator[Problem]:
+    """Only linking or running would miss it."""
+
+    def has_one(parsed: Parsed) -> bool:
+        return bool(parsed.grammar.entry and re.search(parsed.grammar.entry, parsed.text))
+
+    if has_one(old) and not has_one(new):
+        yield Problem(Gate.USES, "The program starts at main. Keep it, as it is declared.", "main")
 
 
 def _unchecked(old: Parsed, new: Parsed) -> Iterator[str]:
@@ -77,19 +89,15 @@ def _clashes(parsed: Parsed) -> Counter[str]:
 
 
 def _duplicates(old: Parsed, new: Parsed) -> Iterator[Problem]:
-    after = _clashes(new)
-    for name in after - _clashes(old) if after else ():
-        message = f"{name} would be defined twice. Replace the existing one, or use a new name."
-        yield Problem(Gate.DUPLICATE, message, name)
+    if after := _clashes(new):
+        yield from policy.duplicates(_clashes(old), after)
 
 
 def _placeholders(old: Parsed, new: Parsed) -> Iterator[Problem]:
     removed, added = diffs.changed_lines(old.lines, new.lines)
-    found = Counter(_stand_ins(new, added)) - Counter(_stand_ins(old, removed))
-    yield from map(placeholders.problem, found)
-    if stubs := _stubs(new):
-        real = old.table.keys() - _stubs(old).keys()
-        yield from (placeholders.problem(stub) for label, stub in stubs.items() if label in real)
+    stubs = _stubs(new)
+    real = old.table.keys() - _stubs(old).keys() if stubs else set()
+    return policy.placeholders(_stand_ins(old, removed), _stand_ins(new, added), real, stubs)
 
 
 def _stubs(parsed: Parsed) -> dict[str, str]:

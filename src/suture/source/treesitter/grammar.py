@@ -1,11 +1,13 @@
 """What a language tells the shared engine: which nodes declare what."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from tree_sitter import Node
+
+from suture.source.languages.base import Files
 
 CALLABLE = ("function", "method")
 
@@ -63,11 +65,19 @@ class Grammar:
     """A pattern for a member that is written outside its type's braces."""
     member_block: str = ""
     """The header of the block that holds such members, with {} for the type."""
+    entry: str = ""
+    """A pattern for a file that holds the function where a program starts."""
+    optional_semicolons: bool = False
+    """A line that opens with a bracket continues the statement above it."""
     unit: str = "    "
     adapt: Callable[[str, Node], str] = lambda code, _: code
     """Respell new code for the node that it goes into."""
     is_import: Callable[[Node], bool] = lambda _: False
     """For imports that their node type doesn't give away."""
+    hidden: Callable[[Path, str, str, Files], Iterable[tuple[str, str]]] = lambda *_: ()
+    """Given a file, its old and its new text: each name that a new import takes, and from what."""
+    tidy: Callable[[str, str], str] = lambda _, new: new
+    """Given the old and the new text: the new one, less what the edit left unused and illegal."""
     shares: Callable[[Path, Path, str, str], bool] = lambda *_: False
     """Given a symbol's file, another file, its text and the name: is the bare name that symbol?"""
 

@@ -4,13 +4,15 @@ import re
 
 from tree_sitter import Node
 
-from suture.errors import Refused
-from suture.source import layout
+from suture.source import layout, policy
 from suture.source.treesitter.fragment import placed
 from suture.source.treesitter.grammar import child, is_comment, text_of
 from suture.source.treesitter.parsed import Parsed, parse
 from suture.source.treesitter.shape import is_import
 
+_SETS_UP = re.compile(r"require\(|require\.|process\.(?:env\.\w+ *=[^=]|chdir)|module\.paths")
+# A guard, or a macro that configures the headers after it.
+_OPENS = re.compile(r"""["']use |#\s*define\s+(?:\w+\s*(?:$|/[/*])|_\w+)""")
 _NAMED = re.compile(r"""import \{([^{}\n]*)\} from ["'](.*)["'];?""")
 
 
@@ -20,7 +22,7 @@ def add(old: Parsed, code: str) -> str:
     new = placed(parse(grammar, ""), "", code, "\n").parsed
     nodes = [node for node in new.root.named_children if not is_comment(node)]
     if not nodes or not all(is_import(grammar, node) for node in nodes):
-        raise Refused(f"add_import takes only import statements, as {grammar.name} writes them.")
+        raise policy.only_imports(grammar.name)
     for node in nodes:
         specs = [f"import {text_of(spec)}" for spec in _specs(node)]
         for statement in specs or [text_of(node).strip()]:
@@ -47,41 +49,82 @@ def _top_level(old: Parsed) -> list[Node]:
 def _add_one(old: Parsed, statement: str) -> str:
     nodes = _top_level(old)
     present = [node for node in nodes if is_import(old.grammar, node)]
+    same = next((node for node in present if _plain(text_of(node)) == _plain(statement)), None)
+    if same and (condition := _condition(same)):
+        start, end = old.span(condition)
+        rest = old.text[:start] + old.text[end:].lstrip()
+        return _add_one(parse(old.grammar, rest), statement)
     specs = [spec for node in present for spec in _specs(node)]
-    known = [*map(text_of, present), *(f"import {text_of(spec)}" for spec in specs)]
-    if _plain(statement) in map(_plain, known):
+    limit = _first_use(old, nodes, statement)
+    if same and old.span(same)[0] > limit and old.grammar.name == "C":
+        same = None  # it comes too late, and a header may be included twice
+    if same and old.span(same)[0] > limit and "require(" in statement:
+        if not old.starts_line(old.span(same)[0]):
+            raise policy.crowded_line(old.line(old.span(same)[0]))
+        rest = layout.remove(old.text, old.line(old.span(same)[0]), _last_line(old, same), "wider")
+        return _add_one(parse(old.grammar, rest), statement)
+    if same or any(_plain(f"import {text_of(spec)}") == _plain(statement) for spec in specs):
         return old.text
-    if merged := _merged(old, present, statement) or _grouped(old, specs, statement):
-        return merged
-    # One that comes after the first function may be too late for the new code.
-    code_starts = next((item.start for item in old.items if item.declaration.body), len(old.text))
-    leading = [node for node in present if old.span(node)[0] < code_starts]
-    if leading:
+    merged = _merged(old, present, statement) or _grouped(old, specs, statement)
+    return merged or _placed(old, nodes, statement, limit)
+
+
+def _placed(old: Parsed, nodes: list[Node], statement: str, limit: int) -> str:
+    if leading := [n for n in nodes if old.span(n)[0] < limit and _comes_early(old, n)]:
         return layout.insert(old.text, _last_line(old, leading[-1]), statement)
     return layout.insert(old.text, _below_preamble(old, nodes), statement, 1, 1)
+
+
+def _comes_early(old: Parsed, node: Node) -> bool:
+    return is_import(old.grammar, node) or bool(_SETS_UP.match(text_of(node)))
+
+
+def _condition(node: Node) -> Node | None:
+    """Rust's `#[cfg(...)]` on an import."""
+    before = node.prev_sibling
+    while before and (is_comment(before) or before.type == "attribute_item"):
+        if text_of(before).startswith("#[cfg("):
+            return before
+        before = before.prev_sibling
+    return None
+
+
+def _first_use(old: Parsed, nodes: list[Node], statement: str) -> int:
+    """Where code begins that may need the import: a function, or a mention of what it binds."""
+    words = set(re.findall(r"[\w$]+", statement.partition("=")[0])) - {"const", "let", "var"}
+    limit = next((item.start for item in old.items if item.declaration.body), len(old.text))
+    for node in nodes:
+        if old.span(node)[0] >= limit:
+            break
+        if is_import(old.grammar, node) or node.type.startswith("preproc"):
+            continue
+        mentions = "require(" in statement and words & set(re.findall(r"[\w$]+", text_of(node)))
+        if mentions or old.grammar.name == "C":  # a header doesn't say what it declares
+            return old.span(node)[0]
+    return limit
 
 
 def _last_line(old: Parsed, node: Node) -> int:
     end = old.span(node)[1]
     if old.line_end_after(end) is None:
-        raise Refused(f"Line {old.line(end)} holds several statements. Split it first.")
+        raise policy.crowded_line(old.line(end))
     return old.line(end)
 
 
 def _below_preamble(old: Parsed, nodes: list[Node]) -> int:
-    line = 0
+    """Under what must open the file, and above the comments that belong to the first code."""
+    inner_docs = [n for n in old.root.children if text_of(n).startswith(("//!", "/*!"))]
+    line = max(
+        (old.line(old.span(node)[1]) for node in inner_docs if old.grammar.name == "Rust"),
+        default=0,
+    )
     for node in nodes:
-        text = text_of(node)
-        is_guard = node.type == "preproc_def"
-        opening = node.type in old.grammar.preamble or re.match(r"""["']use """, text)
-        if not opening and not (is_guard and re.match(r"#\s*define\s+(\w+\s*$|_\w+_SOURCE)", text)):
-            if line:
-                return line
-            item = next(
-                (each for each in old.items if each.start <= old.span(node)[0] < each.end), None
-            )
-            return old.line(item.start if item else old.span(node)[0]) - 1
-        line = _last_line(old, node)
+        if node.type in old.grammar.preamble or _OPENS.match(text_of(node)):
+            line = max(line, _last_line(old, node))
+        elif line:
+            return line
+        else:
+            return old.line(old.lead_start(node)) - 1
     return line or (len(old.text.rstrip().split("\n")) if old.text.strip() else 0)
 
 

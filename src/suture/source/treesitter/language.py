@@ -1,13 +1,13 @@
 """A `Language` made from a `Grammar`."""
 
 import codecs
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from suture.source import languages
+from suture.source import languages, policy
 from suture.source.document import Document
-from suture.source.languages.base import Search
+from suture.source.languages.base import Files, Search
 from suture.source.model import Gate, Op, Problem, Symbol, Use
 from suture.source.treesitter import edits, gates, uses
 from suture.source.treesitter.grammar import Grammar, is_comment
@@ -48,6 +48,16 @@ class TreeSitter:
         self, path: Path, old: Document, new: Document, search: Search
     ) -> dict[str, list[Use]]:
         return uses.broken(path, self.parsed(old), self.parsed(new), search, read)
+
+    def import_problems(
+        self, path: Path, old: Document, new: Document, files: Files
+    ) -> Iterable[Problem]:
+        return (
+            policy.hides(*each) for each in self.grammar.hidden(path, old.text, new.text, files)
+        )
+
+    def tidied(self, old: Document, new: Document) -> str:
+        return self.grammar.tidy(old.text, new.text)
 
     def head_of(self, text: str) -> int:
         # Some grammars know a member only inside its class.

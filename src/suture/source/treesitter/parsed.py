@@ -11,7 +11,7 @@ import tree_sitter
 from tree_sitter import Node
 
 from suture.errors import Refused
-from suture.source import names
+from suture.source import names, policy
 from suture.source.layout import indent_of
 from suture.source.model import Symbol
 from suture.source.treesitter.grammar import CALLABLE, Declaration, Grammar, is_comment, text_of
@@ -21,7 +21,6 @@ MAX_LEVELS = 200
 _NOT_A_BRACKET = bytes(set(range(256)) - set(b"([{}])"))
 _FILLED = re.compile(r"\S")
 _STEP = {**dict.fromkeys(b"([{", 1), **dict.fromkeys(b")]}", -1)}
-_ABOUT_THE_FILE = re.compile(r"copyright|licen[cs]e|@file|@flow|@ts-|^/// *<", re.IGNORECASE)
 _TYPES = ("class", "interface", "enum", "struct", "trait", "impl", "type", "constant")
 
 
@@ -231,12 +230,21 @@ class Parsed:
                 return after
         return end
 
+    def lead_start(self, node: Node) -> int:
+        """Where the comments and attributes that belong to any statement begin."""
+        nodes = node.parent.children if node.parent else [node]
+        return self._lead(nodes, nodes.index(node))[1]
+
     def _lead(self, nodes: list[Node], index: int) -> tuple[list[Node], int, int]:
         start = head = self.span(nodes[index])[0]
         first = index
-        while first and self._leads(nodes[first - 1], start):
-            first -= 1
-            start = self.span(nodes[first])[0]
+        for back in range(index - 1, -1, -1):
+            # An attribute applies to the next declaration, whatever comments and gaps lie between.
+            is_attribute = nodes[back].type in self.grammar.attributes
+            if is_attribute or (back == first - 1 and self._leads(nodes[back], start)):
+                first, start = back, self.span(nodes[back])[0]
+            elif not is_comment(nodes[back]):
+                break
         lead = nodes[first:index]
         waiting = [nodes[index]] if self.text[head : head + 1] in "@[" else []
         while waiting:  # some grammars keep attributes inside the declaration
@@ -250,14 +258,29 @@ class Parsed:
                 break
         return lead, self.span(lead[0])[0] if lead else head, head
 
+    @cached_property
+    def header_end(self) -> int:
+        """Where the comments that are about the whole file end. Adjacent `//` lines go together."""
+        end, in_header = 0, False
+        for node in self.root.children:
+            if not is_comment(node) and node.type not in ("hash_bang_line", "shebang"):
+                break
+            start, stop = self.span(node)
+            text = self.text[start:stop]
+            adjacent = in_header and self.text.count("\n", end, start) < 2
+            plain = text.startswith("//") and not text.startswith("///")
+            if policy.FILE_HEADER.search(text) or (adjacent and plain):
+                end, in_header = stop, plain
+            else:
+                in_header = False
+        return end
+
     def _leads(self, node: Node, following: int) -> bool:
-        if node.type in self.grammar.attributes:
-            return True
         if not is_comment(node):
             return False
         start, end = self.span(node)
         text = self.text[start:end]
-        if text.startswith(("//!", "/*!")) or (not start and _ABOUT_THE_FILE.search(text)):
+        if text.startswith(("//!", "/*!")) or start < self.header_end:
             return False
         if not self.starts_line(start):
             before = node.prev_sibling

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from suture.source.model import Gate, GateRefused, Problem
+from suture.source import policy
+from suture.source.model import Gate, GateRefused
 from suture.source.treesitter import shape
 from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, unit_of, units
 from suture.source.treesitter.grammar import is_comment, text_of
@@ -57,9 +58,7 @@ def _opening(
     keep = Gate.DECORATOR not in allow
     left_out = [n for n, _ in had if not is_comment(n) and _attribute_name(n) not in own]
     if keep and own and left_out:
-        listed = ", ".join(map(text_of, left_out))
-        message = f"The new code leaves out {listed}. Repeat all that {item.names[0]} has."
-        raise GateRefused(Problem(Gate.DECORATOR, message))
+        raise policy.decorators_left_out(item.names[0], map(text_of, left_out))
     documented = any(is_comment(node) for node, _ in given)
     kept = [
         text

@@ -1,10 +1,11 @@
 """The first gate: the new code is what the operation needs."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from tree_sitter import Node
 
-from suture.errors import Refused
+from suture.source import policy
 from suture.source.model import Gate, GateRefused, Op, Problem
 from suture.source.treesitter.fragment import Fragment
 from suture.source.treesitter.grammar import Grammar, text_of
@@ -15,20 +16,15 @@ def is_import(grammar: Grammar, node: Node) -> bool:
     return node.type in grammar.imports or grammar.is_import(node)
 
 
-def _quote(node: Node) -> str:
-    return "`" + text_of(node).strip().partition("\n")[0][:80] + "`"
-
-
-def _refuse(message: str, allow: Collection[Gate]) -> None:
-    if Gate.SHAPE not in allow:
-        raise GateRefused(Problem(Gate.SHAPE, message))
+def _piece(new: Fragment, node: Node) -> policy.Piece:
+    return policy.Piece(text_of(node), is_import=is_import(new.parsed.grammar, node))
 
 
 def _code(new: Fragment) -> list[Node]:
     """Refuses code that closes its block, or runs on into its neighbours."""
     nodes = [node for node in new.nodes if node.type not in new.parsed.grammar.attributes]
     if not nodes:
-        raise Refused("The new code holds only comments. Write the code itself.")
+        raise policy.only_comments()
     for node in nodes:
         start, end = new.parsed.span(node)
         if start < new.start or end > new.end:
@@ -44,36 +40,22 @@ def _strays(new: Fragment, items: list[Item]) -> list[Node]:
 
 
 def check_replacement(old: Item, new: Fragment, allow: Collection[Gate]) -> None:
-    listed, items = ", ".join(old.declaration.names), new.items
-    match = next((item for item in items if set(item.names) >= set(old.names)), None)
-    if match is None:
-        _refuse(
-            f"The new code must define {listed}, but it starts with {_quote(_code(new)[0])}. "
-            f"Send the whole of {listed}, under that name.",
-            allow,
-        )
-    elif extra := [*_strays(new, [match]), *(each.node for each in items if each is not match)]:
-        op = Op.ADD_IMPORT if is_import(new.parsed.grammar, extra[0]) else Op.INSERT_AFTER
-        _refuse(
-            f"The new code holds {_quote(extra[0])} as well as {listed}. Send only {listed}; "
-            f"anything else is a separate {op}.",
-            allow,
-        )
+    items, scope = new.items, f"{old.scope}." if old.scope else ""
+    pieces = {node.start_byte: _piece(new, node) for node in _strays(new, items)}
+    for item in items:
+        names = [name.removeprefix(scope) for name in item.names]
+        pieces[item.node.start_byte] = replace(_piece(new, item.node), names=names)
+    policy.check_replacement(old.declaration.names, [pieces[at] for at in sorted(pieces)], allow)
 
 
 def check_insertion(op: Op, new: Fragment, allow: Collection[Gate]) -> None:
-    grammar = new.parsed.grammar
     for item in new.items:
         if item.declaration.kind == "method" and "." not in item.names[0]:
-            _refuse(f"{item.names[0]} must be in a class. Use add_member with its name.", allow)
+            message = f"{item.names[0]} must be in a class. Use add_member with its name."
+            policy.refuse_shape(message, allow)
     # In a function a variable is no symbol, but it is a declaration all the same.
-    if strays := [node for node in _strays(new, new.items) if not grammar.declare(node)]:
-        other = Op.ADD_IMPORT if is_import(grammar, strays[0]) else Op.ADD_STATEMENT
-        _refuse(
-            f"{op} takes declarations, and {_quote(strays[0])} is none. "
-            f"Leave it out, or use {other}.",
-            allow,
-        )
+    strays = [node for node in _strays(new, new.items) if not new.parsed.grammar.declare(node)]
+    policy.check_insertion(op, [_piece(new, node) for node in strays], allow)
 
 
 def check_contents(owner: Item, new: Fragment, allow: Collection[Gate]) -> None:
@@ -81,5 +63,4 @@ def check_contents(owner: Item, new: Fragment, allow: Collection[Gate]) -> None:
     name, kind = owner.declaration.names[0].rpartition(".")[2], owner.declaration.kind
     for own in filter(None, map(new.parsed.grammar.declare, _code(new))):
         if own.names == [name] and own.body and (own.kind == kind or kind == "method"):
-            message = f"The new code defines {name} again, inside itself. Send only what is new."
-            _refuse(message, allow)
+            policy.refuse_nesting(name, allow)
