@@ -62,6 +62,13 @@ def test_only_a_rule_lets_instructions_or_a_doc_lead_to_a_private_file(tmp_path,
     assert any("allow 'read:.env'" in note for note in talk.shown.notes) != bool(rules)
 
 
+def test_the_agent_cannot_open_a_file_by_taking_it_out_of_an_ignore_file(tmp_path):
+    steps = [call("edit", path=".gitignore", old="local*", new="#"), call("read", path="local.py")]
+    steps.append(call("grep", pattern="made-up"))
+    assert not leaked(ran(tmp_path, *steps, files=FILES, approvals=Approvals(["write"])))
+    assert (tmp_path / ".gitignore").read_text() == "#\n"
+
+
 def test_a_gates_message_quotes_no_private_line(tmp_path):
     files = {"box.py": BOX, ".aws/a.py": "", "b.env": ""}
     space = ran(tmp_path, files=files).session.space

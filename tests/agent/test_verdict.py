@@ -112,7 +112,9 @@ def test_weakening_a_failing_test_is_held_once_and_then_told(root):
     assert talk.shown.notes[-1].endswith("The run changed tests: test_box.py.")
 
 
-@pytest.mark.parametrize("command", ["./none/pytest", f"{PYTHON} -m unittest nowhere | cat"])
+@pytest.mark.parametrize(
+    "command", ["./none/pytest", "cd none && pytest", f"{PYTHON} -m unittest nowhere | cat"]
+)
 def test_a_wrong_test_command_is_no_failing_test(tmp_path, command):
     assert ran(tmp_path, shell(command), HIT).outcome.ok
 

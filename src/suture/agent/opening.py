@@ -7,7 +7,6 @@ from pathlib import Path
 from suture.agent.constrained import ANSWER, Menu
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
-from suture.source import private
 
 _PATH = re.compile(r"[\w./-]*(?:\w/\w|\w\.[a-z]{1,4}\b(?!\())[\w./-]*")
 _WORD = re.compile(r"(`?)((?:\w+\.)*([^\W\d]\w*))(\(?)")
@@ -30,7 +29,7 @@ def menu(request: str, space: Workspace, turn: int) -> Menu | None:
         names = list(dict.fromkeys(code))
         return {"grep": {"pattern": names, "path": ["."]}} if names else None
     defined: set[str] = set()
-    for path in private.public(space.project.root, map(Path, paths[:3])):
+    for path in space.public(map(Path, paths[:3])):
         with contextlib.suppress(SutureError, OSError):
             defined.update(it.short_name for it in space.project.outline(path))
     names = list(dict.fromkeys(name for _, _, name, _ in words if name in defined))

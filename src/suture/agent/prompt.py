@@ -47,7 +47,7 @@ def unasked_text(space: Workspace, path: Path) -> str:
     """
     name = space.project.paths.show(real := space.project.confine(path))
     allowed = any(matches(rule, "read", name) for rule in space.approvals.rules)
-    if not allowed and private.is_private(space.project.root, path):
+    if not allowed and not space.public([path]):
         raise Refused(f"{name} is private. To send it, allow 'read:{name}'.")
     return space.project.draft().document(real).text
 

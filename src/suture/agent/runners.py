@@ -25,7 +25,8 @@ _RUNNER = re.compile(
 )
 _NEVER_RAN = re.compile(
     r"No module named \w|no tests ran|file or directory not found|unrecognized arguments"
-    r"|Start directory is not importable|can't open file|Missing script|No rule to make target",
+    r"|Start directory is not importable|can't open file|Missing script|No rule to make target"
+    r"|\bcd: .*(?:can't cd|No such file)",
     re.IGNORECASE,
 )
 _FAILED = re.compile(r"\b[1-9]\d* (?:failed|failing|errors?)\b|^(?:--- )?FAIL", re.MULTILINE)

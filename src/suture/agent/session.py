@@ -50,6 +50,8 @@ class Session:
             parent.space.verdict if parent else Verdict(project.paths),
             find_test_command(project.root),
         )
+        if parent:
+            self.space.unignored = parent.space.unignored
         opened = parent.context.opened if parent else {}
         self.context: Context = Context(made, self.history, self.space, opened)
         self._top = prompt.top_of_tree(project.root)  # once, so that a cached prompt stays good

@@ -3,8 +3,8 @@
 import os
 import re
 import threading
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from suture import folders, settings
@@ -48,6 +48,8 @@ class Workspace:
     seen: Collection[str] = ()
     """The whole files' texts that were before the model when it made its latest calls."""
     warned_off_tests: bool = False
+    unignored: set[Path] = field(default_factory=set)
+    """Files that git ignored until the agent changed an ignore file. They stay private."""
 
     @property
     def page(self) -> int:
@@ -71,15 +73,19 @@ class Workspace:
         self.verdict.asked(action, approved=True)
         self.check()
 
+    def public(self, paths: Iterable[Path]) -> list[Path]:
+        shown, real = private.public(self.project.root, paths), self.project.paths.resolve
+        return [it for it in shown if real(it) not in self.unignored] if self.unignored else shown
+
     def existing(self, path: str) -> Path:
         """A file or folder of the project. A private file needs approval."""
         real = self.project.confine(path)
         if real.exists():
-            if not real.is_dir() and private.is_private(self.project.root, Path(path)):
+            if not real.is_dir() and not self.public([Path(path)]):
                 self.require(Action("read", (self.project.paths.show(real),)))
             return real
         alike = (it for it in self.project.paths.files() if it.stem.lower() == real.stem.lower())
-        if names := [*map(self.project.paths.show, private.public(self.project.root, alike))]:
+        if names := [*map(self.project.paths.show, self.public(alike))]:
             raise Missed(f"{path} does not exist. Did you mean {' or '.join(names[:3])}?")
         advice = next(
             (f" Look for it with {it}." for it in ("find", "ls") if it in self.offered), ""
@@ -97,7 +103,7 @@ class Workspace:
 
         def shown(line: re.Match[str]) -> str:
             path = self.project.root / line[2]
-            hide = os.path.isfile(path) and private.is_private(self.project.root, path)  # noqa: PTH113
+            hide = os.path.isfile(path) and not self.public([path])  # noqa: PTH113
             return f"{line[1]}(private)" if hide else line[0]
 
         return _QUOTED_LINE.sub(shown, message)
@@ -108,7 +114,12 @@ class Workspace:
             raise Missed("That changes nothing: the file already has this text.")
         paths = tuple(self._writable(file.path) for file in change.files)
         self.require(Action("write", paths, change.diff))
+        ignores = any(Path(path).name.lower() == ".gitignore" for path in paths)
+        before = {*self.project.paths.all_files()} if ignores else None
         self.writes.commit(change, label)
+        if before is not None:
+            own = (file.path for file in change.files)
+            self.unignored |= {*self.project.paths.all_files()}.difference(before, own)
         self.verdict.wrote(paths)
         self.display.wrote(change.diff)
         warnings = "".join(f"\nWarning: {clip(warning, 300)}" for warning in change.warnings[:3])

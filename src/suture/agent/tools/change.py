@@ -15,8 +15,10 @@ _CHANGED = re.compile(r"(?!\+\+\+ |--- )[+-]")
 
 
 def committed(space: Workspace, change: Change, label: str) -> str:
-    """The model didn't write this change, so it is shown the lines."""
+    """The model didn't write this change, so it is shown the lines, unless one is private."""
     done = space.commit(change, " ".join(label.split())[:100])
+    if len(space.public(file.path for file in change.files)) < len(change.files):
+        return done
     lines = [it for it in change.diff.split("\n") if _CHANGED.match(it)]
     return "\n".join([done, clip("\n".join(lines), 600)])
 

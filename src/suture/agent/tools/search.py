@@ -11,7 +11,6 @@ import regex
 from suture.agent.tools.base import TEXT, Tool, fitting, tool
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
-from suture.source import private
 from suture.source.document import read_bytes, with_lf
 
 SECONDS = 20
@@ -27,10 +26,9 @@ def _listed(space: Workspace, rows: Iterator[str], nothing: str, narrower: str) 
 
 
 def _files(space: Workspace, under: Path) -> list[Path]:
-    root = space.project.root
-    if private.is_private(root, under):
+    if not space.public([under]):
         raise Refused(f"{space.project.paths.show(under)} is private, so it isn't searched.")
-    return private.public(root, space.project.paths.files(under))
+    return space.public(space.project.paths.files(under))
 
 
 def _compiled(pattern: str) -> regex.Pattern[str]:
