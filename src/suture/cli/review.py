@@ -11,6 +11,7 @@ from pathlib import Path
 
 from suture.cli import terminal
 from suture.errors import Refused, SutureError
+from suture.guided.trial import remembered
 from suture.source.draft import decode
 from suture.source.model import Change, Gate
 from suture.source.project import Project
@@ -45,6 +46,27 @@ def review(
         if answer in ("e", "edit"):
             change = _edited(project, change, allow)
             show(change, change.warnings, as_json)
+
+
+def confirm(question: str) -> bool:
+    while (answer := _ask(question).lower()) not in ("y", "yes", "n", "no", "q"):
+        pass
+    return answer.startswith("y")
+
+
+def agree_on_tests(command: str | None, folder: Path) -> str | None:
+    """The test command that the user agrees to run, which is remembered."""
+    answer = "e"
+    if command:
+        question = f"Run `{terminal.plain(command)}`? [y]es, [n]o, or [e]nter another command: "
+        while (answer := _ask(question).lower()[:1]) not in ("y", "n", "q", "e"):
+            pass
+    if answer == "e":
+        command = _ask("Test command: ")
+    if not command or answer in "nq":
+        return None
+    remembered.remember(folder, command)
+    return command
 
 
 def _ask(question: str) -> str:

@@ -46,6 +46,11 @@ def find_test_command(folder: Path) -> str | None:
     )
 
 
+def has_manifest(folder: Path) -> bool:
+    names = ("package.json", *_MANIFESTS, *_PYTHON_MANIFESTS)
+    return any((folder / name).is_file() for name in names)
+
+
 def python_for(folder: Path) -> str:
     """The interpreter that a project's code expects: its own environment's, else the shell's."""
     inside = Path("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
@@ -84,7 +89,7 @@ def _python(folder: Path) -> str | None:
 def _uses_pytest(folder: Path, tests: list[Path]) -> bool:
     if (folder / "pytest.ini").exists() or (folder / "conftest.py").exists():
         return True
-    return any("pytest" in _text(folder / path) for path in (*_PYTHON_MANIFESTS, *tests))
+    return any("pytest" in _text(folder / path) for path in [*map(Path, _PYTHON_MANIFESTS), *tests])
 
 
 def _package_script(folder: Path) -> str | None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import os
 import signal
 import subprocess
@@ -36,6 +37,8 @@ class Finished:
     peak_bytes: int = 0
     limit: str = ""
     """Why it was stopped, as in `did not finish in 5 s`."""
+    last_output: float = 0.0
+    """How many seconds in it last printed something."""
 
     @property
     def not_found(self) -> bool:
@@ -50,20 +53,21 @@ def run(
     check: Callable[[], None] | None = None,
     *,
     memory: int | None = None,
+    silence: float = math.inf,
     env: Mapping[str, str] | None = None,
 ) -> Finished:
     """Run a shell command line, or a program with its arguments.
 
     `check` is called while waiting, and raises to stop the command. `memory` is in bytes, for all
-    of its processes together; by default, three quarters of the machine's. `env` replaces the
-    environment.
+    of its processes together; by default, three quarters of the machine's. `silence` is how
+    long it may print nothing. `env` replaces the environment.
     """
     mark = f"SUTURE_COMMAND_{uuid.uuid4().hex}"
     memory = memory or psutil.virtual_memory().total * 3 // 4
-    start, end = bytearray(), bytearray()
     began = time.monotonic()
+    output = _Output(began)
     process = _start(command, folder, {**(os.environ if env is None else env), **_QUIET, mark: "1"})
-    reader = threading.Thread(target=_drain, args=(process.stdout, start, end), daemon=True)
+    reader = threading.Thread(target=output.drain, args=(process.stdout,), daemon=True)
     family: set[psutil.Process] = set()
     status, peak, limit = None, 0, ""
     try:
@@ -79,12 +83,13 @@ def run(
                     limit = f"used more than {memory >> 20} MiB of memory"
                 elif time.monotonic() - began > timeout:
                     limit = f"did not finish in {timeout:.3g} s"
+                elif time.monotonic() - output.latest > silence:
+                    limit = f"printed nothing for {silence:.3g} s"
     finally:
         _end(process, family, mark)
     seconds = time.monotonic() - began
     reader.join(2)
-    gap = b"\n[...]\n" if len(end) >= KEPT_BYTES else b""
-    return Finished(status, bytes(start + gap + end).decode(errors="replace"), seconds, peak, limit)
+    return Finished(status, output.text(), seconds, peak, limit, output.latest - began)
 
 
 def _start(
@@ -106,11 +111,21 @@ def _start(
     )
 
 
-def _drain(pipe: io.BufferedReader, start: bytearray, end: bytearray) -> None:
-    with pipe:
-        while data := pipe.read1():
-            (start if len(start) < KEPT_BYTES else end).extend(data)
-            del end[:-KEPT_BYTES]
+class _Output:
+    def __init__(self, began: float) -> None:
+        self._start, self._end = bytearray(), bytearray()
+        self.latest = began
+
+    def drain(self, pipe: io.BufferedReader) -> None:
+        with pipe:
+            while data := pipe.read1():
+                (self._start if len(self._start) < KEPT_BYTES else self._end).extend(data)
+                del self._end[:-KEPT_BYTES]
+                self.latest = time.monotonic()
+
+    def text(self) -> str:
+        gap = b"\n[...]\n" if len(self._end) >= KEPT_BYTES else b""
+        return bytes(self._start + gap + self._end).decode(errors="replace")
 
 
 def _resident(pid: int, family: set[psutil.Process]) -> int:

@@ -1,0 +1,99 @@
+"""Read a test runner's output: which tests failed, where, and with what."""
+
+import re
+from pathlib import Path
+
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_FAILED = re.compile(
+    r"""^(?:
+      (?:FAILED|ERROR)\ (\S+\.\w+(?:::.+?)?)(?:\ -\ .*)?$      # pytest
+    | (?:FAIL|ERROR):\ \w+\ \(([\w.]+)\)                       # unittest
+    | \ *---\ FAIL:\ (\S+)                                     # go
+    | test\ (.+?)\ \.\.\.\ FAILED                              # cargo
+    | \ *not\ ok\ \d+\ (?:-\ )?(?!.*\#\ TODO)(.+)              # TAP, node
+    | \ *✖\ (.+?)\ \([\d.]+ms\)                                # node
+    | \ *●\ (?!Console)(.+)                                    # jest
+    | \ *FAIL\ +(\S+\ >\ .+)                                   # vitest
+    | \ {2,}\d+\)\ (.+?):?$                                    # mocha
+    | \[ERROR\]\ (\S+)\ .*<<<\ (?:FAILURE|ERROR)!$             # Maven
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_PASSED = re.compile(r"(\d+) (?:passed|passing)\b|^\W+ pass (\d+)$", re.MULTILINE)
+_HEADING = re.compile(
+    r"^(?:_+ (?!_ ).+ _+$|(?:FAIL|ERROR): |=+ short test| *(?:--- FAIL|---- |not ok |● |✖ |FAIL ))",
+    re.MULTILINE,
+)
+_FRAME = re.compile(
+    r'File "([^"]+)", line (\d+)|(?:file://)?((?:\b[A-Z]:)?[^\s:()\[\]\'"]+\.[a-z]{1,4}):\[?(\d+)'
+)
+_TELLING = re.compile(
+    r"(?i:error|exception|panic)\b.*:|Error$|^[-+] |!==?|\.go:\d+: "
+    r"|^(?i:expected|actual|received|got|left|right)\b|[Aa]ssertion"
+)
+_NEVER_RAN = re.compile(
+    r"^\S+: No module named \w+$|: can't open file "
+    r"|^ERROR: (?:usage|file or directory not|not found)"
+    r"|\bno tests ran\b|^Ran 0 tests|Missing script:|No rule to make target|no makefile found"
+    r"|could not find `Cargo.toml`|go.mod file not found|does not contain main module"
+    r"|there is no POM|Could not resolve dependencies|or one of its dependencies could not be"
+    r"|^No tests? (?:files )?found|^Could not find '|npm (?:error|ERR!) (?:code )?ENOENT"
+    r"|is not recognized as an internal or external command",
+    re.MULTILINE,
+)
+_MISSING = re.compile(r"(?:No module named|Cannot find (?:module|package)) '([^']+)'")
+
+
+def plain(output: str) -> str:
+    return "\n".join(line[:500] for line in _COLOUR.sub("", output).splitlines())
+
+
+def failed(output: str) -> tuple[str, ...]:
+    """The runner's names for the tests that failed. A plain script has none."""
+    return tuple(dict.fromkeys(it[it.lastindex or 0] for it in _FAILED.finditer(output)))
+
+
+def passed(output: str) -> int:
+    return sum(int((a or b)[:9]) for a, b in _PASSED.findall(output))
+
+
+def short_name(test: str) -> str:
+    """`test_sum` for `tests/test_cart.py::TestCart::test_sum[1.5]`."""
+    return re.split(r"::|\.(?=\w+$)| [>\u203a] ", test.partition("[")[0])[-1]
+
+
+def section(output: str, test: str) -> str:
+    """What was printed about one test."""
+    starts = [it.start() for it in _HEADING.finditer(output)]
+    pieces = (output[a:b] for a, b in zip(starts, [*starts[1:], None], strict=False))
+    name = re.compile(rf"(?<!\w){re.escape(short_name(test))}(?!\w)")
+    own = [it for it in pieces if test and name.search(it.partition("\n")[0])]
+    return next((it for it in own if frames(it)), output)
+
+
+def frames(output: str) -> list[tuple[str, int]]:
+    """Each file and line that is mentioned, the innermost call first."""
+    found = [(a or c, int((b or d)[:9])) for a, b, c, d in _FRAME.findall(output)]
+    python = [it for it in found if it[0].endswith(".py")]
+    return list(dict.fromkeys([*reversed(python), *found]))[:200]
+
+
+def gist(output: str) -> list[str]:
+    """The few lines that say what went wrong."""
+    lines = [" ".join(line.split())[:160] for line in output.split("\n") if line.strip()]
+    marked = [line[2:] for line in lines if line.startswith("E ") and "Use -v" not in line]
+    telling = [it for it in lines if _TELLING.search(it) and not it.startswith(("at ", "code:"))]
+    return list(dict.fromkeys(marked or telling or lines[-6:]))[:6]
+
+
+def broken_setup(output: str, folder: Path) -> str:
+    """The line that shows that the tests could not start, if there is one."""
+    found = None if failed(output) else _NEVER_RAN.search(output)
+    if not found and (found := _MISSING.search(output)):
+        name = found[1]
+        # A project's own module under a wrong name is a fault in its code.
+        own = name.startswith(".") or ("." in name and (folder / name.split(".")[0]).is_dir())
+        found = None if own and not name.startswith("/") else found
+    if not found:
+        return ""
+    return output[output.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip()

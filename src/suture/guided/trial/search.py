@@ -1,0 +1,231 @@
+"""Search for a change that makes one failing test pass, the cheapest candidates first."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain, islice, zip_longest
+
+from suture.errors import Refused
+from suture.guided.asking import Asker, Rejected
+from suture.guided.trial import examples, mutations
+from suture.guided.trial.case import Case
+from suture.guided.trial.mending import Piece
+from suture.guided.trial.mutations import Mutant
+from suture.guided.trial.suite import Run
+from suture.guided.trial.suspects import Suspect
+from suture.models.base import ModelError
+from suture.source.draft import Draft
+
+_BLIND_SECONDS = 10.0
+"""How long mechanical changes are put to the test itself before the model is asked."""
+_RIVALS = 5
+_NEARBY = 40
+_SAMPLES = 6
+
+
+class Technique(StrEnum):
+    MECHANICAL = "mechanical"
+    MEND = "mend"
+    AFRESH = "afresh"
+    SAMPLED = "sampled"
+
+
+@dataclass(frozen=True)
+class Found:
+    """A candidate that mends the test and breaks no other."""
+
+    draft: Draft
+    run: Run
+    suspect: Suspect
+    technique: Technique
+    doubts: tuple[str, ...]
+    """Evidence against it, which is too weak to reject it."""
+
+    @property
+    def text(self) -> str:
+        return self.draft.document(self.suspect.path).text
+
+
+class Search:
+    def __init__(
+        self,
+        case: Case,
+        suspects: Sequence[Suspect],
+        asker: Asker,
+        request: str,
+        deadline: float,
+        tried: Counter[Technique],
+    ) -> None:
+        self._case, self._suspects, self._asker = case, suspects, asker
+        self._request, self._deadline, self._tried = request, deadline, tried
+        self._seen = {(it.path, _gist(case.source(it))) for it in suspects}
+        self._doubted: list[Found] = []
+        self._untested: list[tuple[Suspect, Mutant]] = []
+
+    def run(self) -> Found | None:
+        """The first candidate beyond doubt or, after the model's first tries, the least doubted."""
+        stages = [self._mechanical(), self._first_tries(), self._blind(30, 1), self._samples()]
+        for number, stage in enumerate(stages):
+            try:
+                for found in stage:
+                    if not found.doubts:
+                        return found
+                    self._doubted.append(found)
+            except ModelError:
+                if not self._doubted:
+                    raise
+            if self._doubted and number:
+                return min(reversed(self._doubted), key=lambda it: len(it.doubts))
+        return None
+
+    @property
+    def _has_time(self) -> bool:
+        return time.monotonic() < self._deadline
+
+    def _mechanical(self) -> Iterator[Found]:
+        """Where the test spells out calls, all changes are tried on those in one process."""
+        self._asker.progress.stage("Trying small mechanical changes")
+        blind: list[list[tuple[Suspect, Mutant]]] = []
+        unlikely: list[tuple[Suspect, Mutant]] = []
+        for suspect in self._suspects[:3]:
+            source, known = self._case.source(suspect), self._case.known(suspect)
+            mutants = mutations.of(suspect, source)
+            wanted = known.unmet(known.before) & {*known.tested}
+            if (
+                not mutants
+                or not wanted
+                or all(known.before.of(it.call).kind == "unfit" for it in wanted)
+                and not known.before.loading.broke
+            ):
+                blind.append([(suspect, it) for it in mutants])
+                continue
+            results = self._case.call(
+                suspect, [it.apply(source) for it in mutants], known.made, 0.05
+            )
+            ranked = sorted(
+                zip(mutants, map(known.unmet, results), strict=True), key=lambda it: len(it[1])
+            )
+            likely = [
+                it
+                for it, unmet in ranked
+                if unmet < known.unmet(known.before) and not unmet & wanted
+            ]
+            self._tried[Technique.MECHANICAL] += len(mutants) - len(likely[: 2 * _RIVALS])
+            unlikely += [(suspect, it) for it, unmet in ranked if unmet & wanted < wanted]
+            passing = (
+                self._try(suspect, it.apply(source), Technique.MECHANICAL, it)
+                for it in likely[: 2 * _RIVALS]
+            )
+            if rivals := list(islice(filter(None, passing), _RIVALS)):
+                yield self._best(rivals)
+        # The first suspect gets two turns for each of the others' one.
+        turns = [blind[0][::2], blind[0][1::2], *blind[1:]] if blind else []
+        self._untested = [*filter(None, chain(*zip_longest(*turns))), *unlikely]
+        if blind and not self._doubted:
+            yield from self._blind(_BLIND_SECONDS, _RIVALS)
+
+    def _blind(self, seconds: float, most: int) -> Iterator[Found]:
+        end = min(time.monotonic() + seconds, self._deadline)
+        rivals: list[Found] = []
+        if self._untested and most == 1:
+            self._asker.progress.stage("Trying more mechanical changes")
+        while self._untested and time.monotonic() < end and len(rivals) < most:
+            suspect, mutant = self._untested.pop(0)
+            text = mutant.apply(self._case.source(suspect))
+            if found := self._try(suspect, text, Technique.MECHANICAL, mutant):
+                rivals.append(found)
+        if rivals:
+            yield self._best(rivals)
+
+    def _best(self, rivals: list[Found]) -> Found:
+        """One of several changes that pass. If they act differently, the test is too weak."""
+        best = min(rivals, key=lambda it: (len(it.doubts), len(re.findall(r"\w+", it.text))))
+        suspect, known = best.suspect, self._case.known(best.suspect)
+        rivals = [it for it in rivals if len(it.doubts) == len(best.doubts)]
+        if len(rivals) == 1:
+            return best
+        near = examples.nearby(known.examples, suspect.path.suffix == ".py", _NEARBY)
+        if near and all(it.suspect.path == suspect.path for it in rivals):
+            results = self._case.call(suspect, [it.text for it in rivals], near, 0.05)
+            if all(len({it.of(call).brief for it in results}) == 1 for call in near):
+                return best
+        doubt = "Other small changes pass the tests too, so the tests don't settle which is right."
+        return Found(best.draft, best.run, suspect, best.technique, (*best.doubts, doubt))
+
+    def _first_tries(self) -> Iterator[Found]:
+        first, *others = self._suspects
+        yield from self._ask(first, Technique.MEND, 0)
+        for suspect in others[:1]:
+            yield from self._ask(suspect, Technique.MEND, 0)
+        yield from self._ask(first, Technique.AFRESH, 0)
+
+    def _samples(self) -> Iterator[Found]:
+        for suspect in self._suspects[2:4]:
+            yield from self._ask(suspect, Technique.MEND, 0)
+        for attempt in range(2, 2 + _SAMPLES):
+            yield from self._ask(self._suspects[0], Technique.MEND, attempt)
+            yield from self._ask(self._suspects[0], Technique.AFRESH, attempt)
+            for suspect in self._suspects[1:][attempt % 3 :][:1]:
+                yield from self._ask(suspect, Technique.MEND, attempt)
+        yield from self._blind(self._deadline - time.monotonic(), 1)
+
+    def _ask(self, suspect: Suspect, way: Technique, attempt: int) -> Iterator[Found]:
+        piece = Piece(suspect, self._case.source(suspect))
+        if not self._has_time or (way is Technique.AFRESH and not piece.can_be_rewritten):
+            return
+        doing = "Mending {}" if way is Technique.MEND else "Writing {} afresh"
+        self._asker.progress.stage(doing.format(suspect.name) + " again" * bool(attempt))
+        asked = [f"The user says: {self._request[:600]}"] if self._request else []
+        technique = Technique.SAMPLED if attempt else way
+        try:
+            if way is Technique.MEND:
+                text = piece.mend(self._asker, [*self._case.told(suspect), *asked], attempt)
+            else:
+                text = piece.afresh(self._asker, asked, attempt)
+        except Rejected:
+            self._tried[technique] += 1
+            return
+        if found := self._try(suspect, text, technique):
+            yield found
+
+    def _try(
+        self, suspect: Suspect, text: str, technique: Technique, mutant: Mutant | None = None
+    ) -> Found | None:
+        if (key := (suspect.path, _gist(text))) in self._seen:
+            # The model and a mechanical change arrived at the same code, each on its own.
+            same = (it for it in self._doubted if not mutant and _gist(it.text) == key[1])
+            return next((Found(it.draft, it.run, suspect, it.technique, ()) for it in same), None)
+        self._seen.add(key)
+        self._tried[technique] += 1
+        try:
+            draft = self._case.drafted(suspect, text)
+        except Refused:
+            return None
+        if not (run := self._case.run(draft)):
+            return None
+        try:
+            draft.check()
+        except Refused:
+            return None
+        known, doubts = self._case.known(suspect), []
+        if mutant and mutant.kind == "unusual":
+            doubts.append("It is no common slip, so it may pass the tests by chance.")
+        if known.documented:
+            (after,) = self._case.call(suspect, [draft.document(suspect.path).text], known.made, 1)
+            for example in known.documented:
+                if (
+                    example in known.unmet(after)
+                    and (got := after.of(example.call)).kind != "unfit"
+                ):
+                    doubts.append(
+                        f"{example.call} gives {got.brief}, and the docs say {example.stated}."
+                    )
+        return Found(draft, run, suspect, technique, tuple(doubts))
+
+
+def _gist(text: str) -> int:
+    """The same for two texts that differ only in blank lines and spaces at the ends of lines."""
+    return hash(tuple(filter(None, map(str.rstrip, text.split("\n")))))

@@ -1,0 +1,67 @@
+"""`suture fix` from the shell. These faults need no model."""
+
+import json
+import shlex
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from support.projects import command, make, suture
+
+BEFORE = "def area(w, h):\n    return w / h\n"
+AFTER = BEFORE.replace("/", "*")
+TEST = """
+    import unittest
+    from m import area
+
+    class Area(unittest.TestCase):
+        def test_oblong(self):
+            self.assertEqual(area(3, 4), 12)
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    make(tmp_path, {"m.py": BEFORE, "test_m.py": TEST})
+    return tmp_path / "m.py"
+
+
+def test_the_tests_are_found_and_the_fix_is_recorded_and_can_be_undone(file):
+    result = json.loads(suture(file.parent, "fix", "--yes", "--json").stdout)
+    assert (result["ok"], result["techniques"], file.read_text()) == (True, ["mechanical"], AFTER)
+    with open(result["transcript"]) as lines:  # noqa: PTH123
+        assert "Technique: mechanical" in json.loads(list(lines)[-1])["message"]
+    assert "nothing to fix" in suture(file.parent, "fix", "--yes").stdout
+    assert suture(file.parent, "undo").returncode == 0 and file.read_text() == BEFORE
+
+
+def test_nothing_is_run_without_consent(file):
+    (file.parent / "test_a.py").write_text("open('ran', 'w')  # TestCase")
+    done = suture(file.parent, "fix", stdin="n\n")
+    assert done.returncode == 1 and "-m unittest`?" in done.stderr
+    assert not (file.parent / "ran").exists()
+
+
+def test_a_project_without_tests_is_wrong_usage(tmp_path):
+    assert suture(tmp_path, "fix", "--yes").returncode == 2
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_stop_in_mid_search_leaves_no_candidate_and_no_process(file, how):
+    python = shlex.quote(sys.executable)
+    test = f"grep -q / m.py || {{ echo $$ > tmp; mv tmp pid; sleep 60; }}; {python} -Sm unittest"
+    process = subprocess.Popen(command("fix", "--yes", "--test", test), cwd=file.parent)
+    while not (file.parent / "pid").exists() and process.poll() is None:
+        time.sleep(0.01)
+    shell = psutil.Process(int((file.parent / "pid").read_text()))
+    assert file.read_text() != BEFORE
+    process.send_signal(how)
+    process.wait()
+    deadline = time.monotonic() + 30
+    while how == signal.SIGKILL and file.read_text() != BEFORE and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert file.read_text() == BEFORE
+    assert not shell.is_running() or shell.status() == psutil.STATUS_ZOMBIE
