@@ -30,6 +30,7 @@ class Settings:
     window: int | None = None
     timeout: float | None = None
     threads: int | None = None
+    thinking: bool = False
     user_agent: Mapping[str, Any] = field(default_factory=dict)
     """The `[agent]` table of the user's file, not validated."""
     project_agent: Mapping[str, Any] = field(default_factory=dict)
@@ -83,6 +84,7 @@ def load(root: Path, *, model: str | None = None, url: str | None = None) -> Set
         window=first("window"),
         timeout=first("timeout"),
         threads=first("threads"),
+        thinking=bool(first("thinking")),
         user_agent=user.get("agent", {}),
         project_agent=project.get("agent", {}),
         model_from=model_from,
@@ -137,7 +139,7 @@ def _environment() -> dict[str, Any]:
         values = {key: os.environ.get(f"SUTURE_{key.upper()}", "").strip() for key in keys}
         return {key: value for key, value in values.items() if value}
 
-    numbers = given("window", "timeout", "threads")
+    numbers = given("window", "timeout", "threads", "thinking")
     return given("model", "url") | (_validate(numbers, None) if numbers else {})
 
 
@@ -175,6 +177,7 @@ def _validate(values: dict[str, Any], path: Path | None) -> dict[str, Any]:
         window: int | None = Field(None, ge=256, le=1_048_576)
         timeout: float | None = Field(None, gt=0, le=86_400)
         threads: int | None = Field(None, ge=1, le=512)
+        thinking: bool = False
         transcript_days: int | None = Field(None, ge=1)
         agent: dict[str, Any] = {}
 

@@ -9,8 +9,9 @@ from langchain_core.tools import tool
 from support.real import free_port
 from support.servers import as_json, ollama_says, openai_says, serving
 
+from suture.models import calls
 from suture.models.base import ModelError, Overflow, Timeout
-from suture.models.chat import calls, chat_model, translate_errors
+from suture.models.chat import chat_model, translate_errors
 
 SAYS = {"ollama": ollama_says, "openai": openai_says}
 JSON_FILE = {"text": '{"a": [1]}'}
@@ -67,10 +68,6 @@ def test_ollama_gets_the_guards_and_whole_parameter_types():
 def test_a_call_that_ollama_left_in_the_text_is_found():
     message, _ = invoke("ollama", ollama_says('{"name": "write", ', '"arguments": {"text": "a"}}'))
     assert (message.text, message.tool_calls[0]["args"]) == ("", {"text": "a"})
-
-
-def test_a_call_that_ollama_swallowed_is_reported():
-    assert invoke("ollama", ollama_says())[0].response_metadata["swallowed"]
 
 
 def test_a_reply_stopped_by_the_window_is_an_overflow():

@@ -22,7 +22,7 @@ PUBLISHED = parse(DEFAULT_MODEL).target
 class Hub:
     def __init__(self):
         self.listings = {PUBLISHED: ["m-f16.gguf", "m-Q4_K_M.gguf", "README.md"]}
-        self.served = DATA
+        self.served, self.gated = DATA, False
 
     def respond(self, request):
         if request.path.startswith("/api/models/"):
@@ -33,6 +33,8 @@ class Hub:
             return as_json({"id": repository, "sha": COMMIT, "siblings": files})
         if "/resolve/" not in request.path:
             return Answer(status=404)
+        if self.gated:
+            return Answer(status=401, headers={"X-Error-Code": "GatedRepo"})
         start = int(request.headers.get("Range", "bytes=0-")[6:-1])
         headers = {"Content-Length": str(len(DATA) - start), "X-Repo-Commit": COMMIT}
         headers["ETag"] = hashlib.sha256(DATA).hexdigest()
@@ -113,6 +115,38 @@ def test_a_damaged_download_is_never_used(fake_hub):
 def test_a_file_that_is_not_there_gets_the_names_that_are(fake_hub):
     with pytest.raises(ModelError, match=r"m-f16\.gguf, m-Q4_K_M\.gguf"):
         hub.obtain(parse(f"{DEFAULT_MODEL}:Q2_K"))
+
+
+@pytest.mark.parametrize(
+    ("ending", "picked"), [("", "big-model-Q4_0.gguf"), (":F16", "big-model-F16.gguf")]
+)
+def test_a_draft_head_or_another_type_is_not_taken_for_the_model(fake_hub, ending, picked):
+    others = ["mtp-Q4_0.gguf", "x/eagle3-Q4_0.gguf", "mmproj-F16.gguf", "m-BF16.gguf"]
+    fake_hub.listings["a/b"] = [*others, "big-model-Q4_0.gguf", "big-model-F16.gguf"]
+    assert [it.name for it in download.plan(parse(f"hf:a/b{ending}")).files] == [picked]
+
+
+def test_a_split_model_is_kept_under_the_names_that_llama_cpp_looks_for(fake_hub):
+    parts = [f"m-Q4_0-0000{it}-of-00002.gguf" for it in (1, 2)]
+    fake_hub.listings["a/b"] = [*(f"Q4_0/{it}" for it in parts), "m-Q8_0.gguf"]
+    first = hub.obtain(parse("hf:a/b"))
+    assert (first.name, sorted(it.name for it in first.parent.iterdir())) == (parts[0], parts)
+    assert hub.local_path(parse("hf:a/b")) == first
+
+
+def test_a_gated_repository_is_named_as_such(fake_hub):
+    fake_hub.listings["a/b"], fake_hub.gated = ["m.gguf"], True
+    with pytest.raises(ModelError, match=r"gated.*HF_TOKEN"):
+        hub.obtain(parse("hf:a/b"))
+
+
+@pytest.mark.parametrize("offline", [False, True])
+def test_a_file_in_the_hubs_cache_is_not_downloaded_again(fake_hub, monkeypatch, tmp_path, offline):
+    huggingface_hub.hf_hub_download(PUBLISHED, "m-Q4_K_M.gguf")
+    fake_hub.server.requests.clear()
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", offline)
+    assert hub.obtain(parse(DEFAULT_MODEL)).read_bytes() == DATA
+    assert fake_hub.downloads() == []
 
 
 def test_without_a_terminal_the_download_goes_on_after_a_notice(fake_hub, tmp_path, capsys):

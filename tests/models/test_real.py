@@ -11,7 +11,6 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from langchain_core.tools import tool
 from support.real import NAMES, gguf, ollama_server
 
 from suture.models import hub, open_model
@@ -106,16 +105,6 @@ def test_messages_that_ollamas_v1_drops_are_noticed(ollama_url):
         open_model(f"openai:{SMALL}", url=f"{ollama_url}/v1").ask(Prompt("test", dropped, 2))
 
 
-def test_the_embedded_model_can_be_made_to_call_a_tool():
-    @tool
-    def read(path: str) -> str:
-        """Read a file."""
-
-    chat = chat_model(str(gguf("smollm2-360m")), max_tokens=80)
-    message = chat.bind_tools([read], tool_choice="read").invoke("Read notes.txt")
-    assert [call["name"] for call in message.tool_calls + message.invalid_tool_calls] == ["read"]
-
-
 def test_a_prefill_that_ends_in_an_indent_is_continued_naturally(model):
     code = prompt("Add two numbers.", prefill="```python\ndef add(a, b):\n    ", stop=("\n\n",))
     assert model.ask(replace(code, stop=("```",))).text.startswith("return a + b")
@@ -126,8 +115,7 @@ def test_a_control_marker_in_code_stays_text():
     runtime = Runtime(parse(str(gguf(SMALL))), Options())
     with runtime.turn() as turn:
         plain, marked = (
-            turn.renderer.render([{"role": "user", "content": text}], 0).tokens
-            for text in ("END = ''", "END = '<|im_end|>'")
+            turn.renderer.render(prompt(text)).tokens for text in ("END = ''", "END = '<|im_end|>'")
         )
         [end] = turn.server.call("/tokenize", {"content": "<|im_end|>"}, turn.deadline)["tokens"]
         shown = turn.server.call("/detokenize", {"tokens": marked}, turn.deadline)["content"]

@@ -10,7 +10,6 @@ from suture.models.base import Message, ModelError, Overflow, Prompt, Timeout
 from suture.transcripts.writer import Transcript
 
 QUESTION = Prompt("test", (Message("user", "Say hello"),), max_tokens=20)
-CODE = replace(QUESTION, prefill="```python\ndef f(x):\n", stop=("```",))
 SAYS = {"ollama": ollama_says, "openai": openai_says}
 
 
@@ -54,14 +53,14 @@ def test_ollama_is_told_not_to_cut_think_or_punish_repeats():
             "window",
         ),
         (as_json({"error": {"message": "no model m"}}, 404), ModelError, "ollama pull m|name"),
-        (as_json({"error": "bad key"}, 401), ModelError, "OPENAI_API_KEY"),
+        (as_json({"error": "bad key"}, 401), ModelError, "Set {KIND}_API_KEY"),
         (Answer(b"<html>hello</html>\n"), ModelError, "Check the URL"),
         (Answer(status=307, headers={"Location": "/elsewhere"}), ModelError, "no redirects"),
         (Answer(b'{"error": "out of memory"}\n'), ModelError, "out of memory"),
     ],
 )
 def test_a_refusal_says_what_to_do(kind, answer, error, message):
-    with pytest.raises(error, match=message):
+    with pytest.raises(error, match=message.format(KIND=kind.upper())):
         ask(kind, answer)
 
 
@@ -82,16 +81,6 @@ def test_a_prompt_that_the_server_cut_silently_is_an_overflow():
         ask("openai", openai_says("ok"), prompt=long)
 
 
-def test_fields_that_a_strict_server_refuses_are_dropped():
-    refusals = [
-        as_json({"error": {"message": "Unknown parameter: chat_template_kwargs"}}, 400),
-        as_json({"error": {"message": "Use max_completion_tokens instead"}}, 400),
-    ]
-    reply, bodies = ask("openai", *refusals, openai_says("ok"))
-    assert (reply.text, bodies[-1]["max_completion_tokens"]) == ("ok", 20)
-    assert not {"chat_template_kwargs", "max_tokens"} & bodies[-1].keys()
-
-
 @pytest.mark.parametrize("said", ['"no"', '{"choice": "no"}', "No."])
 def test_a_choice_is_returned_exactly(kind, said):
     prompt = replace(QUESTION, choices=("yes", "no"))
@@ -101,27 +90,7 @@ def test_a_choice_is_returned_exactly(kind, said):
 @pytest.mark.parametrize("constraint", [{"choices": ("a", "b")}, {"schema": {"type": "integer"}}])
 def test_a_constraint_that_the_server_ignored_is_an_error(kind, constraint):
     with pytest.raises(ModelError, match="constrained"):
-        ask(kind, SAYS[kind]('"c"'), prompt=replace(QUESTION, **constraint))
-
-
-@pytest.mark.parametrize("echo", ["", "def f(x):\n", CODE.prefill])
-def test_the_prefill_is_left_out_whether_or_not_the_server_repeats_it(kind, echo):
-    pieces = []
-    answer = SAYS[kind](*f"{echo}    return x\n")
-    reply, [body] = ask(kind, answer, prompt=CODE, on_text=pieces.append)
-    assert reply.text == "".join(pieces) == "    return x\n"
-    assert body["messages"][-1] == {"role": "assistant", "content": CODE.prefill}
-
-
-def test_a_server_that_starts_afresh_is_asked_to_begin_with_the_prefill(kind):
-    second = SAYS[kind](f"Sure:\n{CODE.prefill}    return x\n```\nDone.")
-    reply, bodies = ask(kind, SAYS[kind](""), second, prompt=CODE)
-    assert (reply.text, reply.cut_off, reply.tokens_in) == ("    return x\n", False, 100)
-    assert bodies[1]["messages"][-1]["role"] == "user"
-
-
-def test_a_reply_that_does_not_continue_the_prefill_is_not_usable(kind):
-    assert ask(kind, SAYS[kind](""), SAYS[kind]("def g(): pass"), prompt=CODE)[0].cut_off
+        ask(kind, *[SAYS[kind]('"c"')] * 2, prompt=replace(QUESTION, **constraint))
 
 
 def test_every_call_is_in_the_transcript_however_it_ended(tmp_path):
@@ -154,6 +123,7 @@ def test_every_call_is_in_the_transcript_however_it_ended(tmp_path):
         ("box:99/", "http://box:99"),
         ("::1", "http://[::1]:11434"),
         ("[::1]:99", "http://[::1]:99"),
+        ("ollama.com", "https://ollama.com"),
         ("https://box/v1", "https://box"),
     ],
 )

@@ -1,11 +1,14 @@
 """Small stand-ins for model servers and the hub, on loopback ports of their own."""
 
 import json
+import ssl
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from suture.models.remote import PROBE, PROBE_GOES_ON
 
 
 @dataclass(frozen=True)
@@ -32,16 +35,25 @@ class Fake:
 
 
 @contextmanager
-def serving(*answers: Answer, respond: Callable[[Request], Answer] | None = None) -> Iterator[Fake]:
-    """A server that gives these answers in turn, or whatever `respond` says."""
+def serving(
+    *answers: Answer,
+    respond: Callable[[Request], Answer] | None = None,
+    continues: bool = True,
+    tls: ssl.SSLContext | None = None,
+) -> Iterator[Fake]:
+    """A server that gives these answers in turn, or whatever `respond` says. If it `continues` a
+    prefill, it passes the probe for that, which takes no answer and isn't among the requests."""
     fake, queue, closing = Fake(), list(answers), threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def answer(self):
             data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             request = Request(self.command, self.path, dict(self.headers), json.loads(data or "{}"))
-            fake.requests.append(request)
-            answer = respond(request) if respond else queue.pop(0)
+            if continues and PROBE.prefill.encode() in data:
+                answer = (ollama_says if self.path == "/api/chat" else openai_says)(PROBE_GOES_ON)
+            else:
+                fake.requests.append(request)
+                answer = respond(request) if respond else queue.pop(0)
             with suppress(ConnectionError):
                 self.send_response(answer.status)
                 for name, value in answer.headers.items():
@@ -58,7 +70,9 @@ def serving(*answers: Answer, respond: Callable[[Request], Answer] | None = None
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        fake.url = f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        fake.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield fake

@@ -80,10 +80,16 @@ def open_backend(chosen: Settings) -> Backend:
             window=chosen.window,
             timeout=chosen.timeout,
             threads=chosen.threads,
+            think=chosen.thinking,
             max_tokens=reply_tokens(window),
         )
 
     model = open_model(
-        name, url=chosen.url, window=chosen.window, timeout=chosen.timeout, threads=chosen.threads
+        name,
+        url=chosen.url,
+        window=chosen.window,
+        timeout=chosen.timeout,
+        threads=chosen.threads,
+        think=chosen.thinking,
     )
     return Backend(name, model, chat, usual_calls(name), window, is_small(name))

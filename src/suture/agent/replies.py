@@ -8,7 +8,7 @@ from typing import Any
 from langchain_core.messages import AIMessage
 
 from suture.agent.history import PURPOSE
-from suture.models.chat.calls import Splitter
+from suture.models.calls import Splitter
 from suture.transcripts.records import ModelCall, ToolCall
 
 NAMELESS = "unnamed"

@@ -12,10 +12,11 @@ from langchain_core.messages.utils import message_chunk_to_message
 
 from suture.bench import toolbox, tools
 from suture.bench.cases import Brief
+from suture.bench.chat import chat_model
 from suture.bench.config import Config
 from suture.models import open_model
 from suture.models.base import Model, Prompt, Reply, Timeout
-from suture.models.chat import chat_model, translate_errors
+from suture.models.chat import translate_errors
 from suture.models.recorded import RecordedModel
 from suture.transcripts.records import ModelCall, ToolCall, ToolResult
 from suture.transcripts.writer import Transcript

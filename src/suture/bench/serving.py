@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from suture.bench.chat import chat_model
 from suture.bench.config import Config
 from suture.errors import SutureError
 from suture.models import hub, ollama, open_model
 from suture.models.base import Message, ModelError, Prompt
-from suture.models.chat import chat_model
 from suture.models.embedded.process import keeps_warm
 from suture.models.embedded.runtime import Runtime, spec_for
 from suture.models.names import Options, parse

@@ -5,7 +5,7 @@ import sys
 from suture import settings
 from suture.cli import terminal
 from suture.errors import Refused
-from suture.models import hub, ollama
+from suture.models import hardware, hub, ollama
 from suture.models.base import ModelError
 from suture.models.hub import download
 from suture.models.names import parse
@@ -29,8 +29,10 @@ def get_model(name: str, *, is_default: bool, assume_yes: bool) -> str:
     how = " of its maker's weights, converted once and then removed" if plan.convert else ""
     terminal.note(
         f"suture needs the model {plan.repository} from the Hugging Face hub: a download of "
-        f"{hub.size_text(plan.size)}{how}.\nIt will be kept in {target.parent}."
+        f"{hub.size_text(plan.to_fetch)}{how}.\nIt will be kept in {target.parent}."
     )
+    if is_default and (stronger := hardware.stronger_model()):
+        terminal.note(stronger)
     if asking and (picked := _ask(own, can_download=True)):
         return picked
     meter = _Meter()
@@ -42,7 +44,7 @@ def get_model(name: str, *, is_default: bool, assume_yes: bool) -> str:
         raise
     finally:
         meter.clear()
-    terminal.note(f"The model is ready ({hub.size_text(target.stat().st_size)}).")
+    terminal.note("The model is ready.")
     return name
 
 

@@ -42,11 +42,13 @@ def open_for_command(
     transcript: "Transcript | None",
     assume_yes: bool,
     pause: Pause = nullcontext,
+    on_thought: Callable[[str], None] = lambda _: None,
 ) -> "Model":
     """Wrong settings are reported now. Any download waits until a question is asked."""
     from suture import settings
 
-    return _OnDemand(settings.load(root, model=model, url=url), transcript, assume_yes, pause)
+    chosen = settings.load(root, model=model, url=url)
+    return _OnDemand(chosen, transcript, assume_yes, pause, on_thought)
 
 
 def _made_ready(chosen: "Settings", assume_yes: bool, pause: Pause = nullcontext) -> "Settings":
@@ -67,10 +69,15 @@ def _made_ready(chosen: "Settings", assume_yes: bool, pause: Pause = nullcontext
 
 class _OnDemand:
     def __init__(
-        self, chosen: "Settings", transcript: "Transcript | None", assume_yes: bool, pause: Pause
+        self,
+        chosen: "Settings",
+        transcript: "Transcript | None",
+        assume_yes: bool,
+        pause: Pause,
+        on_thought: Callable[[str], None],
     ) -> None:
         self._chosen, self._transcript, self._assume_yes = chosen, transcript, assume_yes
-        self._pause = pause
+        self._pause, self._on_thought = pause, on_thought
         self._model = self._open()
         self._ready = False
 
@@ -84,10 +91,10 @@ class _OnDemand:
             self._model, self._ready = self._open(), True
         return self._model.ask(prompt, on_text)
 
-    def read_ahead(self, prompt: "Prompt") -> None:
+    def read_ahead(self, prompt: "Prompt", *, when_idle: bool) -> None:
         from suture.models.base import read_ahead
 
-        read_ahead(self._model, prompt)
+        read_ahead(self._model, prompt, when_idle=when_idle)
 
     def close(self) -> None:
         self._model.close()
@@ -101,5 +108,7 @@ class _OnDemand:
             window=self._chosen.window,
             timeout=self._chosen.timeout,
             threads=self._chosen.threads,
+            think=self._chosen.thinking,
+            on_thought=self._on_thought,
             transcript=self._transcript,
         )

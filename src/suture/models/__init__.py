@@ -1,12 +1,12 @@
 """Open a model by name and ask it questions."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from suture.models.base import Model
-from suture.models.names import DEFAULT_MODEL, DEFAULT_TIMEOUT, Options, parse
+from suture.models.names import DEFAULT_MODEL, DEFAULT_TIMEOUT, Options
 
 if TYPE_CHECKING:
-    from suture.models.recorded import Backend
     from suture.transcripts.writer import Transcript
 
 __all__ = ["DEFAULT_MODEL", "open_model"]
@@ -19,25 +19,13 @@ def open_model(
     window: int | None = None,
     timeout: float | None = None,
     threads: int | None = None,
+    think: bool = False,
+    on_thought: Callable[[str], None] = lambda _: None,
     transcript: "Transcript | None" = None,
 ) -> Model:
     """Nothing is contacted, downloaded or loaded until the first question."""
+    from suture.models.backend import open_backend
     from suture.models.recorded import RecordedModel
 
-    parsed = parse(name)
-    options = Options(url, window, timeout or DEFAULT_TIMEOUT, threads)
-    backend: Backend
-    if parsed.kind == "ollama":
-        from suture.models.ollama import Ollama
-
-        backend = Ollama(parsed.target, options)
-    elif parsed.kind == "openai":
-        from suture.models.openai import OpenAI
-
-        backend = OpenAI(parsed.target, options)
-    else:
-        from suture.models.embedded.backend import Embedded
-        from suture.models.embedded.runtime import Runtime
-
-        backend = Embedded(Runtime(parsed, options))
-    return RecordedModel(name, backend, transcript)
+    options = Options(url, window, timeout or DEFAULT_TIMEOUT, threads, think, on_thought)
+    return RecordedModel(name, open_backend(name, options), transcript)

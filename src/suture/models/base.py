@@ -1,9 +1,10 @@
 """The small protocol through which suture asks a model a question. It imports no LangChain."""
 
+import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol
 
 from suture.errors import SutureError
 
@@ -11,9 +12,21 @@ RIVALS = 10
 
 
 @dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: dict[str, Any] | None
+    """`None` if what the model wrote, which is in `text`, can't be read as a call."""
+    text: str = ""
+    id: str = ""
+
+
+@dataclass(frozen=True)
 class Message:
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     content: str
+    calls: tuple[Call, ...] = ()
+    call_id: str = ""
+    """The call that a tool's message answers."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,25 @@ class Prompt:
     temperature: float = 0.0
     seed: int = 0
     logprobs: bool = False
+    tools: tuple[Mapping[str, Any], ...] = ()
+    """What the model may call, in OpenAI's form."""
+
+    def with_prefill(self) -> tuple[Message, ...]:
+        return (
+            (*self.messages, Message("assistant", self.prefill)) if self.prefill else self.messages
+        )
+
+    def allows(self, text: str) -> bool:
+        """Whether a reply keeps to `choices` or `schema`."""
+        if self.choices or self.schema is None:
+            return not self.choices or text in self.choices
+        import jsonschema
+
+        try:
+            jsonschema.validate(json.loads(text), self.schema)
+        except (ValueError, RecursionError, jsonschema.ValidationError):
+            return False
+        return True
 
 
 @dataclass(frozen=True)
@@ -55,6 +87,7 @@ class Token:
 @dataclass(frozen=True)
 class Reply:
     text: str
+    """Never holds the model's thought."""
     cut_off: bool = False
     """The reply hit a limit or its stream broke, so it must not be applied."""
     tokens_in: int = 0
@@ -67,6 +100,8 @@ class Reply:
     tokens: tuple[Token, ...] = ()
     """Filled when the prompt asked for `logprobs` and the back end gives them. The embedded one
     leaves out tokens that speculation settled, and those of a choice once it is clear."""
+    calls: tuple[Call, ...] = ()
+    """Empty if the reply was cut off."""
 
 
 class ModelError(SutureError):
@@ -91,16 +126,14 @@ class Model(Protocol):
     def close(self) -> None: ...
 
 
-@runtime_checkable
-class ReadsAhead(Protocol):
-    def read_ahead(self, prompt: Prompt) -> None: ...
-
-
-def read_ahead(model: object, prompt: Prompt) -> None:
+def read_ahead(model: object, prompt: Prompt, *, when_idle: bool = False) -> None:
     """Have the model read a prompt and write nothing, so that a later one of the same purpose,
     whose last message starts with this one's, is answered sooner. It returns when that is done,
-    and may be called from a thread. It does nothing where it could cost money or need a download,
-    and leaves any fault for the real question to report."""
-    if isinstance(model, ReadsAhead):
-        with suppress(ModelError):
-            model.read_ahead(prompt)
+    and may be called from a thread. With `when_idle` it returns at once, and all messages but the
+    last are read when no question is waiting, even after this program has ended.
+
+    It does nothing where it could cost money or need a download, or if the model has no
+    `read_ahead` method, and leaves any fault for the real question to report."""
+    if read := getattr(model, "read_ahead", None):
+        with suppress(ModelError, OSError):
+            read(prompt, when_idle=when_idle)

@@ -8,13 +8,14 @@ from contextlib import closing
 from importlib import metadata
 
 from suture import folders
-from suture.models import DEFAULT_MODEL, hub, ollama, open_model
+from suture.models import DEFAULT_MODEL, hardware, hub, ollama
+from suture.models.backend import Streaming, open_backend
 from suture.models.base import Message, Prompt, Reply
-from suture.models.embedded.host import IDLE_SECONDS, accelerators
+from suture.models.embedded.host import IDLE_SECONDS
 from suture.models.embedded.process import keeps_warm, shared_place
-from suture.models.embedded.runtime import Runtime, spec_for
-from suture.models.names import DEFAULT_TIMEOUT, DEFAULT_WINDOW, Name, Options, parse
-from suture.models.wire import Deadline
+from suture.models.embedded.runtime import spec_for
+from suture.models.names import DEFAULT_TIMEOUT, Options, parse
+from suture.models.recorded import RecordedModel
 from suture.settings import Settings, user_file
 from suture.version import __version__
 
@@ -32,7 +33,10 @@ _QUESTION = (
 def installation() -> Iterator[Fact]:
     python = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
     yield "suture", f"{__version__}, {python}"
-    yield "Runtime", f"xllamacpp {metadata.version('xllamacpp')}, {_devices()}"
+    used = ", ".join(hardware.accelerators())
+    yield "Runtime", f"xllamacpp {metadata.version('xllamacpp')}, {used or 'on the CPU'}"
+    if not used and (advice := hardware.gpu_advice()):
+        yield "GPU", advice
     found = {name: shutil.which(name) for name in ("git", "ollama")}
     yield "Programs", ", ".join(f"{it} {'found' if found[it] else 'not found'}" for it in found)
     yield "Settings", f"{user_file()}{'' if user_file().exists() else ' (none yet)'}"
@@ -47,6 +51,8 @@ def model(chosen: Settings, note: Callable[[str], None], *, quick: bool) -> Iter
     name = parse(text)
     options = Options(chosen.url, chosen.window, chosen.timeout or DEFAULT_TIMEOUT, chosen.threads)
     yield "Model", f"{text} ({'from ' if chosen.model else ''}{chosen.model_from})"
+    if not chosen.model and (stronger := hardware.stronger_model()):
+        yield "Stronger", stronger
     if name.embedded:
         path = hub.local_path(name)
         if name.kind == "hf" and not path.exists():
@@ -56,21 +62,16 @@ def model(chosen: Settings, note: Callable[[str], None], *, quick: bool) -> Iter
         yield "File", f"{path} ({hub.size_text(path.stat().st_size)})"
     elif url := (ollama.address(chosen.url) if name.kind == "ollama" else chosen.url):
         yield "Server", url
-    opened = open_model(
-        text, url=chosen.url, window=chosen.window, timeout=chosen.timeout, threads=chosen.threads
-    )
+    opened = open_backend(text, options)
     if quick:
         return
     note("Loading the model and timing one short reply...")
     with closing(opened):
-        yield "Window", _window(name, options)
+        yield "Window", _window(opened)
         # The random start keeps the question out of every cache.
         question = Message("user", f"{secrets.token_hex(2)}. {_QUESTION}")
-        yield "Speed", _speed(opened.ask(Prompt("doctor", (question,), max_tokens=24)))
-
-
-def _devices() -> str:
-    return ", ".join(accelerators()) or "on the CPU"
+        prompt = Prompt("doctor", (question,), max_tokens=24)
+        yield "Speed", _speed(RecordedModel(text, opened, None).ask(prompt))
 
 
 def _background() -> str:
@@ -82,17 +83,12 @@ def _background() -> str:
     return "no model is loaded" if keeps_warm() else "off (SUTURE_WARM)"
 
 
-def _window(name: Name, options: Options) -> str:
-    if name.embedded:
-        with closing(Runtime(name, options)) as runtime, runtime.turn() as turn:
-            return f"{turn.window:,} tokens"
-    if name.kind == "openai":
-        return f"{options.window:,} tokens" if options.window else "set by the server"
-    server = ollama.server(name.target, options.url)
-    about = server.call("/api/show", {"model": name.target}, Deadline(options.timeout))
-    facts = about.get("model_info", {})
+def _window(opened: Streaming) -> str:
+    if not (window := opened.window()):
+        return "set by the server"
+    facts = opened.about().get("model_info", {}) if isinstance(opened, ollama.Ollama) else {}
     trained = [value for key, value in facts.items() if key.endswith(".context_length")]
-    return f"{min([options.window or DEFAULT_WINDOW, *trained]):,} tokens"
+    return f"{min([window, *trained]):,} tokens"
 
 
 def _speed(reply: Reply) -> str:

@@ -1,6 +1,7 @@
 """One way to name a model, and the options that every back end takes."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,6 +33,14 @@ class Options:
     timeout: float = DEFAULT_TIMEOUT
     """Seconds for one call."""
     threads: int | None = None
+    think: bool = False
+    on_thought: Callable[[str], None] = lambda _: None
+    """Takes what the model thinks, and why a server makes it wait, to show as progress."""
+
+    @property
+    def thought_tokens(self) -> int:
+        """What thought may take, over and above a reply's own limit."""
+        return (self.window or DEFAULT_WINDOW) // 2
 
 
 def parse(name: str) -> Name:

@@ -2,23 +2,26 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from typing import Any
 
-from suture.models.base import RIVALS, Prompt, Reply, Token
+from suture.models.base import RIVALS, Call, Message, Prompt, Reply, Token
 from suture.models.names import DEFAULT_WINDOW, Options
-from suture.models.recorded import as_dicts
-from suture.models.remote import Remote
-from suture.models.wire import Deadline, Server, checked_url
+from suture.models.remote import Heard, Remote
+from suture.models.wire import Deadline, Server, api_key, checked_url
+from suture.settings import is_loopback
 
 PORT = 11434
+CLOUD = "ollama.com"
 NEVER_CUT = {"truncate": False, "shift": False}
 
 
 def address(url: str | None) -> str:
     """The URL given, else `OLLAMA_HOST`, read as Ollama reads it."""
     text = (url or os.environ.get("OLLAMA_HOST", "")).strip().strip("\"'")
+    if text == CLOUD:
+        return f"https://{CLOUD}"
     if "://" not in text:
         host, slash, path = text.partition("/")
         if not re.search(r"(^[^:]*|\]):\d+$", host):
@@ -32,6 +35,8 @@ def address(url: str | None) -> str:
 def server(model: str, url: str | None) -> Server:
     return Server(
         address(url),
+        api_key("OLLAMA_API_KEY"),
+        if_denied="Set OLLAMA_API_KEY to a key that it accepts, or run `ollama signin`.",
         if_down="Start it with `ollama serve`, or set OLLAMA_HOST to where it runs.",
         if_missing=f"Get the model with `ollama pull {model}`, or choose one from `ollama list`.",
     )
@@ -44,58 +49,94 @@ def installed(url: str | None = None, wait: float = 2.0) -> list[str]:
 
 
 class Ollama(Remote):
+    OPTIONAL = ("think", "format", "logprobs")
+
     def __init__(self, model: str, options: Options) -> None:
-        super().__init__(model, options)
-        self.server = server(model, options.url)
+        super().__init__(model, options, server(model, options.url))
+
+    def window(self) -> int:
+        return self.options.window or DEFAULT_WINDOW
+
+    def about(self) -> Any:
+        return self.server.call("/api/show", {"model": self.model}, Deadline(self.options.timeout))
+
+    def read_ahead(self, prompt: Prompt, *, when_idle: bool) -> None:
+        """Ollama keeps only its last prompt, and passes some models on to a paid service."""
+        if when_idle or not is_loopback(self.server.url) or self.model.endswith("cloud"):
+            return
+        if not self.about().get("remote_host"):
+            body = self.body(Prompt(prompt.purpose, prompt.messages, 1))
+            list(self.listen(body, Heard(), Deadline(self.options.timeout)))
 
     def choice_schema(self, choices: tuple[str, ...]) -> Mapping[str, Any]:
         return {"type": "string", "enum": choices}
 
-    def send(self, prompt: Prompt, on_text: Callable[[str], None], deadline: Deadline) -> Reply:
-        pieces: list[str] = []
-        tokens: list[Token] = []
+    def listen(self, body: dict[str, Any], heard: Heard, deadline: Deadline) -> Iterator[None]:
+        calls: list[Call] = []
         last: Mapping[str, Any] = {}
-        with closing(self.server.stream("/api/chat", self._body(prompt), deadline)) as events:
+        with closing(self.server.stream("/api/chat", body, deadline)) as events:
             for last in events:
-                pieces.append(last.get("message", {}).get("content", ""))
-                tokens += map(Token.of, last.get("logprobs") or ())
-                on_text(pieces[-1])
-        return Reply(
-            "".join(pieces),
+                message = last.get("message") or {}
+                heard.thought += message.get("thinking") or ""
+                heard.text += message.get("content") or ""
+                if not message.get("thinking"):
+                    heard.tokens += tuple(map(Token.of, last.get("logprobs") or ()))
+                made = (call["function"] for call in message.get("tool_calls") or ())
+                calls += (Call(call["name"], call.get("arguments") or {}) for call in made)
+                yield
+        read, wrote = last.get("prompt_eval_duration"), last.get("eval_duration")
+        heard.end = Reply(
+            heard.text,
             # A reply that repeats one token is ended with no last chunk at all.
             cut_off=not last.get("done") or last.get("done_reason") != "stop",
             tokens_in=last.get("prompt_eval_count", 0),
             tokens_out=last.get("eval_count", 0),
-            read_seconds=seconds(last.get("prompt_eval_duration")),
-            write_seconds=seconds(last.get("eval_duration")),
-            tokens=tuple(tokens),
+            read_seconds=read and read / 1e9,
+            write_seconds=wrote and wrote / 1e9,
+            calls=tuple(calls),
         )
 
-    def _body(self, prompt: Prompt) -> dict[str, Any]:
-        options: dict[str, Any] = {
-            "num_ctx": self.options.window or DEFAULT_WINDOW,
+    def body(self, prompt: Prompt) -> dict[str, Any]:
+        options = {
+            "num_ctx": self.window(),
             "num_predict": prompt.max_tokens,
             "temperature": prompt.temperature,
             "seed": prompt.seed,
             "repeat_penalty": 1.0,
+            "stop": prompt.stop or None,
+            "num_thread": self.options.threads,
         }
-        if prompt.stop:
-            options["stop"] = prompt.stop
-        if self.options.threads:
-            options["num_thread"] = self.options.threads
-        body = {
+        body: dict[str, Any] = {
             "model": self.model,
-            "messages": as_dicts(prompt, with_prefill=True),
-            "options": options,
-            "think": False,
+            "messages": [_message(message) for message in prompt.with_prefill()],
+            "options": {name: value for name, value in options.items() if value is not None},
+            "think": self.options.think,
+            "format": prompt.schema and dict(prompt.schema),
+            "tools": [with_plain_types(tool) for tool in prompt.tools] or None,
             **NEVER_CUT,
         }
-        if prompt.schema is not None:
-            body["format"] = dict(prompt.schema)
-        if prompt.logprobs:
+        if prompt.logprobs and "logprobs" not in self.known.refused:
             body |= {"logprobs": True, "top_logprobs": RIVALS}
-        return body
+        return self.accepted(body)
 
 
-def seconds(nanoseconds: int | None) -> float | None:
-    return None if nanoseconds is None else nanoseconds / 1e9
+def _message(message: Message) -> dict[str, Any]:
+    calls = [
+        {"function": {"name": it.name, "arguments": it.arguments or {}}} for it in message.calls
+    ]
+    extra = {"tool_calls": calls, "tool_call_id": message.call_id}
+    return {"role": message.role, "content": message.content} | {
+        k: v for k, v in extra.items() if v
+    }
+
+
+def with_plain_types(tool: Mapping[str, Any]) -> dict[str, Any]:
+    """Show `int | None` as `int`, which every template can print."""
+    parameters = tool["function"].get("parameters", {})
+    properties = {}
+    for name, schema in parameters.get("properties", {}).items():
+        kinds = [kind for kind in schema.get("anyOf", ()) if kind.get("type") != "null"]
+        rest = {key: value for key, value in schema.items() if key != "anyOf"}
+        properties[name] = kinds[0] | rest if len(kinds) == 1 else schema
+    function = {**tool["function"], "parameters": {**parameters, "properties": properties}}
+    return {**tool, "function": function}

@@ -1,74 +1,41 @@
 """A model behind any server that speaks OpenAI's chat completions."""
 
-import os
+import json
 import re
-from collections.abc import Callable, Mapping
-from contextlib import closing
+from collections.abc import Iterator, Mapping
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
-from suture.models.base import RIVALS, ModelError, Prompt, Reply, Token
+from suture.models.base import RIVALS, Call, Message, ModelError, Prompt, Reply, Token
 from suture.models.names import Options
-from suture.models.recorded import as_dicts
-from suture.models.remote import Remote
-from suture.models.wire import Deadline, Rejected, Server, checked_url, overflow
+from suture.models.remote import Heard, Remote
+from suture.models.wire import Deadline, Server, api_key, checked_url, overflow, parsed
 
-EXTRAS: Mapping[str, Any] = {
-    "reasoning_effort": "none",
-    "chat_template_kwargs": {"enable_thinking": False},
-    "repeat_penalty": 1.0,
-}
-"""Fields that local servers need and others may refuse."""
 MAX_STOPS = 4
 CHARACTERS_A_TOKEN = 3
 """Low for code, so that an estimate errs towards refusing."""
 
-
-def server(url: str | None) -> Server:
-    if not url:
-        raise ModelError("An openai: model needs its server: add --url http://127.0.0.1:8080/v1.")
-    key = os.environ.get("OPENAI_API_KEY", "").strip()
-    if not re.fullmatch(r"[!-~]*", key):
-        raise ModelError("OPENAI_API_KEY holds a space or another character that no key has.")
-    return Server(checked_url(url), key or None)
-
-
-def refuses_extras(error: Exception) -> bool:
-    return any(name in str(error) for name in (*EXTRAS, "continue_final_message"))
-
-
-def check_whole(
-    at: Server, model: str, text: str, tokens_in: int, fingerprint: str | None, window: int | None
-) -> None:
-    """This interface can't forbid cutting a prompt, so look for the signs afterwards."""
-    if not tokens_in:
-        return
-    # No tokeniser in use joins words across spaces often enough to halve their number.
-    if tokens_in < len(text.split()) // 2:
-        raise overflow(f"the server read only {tokens_in:,} tokens of it")
-    if window and tokens_in >= window:
-        raise overflow(f"{tokens_in:,} tokens, and the window is {window:,}")
-    # Ollama drops whole messages until the rest fit, so there a low count proves nothing.
-    held = _ollama_window(at, model) if fingerprint == "fp_ollama" else None
-    if held and max(tokens_in, len(text) // CHARACTERS_A_TOKEN) >= held:
-        raise overflow(f"Ollama's /v1 cuts it at {held:,} tokens; ollama:{model} doesn't")
-
-
-def _ollama_window(at: Server, model: str) -> int | None:
-    try:
-        loaded = replace(at, url=at.url.removesuffix("/v1")).call("/api/ps", None, Deadline(5))
-    except ModelError:  # behind a proxy that passes only /v1
-        return None
-    ours = (it for it in loaded.get("models", ()) if it["name"] in (model, f"{model}:latest"))
-    return next((it.get("context_length") for it in ours), None)
+_MUST_REASON = re.compile(r"reasoning\b.{0,40}(mandatory|required|cannot be disabled)", re.I)
 
 
 class OpenAI(Remote):
+    OPTIONAL = tuple(
+        "temperature seed stop logprobs top_logprobs response_format stream_options repeat_penalty "
+        "reasoning_effort chat_template_kwargs continue_final_message add_generation_prompt".split()
+    )
+
     def __init__(self, model: str, options: Options) -> None:
-        super().__init__(model, options)
-        self.server = server(options.url)
-        self._extras = EXTRAS
-        self._limit = "max_tokens"
+        if not options.url:
+            raise ModelError(
+                "An openai: model needs its server: add --url http://127.0.0.1:8080/v1."
+            )
+        super().__init__(
+            model, options, Server(checked_url(options.url), api_key("OPENAI_API_KEY"))
+        )
+
+    def window(self) -> int | None:
+        return self.options.window
 
     def choice_schema(self, choices: tuple[str, ...]) -> Mapping[str, Any]:
         return {
@@ -78,68 +45,125 @@ class OpenAI(Remote):
             "additionalProperties": False,
         }
 
-    def send(self, prompt: Prompt, on_text: Callable[[str], None], deadline: Deadline) -> Reply:
-        while True:
-            try:
-                return self._send(prompt, on_text, deadline)
-            except Rejected as error:
-                if self._extras and refuses_extras(error):
-                    self._extras = {}
-                elif self._limit == "max_tokens" and "max_completion_tokens" in str(error):
-                    self._limit = "max_completion_tokens"
-                else:
-                    raise
+    def refused_field(self, detail: str, body: Mapping[str, Any]) -> str | None:
+        if "max_completion_tokens" in detail and "max_tokens" in body:
+            return "max_tokens"
+        if "json_schema" in detail:
+            detail += " response_format"
+        name = super().refused_field(_MUST_REASON.sub("reasoning_effort", detail), body)
+        return "no thought" if name and body[name] == "none" else name
 
-    def _send(self, prompt: Prompt, on_text: Callable[[str], None], deadline: Deadline) -> Reply:
-        pieces: list[str] = []
-        tokens: list[Token] = []
+    def body(self, prompt: Prompt) -> dict[str, Any]:
+        refused, think = self.known.refused, self.options.think
+        body: dict[str, Any] = {
+            "model": self.model,
+            "messages": [_message(message) for message in prompt.with_prefill()],
+            "max_completion_tokens" if "max_tokens" in refused else "max_tokens": prompt.max_tokens,
+            "temperature": prompt.temperature,
+            "seed": prompt.seed,
+            "stop": prompt.stop[:MAX_STOPS] or None,
+            "tools": prompt.tools or None,
+            "stream": True,
+            "stream_options": {"include_usage": True},
+            "reasoning_effort": "medium" if think else "low" if "no thought" in refused else "none",
+            "chat_template_kwargs": {"enable_thinking": think},
+            "repeat_penalty": 1.0,
+        }
+        if prompt.prefill:  # vLLM's way to continue a message
+            body |= {"continue_final_message": True, "add_generation_prompt": False}
+        if prompt.schema is not None:
+            schema = {"name": "reply", "schema": dict(prompt.schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        if prompt.logprobs and "logprobs" not in refused:
+            body |= {"logprobs": True, "top_logprobs": RIVALS}
+        return self.accepted(body)
+
+    def listen(self, body: dict[str, Any], heard: Heard, deadline: Deadline) -> Iterator[None]:
         finish = None
         facts: dict[str, Any] = {}
-        body = self._body(prompt)
+        calls: dict[object, Call] = {}
         with closing(self.server.stream("/chat/completions", body, deadline)) as events:
             for event in events:
                 facts |= {key: value for key, value in event.items() if value}
                 for choice in event.get("choices") or ():
-                    pieces.append((choice.get("delta") or {}).get("content") or "")
-                    tokens += map(Token.of, (choice.get("logprobs") or {}).get("content") or ())
+                    delta = choice.get("delta") or {}
+                    thought = delta.get("reasoning_content") or delta.get("reasoning") or ""
+                    heard.thought += thought
+                    heard.text += _text(delta.get("content") or "")
+                    scored = () if thought else (choice.get("logprobs") or {}).get("content") or ()
+                    heard.tokens += tuple(map(Token.of, scored))
+                    for part in delta.get("tool_calls") or ():
+                        _add(calls, part)
                     finish = choice.get("finish_reason") or finish
-                    on_text(pieces[-1])
+                    yield
         usage, timings = facts.get("usage", {}), facts.get("timings", {})
-        reply = Reply(
-            "".join(pieces),
-            cut_off=finish != "stop",
+        heard.model = str(facts.get("model", ""))
+        heard.thinks = bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
+        heard.end = Reply(
+            heard.text,
+            cut_off=finish not in ("stop", "tool_calls"),
             tokens_in=usage.get("prompt_tokens", 0),
             tokens_out=usage.get("completion_tokens", 0),
             tokens_cached=(usage.get("prompt_tokens_details") or {}).get("cached_tokens"),
             read_seconds=timings["prompt_ms"] / 1000 if "prompt_ms" in timings else None,
             write_seconds=timings["predicted_ms"] / 1000 if "predicted_ms" in timings else None,
-            tokens=tuple(tokens),
+            calls=tuple(map(_finished, calls.values())),
         )
-        text = "\n".join(message["content"] for message in body["messages"])
-        fingerprint = facts.get("system_fingerprint")
-        check_whole(
-            self.server, self.model, text, reply.tokens_in, fingerprint, self.options.window
-        )
-        return reply
+        if heard.end.tokens_in:
+            text = "\n".join(message["content"] for message in body["messages"])
+            self._check_whole(text, heard.end.tokens_in, facts.get("system_fingerprint"))
 
-    def _body(self, prompt: Prompt) -> dict[str, Any]:
-        body: dict[str, Any] = {
-            "model": self.model,
-            "messages": as_dicts(prompt, with_prefill=True),
-            self._limit: prompt.max_tokens,
-            "temperature": prompt.temperature,
-            "seed": prompt.seed,
-            "stream": True,
-            "stream_options": {"include_usage": True},
-            **self._extras,
+    def _check_whole(self, text: str, tokens_in: int, fingerprint: str | None) -> None:
+        """This interface can't forbid cutting a prompt, so look for the signs afterwards."""
+        # No tokeniser in use joins words across spaces often enough to halve their number.
+        if tokens_in < len(text.split()) // 2:
+            raise overflow(f"the server read only {tokens_in:,} tokens of it")
+        if (window := self.options.window) and tokens_in >= window:
+            raise overflow(f"{tokens_in:,} tokens, and the window is {window:,}")
+        if fingerprint != "fp_ollama":
+            return
+        # Ollama drops whole messages until the rest fit, so there a low count proves nothing.
+        own = replace(self.server, url=self.server.url.removesuffix("/v1"))
+        loaded: list[dict[str, Any]] = []
+        with suppress(ModelError):  # behind a proxy that passes only /v1
+            loaded = own.call("/api/ps", None, Deadline(5)).get("models") or []
+        ours = (it for it in loaded if it["name"] in (self.model, f"{self.model}:latest"))
+        held = next((it.get("context_length") for it in ours), None)
+        if held and max(tokens_in, len(text) // CHARACTERS_A_TOKEN) >= held:
+            raise overflow(f"Ollama's /v1 cuts it at {held:,} tokens; ollama:{self.model} doesn't")
+
+
+def _message(message: Message) -> dict[str, Any]:
+    calls = [
+        {
+            "id": call.id,
+            "type": "function",
+            "function": {"name": call.name, "arguments": json.dumps(call.arguments or {})},
         }
-        if prompt.prefill and self._extras:  # vLLM's way to continue a message
-            body |= {"continue_final_message": True, "add_generation_prompt": False}
-        if prompt.stop:
-            body["stop"] = prompt.stop[:MAX_STOPS]
-        if prompt.schema is not None:
-            schema = {"name": "reply", "schema": dict(prompt.schema)}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        if prompt.logprobs:
-            body |= {"logprobs": True, "top_logprobs": RIVALS}
-        return body
+        for call in message.calls
+    ]
+    extra = {"tool_calls": calls, "tool_call_id": message.call_id}
+    return {"role": message.role, "content": message.content} | {
+        k: v for k, v in extra.items() if v
+    }
+
+
+def _text(content: str | list[dict[str, Any]]) -> str:
+    """A list of parts may hold thought beside the text."""
+    return content if isinstance(content, str) else "".join(it.get("text", "") for it in content)
+
+
+def _add(calls: dict[object, Call], part: Mapping[str, Any]) -> None:
+    """A call comes in parts, of which only the first need name it."""
+    key = part.get("index", part.get("id") or next(reversed(calls), None))
+    call, function = calls.get(key, Call("", None)), part.get("function") or {}
+    more = function.get("arguments") or ""
+    text = call.text + (more if isinstance(more, str) else json.dumps(more))
+    calls[key] = Call(
+        call.name or function.get("name") or "", None, text, part.get("id") or call.id
+    )
+
+
+def _finished(call: Call) -> Call:
+    arguments = parsed(call.text or "{}")
+    return replace(call, arguments=arguments if isinstance(arguments, dict) else None)

@@ -1,6 +1,5 @@
 """What every back end shares: a reply is checked against its prompt, timed and written down."""
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -47,8 +46,8 @@ class RecordedModel:
         self._write(prompt, reply, "cut_off" if reply.cut_off else "done")
         return reply
 
-    def read_ahead(self, prompt: Prompt) -> None:
-        read_ahead(self.backend, prompt)
+    def read_ahead(self, prompt: Prompt, *, when_idle: bool) -> None:
+        read_ahead(self.backend, prompt, when_idle=when_idle)
 
     def close(self) -> None:
         self.backend.close()
@@ -70,7 +69,7 @@ class RecordedModel:
                 stop=stop,
                 text=reply.text,
                 seconds=reply.seconds,
-                prompt=as_dicts(prompt, with_prefill=True),
+                prompt=[{"role": it.role, "content": it.content} for it in prompt.with_prefill()],
                 tokens_in=reply.tokens_in if counted else None,
                 tokens_cached=reply.tokens_cached,
                 tokens_out=reply.tokens_out if counted else None,
@@ -81,40 +80,11 @@ class RecordedModel:
         )
 
 
-def as_dicts(prompt: Prompt, *, with_prefill: bool) -> list[dict[str, str]]:
-    messages = [{"role": it.role, "content": it.content} for it in prompt.messages]
-    if with_prefill and prompt.prefill:
-        messages.append({"role": "assistant", "content": prompt.prefill})
-    return messages
-
-
-def together(first: Reply, second: Reply) -> Reply:
-    """The second reply, at the cost of both."""
-
-    def total(one: float | None, other: float | None) -> float | None:
-        return None if one is None or other is None else one + other
-
-    return replace(
-        second,
-        tokens_in=first.tokens_in + second.tokens_in,
-        tokens_out=first.tokens_out + second.tokens_out,
-        read_seconds=total(first.read_seconds, second.read_seconds),
-        write_seconds=total(first.write_seconds, second.write_seconds),
-    )
-
-
 def _check(prompt: Prompt, text: str, name: str) -> None:
     """Some servers ignore a constraint without saying so."""
-    advice = "Its server must support constrained replies: upgrade it, or choose another model."
-    if prompt.choices:
-        if text not in prompt.choices:
-            raise ModelError(f"{name} answered {text[:80]!r}, which was not a choice. {advice}")
-    elif prompt.schema is not None:
-        import jsonschema
-
-        try:
-            jsonschema.validate(json.loads(text), prompt.schema)
-        except (ValueError, RecursionError, jsonschema.ValidationError):
-            raise ModelError(
-                f"{name} answered {text[:80]!r}, which doesn't fit the schema. {advice}"
-            ) from None
+    if not prompt.allows(text):
+        fault = "was not a choice" if prompt.choices else "doesn't fit the schema"
+        raise ModelError(
+            f"{name} answered {text[:80]!r}, which {fault}. Its server must support constrained "
+            "replies: upgrade it, or choose another model."
+        )

@@ -1,144 +1,267 @@
-"""What the two kinds of server share: getting `prefill` and `choices` from a chat interface."""
+"""What the two kinds of server share: keeping a prompt's meaning, whatever the server can do."""
 
 import json
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from suture.models.base import Message, Prompt, Reply, Token
+from suture.models import abilities
+from suture.models.backend import Stream, Streaming, drain, together
+from suture.models.base import Message, ModelError, Prompt, Reply, Token
 from suture.models.names import Options
-from suture.models.recorded import together
-from suture.models.wire import Deadline
+from suture.models.wire import Deadline, Rejected, Server, parsed
 
-WRAPPING_TOKENS = 24
-"""Room for the JSON around a choice."""
+WRAPPING_TOKENS = 48
+"""Room for the JSON around a choice, or the words before a fence."""
+INVALID = (400, 422, 500)
+"""The statuses with which servers refuse a part of a request."""
 
-_THOUGHT = re.compile(r"\A\s*<think>.*?</think>\s*", re.S)
+PROBE = Prompt(
+    "probe",
+    (Message("user", "Count from 1 to 20. Start every new message at 1."),),
+    max_tokens=4,
+    prefill="Here goes: 1, 2, 3, 4, 5, 6,",
+)
+PROBE_GOES_ON = " 7"
+"""A new message doesn't start with a space, and a server that drops one would drop indents."""
+
+Part = Callable[[str, bool], str | None]
+"""Picks what is wanted from an answer, knowing whether that is unfinished. An unfinished one that
+doesn't start as it should may be a thought, with a draft in it."""
+
+_THOUGHT = re.compile(r"\A\s*<think>.*?(?:</think>(?:\s*\n| *)|\Z)", re.S)
+_OPENED_THOUGHT = re.compile(r"\A.*?</think>(?:\s*\n| *)", re.S)
 
 
-class Remote(ABC):
-    def __init__(self, model: str, options: Options) -> None:
+@dataclass
+class Heard:
+    """One response, filled in as it comes."""
+
+    text: str = ""
+    thought: str = ""
+    thinks: bool = False
+    tokens: tuple[Token, ...] = ()
+    model: str = ""
+    end: Reply = Reply("", cut_off=True)  # noqa: RUF009
+
+
+class Remote(Streaming):
+    OPTIONAL: tuple[str, ...] = ()
+    """Fields that a request can do without."""
+
+    def __init__(self, model: str, options: Options, server: Server) -> None:
         self.model, self.options = model, options
-        self._continues = True
-        """Whether the server continues a reply that was begun for it, as far as is known."""
+        self.server = replace(server, on_wait=options.on_thought)
+        self._file = abilities.path_for(server.url, model)
+        self.known = abilities.load(self._file)
 
     @abstractmethod
-    def send(self, prompt: Prompt, on_text: Callable[[str], None], deadline: Deadline) -> Reply:
+    def body(self, prompt: Prompt) -> dict[str, Any]:
         """One request, with the prefill as a last message."""
+
+    @abstractmethod
+    def listen(self, body: dict[str, Any], heard: Heard, deadline: Deadline) -> Iterator[None]:
+        """Send it, and yield whenever `heard` has grown."""
 
     @abstractmethod
     def choice_schema(self, choices: tuple[str, ...]) -> Mapping[str, Any]: ...
 
-    def answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
+    def accepted(self, body: Mapping[str, Any]) -> dict[str, Any]:
+        return {k: v for k, v in body.items() if v is not None and k not in self.known.refused}
+
+    def refused_field(self, detail: str, body: Mapping[str, Any]) -> str | None:
+        """The first that the error names: it may go on to list those that the server takes."""
+        named = re.findall(r"\w+", detail)
+        return next((it for it in named if it in self.OPTIONAL and it in body), None)
+
+    def write(self, prompt: Prompt) -> Stream:
         deadline = Deadline(self.options.timeout)
+        if prompt.choices or prompt.schema is not None:
+            reply = self._constrained(prompt, deadline)
+            yield reply.text
+        elif prompt.prefill:
+            reply = yield from self._prefilled(prompt, deadline)
+        else:
+            reply = yield from self._ask(prompt, Heard(), deadline)
+        abilities.save(self._file, self.known)
+        return reply
+
+    def _constrained(self, prompt: Prompt, deadline: Deadline) -> Reply:
+        asked = replace(prompt, stop=(), prefill="")
         if prompt.choices:
-            reply = self._choose(prompt, deadline)
-            on_text(reply.text)
-            return reply
-        if prompt.schema is not None:
-            prompt = replace(prompt, stop=())
-        if prompt.prefill and prompt.schema is None:
-            return self._continue(prompt, on_text, deadline)
-        reply = self.send(prompt, on_text, deadline)
-        return replace(reply, text=_before(prompt.stop, _THOUGHT.sub("", reply.text)))
+            room = max(len(json.dumps(choice)) for choice in prompt.choices) + WRAPPING_TOKENS
+            asked = replace(asked, schema=self.choice_schema(prompt.choices), max_tokens=room)
+        told = self.known.ignores_schema
+        if told:
+            form = json.dumps(asked.schema, ensure_ascii=False)
+            asked = _adding(asked, f"Reply with nothing but JSON of this schema:\n{form}")
+        reply = drain(self._ask(asked, heard := Heard(), deadline, _json))
+        # LM Studio puts the constrained answer of a thinking model in the thought's place.
+        text = (reply.text if reply.text or reply.cut_off else heard.thought).strip()
+        text = re.sub(r"\A```\w*\n(.*?)\s*```\Z", r"\1", text, flags=re.S)
+        said = _choice(text, prompt.choices) if prompt.choices else text
+        if prompt.choices and said in prompt.choices and (said != text or not reply.cut_off):
+            tokens = _tokens_from(reply.tokens, reply.text.rfind(said))
+            return replace(reply, text=said, cut_off=False, tokens=tokens)
+        too_long = reply.cut_off and bool(text) and not prompt.choices
+        if told or too_long or (prompt.allows(said) and not reply.cut_off):
+            return replace(reply, text=said)
+        self.known.ignores_schema = True
+        return together(reply, self._constrained(prompt, deadline))
 
-    def close(self) -> None:  # noqa: B027
-        """No connection is kept."""
-
-    def _choose(self, prompt: Prompt, deadline: Deadline) -> Reply:
-        room = max(len(json.dumps(choice)) for choice in prompt.choices) + WRAPPING_TOKENS
-        schema = self.choice_schema(prompt.choices)
-        asked = replace(prompt, schema=schema, max_tokens=room, stop=(), prefill="")
-        reply = self.send(asked, lambda _: None, deadline)
-        text = _THOUGHT.sub("", reply.text).strip()
-        try:
-            value = json.loads(text)
-        except ValueError:
-            value = text
-        said = str(value.get("choice") if isinstance(value, dict) else value)
-        if said not in prompt.choices:  # the server ignored the schema
-            alike = [it for it in prompt.choices if it.lower() == text.strip("`'\". ").lower()]
-            return replace(reply, text=alike[0] if len(alike) == 1 else text)
-        tokens = _tokens_from(reply.tokens, reply.text.rfind(said))
-        return replace(reply, text=said, cut_off=False, tokens=tokens)
-
-    def _continue(
-        self, prompt: Prompt, on_text: Callable[[str], None], deadline: Deadline
-    ) -> Reply:
-        wasted = None
-        if self._continues:
-            shown = _Shown(prompt.prefill, on_text)
-            reply = self.send(prompt, shown.take, deadline)
-            rest = _after_echo(prompt.prefill, reply.text)
-            # A server that starts afresh may run into a stop sequence inside the prefill.
-            stopped_early = prompt.prefill.startswith(reply.text.strip()) and any(
-                stop in prompt.prefill for stop in prompt.stop
-            )
-            if reply.cut_off or not stopped_early:
-                text = _before(prompt.stop, reply.text if rest is None else rest)
-                shown.finish(text)
-                return replace(reply, text=text)
-            wasted = reply
-        reply = self._ask_to_begin_with(prompt, deadline)
-        self._continues = self._continues and reply.cut_off
-        on_text(reply.text)
-        return together(wasted, reply) if wasted else reply
-
-    def _ask_to_begin_with(self, prompt: Prompt, deadline: Deadline) -> Reply:
-        *earlier, last = prompt.messages
-        request = f"{last.content}\n\nBegin your reply with exactly this text:\n{prompt.prefill}"
-        asked = replace(
-            prompt,
-            messages=(*earlier, Message(last.role, request)),
-            prefill="",
-            stop=(),
-            max_tokens=prompt.max_tokens + len(prompt.prefill),
+    def _prefilled(self, prompt: Prompt, deadline: Deadline) -> Stream:
+        if fresh := self.known.prefill is None and not self.options.think:
+            self._probe(deadline)
+        wasted = Reply("")
+        if self.known.prefill != "no" and not self.options.think:
+            echo = prompt.prefill if self.known.prefill == "echoes" else ""
+            try:
+                wasted = yield from self._ask(
+                    prompt,
+                    heard := Heard(),
+                    deadline,
+                    lambda text, _: text[len(echo) :] if text.startswith(echo) else None,
+                )
+            except Rejected as error:
+                if error.status not in INVALID[:2]:
+                    raise
+            else:
+                if heard.model != self.known.probed and heard.model and not fresh:
+                    self.known = abilities.Abilities()
+                    return together(wasted, (yield from self._prefilled(prompt, deadline)))
+                if not heard.thinks and (heard.text.startswith(echo) or heard.end.cut_off):
+                    return wasted
+            self.known.prefill = "no"
+        asked = _adding(prompt, f"Begin your reply with exactly this text:\n{prompt.prefill}")
+        room = prompt.max_tokens + len(prompt.prefill) + WRAPPING_TOKENS
+        asked = replace(asked, prefill="", max_tokens=room)
+        reply = yield from self._ask(
+            asked, Heard(), deadline, _after(prompt.prefill), send_stops=False
         )
-        reply = self.send(asked, lambda _: None, deadline)
-        text = _THOUGHT.sub("", reply.text)
-        rest = _after_echo(prompt.prefill, text[max(0, text.find(prompt.prefill.strip())) :])
-        if rest is None:  # it doesn't continue the prefill, so it must not be joined to it
-            return replace(reply, cut_off=True)
-        kept = _before(prompt.stop, rest)
-        return replace(reply, text=kept, cut_off=reply.cut_off and kept == rest)
+        return together(wasted, reply)
+
+    def _probe(self, deadline: Deadline) -> None:
+        heard = Heard()
+        try:
+            for _ in self._send(PROBE, heard, deadline):
+                pass
+        except Rejected as error:
+            if error.status not in INVALID:
+                raise
+        self.known.probed, self.known.prefill = heard.model, "no"
+        if heard.thinks or heard.thought.strip() or _THOUGHT.match(heard.text):
+            self.known.thinks = True
+        elif heard.text.startswith(PROBE_GOES_ON):
+            self.known.prefill = "continues"
+        elif heard.text.startswith(PROBE.prefill + PROBE_GOES_ON):
+            self.known.prefill = "echoes"
+
+    def _ask(
+        self,
+        prompt: Prompt,
+        heard: Heard,
+        deadline: Deadline,
+        part: Part = lambda text, _: text,
+        *,
+        send_stops: bool = True,
+    ) -> Stream:
+        """The reply less its thought, as far as the first stop. If `part` finds nothing in it, it
+        is marked as cut off."""
+        roomy = self.known.thinks or self.options.think
+        # A server would find a stop sequence in the thought too.
+        sent = prompt if send_stops and not roomy else replace(prompt, stop=())
+        if roomy:
+            sent = replace(sent, max_tokens=sent.max_tokens + self.options.thought_tokens)
+        # Some templates open the thought, so that the reply holds only its end.
+        quoted = any("</think>" in message.content for message in prompt.with_prefill())
+        shown, told = "", 0
+        for _ in self._send(sent, heard, deadline):
+            thought, answer = _split(heard, quoted=quoted)
+            if len(thought) > told:
+                self.options.on_thought(thought[told:])
+                told = len(thought)
+            text = _before(prompt.stop, part(answer, True) or "")
+            if text.startswith(shown) and not "<think>".startswith(answer.strip()):
+                yield text[len(shown) :]
+                shown = text
+        thought, answer = _split(heard, quoted=quoted)
+        end, wanted = heard.end, part(answer, heard.end.cut_off)
+        heard.thinks |= bool(thought.replace("<think>", "").replace("</think>", "").strip())
+        silent = end.cut_off and not answer.strip() and end.tokens_out >= sent.max_tokens
+        # Thought that is hidden, or whose start is, shows only as tokens spent on nothing.
+        lost = (silent or (end.cut_off and wanted is None)) and end.tokens_out > WRAPPING_TOKENS
+        if not roomy and (heard.thinks or (lost and not prompt.tools)):
+            self.known.thinks = True
+            if (end.cut_off or sent.stop) and not prompt.prefill:
+                vars(heard).update(vars(Heard()))
+                return together(end, (yield from self._ask(prompt, heard, deadline, part)))
+        if roomy and silent and heard.thinks:
+            raise ModelError(
+                f"{self.model} thought for {end.tokens_out:,} tokens and gave no answer. It may "
+                "think for half of the window: raise SUTURE_WINDOW, or choose another model."
+            )
+        text = _before(prompt.stop, wanted or "")
+        if text.startswith(shown):
+            yield text[len(shown) :]
+        cut_off = wanted is None or (end.cut_off and text == wanted)
+        tokens = _tokens_from(heard.tokens, len(heard.text) - len(answer))
+        return replace(end, text=text, cut_off=cut_off, tokens=tokens)
+
+    def _send(self, prompt: Prompt, heard: Heard, deadline: Deadline) -> Iterator[None]:
+        while True:
+            body = self.body(prompt)
+            try:
+                yield from self.listen(body, heard, deadline)
+                return
+            except Rejected as error:
+                name = error.status in INVALID and self.refused_field(error.detail, body)
+                if not name or heard != Heard():
+                    raise
+                self.known.refused.append(name)
 
 
-class _Shown:
-    """Passes a reply on as it comes, once it is clear how much of it repeats the prefill."""
-
-    def __init__(self, prefill: str, on_text: Callable[[str], None]) -> None:
-        self._prefill, self._on_text = prefill, on_text
-        self._held: str | None = ""
-
-    def take(self, piece: str) -> None:
-        if self._held is None:
-            self._on_text(piece)
-            return
-        self._held += piece
-        if self._held.strip() not in self._prefill:
-            rest = _after_echo(self._prefill, self._held)
-            self.finish(self._held if rest is None else rest)
-
-    def finish(self, text: str) -> None:
-        if self._held is not None:
-            self._held = None
-            self._on_text(text)
+def _adding(prompt: Prompt, text: str) -> Prompt:
+    *earlier, last = prompt.messages
+    return replace(prompt, messages=(*earlier, replace(last, content=f"{last.content}\n\n{text}")))
 
 
-def _after_echo(prefill: str, text: str) -> str | None:
-    """What follows the prefill, if the text repeats it with or without its opening fence."""
-    for echo in (prefill, re.sub(r"\A```\w*\n", "", prefill)):
-        core = echo.strip()
-        if core and text.lstrip().startswith(core):
-            rest, space = text.lstrip()[len(core) :], echo[len(echo.rstrip()) :]
-            return rest.removeprefix(space) if rest.startswith(space) else rest.lstrip()
-    return None
+def _split(heard: Heard, *, quoted: bool) -> tuple[str, str]:
+    """The thought, and the answer."""
+    found = _THOUGHT.match(heard.text) or (None if quoted else _OPENED_THOUGHT.match(heard.text))
+    at = found.end() if found else 0
+    return heard.thought + heard.text[:at], heard.text[at:]
+
+
+def _after(prefill: str) -> Part:
+    """What follows the prefill, where a line starts with it. A fence may have any label."""
+    fence, rest = re.findall(r"(```.*\n)?((?s:.*))", prefill)[0]
+    start = re.compile((r"^```.*\n" if fence else "^") + re.escape(rest), re.M)
+
+    def part(text: str, unfinished: bool) -> str | None:
+        found = start.search(text)
+        trusted = found and not (unfinished and text[: found.start()].strip())
+        return text[found.end() :] if found and trusted else None
+
+    return part
+
+
+def _json(text: str, unfinished: bool) -> str | None:
+    return None if unfinished and not text.lstrip().startswith((*'{["', "```")) else text
 
 
 def _before(stops: tuple[str, ...], text: str) -> str:
     return text[: min((at for stop in stops if (at := text.find(stop)) >= 0), default=len(text))]
+
+
+def _choice(text: str, choices: tuple[str, ...]) -> str:
+    value = parsed(text)
+    value = value.get("choice") if isinstance(value, dict) else value
+    if value in choices or text in choices:
+        return str(value if value in choices else text)
+    alike = [it for it in choices if it.lower() == text.strip("`'\". ").lower()]
+    return alike[0] if len(alike) == 1 else text
 
 
 def _tokens_from(tokens: tuple[Token, ...], offset: int) -> tuple[Token, ...]:

@@ -1,20 +1,28 @@
-"""JSON over HTTP, with one deadline a call. It uses `http.client`, which is quick to import,
-follows no redirect and goes through no proxy: code reaches only the address that was chosen."""
+"""JSON over HTTP, with one deadline a call. It follows no redirect, and goes through no proxy but
+SUTURE_PROXY: code reaches only the address that was chosen."""
 
-import http.client
 import json
+import os
 import re
+import socket
+import threading
 import time
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
+from itertools import count
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from suture.models.base import ModelError, Overflow, Timeout
+from suture.settings import is_loopback
+
+if TYPE_CHECKING:
+    import httpx2
 
 CONNECT_SECONDS = 10.0
-MAX_LINE = 16_000_000
+BUSY = (429, 503)
 
 _OVERFLOW = re.compile(
     r"exceed.{0,40}context|context.{0,40}exceed|maximum context|too long|too many tokens", re.I
@@ -27,6 +35,10 @@ class Unreachable(ModelError):
 
 class Rejected(ModelError):
     """The server answered with an error."""
+
+    def __init__(self, message: str, status: int = 0, detail: str = "") -> None:
+        super().__init__(message)
+        self.status, self.detail = status, detail
 
 
 @dataclass(frozen=True)
@@ -56,27 +68,6 @@ def overflow(detail: str) -> Overflow:
     )
 
 
-def unreachable(url: str, reason: object, advice: str) -> Unreachable:
-    return Unreachable(f"No model server answers at {url} ({reason}). {advice}")
-
-
-def rejection(url: str, status: int, detail: str, if_missing: str) -> ModelError:
-    """The error for a server's refusal."""
-    detail = " ".join(detail.split())[:300].rstrip(".")
-    if _OVERFLOW.search(detail):
-        return overflow(detail)
-    advice = "See the server's log."
-    if status == 404:
-        advice = if_missing
-    elif status in (401, 403):
-        advice = "Set OPENAI_API_KEY to a key that it accepts."
-    elif 300 <= status < 400:
-        advice = "suture follows no redirects: give the final address with --url."
-    elif "does not support tools" in detail:
-        advice = "Choose a model that can call tools, or use `suture edit`, which needs none."
-    return Rejected(f"The model server at {url} answered {status}: {detail}. {advice}")
-
-
 def checked_url(url: str) -> str:
     try:
         parts = urlsplit(url)
@@ -90,112 +81,174 @@ def checked_url(url: str) -> str:
     return url.rstrip("/")
 
 
+def api_key(variable: str) -> str | None:
+    key = os.environ.get(variable, "").strip()
+    if not re.fullmatch(r"[!-~]*", key):
+        raise ModelError(f"{variable} holds a space or another character that no key has.")
+    return key or None
+
+
 @dataclass(frozen=True)
 class Server:
     url: str
     key: str | None = field(default=None, repr=False)
     if_down: str = "Start it, or give the right address with --url."
     if_missing: str = "Check the model's name, and the URL, which usually ends in /v1."
+    if_denied: str = "Set OPENAI_API_KEY to a key that it accepts."
+    on_wait: Callable[[str], None] = lambda _: None
 
     def call(self, path: str, body: Mapping[str, Any] | None, deadline: Deadline) -> Any:
         """POST the body or, without one, GET."""
-        with self._lines(path, body, deadline) as lines:
-            return self._decode(b"".join(lines))
+        return self._decode("".join(self._texts(path, body, deadline)))
 
     def stream(
         self, path: str, body: Mapping[str, Any], deadline: Deadline
     ) -> Generator[Any, None, None]:
         """The objects of an event stream or of JSON lines. It just ends if the connection breaks,
         so the caller must look for a last object. Closing it cancels the request."""
-        with self._lines(path, body, deadline) as lines:
-            for line in lines:
-                data = line.removeprefix(b"data:").strip()
-                if data == b"[DONE]" or not (line.endswith(b"\n") or data.endswith(b"}")):
-                    return
-                if data and not line.startswith((b":", b"event:", b"id:", b"retry:")):
-                    yield self._decode(data)
+        with closing(self._texts(path, body, deadline)) as texts:
+            yield from (self._decode(it) for it in texts if it.strip() not in ("", "[DONE]"))
 
-    @contextmanager
-    def _lines(
+    def _texts(
         self, path: str, body: Mapping[str, Any] | None, deadline: Deadline
-    ) -> Iterator[Iterator[bytes]]:
-        connection = self._connect(deadline)
-        socket = connection.sock
-        headers = {"Content-Type": "application/json"}
+    ) -> Generator[str, None, None]:
+        import httpx2
+
+        for attempt in count():
+            response = self._send(path, body, deadline)
+            # The library limits each wait, but not their sum.
+            alarm = threading.Timer(deadline.left(), _hang_up, [response])
+            alarm.daemon = True
+            alarm.start()
+            error = ""
+            with closing(response), suppress(httpx2.HTTPError):
+                try:
+                    if response.status_code == 200:
+                        yield from _parts(response)
+                    else:
+                        error = response.read().decode(errors="replace")
+                finally:
+                    alarm.cancel()
+            deadline.left()
+            if response.status_code == 200:
+                return
+            wait = max(_retry_after(response), min(0.25 * 2 ** min(attempt, 6), 10))
+            passing = response.status_code in BUSY and "insufficient_quota" not in error
+            if not passing or wait >= deadline.left():
+                raise self._rejection(response.status_code, error or response.reason_phrase)
+            self.on_wait(f"\nThe server is busy. Trying again in {wait:.0f} s.\n")
+            time.sleep(wait)
+
+    def _send(
+        self, path: str, body: Mapping[str, Any] | None, deadline: Deadline
+    ) -> "httpx2.Response":
+        import httpx2
+
+        proxy = "" if is_loopback(self.url) else os.environ.get("SUTURE_PROXY", "").strip()
+        client = _client(self.url.startswith("https"), proxy)
+        headers = {"Content-Type": "application/json", "Connection": "close"}
         if self.key:
             headers["Authorization"] = f"Bearer {self.key}"
         # A lone surrogate, from a file that isn't UTF-8, would make the JSON invalid.
         data = json.dumps(body, ensure_ascii=False).encode(errors="replace") if body else None
+        limit = httpx2.Timeout(deadline.left(), connect=min(CONNECT_SECONDS, deadline.left()))
+        method, url = "POST" if body else "GET", self.url + path
         try:
-            socket.settimeout(deadline.left())
-            connection.request(
-                "POST" if body else "GET", urlsplit(self.url).path + path, data, headers
+            request = client.build_request(
+                method, url, content=data, headers=headers, timeout=limit
             )
-            response = connection.getresponse()
-        except (OSError, http.client.HTTPException) as error:
-            connection.close()
-            if isinstance(error, TimeoutError):
-                raise timed_out(deadline.seconds) from None
-            raise unreachable(self.url, error, self.if_down) from None
-        except BaseException:
-            connection.close()
-            raise
+            return client.send(request, stream=True)
+        except (httpx2.ReadTimeout, httpx2.WriteTimeout):
+            raise timed_out(deadline.seconds) from None
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            if "certificate" in str(error).lower():
+                raise ModelError(
+                    f"The certificate of {self.url} isn't trusted ({error}). If your own "
+                    "authority signed it, set SSL_CERT_FILE to that authority's certificate."
+                ) from None
+            where = f"{self.url}{' through SUTURE_PROXY' if proxy else ''}"
+            raise Unreachable(
+                f"No model server answers at {where} ({error}). {self.if_down}"
+            ) from None
 
-        def lines() -> Iterator[bytes]:
-            try:
-                while not response.isclosed():
-                    socket.settimeout(deadline.left())
-                    if not (line := response.readline(MAX_LINE)):
-                        return
-                    yield line
-            except TimeoutError:
-                raise timed_out(deadline.seconds) from None
-            except (OSError, http.client.HTTPException):
-                return
-
-        try:
-            if response.status != 200:
-                detail = error_text(b"".join(lines()).decode(errors="replace")) or response.reason
-                raise rejection(self.url, response.status, detail, self.if_missing)
-            yield lines()
-        finally:
-            response.close()
-            connection.close()
-
-    def _connect(self, deadline: Deadline) -> http.client.HTTPConnection:
-        parts = urlsplit(self.url)
-        secure = parts.scheme == "https"
-        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
-        connection = kind(parts.netloc, timeout=min(CONNECT_SECONDS, deadline.left()))
-        try:
-            connection.connect()
-        except OSError as error:
-            connection.close()
-            raise unreachable(self.url, error.strerror or error, self.if_down) from None
-        return connection
-
-    def _decode(self, data: bytes) -> Any:
-        text = data.decode(errors="replace")
-        try:
-            value = json.loads(text)
-        except (ValueError, RecursionError):
-            value = None
-        if not isinstance(value, dict):
+    def _decode(self, text: str) -> Any:
+        if not isinstance(value := parsed(text), dict):
             raise ModelError(
                 f"{self.url} doesn't answer like a model server: {text[:80]!r}. Check the URL."
             )
         if value.get("error"):
-            raise rejection(self.url, 500, error_text(text), self.if_missing)
+            raise self._rejection(500, text)
         return value
 
+    def _rejection(self, status: int, body: str) -> ModelError:
+        said = parsed(body) or body
+        for key in ("error", "message"):  # wherever this kind of server puts it
+            said = said.get(key, said) if isinstance(said, dict) else said
+        detail = " ".join(str(said).split())[:300].rstrip(".")
+        advice = "See the server's log."
+        if status in BUSY:
+            advice = "Try again later, or check your account's limits."
+        elif status in (401, 403):
+            advice = self.if_denied
+        elif _OVERFLOW.search(detail):
+            return overflow(detail)
+        elif status == 404:
+            advice = self.if_missing
+        elif 300 <= status < 400:
+            advice = "suture follows no redirects: give the final address with --url."
+        elif "does not support tools" in detail:
+            advice = "Choose a model that can call tools, or use `suture edit`, which needs none."
+        message = f"The model server at {self.url} answered {status}: {detail}. {advice}"
+        return Rejected(message, status, detail)
 
-def error_text(body: str) -> str:
-    """The message in an error's body, wherever this kind of server puts it."""
+
+def parsed(text: str) -> Any:
+    """The JSON value, or `None`. Models put real line ends inside strings."""
     try:
-        value = json.loads(body)
+        return json.loads(text, strict=False)
     except (ValueError, RecursionError):
-        return body
-    for key in ("error", "message"):
-        if isinstance(value, dict):
-            value = value.get(key, value)
-    return str(value)
+        return None
+
+
+@cache
+def _client(secure: bool, proxy: str) -> "httpx2.Client":
+    import httpx2
+
+    try:
+        # Loading certificates takes a tenth of a second, and plain HTTP has no use for them.
+        verify = httpx2.create_ssl_context() if secure else False
+        return httpx2.Client(verify=verify, proxy=proxy or None, trust_env=False)
+    except OSError as error:
+        raise ModelError(f"SSL_CERT_FILE must name a file of certificates ({error}).") from None
+    except (ValueError, ImportError, httpx2.InvalidURL):
+        raise ModelError("SUTURE_PROXY must be a URL like http://proxy.example:3128.") from None
+
+
+def _parts(response: "httpx2.Response") -> Iterator[str]:
+    import httpx2
+
+    if response.headers.get("Content-Type", "").lower().startswith("text/event-stream"):
+        yield from (event.data for event in httpx2.EventSource(response))
+        return
+    rest = ""
+    for text in response.iter_text():  # `iter_lines` also splits at U+0085, inside strings
+        *lines, rest = (rest + text).split("\n")
+        yield from lines
+    if rest.rstrip().endswith("}") or not rest.startswith("{"):  # else it broke off
+        yield rest
+
+
+def _hang_up(response: "httpx2.Response") -> None:
+    with suppress(OSError):
+        response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+
+
+def _retry_after(response: "httpx2.Response") -> float:
+    from email.utils import parsedate_to_datetime
+
+    value = response.headers.get("Retry-After", "0")
+    with suppress(ValueError):
+        if value.replace(".", "", 1).isdecimal():
+            return float(value)
+        return parsedate_to_datetime(value).timestamp() - time.time()
+    return 0

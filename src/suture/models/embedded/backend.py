@@ -1,57 +1,86 @@
 """Answer a prompt with the embedded model."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from suture.models import calls
+from suture.models.backend import Stream, Streaming, changed, drain, together
 from suture.models.base import RIVALS, Prompt, Reply
-from suture.models.embedded.rendering import Rendered
+from suture.models.embedded.rendering import MARKER, Rendered
 from suture.models.embedded.runtime import Runtime, Turn
-from suture.models.recorded import as_dicts, together
 from suture.models.wire import Unreachable
 
 
-class Embedded:
+class Embedded(Streaming):
     def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
+        self._runtime, self._options = runtime, runtime.options
 
-    def answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
-        try:
-            return self._answer(prompt, on_text)
-        except Unreachable:  # the process died before the reply began: start another
-            return self._answer(prompt, on_text)
-
-    def _answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
-        request: dict[str, Any] = {"temperature": prompt.temperature, "seed": prompt.seed}
-        if prompt.logprobs:
-            request["n_probs"] = RIVALS
-        messages = as_dicts(prompt, with_prefill=False)
+    def window(self) -> int:
         with self._runtime.turn() as turn:
-            spaces = _unfinished_space(turn, prompt)
-            prefill = prompt.prefill.removesuffix(spaces)
-            rendered = turn.renderer.render(messages, len(messages) - 1, prefill)
-            if prompt.choices:
-                # A model closes what it opened, and so can end a name where a longer one goes on.
-                closing = "`" if prefill.endswith(" `") else ""
-                reply = _choose(turn, rendered, request, prompt.choices, spaces, closing)
-                on_text(reply.text)
-                return reply
-            if prompt.schema is not None:
-                request["json_schema"] = dict(prompt.schema)
-            else:
-                request["stop"] = prompt.stop
-            if spaces:
-                request["grammar"] = f"root ::= {_literal(spaces)} .*"
-            reply = turn.reply(rendered, prompt.max_tokens, request, _after(len(spaces), on_text))
-        return replace(reply, text=reply.text[len(spaces) :])
+            return turn.window
 
-    def read_ahead(self, prompt: Prompt) -> None:
-        if self._runtime.is_downloaded():
-            self.answer(Prompt(prompt.purpose, prompt.messages, 1), lambda _: None)
+    def write(self, prompt: Prompt) -> Stream:
+        try:
+            return (yield from self._write(prompt))
+        except Unreachable:  # the process died before the reply began: start another
+            return (yield from self._write(prompt))
+
+    def read_ahead(self, prompt: Prompt, *, when_idle: bool) -> None:
+        if when_idle:
+            self._runtime.read_when_idle(prompt)
+        elif self._runtime.is_downloaded():
+            with self._runtime.turn() as turn:
+                drain(turn.write(turn.renderer.render(prompt), 1, {}))
 
     def close(self) -> None:
         self._runtime.close()
+
+    def _write(self, prompt: Prompt) -> Stream:
+        request: dict[str, Any] = {"temperature": prompt.temperature, "seed": prompt.seed}
+        with self._runtime.turn() as turn:
+            start, thinking = self._think(turn, prompt, request)
+            spaces = _unfinished_space(turn, prompt)
+            prefill = prompt.prefill.removesuffix(spaces)
+            rendered = turn.renderer.render(prompt, start + turn.renderer.defused(prefill))
+            if prompt.logprobs:
+                request["n_probs"] = RIVALS
+            if prompt.choices:
+                # A model closes what it opened, and so can end a name where a longer one goes on.
+                closing = "`" if prefill.endswith(" `") else ""
+                spelled = {spaces + choice + closing: choice for choice in prompt.choices}
+                reply = _choose(turn, rendered, request, spelled)
+                yield reply.text
+            else:
+                if prompt.schema is not None:
+                    request["json_schema"] = dict(prompt.schema)
+                else:
+                    request["stop"] = prompt.stop
+                if prompt.tools:  # where these tags are control tokens, they would be dropped
+                    request["preserved_tokens"] = [calls.OPEN, calls.CLOSE]
+                if spaces:
+                    request["grammar"] = f"root ::= {_literal(spaces)} .*"
+                stream = turn.write(rendered, prompt.max_tokens, request)
+                reply = yield from changed(stream, _after(len(spaces)))
+                reply = replace(reply, text=reply.text[len(spaces) :])
+        return together(thinking, reply) if thinking else reply
+
+    def _think(
+        self, turn: Turn, prompt: Prompt, request: dict[str, Any]
+    ) -> tuple[str, Reply | None]:
+        """What comes before the answer. A thought that runs too long is closed for the model."""
+        opening, closing = turn.renderer.around_thought()
+        if not (self._options.think and (end := MARKER.findall(closing)[:1])):
+            return opening + closing, None
+        rendered = turn.renderer.render(prompt, opening)
+        room = (
+            turn.window - len(rendered.tokens) - prompt.max_tokens - len(prompt.prefill + closing)
+        )
+        limit = max(1, min(self._options.thought_tokens, room))
+        stream = turn.write(rendered, limit, {**request, "stop": end, "preserved_tokens": end})
+        thought = drain(stream, self._options.on_thought)
+        return opening + turn.renderer.defused(thought.text.rstrip()) + closing, thought
 
 
 def _unfinished_space(turn: Turn, prompt: Prompt) -> str:
@@ -68,28 +97,27 @@ def _unfinished_space(turn: Turn, prompt: Prompt) -> str:
 
 
 def _choose(
-    turn: Turn,
-    prompt: Rendered,
-    request: dict[str, Any],
-    choices: tuple[str, ...],
-    spaces: str,
-    closing: str,
+    turn: Turn, prompt: Rendered, request: dict[str, Any], spelled: dict[str, str]
 ) -> Reply:
-    """The first token costs nothing beyond reading the prompt, and usually settles the choice."""
-    spelled = {spaces + choice + closing: choice for choice in choices}
-    request = {**request, "grammar": "root ::= " + " | ".join(map(_literal, spelled))}
-    first = turn.reply(prompt, 1, request, lambda _: None)
-    fitting = [choice for text, choice in spelled.items() if text.startswith(first.text)]
-    if len(fitting) == 1:
-        return replace(first, text=fitting[0], cut_off=False)
+    """The model writes only until one choice is left, which is often its first token."""
+    starts = dict(telling_starts(list(spelled)))
+    grammar = "root ::= " + " | ".join(map(_literal, spelled))
     longest = max(len(text.encode()) for text in spelled)
-    whole = turn.reply(prompt, longest + 2, request, lambda _: None)
-    return replace(
-        together(first, whole),
-        text=whole.text[len(spaces) :].removesuffix(closing),
-        tokens_in=first.tokens_in,
-        tokens_cached=first.tokens_cached,
+    stream = turn.write(
+        prompt, longest + 2, {**request, "grammar": grammar, "stop": [*starts]}, keep_stop=True
     )
+    reply = drain(stream)
+    return replace(reply, text=spelled.get(starts.get(reply.text, reply.text), reply.text))
+
+
+def telling_starts(texts: list[str]) -> Iterator[tuple[str, str]]:
+    """For each text, its shortest start that occurs nowhere else in any of them: a stop sequence
+    counts wherever it occurs."""
+    for text in texts:
+        elsewhere = "\0".join(other[1:] if other == text else other for other in texts)
+        starts = (text[:end] for end in range(1, len(text) + 1))
+        if start := next((it for it in starts if it not in elsewhere), None):
+            yield start, text
 
 
 def _literal(text: str) -> str:
@@ -99,10 +127,10 @@ def _literal(text: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
-def _after(count: int, on_text: Callable[[str], None]) -> Callable[[str], None]:
-    def take(piece: str) -> None:
+def _after(count: int) -> Callable[[str], str]:
+    def rest(piece: str) -> str:
         nonlocal count
-        on_text(piece[count:])
-        count = max(0, count - len(piece))
+        piece, count = piece[count:], max(0, count - len(piece))
+        return piece
 
-    return take
+    return rest

@@ -10,54 +10,61 @@ import shutil
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
+from functools import reduce
 from typing import Any, NoReturn
 
 import filelock
+import msgspec
 
+from suture.models.base import ModelError, Prompt
 from suture.models.embedded.process import Place, Spec
+from suture.models.embedded.runtime import Turn
+from suture.models.hardware import accelerators
+from suture.models.wire import Deadline
 
 IDLE_SECONDS = 600.0
+QUIET_SECONDS = 2.0
+"""A shorter pause is taken for the gap between two questions of one command."""
 POLL_SECONDS = 0.25
-CPU_BATCH = 128
-"""The server notices a cancelled request only between batches."""
+
+USUAL = {
+    "n_parallel": 1,
+    "ctx_shift": False,
+    "cache_ram_mib": 0,  # prefixes.py decides what is kept
+    "cache_idle_slots": False,
+    "n_threads_http": 2,
+    "ui": False,
+    "warmup": False,
+    "verbosity": 1,  # errors only: fuller logs quote prompts
+    # After three tokens that it has seen before, the model checks a guess at the next three.
+    # A CPU multiplies four rows at a time, and a guess costs half as much as writing a token.
+    "speculative.types": ["NGRAM_SIMPLE"],
+    "speculative.ngram_simple.size_n": 3,
+    "speculative.ngram_simple.size_m": 3,
+}
+ON_A_CPU = {"n_batch": 128, "n_ubatch": 128, "fit_params": False}
+"""The server notices a cancelled request only between batches. With a GPU, `fit_params` offloads
+as many layers as fit."""
 
 
 def parameters(spec: Spec, place: Place, key: str) -> Any:
     import xllamacpp as llama
 
     params = llama.CommonParams()
-    params.model.path = spec.path
-    params.n_ctx = spec.window
-    params.n_parallel = 1
-    params.ctx_shift = False
-    params.cache_ram_mib = 0  # prefixes.py decides what is kept
-    params.cache_idle_slots = False
+    params.model.path, params.n_ctx = spec.path, spec.window
     params.slot_save_path = f"{place.states}{os.sep}"
     params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
-    params.n_threads_http = 2
-    params.ui = params.warmup = False
-    params.verbosity = 1  # errors only: fuller logs quote prompts
     if spec.threads:
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = spec.threads
-    if not accelerators():  # with one, llama.cpp offloads as many layers as fit
-        params.n_batch = params.n_ubatch = CPU_BATCH
-        params.fit_params = False
-    if spec.draft:
-        ngram = llama.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE
-        params.speculative.types = [ngram]
-        params.speculative.ngram_simple.size_n = spec.ngram
-        params.speculative.ngram_simple.size_m = spec.draft
-    if spec.flash_attention is not None:
-        params.flash_attn_type = llama.llama_flash_attn_type(int(spec.flash_attention))
+    for path, value in (USUAL | ({} if accelerators() else ON_A_CPU) | spec.tuning).items():
+        if path == "speculative.types" and isinstance(value, list):
+            value = [llama.common_speculative_type[f"COMMON_SPECULATIVE_TYPE_{it}"] for it in value]
+        *owners, name = path.split(".")
+        setattr(reduce(getattr, owners, params), name, value)
     return params
-
-
-def accelerators() -> list[str]:
-    import xllamacpp as llama
-
-    devices = llama.get_device_info()
-    return [str(it["description"]) for it in devices if it["type"].name.endswith("GPU")]
 
 
 def serve(place: Place, spec: Spec, private: bool) -> NoReturn:
@@ -79,21 +86,38 @@ def serve(place: Place, spec: Spec, private: bool) -> NoReturn:
 
 def _wait_while_wanted(place: Place, idle: float) -> NoReturn:
     """A command touches the record when it uses the model, and removes it to say "stop"."""
-    turn = filelock.FileLock(place.turn)
+    turn, ahead, busy = filelock.FileLock(place.turn), _read_ahead(place), False
     try:
         while True:
-            time.sleep(POLL_SECONDS)
-            if time.time() - place.record.stat().st_mtime > idle:
-                try:
+            time.sleep(0 if busy else POLL_SECONDS)
+            quiet, busy = time.time() - place.record.stat().st_mtime, False
+            with suppress(filelock.Timeout):
+                if quiet > idle:
                     turn.acquire(blocking=False)  # held to the end, so that nobody starts a call
-                except filelock.Timeout:
-                    continue
-                break
+                    break
+                if quiet > QUIET_SECONDS:
+                    with turn.acquire(blocking=False):
+                        busy = next(ahead)
     finally:
         try:
             place.forget()
         finally:
             os._exit(0)  # llama.cpp's own shutdown would wait for a running request
+
+
+def _read_ahead(place: Place) -> Iterator[bool]:
+    """Each step reads a little of the prompts that commands have left, if there are any."""
+    while True:
+        for path in list(place.ahead.glob("*")):
+            with suppress(ModelError, OSError, msgspec.DecodeError):
+                prompt, think = msgspec.json.decode(path.read_bytes(), type=tuple[Prompt, bool])
+                if running := place.running():
+                    turn = Turn.begin(place, running, Deadline(86_400), running.spec.window, think)
+                    rendered = turn.renderer.render(prompt)
+                    for _ in turn.prefixes.read_in_slices(rendered.tokens[: rendered.fixed]):
+                        yield True
+            path.unlink(missing_ok=True)
+        yield False
 
 
 def _leave_with_parent(place: Place) -> NoReturn:

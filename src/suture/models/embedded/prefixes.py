@@ -8,7 +8,7 @@ kind, which lasts as long as the process; or else `KEY.prefix`, the prefix alone
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from suture.models.embedded.process import Place, Running
@@ -17,6 +17,8 @@ from suture.models.wire import Deadline, Rejected
 MAX_BYTES = 2_000_000_000
 MIN_TOKENS = 16
 """Fewer are not worth a file."""
+SLICE = 32
+"""How many tokens are read in the background before a waiting question gets its turn."""
 
 
 @dataclass(frozen=True)
@@ -35,28 +37,50 @@ class Prefixes:
 
     def load(self, prefix: Sequence[int]) -> Reading:
         """Make the model's memory start with `prefix`, and say what had to be read for that."""
+        self._switch(key := self._key(prefix))
+        return self._keep(key, prefix) if self._lacks(key, prefix) else Reading()
+
+    def read_in_slices(self, prefix: Sequence[int]) -> Iterator[None]:
+        """Save the prefix's state. Between steps, other prompts may use the model."""
+        key = self._key(prefix)
+        for end in range(SLICE, len(prefix) + SLICE, SLICE):
+            if not self._lacks(key, prefix):
+                return
+            self._switch(key)
+            if end < len(prefix):
+                self._read(prefix[:end])
+            else:
+                self._keep(key, prefix)
+            yield
+
+    def _key(self, prefix: Sequence[int]) -> str:
         spec = self.running.spec
-        described = (spec.path, spec.identity, spec.flash_attention, self.runtime, list(prefix))
-        key = hashlib.sha256(repr(described).encode()).hexdigest()[:32]
+        described = (spec.path, spec.identity, spec.tuning or None, self.runtime, list(prefix))
+        return hashlib.sha256(repr(described).encode()).hexdigest()[:32]
+
+    def _lacks(self, key: str, prefix: Sequence[int]) -> bool:
+        return len(prefix) >= MIN_TOKENS and not (self.place.states / f"{key}.prefix").exists()
+
+    def _switch(self, key: str) -> None:
         loaded = self.place.loaded.read_text() if self.place.loaded.exists() else None
-        if loaded == key:
-            return Reading()
-        # Removed first: if this command is killed, the next must not trust the name.
-        self.place.loaded.unlink(missing_ok=True)
-        if loaded:
-            self._save(f"{loaded}.recent")
-        reading = Reading()
-        restored = self._restore(f"{key}.recent") or self._restore(f"{key}.prefix")
-        if not restored and len(prefix) >= MIN_TOKENS:
-            body = {"prompt": prefix, "n_predict": 0, "response_fields": ["timings"]}
-            timings = self._read(body)
-            reading = Reading(int(timings["prompt_n"]), timings["prompt_ms"] / 1000)
-            self._save(f"{key}.prefix")
-        self.place.loaded.write_text(key)
+        if loaded != key:
+            # Removed first: if this command is killed, the next must not trust the name.
+            self.place.loaded.unlink(missing_ok=True)
+            if loaded:
+                self._save(f"{loaded}.recent")
+            if not self._restore(f"{key}.recent"):
+                self._restore(f"{key}.prefix")
+            self.place.loaded.write_text(key)
+
+    def _keep(self, key: str, prefix: Sequence[int]) -> Reading:
+        reading = self._read(prefix)
+        self._save(f"{key}.prefix")
         return reading
 
-    def _read(self, body: dict[str, object]) -> dict[str, float]:
-        return dict(self.running.server.call("/completion", body, self.deadline)["timings"])
+    def _read(self, tokens: Sequence[int]) -> Reading:
+        body = {"prompt": tokens, "n_predict": 0, "response_fields": ["timings"]}
+        timings = self.running.server.call("/completion", body, self.deadline)["timings"]
+        return Reading(timings["prompt_n"], timings["prompt_ms"] / 1000)
 
     def _save(self, name: str) -> None:
         draft = self.place.states / "draft.recent"

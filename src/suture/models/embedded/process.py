@@ -15,8 +15,9 @@ import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import filelock
 
@@ -38,11 +39,8 @@ class Spec:
     """Changes when the file does."""
     window: int
     threads: int | None = None
-    ngram: int = 3
-    draft: int = 3
-    """After `ngram` tokens that it has seen before, the model checks this many at once. A CPU
-    spends half as long on a guess as on writing a token, so guesses are short."""
-    flash_attention: bool | None = None
+    tuning: dict[str, Any] = field(default_factory=dict)
+    """Other values for llama.cpp's parameters, for benchmarks and tests."""
     idle: float | None = None
     version: str = __version__
 
@@ -57,40 +55,28 @@ class Running:
     pid: int
 
 
-@dataclass(frozen=True)
 class Place:
     """The folder through which commands and the process meet."""
 
-    folder: Path
-
-    @property
-    def record(self) -> Path:
-        return self.folder / "process.json"
-
-    @property
-    def alive(self) -> Path:
-        return self.folder / "alive.lock"
-
-    @property
-    def turn(self) -> Path:
-        return self.folder / "turn.lock"
-
-    @property
-    def log(self) -> Path:
-        return self.folder / "process.log"
-
-    @property
-    def states(self) -> Path:
-        return self.folder / "states"
-
-    @property
-    def loaded(self) -> Path:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.record, self.log = folder / "process.json", folder / "process.log"
+        self.alive, self.turn = folder / "alive.lock", folder / "turn.lock"
+        self.states = folder / "states"
+        self.loaded = self.states / "loaded.recent"
         """Names the prefix that the model has in memory."""
-        return self.states / "loaded.recent"
+        self.ahead = folder / "ahead"
+        """Holds prompts to read when nobody is waiting."""
 
     def prepare(self) -> None:
         self.states.mkdir(parents=True, exist_ok=True)
+        self.ahead.mkdir(exist_ok=True)
         self.folder.chmod(0o700)
+
+    def touch(self) -> None:
+        """Say that the model is wanted."""
+        with suppress(OSError):
+            os.utime(self.record)
 
     def forget(self) -> None:
         """Remove what lasts only as long as one process, which includes users' questions."""
@@ -151,6 +137,7 @@ class Process:
     @contextmanager
     def turn(self, deadline: Deadline) -> Iterator[Running]:
         self.place.prepare()
+        self.place.touch()
         # An asynchronous caller may begin a turn in one thread and end it in another.
         lock = filelock.FileLock(self.place.turn, thread_local=False)
         try:
@@ -169,8 +156,7 @@ class Process:
             self.place.record.unlink(missing_ok=True)
             raise
         finally:
-            with suppress(OSError):
-                os.utime(self.place.record)
+            self.place.touch()
             lock.release()
 
     def close(self) -> None:
@@ -217,7 +203,8 @@ class Process:
                 cwd=self.place.folder.anchor,
                 env=_environment(),
                 start_new_session=True,
-                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+                # On Windows: a hidden console of its own, which no user can close.
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
 
 

@@ -1,16 +1,20 @@
 """One turn with the embedded model: render a prompt, load its prefix, stream the reply."""
 
+import hashlib
 import threading
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from suture.models import hub
-from suture.models.base import ModelError, Reply, Token
+from suture.models.backend import Stream
+from suture.models.base import Message, ModelError, Prompt, Reply, Token
 from suture.models.embedded.prefixes import Prefixes
-from suture.models.embedded.process import Process, Spec, keeps_warm
+from suture.models.embedded.process import Place, Process, Running, Spec, keeps_warm, shared_place
 from suture.models.embedded.rendering import Rendered, Renderer
 from suture.models.names import DEFAULT_WINDOW, Name, Options
 from suture.models.wire import Deadline, Server, overflow
@@ -19,7 +23,9 @@ _SAMPLING = {"repeat_penalty": 1.0, "top_k": 40, "top_p": 0.95, "min_p": 0.0}
 
 
 def spec_for(path: Path, options: Options) -> Spec:
-    path = path.expanduser().resolve()
+    path = path.expanduser()
+    # llama.cpp finds the other parts of a split model by this name, which a link's target may lack.
+    path = path.parent.resolve() / path.name if hub.PART.search(path.name) else path.resolve()
     if not path.is_file():
         raise ModelError(f"There is no model file at {path}. Check the path, or choose another.")
     with path.open("rb") as file:
@@ -38,10 +44,25 @@ class Turn:
     renderer: Renderer
     prefixes: Prefixes
 
+    @classmethod
+    def begin(
+        cls, place: Place, running: Running, deadline: Deadline, window: int, think: bool
+    ) -> "Turn":
+        server = running.server
+        about = server.call("/props", None, deadline)
+        # The server lowers its window to the one that the model was trained with.
+        window = min(window, about["default_generation_settings"]["n_ctx"])
+        prefixes = Prefixes(place, running, about["build_info"], deadline)
+        return cls(server, deadline, window, Renderer(server, deadline, think), prefixes)
+
     def write(
-        self, prompt: Rendered, max_tokens: int, request: Mapping[str, Any]
-    ) -> Generator[str | Reply, None, None]:
-        """Each piece of the reply, then the whole."""
+        self,
+        prompt: Rendered,
+        max_tokens: int,
+        request: Mapping[str, Any],
+        *,
+        keep_stop: bool = False,
+    ) -> Stream:
         size = len(prompt.tokens)
         if size >= self.window:
             raise overflow(f"{size:,} tokens, and the window is {self.window:,}")
@@ -63,25 +84,14 @@ class Turn:
             timings = last["timings"]
             reply = replace(
                 reply,
+                text=reply.text + (last["stopping_word"] if keep_stop else ""),
                 cut_off=last["stop_type"] not in ("eos", "word"),
                 tokens_cached=max(0, timings["cache_n"] - reading.tokens),
                 read_seconds=timings["prompt_ms"] / 1000 + reading.seconds,
                 write_seconds=timings["predicted_ms"] / 1000,
                 tokens=tuple(tokens),
             )
-        yield reply
-
-    def reply(
-        self,
-        prompt: Rendered,
-        max_tokens: int,
-        request: Mapping[str, Any],
-        on_text: Callable[[str], None],
-    ) -> Reply:
-        with closing(self.write(prompt, max_tokens, request)) as parts:
-            while isinstance(part := next(parts), str):
-                on_text(part)
-        return part
+        return reply
 
 
 class Runtime:
@@ -90,28 +100,32 @@ class Runtime:
     def __init__(
         self, name: Name, options: Options, tune: Callable[[Spec], Spec] = lambda spec: spec
     ) -> None:
-        self._name, self._options, self._tune = name, options, tune
+        self._name, self.options, self._tune = name, options, tune
         self._process: Process | None = None
         self._lock = threading.Lock()
 
     def is_downloaded(self) -> bool:
         return hub.local_path(self._name).exists()
 
+    def read_when_idle(self, prompt: Prompt) -> None:
+        """Leave the prompt's fixed part where the background process will find it."""
+        if keeps_warm():
+            fixed = Prompt(prompt.purpose, (*prompt.messages[:-1], Message("user", "Hello")), 0)
+            job = msgspec.json.encode((fixed, self.options.think))
+            (place := shared_place()).prepare()
+            (place.ahead / hashlib.sha256(job).hexdigest()[:32]).write_bytes(job)
+
     @contextmanager
     def turn(self) -> Iterator[Turn]:
         with self._lock:
             if self._process is None:
-                spec = self._tune(spec_for(hub.obtain(self._name), self._options))
+                spec = self._tune(spec_for(hub.obtain(self._name), self.options))
                 self._process = Process(spec, private=not keeps_warm())
             process = self._process
-        deadline = Deadline(self._options.timeout)
+        deadline = Deadline(self.options.timeout)
         with process.turn(deadline) as running:
-            server = running.server
-            about = server.call("/props", None, deadline)
-            # The server lowers its window to the one that the model was trained with.
-            window = min(process.spec.window, about["default_generation_settings"]["n_ctx"])
-            prefixes = Prefixes(process.place, running, about["build_info"], deadline)
-            yield Turn(server, deadline, window, Renderer(server, deadline), prefixes)
+            window, think = process.spec.window, self.options.think
+            yield Turn.begin(process.place, running, deadline, window, think)
 
     def close(self) -> None:
         with self._lock:

@@ -1,9 +1,13 @@
 """Where a model from the Hugging Face hub is kept, and getting it there."""
 
+import re
 from pathlib import Path
 
 from suture import folders
 from suture.models.names import Name
+
+PART = re.compile(r"-\d{5}(-of-\d{5}\.gguf)$", re.I)
+"""How the name ends of each file of a model that is split over several."""
 
 
 def local_path(name: Name, folder: Path | None = None) -> Path:
@@ -11,7 +15,8 @@ def local_path(name: Name, folder: Path | None = None) -> Path:
     if name.kind == "file":
         return Path(name.target).expanduser()
     repository = (folder or folders.cache() / "models") / name.target.replace("/", "--")
-    return repository / f"{(name.file or 'model').replace('/', '--').removesuffix('.gguf')}.gguf"
+    path = repository / f"{(name.file or 'model').replace('/', '--').removesuffix('.gguf')}.gguf"
+    return next(path.with_suffix(".parts").glob("*-00001-of-*"), path)
 
 
 def obtain(name: Name, folder: Path | None = None) -> Path:
@@ -21,7 +26,7 @@ def obtain(name: Name, folder: Path | None = None) -> Path:
         from suture.models.hub import download
 
         download.carry_out(download.plan(name), path)
-    return path
+    return local_path(name, folder)
 
 
 def size_text(size: int) -> str:

@@ -2,27 +2,14 @@
 
 import json
 import re
-import uuid
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any
+
+from suture.models.base import Call
 
 OPEN, CLOSE = "<tool_call>", "</tool_call>"
 
 _BARE_STARTS = ("{", "```json")
 _DECODER = json.JSONDecoder(strict=False)  # models put real line ends inside strings
-
-
-@dataclass(frozen=True)
-class Call:
-    name: str
-    arguments: dict[str, Any] | None
-    """`None` if the model's text can't be read as a call."""
-    text: str = ""
-
-
-def new_id() -> str:
-    return f"call_{uuid.uuid4().hex[:12]}"
 
 
 def written(name: str, arguments: object) -> str:
@@ -36,7 +23,7 @@ class Splitter:
     def __init__(self, tools: Collection[str]) -> None:
         self._tools = tools
         self._held = ""
-        self._shown_any = False
+        self.shown = ""
 
     def take(self, piece: str) -> str:
         """The text that can be shown now."""
@@ -44,14 +31,14 @@ class Splitter:
             return piece
         self._held += piece
         start = self._held.lstrip()
-        if not self._shown_any and any(it.startswith(start[: len(it)]) for it in _BARE_STARTS):
+        if not self.shown.strip() and any(it.startswith(start[: len(it)]) for it in _BARE_STARTS):
             return ""
         at = self._held.find(OPEN)
         if at < 0:
             begun = (size for size in range(len(OPEN), 0, -1) if self._held.endswith(OPEN[:size]))
             at = len(self._held) - next(begun, 0)
         shown, self._held = self._held[:at], self._held[at:]
-        self._shown_any = self._shown_any or bool(shown.strip())
+        self.shown += shown
         return shown
 
     def finish(self, *, cut_off: bool) -> tuple[str, list[Call]]:

@@ -1,0 +1,54 @@
+"""What this machine could run, and whether the installed runtime makes use of it."""
+
+import os
+import shutil
+from pathlib import Path
+
+_BUILDS = "https://github.com/xorbitsai/xllamacpp"
+_VENDORS = {"0x10de": ("An NVIDIA", "CUDA"), "0x1002": ("An AMD", "ROCm or Vulkan")}
+"""By PCI number: the maker, and xllamacpp's build for its cards."""
+
+STRONGER = (
+    (30, "hf:unsloth/Qwen3-Coder-30B-A3B-Instruct-GGUF:Q4_K_M", "19 GB"),
+    (15, "hf:Qwen/Qwen2.5-Coder-7B-Instruct-GGUF:Q4_K_M", "5 GB"),
+    (7, "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M", "2.5 GB"),
+)
+"""The least memory in GiB, a little under what such a machine is sold with; a model; its size."""
+
+
+def accelerators() -> list[str]:
+    import xllamacpp as llama
+
+    devices = llama.get_device_info()
+    return [str(it["description"]) for it in devices if it["type"].name.endswith("GPU")]
+
+
+def gpu_advice(cards: Path = Path("/sys/class/drm")) -> str | None:
+    """For a runtime that sees no GPU."""
+    found = {path.read_text().strip() for path in cards.glob("card*/device/vendor")}
+    if shutil.which("nvidia-smi"):
+        found.add("0x10de")
+    for vendor, (maker, build) in _VENDORS.items():
+        if vendor in found:
+            return (
+                f"{maker} GPU is here, but this build of xllamacpp doesn't use it. Install its "
+                f"{build} build in suture's environment, with the pip command at {_BUILDS}, and "
+                "run `suture doctor --stop`."
+            )
+    return None
+
+
+def stronger_model() -> str | None:
+    if not hasattr(os, "sysconf"):
+        import xllamacpp as llama  # Windows only: it takes a while to import
+
+        total = max(it["memory_total"] for it in llama.get_device_info())
+    else:
+        total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    for least, name, size in STRONGER:
+        if total >= least * 2**30:
+            return (
+                f"This machine has room for a larger model, such as --model {name} (about {size}). "
+                "It should make fewer mistakes, more slowly; we have not measured it."
+            )
+    return None
