@@ -6,9 +6,10 @@ import pytest
 from support.agent_logs import Claude, Codex, Pi, audit, pick, save
 
 from suture import folders
-from suture.audit import collect
+from suture.audit import cache, collect
 from suture.audit.corpus import Filters, moment
 from suture.errors import SutureError
+from suture.transcripts.readers import claude
 
 DAY = 86_400
 
@@ -123,3 +124,16 @@ def test_the_cache_holds_no_transcript_text_and_forgets_deleted_files(folder):
     other = sqlite3.connect(database())
     assert other.execute("SELECT count(*) FROM digests").fetchone() == (3,)
     other.close()
+
+
+def test_what_other_readers_cached_is_not_used(tmp_path, monkeypatch):
+    path = save(tmp_path / "a.jsonl", Claude.user(), Claude.shell("make"))
+    (readers := tmp_path / "transcripts" / "readers").mkdir(parents=True)
+    monkeypatch.setattr(cache, "_PACKAGE", tmp_path)
+    (readers / "claude.py").write_text("old")
+    with monkeypatch.context() as old:
+        old.setattr(claude._Reader, "assistant", lambda *_: [])
+        audit(path, cached=True)
+    assert audit(path, cached=True)["tool_calls"] == 0
+    (readers / "claude.py").write_text("new")
+    assert audit(path, cached=True)["tool_calls"] == 1

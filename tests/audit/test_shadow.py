@@ -1,5 +1,5 @@
 import pytest
-from support.agent_logs import Claude, audit, pick
+from support.agent_logs import Claude, audit, audited, pick
 
 from suture.audit.summary import summary
 from suture.transcripts import records
@@ -54,8 +54,9 @@ def test_an_extension_that_had_work_and_recorded_nothing_tops_the_findings(conve
 
 
 def test_an_extension_with_nothing_to_do_is_listed_but_not_blamed(conversation):
-    found = audit(conversation(decided("read-sieve", "loaded")))
-    assert "ran and recorded nothing" in summary(found, 100, str)
+    path = conversation(decided("read-sieve", "loaded"))
+    found = audit(path)
+    assert "ran and recorded nothing" in summary(audited(path), 100, str)
     assert found["findings"] == []
 
 
@@ -73,11 +74,11 @@ def test_nudges_are_compared_within_each_conversation_and_never_across(conversat
     conversation(*timed(10, 10, 8, nudged=[3]))
     conversation(*timed(100, 96, 96, nudged=[2, 3]), decided("batch-nudge", "nudge", "on", turn=4))
     conversation(*timed(5, 50, nudged=[2], mode="shadow"))
-    found = audit(conversation(*timed(1000, 1000)))
+    found = audit(path := conversation(*timed(1000, 1000)))
     keys = ("nudges", "joined", "conversations", "change_seconds")
     assert pick(found["nudges"], *keys) == (4, 3, 2, -3)
     assert found["nudges"]["interval"] == pytest.approx([-15.706, 9.706])
-    assert "-3.00 s" in summary(found, 1000, str)
+    assert "-3.00 s" in summary(audited(path), 1000, str)
 
 
 def test_a_nudge_without_latency_rows_has_an_unknown_effect(conversation):

@@ -30,7 +30,11 @@ def save(path, *records):
     return path
 
 
-def audit(*paths, filters=None, **options):
+def audit(*paths, **options):
+    return audited(*paths, **options).as_json()
+
+
+def audited(*paths, filters=None, **options):
     options.setdefault("cached", False)
     return report.audit(report.Request(paths, filters or Filters(), **options))[0]
 

@@ -1,6 +1,8 @@
 import pytest
 from support.agent_logs import LONG, Claude, audit, call_rows, pick, save
 
+from suture.audit.corpus import Filters
+
 TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 
 
@@ -135,3 +137,37 @@ def test_a_refusal_is_an_error_that_is_told_apart(log):
 def test_a_read_answered_with_the_unchanged_stub_is_a_cacheable_repeat(log):
     found = log(Claude.read("/a", LONG), Claude.read("/a", "File unchanged since last read."))
     assert pick(found["reads"], "exact", "cacheable") == (1, 1)
+
+
+def in_passes(total, *passes):
+    def counts(input, output, cached):
+        return {"input_tokens": input, "output_tokens": output, "cache_read_input_tokens": cached}
+
+    reply = Claude.assistant(id="m")
+    listed = [counts(*numbers) | {"type": kind, "model": kind} for kind, *numbers in passes]
+    reply["message"]["usage"] = counts(*total) | {"iterations": listed}
+    return reply
+
+
+def test_an_advisors_tokens_count_once_for_its_own_model_and_are_no_context(log):
+    passes = (
+        ("message", 1, 4, 60_000),
+        ("advisor_message", 150_000, 900, 0),
+        ("message", 1, 6, 61_000),
+    )
+    lines = in_passes((2, 1, 121_000)), *[in_passes((2, 10, 121_000), *passes)] * 2
+    found = log(*lines)
+    assert pick(found, "input_tokens", "output_tokens") == (150_002, 910)
+    assert pick(found, "largest_context", "requests_over_100k", "requests") == (61_001, 0, 1)
+    assert log(*lines, filters=Filters(model="advisor"))["output_tokens"] == 900
+
+
+def test_a_compaction_pass_is_paid_for_and_read_the_whole_context(log):
+    found = log(in_passes((23, 10, 0), ("compaction", 180, 35, 0), ("message", 23, 10, 0)))
+    assert pick(found, "input_tokens", "output_tokens", "largest_context") == (203, 45, 180)
+
+
+def test_bookkeeping_records_are_known_and_add_no_tokens(log):
+    kinds = ("file-history-delta", "worktree-state", "relocated", "atis-latch", "cost-state")
+    found = log(Claude.assistant(), [{"type": k, "modelUsage": {"inputTokens": 9}} for k in kinds])
+    assert pick(found, "unknown_records", "incomplete", "input_tokens") == (0, False, 10)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 import zstandard
-from support.agent_logs import Codex, at, audit, call_rows, pick, save
+from support.agent_logs import LONG, Codex, at, audit, call_rows, pick, save
 
 COUNTS = ("user_turns", "assistant_turns", "tool_calls", "output_tokens")
 
@@ -190,3 +190,72 @@ def test_a_compressed_file_is_read_as_far_as_it_is_sound(tmp_path):
     assert pick(audit(tmp_path), *COUNTS, "bad_lines") == (1, 1, 1, 10, 0)
     packed.write_bytes(packed.read_bytes() + b"damage")
     assert pick(audit(tmp_path), *COUNTS, "bad_lines") == (1, 1, 1, 10, 1)
+
+
+@pytest.mark.parametrize(
+    "mail",
+    [
+        [Codex.record("inter_agent_communication_metadata"), Codex.item("agent_message")],
+        [Codex.record("inter_agent_communication", content="more")],
+    ],
+)
+def test_a_message_from_another_agent_starts_a_model_turn_and_no_user_turn(log, mail):
+    done = Codex.message("assistant", "Done.")
+    found = log(Codex.meta(), Codex.user(), done, mail, done)
+    assert pick(found, "assistant_turns", "user_turns", "unknown_records") == (2, 1, 0)
+
+
+PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n-x = 1\n+x = 2\n*** End Patch"
+CHANGES = {"a.py": {"type": "update", "unified_diff": "@@ -1 +1 @@\n-x = 1\n+x = 2\n"}}
+PATCHED = Codex.event("item_completed", item={"type": "FileChange", "changes": CHANGES})
+FAILED_TEST = {"type": "CommandExecution", "command": "pytest", "exit_code": 1}
+MISSED = "apply_patch verification failed: Failed to find expected lines in a.py"
+
+
+def script(*done, error=None):
+    source = f"await tools.apply_patch({json.dumps(PATCH)})"
+    head = f"Script {'failed' if error else 'completed'}\nWall time 0.1 seconds\nOutput:\n"
+    output = [{"text": head}, {"text": f"Script error:\n{error}" if error else "{}"}]
+    return [
+        Codex.item("custom_tool_call", name="exec", call_id="a", input=source),
+        *done,
+        Codex.item("custom_tool_call_output", call_id="a", output=output),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("records", "errors", "edits", "failed"),
+    [
+        (script(PATCHED), 0, 1, 0),
+        (script(Codex.event("patch_apply_end", success=True, changes=CHANGES)), 0, 1, 0),
+        (script(Codex.event("patch_apply_end", success=False, changes=CHANGES)), 1, 1, 1),
+        (script(error=MISSED), 1, 1, 1),
+        (script(error="ReferenceError: nope"), 1, 0, 0),
+        (script(PATCHED, error="ReferenceError: nope"), 1, 1, 0),
+        (script(PATCHED, Codex.event("item_completed", item=FAILED_TEST)), 1, 1, 0),
+    ],
+)
+def test_a_scripts_patch_is_an_edit_that_fails_only_by_itself(log, records, errors, edits, failed):
+    found = log(Codex.meta(), records)
+    assert pick(found, "tool_calls", "tool_errors") == (1, errors)
+    assert pick(found["edits"], "calls", "failed") == (edits, failed)
+
+
+def test_a_patch_that_misses_inside_a_script_is_traced_to_its_file(log):
+    found = log(Codex.meta(), script(PATCHED), script(error=MISSED))
+    assert found["edits"]["missed_anchors_by_cause"]["just_written"] == 1
+
+
+@pytest.mark.parametrize(("turns", "repeats"), [(0, 1), (1, 1), (2, 0), (9, 0)])
+def test_turns_that_were_rolled_back_leave_the_context(log, turns, repeats):
+    def turn(id, text):
+        return [*Codex.user(id), Codex.call(id), Codex.output(id, text)]
+
+    rewind = Codex.event("thread_rolled_back", num_turns=turns)
+    found = log(Codex.meta(), turn("a", LONG), turn("b", "ok"), rewind, turn("c", LONG))
+    assert (found["user_turns"], found["replay"]["context_economy"]["fired"]) == (3, repeats)
+
+
+def test_image_generation_is_a_call_and_context_compaction_is_known(log):
+    found = log(Codex.meta(), Codex.item("image_generation_call"), Codex.item("context_compaction"))
+    assert pick(found, "calls_per_tool", "unknown_records") == ({"image_generation": 1}, 0)

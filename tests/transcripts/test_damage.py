@@ -4,7 +4,7 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.agent_logs import Claude, Codex, Pi, audit, call_rows, pick, save
+from support.agent_logs import Claude, Codex, Pi, audit, audited, call_rows, pick, save
 
 from suture.audit.page import page
 from suture.audit.summary import summary
@@ -19,7 +19,10 @@ SAMPLES = {
         Pi.header(),
         Pi.user(link=("a", None)),
         Pi.assistant("a", name="edit", arguments={"path": "a", "edits": [{"oldText": "x"}]}),
-        Pi.result("a", "Could not find the exact text", error=True),
+        Pi.result("a", "Could not find the exact text", error=True, usage=Pi.usage(1, 1, 1, 1)),
+        Pi.assistant("b"),
+        Pi.result("b", nestedCalls={"calls": [{**OWN_CALL, "status": "error", "error": "no"}]}),
+        {"type": "context_edit", "id": "e", "parentId": "a", "targetId": "a"},
         {"type": "compaction", "id": "c", "parentId": "a", "firstKeptEntryId": "a"},
     ],
     "codex": [
@@ -27,6 +30,8 @@ SAMPLES = {
         *Codex.user(),
         Codex.call("a", "cat a", name="exec"),
         Codex.event("item_completed", item={"type": "CommandExecution", "duration": {"secs": 1}}),
+        Codex.event("patch_apply_end", success=False, changes={"a": {"unified_diff": "-x"}}),
+        Codex.event("thread_rolled_back", num_turns=1),
         Codex.tokens(1),
         Codex.output("a", {"output": "x", "metadata": {"exit_code": 0, "duration_seconds": 1}}),
     ],
@@ -39,6 +44,8 @@ SAMPLES = {
         {"type": "decision", **OWN_NOTE},
         {"type": "latency", "kind": "turn", "turn": 1, "seconds": 2},
         {"type": "compaction", "summary": "", "kept": 1},
+        {"type": "outcome", "ok": True, "message": "", "cause": "c", "test_seconds": 1, "time": 5},
+        {"type": "undo", "written": 4},
     ],
 }
 
@@ -144,12 +151,29 @@ def test_no_value_in_any_field_stops_an_audit(tmp_path_factory, name, data):
     assert found["events"] == len(records)
     assert len(call_rows(path, text=True)) == found["tool_calls"]
     json.dumps(found, allow_nan=False)
-    assert "Findings" in summary(found, 80, str)
+    assert "Findings" in summary(audited(path), 80, str)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_file_with_only_its_first_line_gives_every_report(tmp_path, name):
-    found = audit(save(tmp_path / "a.jsonl", SAMPLES[name][0]))
-    assert pick(found, "format", "events", "tool_calls") == (name, 1, 0)
+    found = audited(save(tmp_path / "a.jsonl", SAMPLES[name][0]))
+    assert pick(found.as_json(), "format", "events", "tool_calls") == (name, 1, 0)
     assert "unknown" in summary(found, 80, str)
     assert "unknown" in page(found)
+
+
+@pytest.mark.parametrize(
+    ("fields", "incomplete"),
+    [
+        ({"usage": {"input": 0, "cacheRead": 500}}, True),
+        ({"payload": {"spent": {"outputTokens": 7}}}, True),
+        ({"usage": {"input": 0}, "text": '{"input_tokens": 5}'}, False),
+    ],
+)
+def test_an_unknown_record_with_token_counts_makes_the_totals_incomplete(path, fields, incomplete):
+    with path.open("a") as file:
+        file.write(json.dumps({"type": "novel", **fields}) + "\n")
+    found = audited(path)
+    assert pick(found.as_json(), "unknown_records", "incomplete") == (1, incomplete)
+    assert ("totals are incomplete" in summary(found, 100, str).split("\n")[1]) == incomplete
+    assert ("totals are incomplete" in page(found)) == incomplete

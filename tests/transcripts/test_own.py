@@ -1,5 +1,6 @@
 import pytest
 from support.agent_logs import LONG, audit, pick, save
+from support.projects import make, suture
 
 from suture.errors import SutureError
 from suture.transcripts import records
@@ -64,3 +65,42 @@ def test_the_messages_that_a_compaction_keeps_stay_in_context(written, kept, fir
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
     with pytest.raises(SutureError, match="Upgrade suture"):
         audit(save(tmp_path / "a.jsonl", {"type": "suture", "format": records.FORMAT + 1}))
+
+
+def ended(time=0, ok=False, message="", **fields):
+    return [records.User(text="?"), records.Outcome(time=time, ok=ok, message=message, **fields)]
+
+
+def test_requests_are_counted_by_outcome_and_cause_with_their_time(written):
+    found = written(
+        model(read_seconds=0.25, write_seconds=0.5),
+        *ended(10, ok=True, status="accepted", test_seconds=4),
+        *ended(20, ok=True, status="accepted"),
+        *ended(30, status="rejected"),
+        *ended(40, status="declined", cause="test", test_seconds=2),
+        *[records.Undo(written=time) for time in (15, 16)],
+        records.User(text="Killed."),
+        model(read_seconds=0.5),
+    )["outcomes"]
+    keys = ("requests", "accepted", "undone", "rejected", "interrupted", "declined_by_cause")
+    assert pick(found, *keys) == (5, 2, 1, 1, 1, {"test": 1})
+    times = ("model_seconds", "read_seconds", "write_seconds", "test_seconds")
+    assert pick(found, *times) == (2, 0.75, 0.5, 6)
+
+
+def test_an_outcome_with_no_status_is_told_from_its_other_fields(written):
+    found = written(
+        *ended(ok=True, diff="+x"),
+        *ended(ok=True),
+        *ended(message="Rejected. Nothing was written."),
+        *ended(message="x is still used."),
+    )["outcomes"]
+    keys = ("accepted", "answered", "rejected", "declined_by_cause", "test_seconds")
+    assert pick(found, *keys) == (1, 1, 1, {"unknown": 1}, None)
+
+
+def test_an_edit_that_is_undone_from_the_command_line_shows_in_the_audit(tmp_path):
+    make(tmp_path, {"a.py": "def area(): pass\n"})
+    suture(tmp_path, "edit", "rename area to size", "a.py", "--yes")
+    suture(tmp_path, "undo")
+    assert pick(audit()["outcomes"], "accepted", "undone") == (1, 1)

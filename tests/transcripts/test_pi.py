@@ -94,3 +94,54 @@ def test_call_ids_that_start_again_in_each_reply_are_paired_in_order(log):
     turns = [Pi.assistant("0"), Pi.assistant("0"), Pi.result("0", error=True)]
     found = log(Pi.header(), turns)
     assert pick(found, "tool_calls", "tool_errors", "calls_without_result") == (2, 1, 1)
+
+
+def test_usage_entries_and_a_tools_own_usage_count_once_and_are_no_context(tmp_path):
+    warm = {"type": "usage", "kind": "cache_warm", "timestamp": "2026-03-10T12:00:00Z"}
+    history = [
+        Pi.assistant("a"),
+        Pi.result("a", usage=Pi.usage(1, 2, 7000, 0)),
+        warm | {"usage": Pi.usage(0, 0, 50_000, 0)},
+    ]
+    save(tmp_path / "a.jsonl", Pi.header(), history)
+    save(tmp_path / "fork.jsonl", Pi.header(parentSession="a"), history)
+    keys = ("cache_read_tokens", "output_tokens", "assistant_turns", "largest_context")
+    assert pick(audit(tmp_path), *keys, "unknown_records") == (57_100, 7, 1, 110, 0)
+
+
+@pytest.mark.parametrize(("continues_from", "repeats"), [("edit", 0), ("result", 1)])
+def test_a_context_edit_removes_a_result_on_its_own_branch_only(log, continues_from, repeats):
+    found = log(
+        Pi.header(),
+        Pi.assistant("a", link=("call", None)),
+        Pi.result("a", LONG, link=("result", "call")),
+        {"type": "context_edit", "id": "edit", "parentId": "result", "targetId": "result"},
+        Pi.assistant("b", link=("again", continues_from)),
+        Pi.result("b", LONG, link=("last", "again")),
+    )
+    assert (found["unknown_records"], found["replay"]["context_economy"]["fired"]) == (0, repeats)
+
+
+def test_nested_calls_count_as_edits_and_commands_but_not_as_the_models_calls(log):
+    edit = {"name": "edit", "arguments": {"path": "a", "oldText": "x", "newText": "y"}}
+    calls = [
+        edit | {"status": "ok"},
+        edit | {"status": "error", "error": "Could not find the exact text"},
+        {"name": "bash", "arguments": {"command": "ls"}, "status": "ok"},
+    ]
+    script = Pi.assistant("a", name="codemode")
+    found = log(Pi.header(), script, Pi.result("a", nestedCalls={"calls": calls}))
+    assert pick(found, "tool_calls", "tool_errors", "nested_calls") == (1, 0, 3)
+    assert (found["edits"]["calls"], found["shell"]["native"]) == (2, 1)
+    assert found["edits"]["missed_anchors_by_cause"]["just_written"] == 1
+
+
+def test_a_system_message_gives_the_tools_on_offer(log):
+    offer = Pi.entry("system", content="", toolsAdded=[{"name": "bash"}, {"name": "find"}])
+    assert log(Pi.header(), offer, Pi.assistant("a"))["unused_tools"] == ["find"]
+
+
+def test_sessions_are_found_where_the_environment_moved_them(tmp_path, monkeypatch):
+    save(tmp_path / "a.jsonl", Pi.header(), Pi.user())
+    monkeypatch.setenv("PI_CODING_AGENT_SESSION_DIR", str(tmp_path))
+    assert audit()["user_turns"] == 1

@@ -1,15 +1,15 @@
 """Before and after: the same rates on two sets of transcripts, with intervals."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from suture.audit import intervals, metrics, tables
-from suture.audit.corpus import Column, Corpus
+from suture.audit.corpus import Column, Corpus, Table
+from suture.audit.figures import Comparison, Measure, Side
 from suture.audit.intervals import Estimate
-from suture.audit.metrics import Figures
 from suture.errors import SutureError
 
 FEWEST_CONVERSATIONS = 3
@@ -29,25 +29,28 @@ class _Measure:
 def _measures(corpus: Corpus) -> Iterator[_Measure]:
     calls, steps = corpus.calls, corpus.steps
 
-    def of_calls(name: str, label: str, top: Column, among: Column) -> _Measure:
+    def of_calls(
+        name: str, label: str, top: Column, among: Column, rows: Table = calls
+    ) -> _Measure:
         kind: Literal["rate", "mean"] = "rate" if top.dtype == bool else "mean"
-        return _Measure(name, label, kind, calls["step"], np.where(among, top, 0), among)
+        return _Measure(name, label, kind, rows["step"], np.where(among, top, 0), among)
 
     def of_steps(name: str, label: str, top: Column, among: Column) -> _Measure:
         kind: Literal["rate", "mean"] = "rate" if top.dtype == bool else "mean"
         return _Measure(name, label, kind, steps.index, np.where(among, top, 0), among)
 
-    kinds, sizes, seconds = calls["kind"], steps["calls"], calls["seconds"]
-    contexts, cached = metrics.context_of(steps), steps["cache_read"]
+    actions, sizes, seconds = corpus.actions, steps["calls"], calls["seconds"]
+    is_edit, is_shell = (actions["kind"] == kind for kind in (tables.EDIT, tables.SHELL))
+    contexts, cached = steps["context"], steps["cache_read"]
     yield of_calls("tool_error_rate", "Tool errors", calls["error"], np.ones(len(calls), bool))
-    yield of_calls("edit_failure_rate", "Failed edits", calls["error"], kinds == tables.EDIT)
-    yield of_calls("native_share", "Needless shell", calls["job"] > 0, kinds == tables.SHELL)
+    yield of_calls("edit_failure_rate", "Failed edits", actions["error"], is_edit, actions)
+    yield of_calls("native_share", "Needless shell", actions["job"] > 0, is_shell, actions)
     yield of_calls("repeat_reads", "Exact repeat reads", calls["exact"], calls["read"])
     yield of_steps("batched_share", "Batched turns", sizes > 1, sizes > 0)
     yield of_steps("turns_in_runs_share", "Turns in runs", steps["in_run"], sizes > 0)
-    large, measured = contexts > metrics.LARGE_CONTEXT, steps["input"] >= 0
+    large, measured = contexts > metrics.LARGE_CONTEXT, contexts >= 0
     yield of_steps("requests_over_100k_share", "Over 100k", large, measured)
-    hits, asked = np.maximum(cached, 0), np.where(cached >= 0, contexts, 0)
+    hits, asked = np.maximum(cached, 0), np.where(cached >= 0, metrics.prompt_tokens(steps), 0)
     yield _Measure("cache_hit_rate", "Cache hits", "share", steps.index, hits, asked)
     yield of_steps("calls_per_turn", "Calls a turn", sizes, sizes > 0)
     yield of_calls("payload_per_call", "Tokens a result", calls["tokens"], calls["result_line"] > 0)
@@ -64,7 +67,7 @@ def _estimate(corpus: Corpus, measure: _Measure, by_conversation: bool) -> Estim
     return found
 
 
-def compare(before: Corpus, after: Corpus, labels: tuple[str, str]) -> Figures:
+def compare(before: Corpus, after: Corpus, labels: tuple[str, str]) -> Comparison:
     for side, label in zip((before, after), labels, strict=True):
         if not len(side.steps):
             raise SutureError(
@@ -79,22 +82,20 @@ def compare(before: Corpus, after: Corpus, labels: tuple[str, str]) -> Figures:
             _estimate(after, new, by_conversation),
         )
         change = intervals.difference(first, second) if first and second else None
-        sides = {"before": first, "after": second, "change": change}
+        is_share = old.kind != "mean"
         measures.append(
-            {"name": old.name, "label": old.label, "is_share": old.kind != "mean"}
-            | {side: asdict(found) if found else None for side, found in sides.items()}
-            | {"verdict": _verdict(change)}
+            Measure(old.name, old.label, is_share, first, second, change, _verdict(change))
         )
-    return {
-        "before": _side(before, labels[0]),
-        "after": _side(after, labels[1]),
-        "unit": "conversation" if by_conversation else "turn",
-        "measures": measures,
-    }
+    return Comparison(
+        before=_side(before, labels[0]),
+        after=_side(after, labels[1]),
+        unit="conversation" if by_conversation else "turn",
+        measures=measures,
+    )
 
 
-def _side(corpus: Corpus, label: str) -> Figures:
-    return {"label": label, "conversations": corpus.conversations, "tool_calls": len(corpus.calls)}
+def _side(corpus: Corpus, label: str) -> Side:
+    return Side(label=label, conversations=corpus.conversations, tool_calls=len(corpus.calls))
 
 
 def _verdict(change: Estimate | None) -> str:

@@ -17,6 +17,7 @@ class _Stretch:
 class Context:
     def __init__(self) -> None:
         self._stretches = [_Stretch(start=0, floor=0, parent=-1, joins=0)]
+        self._dropped_at: dict[int, list[int]] = {}
 
     def compact(self, line: int, kept_from: int) -> None:
         self._stretches.append(_Stretch(line, kept_from, len(self._stretches) - 1, line - 1))
@@ -26,7 +27,13 @@ class Context:
         parent = self._holding(joins)
         self._stretches.append(_Stretch(line, self._stretches[parent].floor, parent, joins))
 
+    def drop(self, line: int, target: int) -> None:
+        self._dropped_at.setdefault(target, []).append(line)
+
     def holds(self, line: int) -> bool:
+        return self._on_path(line) and not any(map(self._on_path, self._dropped_at.get(line, ())))
+
+    def _on_path(self, line: int) -> bool:
         stretch = self._stretches[-1]
         if line < stretch.floor:
             return False

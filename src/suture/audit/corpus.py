@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from suture.audit import tables
+from suture.audit.figures import Example
 from suture.audit.tables import Digest
 from suture.errors import SutureError
 from suture.transcripts.events import key_of
@@ -20,8 +21,9 @@ from suture.transcripts.readers import READERS
 
 Column = NDArray[Any]
 Columns = dict[str, Column]
-STEP, CALL, NOTE = (
-    np.dtype(tables.columns(row)) for row in (tables.Step, tables.CallRow, tables.Note)
+STEP, CALL, NOTE, ENDING = (
+    np.dtype(tables.columns(row))
+    for row in (tables.Step, tables.CallRow, tables.Note, tables.Ending)
 )
 _AGENT_NAMES = {"claude-code": "claude", "claude code": "claude", "codex-cli": "codex"}
 
@@ -103,11 +105,19 @@ class Corpus:
     file_of: Column
     """For each of `all_steps`, an index into `paths`."""
     steps: Table
-    calls: Table
+    actions: Table
+    """The model's calls, and those nested in them."""
     notes: Table
+    endings: Table
     stepless: list[int]
     """Transcripts in which nothing was said."""
     copies: int
+
+    @cached_property
+    def calls(self) -> Table:
+        """Those that the model made."""
+        nested = self.actions["nested"]
+        return self.actions.where(~nested) if nested.any() else self.actions
 
     @cached_property
     def files(self) -> list[int]:
@@ -126,12 +136,12 @@ class Corpus:
     def named(self, rows: Table, column: str, name: str) -> Table:
         return rows.where(rows[column] == np.uint64(key_of(name)))
 
-    def example(self, rows: Table, by: str | None = None) -> dict[str, Any] | None:
+    def example(self, rows: Table, by: str | None = None) -> Example | None:
         """Where the first of some rows stands, or the one with the most in a column."""
         if not len(rows):
             return None
         at = int(np.argmax(rows[by])) if by else 0
-        return {"file": str(self.paths[self.files_of(rows)[at]]), "line": int(rows["line"][at])}
+        return Example(str(self.paths[self.files_of(rows)[at]]), int(rows["line"][at]))
 
     def filtered(self, filters: Filters) -> "Corpus":
         if filters == Filters():
@@ -158,7 +168,8 @@ class Corpus:
         return replace(
             self,
             steps=self.steps.where(steps[self.steps.index]),
-            calls=self.calls.where(steps[self.calls["step"]]),
+            actions=self.actions.where(steps[self.actions["step"]]),
+            endings=self.endings.where(steps[self.endings["step"]]),
             notes=self.notes.where(steps[self.notes["step"]]),
         )
 
@@ -178,12 +189,16 @@ def merge(found: Mapping[Path, Digest]) -> Corpus:
         digest.names = {}
         if not digest.steps:
             digest.notes.clear()
+            digest.endings.clear()
     steps, sizes = _joined(digests, "steps", STEP)
     starts = (np.cumsum(sizes) - sizes).astype(np.uint32)
-    calls, call_counts = _joined(digests, "calls", CALL)
-    calls["step"] += np.repeat(starts, call_counts)
-    notes, note_counts = _joined(digests, "notes", NOTE)
-    notes["step"] += np.repeat(starts, note_counts)
+
+    def table(part: str, row: np.dtype[Any]) -> Table:
+        columns, counts = _joined(digests, part, row)
+        columns["step"] += np.repeat(starts, counts)
+        return Table(columns)
+
+    calls, notes, endings = table("calls", CALL), table("notes", NOTE), table("endings", ENDING)
     file_of = np.repeat(np.arange(len(digests), dtype=np.int32), sizes)
     original = _originals(steps, file_of, digests, starts + sizes - 1)
     return Corpus(
@@ -193,8 +208,9 @@ def merge(found: Mapping[Path, Digest]) -> Corpus:
         steps,
         file_of,
         Table(steps),
-        Table(calls),
-        Table(notes),
+        calls,
+        notes,
+        endings,
         stepless=np.flatnonzero(sizes == 0).tolist(),
         copies=int((~original & (steps["kind"] != tables.SPENDING)).sum()),
     )._keeping(original)

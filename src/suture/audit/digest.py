@@ -1,5 +1,6 @@
 """One pass over one transcript's events, leaving only its rows."""
 
+import bisect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ _READS_THROUGH_THE_SHELL = {"codex"}
 _SHOW = key_of("show")
 """It reads one symbol, and read-sieve leaves it alone."""
 _LATEST_TIME = 3e10
+_LARGEST_COUNT = 2**31 - 1
 
 
 def digest(path: Path, commands: bool = False) -> Digest:
@@ -54,6 +56,8 @@ class _Builder:
         self.started = False
         self.steps = Steps()
         self.calls, self.notes = bytearray(), bytearray()
+        self.endings: list[tuple[float, tables.Ending]] = []
+        self.undone: list[float] = []
         self.call_count = 0
         self.open: dict[str, tuple[events.Call, CallRow, Step, _Thread]] = {}
         self.held: list[CallRow] = []
@@ -75,6 +79,9 @@ class _Builder:
                 self.lines.number, event.kept_from
             ),
             events.Branch: lambda event: self.thread.context.branch(event.line, event.parent),
+            events.Dropped: lambda event: self.thread.context.drop(event.line, event.target),
+            events.Ending: self._ending,
+            events.Undone: lambda event: self.undone.append(event.written),
             events.Offered: self._offered,
             events.Decision: self._decision,
             events.Latency: self._latency,
@@ -88,7 +95,17 @@ class _Builder:
         digest.names = {key: name for name, key in self.keys.items()}
         digest.steps, digest.preamble = self.steps.finish(lines.events), self.steps.preamble
         digest.calls, digest.notes = self.calls, self.notes
+        digest.endings = self._packed_endings()
         return digest
+
+    def _packed_endings(self) -> bytearray:
+        """A change belongs to the first request that ended after it was written."""
+        by_time = sorted(self.endings, key=lambda each: each[0])
+        for written in self.undone:
+            at = bisect.bisect_left(by_time, written, key=lambda each: each[0])
+            if at < len(by_time):
+                by_time[at][1].undone = True
+        return bytearray().join(tables.pack_ending(row) for _, row in self.endings)
 
     def _name(self, name: str) -> int:
         key = self.keys.get(name)
@@ -143,6 +160,11 @@ class _Builder:
             step.output = UNKNOWN if usage.output is None else usage.output
             step.cache_read = UNKNOWN if usage.cache_read is None else usage.cache_read
             step.cache_write = UNKNOWN if usage.cache_write is None else usage.cache_write
+            if usage.input is not None and not reply.aside:
+                size = reply.context or usage.input + (usage.cache_read or 0) + (
+                    usage.cache_write or 0
+                )
+                step.context = size if size < _LARGEST_COUNT else _LARGEST_COUNT
 
     def _call(self, call: events.Call) -> None:
         if call.reply not in self.steps.open:
@@ -191,6 +213,25 @@ class _Builder:
             self._classify(row, result.action)
         if action := result.action or call.action:
             self._follow(row, action, result, thread.files)
+        for nested in result.nested:
+            self._nested(row, nested, result, thread.files)
+        self._keep(row)
+
+    def _nested(
+        self, outer: CallRow, call: events.Nested, result: events.Result, files: Files
+    ) -> None:
+        """The model never saw its output, so a nested read is not among the reads."""
+        row = CallRow(outer.order, outer.step, outer.line, self._name(call.tool), result.line)
+        row.nested, row.error = True, call.error
+        self._classify(row, call.action)
+        if isinstance(call.action, events.Edit | events.Write):
+            own = events.Result("", result.line, call.text, call.error, math.nan)
+            self._follow(row, call.action, own, files)
+        elif isinstance(call.action, events.Shell) and not row.job:
+            files.ran_command(result.line)
+        self._keep(row)
+
+    def _keep(self, row: CallRow) -> None:
         if row.rescue:
             self.held.append(row)  # a later sight of the file may yet change its verdict
         else:
@@ -230,6 +271,15 @@ class _Builder:
         note = self._note(event.line, LATENCY_EXTENSION, 0, event.kind, event.turn)
         note.seconds = _duration(event.seconds)
         self.notes += tables.pack_note(note)
+
+    def _ending(self, event: events.Ending) -> None:
+        if not self.digest.subagent:  # a nested run's request is the agent's, not the user's
+            spent = event.model_seconds, event.read_seconds, event.write_seconds, event.test_seconds
+            model, read, write, test = map(_duration, spent)
+            step = max(self.steps.count - 1, 0)
+            status, cause = self._name(event.status), self._name(event.cause or "unknown")
+            row = tables.Ending(step, event.line, status, cause, model, read, write, test)
+            self.endings.append((event.time, row))
 
 
 def _known(count: int | None) -> int:

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-
-from suture.audit.corpus import Column
+from numpy.typing import NDArray
 
 _Z = 1.959964
 _FEW_DEGREES = (12.706, 4.303, 3.182, 2.776)
@@ -25,7 +25,7 @@ def student(degrees: int) -> float:
 
 
 def ratio(
-    tops: Column, bottoms: Column, share: bool = False, trials: bool = False
+    tops: NDArray[Any], bottoms: NDArray[Any], share: bool = False, trials: bool = False
 ) -> Estimate | None:
     """Sum over sum, from a pair for each cluster. With `trials`, bottoms count yes/no events."""
     used = (bottoms > 0) | (tops != 0)

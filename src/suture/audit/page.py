@@ -6,8 +6,9 @@ from importlib import resources
 
 import jinja2
 
-from suture.audit.metrics import CONTEXT_BANDS, LARGE_CONTEXT, Figures
-from suture.audit.sections import headline, sections
+from suture.audit.figures import Band, Comparison, Day, Report
+from suture.audit.metrics import CONTEXT_BANDS, LARGE_CONTEXT
+from suture.audit.sections import caution, headline, sections
 from suture.audit.wording import clipped, counted, number, percent
 
 _BARS = 10
@@ -34,69 +35,80 @@ class Chart:
         return max((bar.value for bar in self.bars), default=0)
 
 
-def page(report: Figures) -> str:
+@dataclass(frozen=True)
+class Span:
+    """A share's change and interval, as percentages of an axis that has zero in the middle."""
+
+    label: str
+    shown: bool
+    text: str
+    at: float
+    ends: list[float]
+
+
+def page(report: Report) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     source = resources.files(__package__).joinpath("page.html").read_text("utf-8")
     tiles = {
-        "tool calls": number(report["tool_calls"]),
-        "of calls failed": percent(report["tool_error_rate"]),
-        "calls a turn": number(report["calls_per_turn"], 2),
-        "cache hit rate": percent(report["cache_hit_rate"]),
-        "largest context": number(report["largest_context"]),
+        "tool calls": number(report.calls.tool_calls),
+        "of calls failed": percent(report.calls.tool_error_rate),
+        "calls a turn": number(report.turns.calls_per_turn, 2),
+        "cache hit rate": percent(report.tokens.cache_hit_rate),
+        "largest context": number(report.tokens.largest_context),
     }
     return environment.from_string(source).render(
         headline=headline(report),
+        caution=caution(report),
         tiles=tiles,
-        findings=report["findings"],
+        findings=report.findings,
         charts=[chart for chart in _charts(report) if chart.top],
         sections=sections(report),
-        intervals=_intervals(report["comparison"]) if report["comparison"] else [],
+        intervals=_intervals(report.comparison) if report.comparison else [],
     )
 
 
-def _charts(report: Figures) -> list[Chart]:
-    tools = report["tools"]
-    heaviest = sorted(tools, key=lambda tool: -(tool["payload_tokens"] or 0))[:_BARS]
-    calls = [Bar(clipped(t["name"], 60), t["calls"], t["errors"]) for t in tools[:_BARS]]
-    payloads = [
-        Bar(clipped(t["name"], 60), t["payload_tokens"]) for t in heaviest if t["payload_tokens"]
-    ]
+def _charts(report: Report) -> list[Chart]:
+    tools = report.calls.tools
+    heaviest = sorted(tools, key=lambda tool: -(tool.payload_tokens or 0))[:_BARS]
+    calls = [Bar(clipped(t.name, 60), t.calls, t.errors) for t in tools[:_BARS]]
+    payloads = [Bar(clipped(t.name, 60), t.payload_tokens) for t in heaviest if t.payload_tokens]
     turns = [
-        Bar(f"{size} call{'s' * (size != '1')}", n) for size, n in report["turns_by_calls"].items()
+        Bar(f"{size} call{'s' * (size != '1')}", n)
+        for size, n in report.turns.turns_by_calls.items()
     ]
-    causes = [Bar(name.replace("_", " "), n, n) for name, n in report["edits"]["by_cause"].items()]
-    jobs = [Bar(job.replace("_", " "), n) for job, n in report["shell"]["by_native_tool"].items()]
+    causes = [Bar(name.replace("_", " "), n, n) for name, n in report.edits.by_cause.items()]
+    jobs = [Bar(job.replace("_", " "), n) for job, n in report.shell.by_native_tool.items()]
     return [
-        *([_timeline(report["days"])] if len(report["days"]) > 1 else []),
+        *([_timeline(report.days)] if len(report.days) > 1 else []),
         Chart("Calls by tool", calls, "errors"),
         Chart("Tool output, in tokens", payloads),
         Chart("Turns by number of calls", turns),
-        Chart("Requests by context size", _bands(report["requests_by_context"]), "over 100k"),
+        Chart("Requests by context size", _bands(report.tokens.requests_by_context), "over 100k"),
         Chart("Failed edits, by the file's past", causes),
         Chart("Shell commands that a native tool could serve", [bar for bar in jobs if bar.value]),
     ]
 
 
-def _bands(bands: list[Figures]) -> list[Bar]:
+def _bands(bands: list[Band]) -> list[Bar]:
     labels = [f"up to {top // 1000}k" for top in CONTEXT_BANDS[1:]]
     labels.append(f"over {CONTEXT_BANDS[-1] // 1000}k")
     return [
-        Bar(label, band["requests"], band["requests"] * (band["over"] >= LARGE_CONTEXT))
+        Bar(label, band.requests, band.requests * (band.over >= LARGE_CONTEXT))
         for label, band in zip(labels, bands, strict=False)
     ]
 
 
-def _timeline(days: list[Figures]) -> Chart:
-    first, last = (date.fromisoformat(days[end]["day"]) for end in (0, -1))
+def _timeline(days: list[Day]) -> Chart:
+    first, last = (date.fromisoformat(days[end].day) for end in (0, -1))
     span = (last - first).days
     step = span // _COLUMNS + 1
     calls, errors = [0] * (span // step + 1), [0] * (span // step + 1)
     for day in days:
-        column = (date.fromisoformat(day["day"]) - first).days // step
-        calls[column] += day["calls"]
-        errors[column] += day["errors"]
+        column = (date.fromisoformat(day.day) - first).days // step
+        calls[column] += day.calls
+        errors[column] += day.errors
     bars = [
         Bar(str(first + timedelta(days=column * step)), made, failed)
         for column, (made, failed) in enumerate(zip(calls, errors, strict=True))
@@ -105,21 +117,20 @@ def _timeline(days: list[Figures]) -> Chart:
     return Chart(f"Calls {period}", bars, "errors", upright=True)
 
 
-def _intervals(comparison: Figures) -> list[Figures]:
-    """Each share's change and interval, as percentages of an axis that has zero in the middle."""
+def _intervals(comparison: Comparison) -> list[Span]:
     drawn = [
-        measure
-        for measure in comparison["measures"]
-        if measure["is_share"] and measure["change"] and measure["change"]["interval"]
+        (measure, measure.change.value, measure.change.interval)
+        for measure in comparison.measures
+        if measure.is_share and measure.change and measure.change.interval
     ]
-    reach = max([0.01, *(abs(end) for measure in drawn for end in measure["change"]["interval"])])
+    reach = max([0.01, *(abs(end) for _, _, ends in drawn for end in ends)])
     return [
-        {
-            "label": measure["label"],
-            "shown": measure["verdict"] in ("up", "down"),
-            "text": f"{measure['change']['value'] * 100:+z.1f}",
-            "at": 50 + 48 * measure["change"]["value"] / reach,
-            "ends": [50 + 48 * end / reach for end in measure["change"]["interval"]],
-        }
-        for measure in drawn
+        Span(
+            label=measure.label,
+            shown=measure.verdict in ("up", "down"),
+            text=f"{change * 100:+z.1f}",
+            at=50 + 48 * change / reach,
+            ends=[50 + 48 * end / reach for end in ends],
+        )
+        for measure, change, ends in drawn
     ]

@@ -10,7 +10,7 @@ import numpy as np
 
 from suture.audit import shell, tables
 from suture.audit.corpus import Corpus
-from suture.audit.metrics import Figures
+from suture.audit.figures import MinedInstruction, MinedPrompt
 from suture.errors import SutureError
 from suture.rules import tokens
 
@@ -82,11 +82,11 @@ class _Uses:
     def __init__(self, corpus: Corpus, offered: Sequence[str]) -> None:
         recorded = (name for file in corpus.files for name in corpus.digests[file].offered or ())
         self.tools = dict.fromkeys(map(str.lower, (*offered, *recorded)), 0)
-        for key, calls in corpus.calls.groups("tool").items():
+        for key, calls in corpus.actions.groups("tool").items():
             name = corpus.names[key].lower()
             self.tools[name] = self.tools.get(name, 0) + len(calls)
         self.commands: dict[str, int] = defaultdict(int)
-        keys, counts = np.unique(corpus.calls["commands"], return_counts=True)
+        keys, counts = np.unique(corpus.actions["commands"], return_counts=True)
         for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
             for phrase in set(_phrases(corpus.names[key].lower())):
                 self.commands[phrase] += count
@@ -161,30 +161,30 @@ def _command(words: str, quoted: str, uses: _Uses) -> str | None:
 
 def mine(
     path: Path, instructions: list[Instruction], corpus: Corpus, offered: Sequence[str]
-) -> Figures:
+) -> MinedPrompt:
     uses = _Uses(corpus, offered)
     requests = len(corpus.steps.having("kind", tables.TURN))
-    mined: list[Figures] = []
+    mined: list[MinedInstruction] = []
     for instruction in instructions:
         names: dict[str, int] = {}
         for name in _names(instruction.text, uses):
             names |= uses.counts(name)
         size = tokens.estimate(instruction.text)
         mined.append(
-            {
-                "line": instruction.line,
-                "text": instruction.text,
-                "tokens": size,
-                "tokens_over_all_requests": size * requests,
-                "names": names,
-                "uses": sum(names.values()) if names else None,
-            }
+            MinedInstruction(
+                line=instruction.line,
+                text=instruction.text,
+                tokens=size,
+                tokens_over_all_requests=size * requests,
+                names=names,
+                uses=sum(names.values()) if names else None,
+            )
         )
-    return {
-        "file": str(path),
-        "tokens": sum(entry["tokens"] for entry in mined),
-        "requests": requests,
-        "unused_tokens": sum(entry["tokens"] for entry in mined if entry["uses"] == 0),
-        "instructions": mined,
-        "caveat": CAVEAT,
-    }
+    return MinedPrompt(
+        file=str(path),
+        tokens=sum(entry.tokens for entry in mined),
+        requests=requests,
+        unused_tokens=sum(entry.tokens for entry in mined if entry.uses == 0),
+        instructions=mined,
+        caveat=CAVEAT,
+    )

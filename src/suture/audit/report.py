@@ -1,18 +1,18 @@
 """A whole audit, as the one object that `--json` prints and the other reports are drawn from."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+from msgspec.structs import replace
 
 from suture.audit import collect, compare, findings, metrics, prompts, replay, rows, shadow
 from suture.audit.corpus import Corpus, Filters, merge, moment
-from suture.audit.metrics import Figures
+from suture.audit.figures import Finding, QuotedExample, Report, Skipped, SkippedFile, SkippedLines
 from suture.audit.wording import clipped
 from suture.errors import SutureError
-
-FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Request:
 
 def audit(
     request: Request, progress: collect.Progress = lambda done, total: None
-) -> tuple[Figures, Corpus]:
+) -> tuple[Report, Corpus]:
     if request.before and request.split:
         raise SutureError("Compare either two folders (--before) or two periods (--split).")
     split = moment(request.split, "--split") if request.split else None
@@ -53,56 +53,59 @@ def audit(
         labels = (f"before {request.split}", f"from {request.split}")
         before, after = corpus.filtered(Filters(until=split)), corpus.filtered(Filters(since=split))
         comparison = compare.compare(before, after, labels)
-    report = {
-        "version": FORMAT,
-        **metrics.figures(corpus, request.offered),
-        **_skipped(read, unread),
-        "replay": replay.replay(corpus),
-        "sequences": replay.sequences(corpus),
-        "extensions": shadow.extensions(corpus),
-        "nudges": shadow.nudges(corpus),
-        "prompt": None,
-        "comparison": comparison,
-    }
+    skipped, mined = _skipped(read, unread), None
     if request.prompt and instructions:
-        report["prompt"] = prompts.mine(request.prompt, instructions, corpus, request.offered)
-    report["findings"] = findings.findings(corpus, report)
+        mined = prompts.mine(request.prompt, instructions, corpus, request.offered)
+    report = Report(
+        incomplete=skipped.unknown_records_with_tokens > 0,
+        activity=metrics.activity(corpus),
+        turns=metrics.turns(corpus),
+        tokens=metrics.tokens(corpus),
+        calls=metrics.calls(corpus),
+        unused_tools=metrics.unused_tools(corpus, request.offered),
+        shell=metrics.shell(corpus),
+        reads=metrics.reads(corpus),
+        edits=metrics.edits(corpus),
+        days=metrics.days(corpus),
+        outcomes=metrics.outcomes(corpus),
+        skipped=skipped,
+        replay=replay.replay(corpus),
+        sequences=replay.sequences(corpus),
+        extensions=shadow.extensions(corpus),
+        nudges=shadow.nudges(corpus),
+        prompt=mined,
+        comparison=comparison,
+    )
+    found = findings.findings(corpus, report)
     if request.text:
-        _quote_examples(report["findings"], corpus)
-    return _rounded(report), corpus
+        found = [_quoted(finding, corpus) for finding in found]
+    return replace(report, findings=found), corpus
 
 
-def _skipped(read: list[Corpus], unread: dict[Path, str]) -> Figures:
+def _skipped(read: list[Corpus], unread: dict[Path, str]) -> Skipped:
     """Over every file that was read, since a line that can't be used has no date or model."""
-    totals = dict.fromkeys(("bad_lines", "unknown_records"), 0)
+    totals: Counter[str] = Counter()
     lines = []
     for corpus in read:
         for path, digest in zip(corpus.paths, corpus.digests, strict=True):
             for why, (count, first) in digest.skipped.items():
                 totals[why] += count
-                lines.append(
-                    {"file": str(path), "reason": why, "count": count, "first_line": first}
-                )
-    return {
-        **totals,
-        "copied_turns": sum(corpus.copies for corpus in read),
-        "skipped_lines": lines,
-        "skipped_files": [{"file": str(path), "reason": why} for path, why in unread.items()],
-    }
+                lines.append(SkippedLines(str(path), why, count, first))
+    return Skipped(
+        bad_lines=totals["bad_lines"],
+        unknown_records=totals["unknown_records"],
+        unknown_records_with_tokens=totals["unknown_records_with_tokens"],
+        copied_turns=sum(corpus.copies for corpus in read),
+        skipped_lines=lines,
+        skipped_files=[SkippedFile(str(path), why) for path, why in unread.items()],
+    )
 
 
-def _quote_examples(found: list[Figures], corpus: Corpus) -> None:
-    transcripts = set(map(str, corpus.paths))
-    for example in (finding["example"] for finding in found):
-        if example and example["file"] in transcripts:
-            made = [c for c in rows.calls_in(Path(example["file"])) if c.line == example["line"]]
-            quotes = (f"{c.tool} {json.dumps(c.arguments, ensure_ascii=False)}" for c in made)
-            example["text"] = clipped("; ".join(quotes), 300) or None
-
-
-def _rounded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_rounded(item) for item in value]
-    return round(value, 6) if isinstance(value, float) else value
+def _quoted(finding: Finding, corpus: Corpus) -> Finding:
+    example = finding.example
+    if not example or example.file not in map(str, corpus.paths):
+        return finding
+    made = [call for call in rows.calls_in(Path(example.file)) if call.line == example.line]
+    quotes = (f"{call.tool} {json.dumps(call.arguments, ensure_ascii=False)}" for call in made)
+    text = clipped("; ".join(quotes), 300) or None
+    return replace(finding, example=QuotedExample(example.file, example.line, text))

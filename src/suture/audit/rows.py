@@ -10,7 +10,6 @@ import numpy as np
 
 from suture.audit import tables
 from suture.audit.corpus import Corpus, Table
-from suture.audit.metrics import Figures
 from suture.errors import SutureError
 from suture.transcripts import events, readers
 
@@ -34,7 +33,7 @@ def calls_in(path: Path) -> Iterator[events.Call]:
         yield from (event for event in reading.events if isinstance(event, events.Call))
 
 
-def rows(corpus: Corpus, text: bool) -> Iterator[Figures]:
+def rows(corpus: Corpus, text: bool) -> Iterator[dict[str, object]]:
     files = corpus.files_of(corpus.calls)
     order = np.lexsort((corpus.calls["order"], files))
     current = -1
@@ -62,7 +61,7 @@ def _plain(corpus: Corpus, calls: Table) -> Iterator[dict[str, Any]]:
         yield dict(zip(columns, values, strict=True))
 
 
-def _row(corpus: Corpus, call: dict[str, Any]) -> Figures:
+def _row(corpus: Corpus, call: dict[str, Any]) -> dict[str, object]:
     digest, answered = corpus.digests[call["file"]], bool(call["result_line"])
     time = None if math.isnan(call["time"]) else datetime.fromtimestamp(call["time"], UTC)
     return {

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from suture.audit.metrics import Figures
+from suture.audit.figures import Nudges, Report
 from suture.audit.wording import UNKNOWN, clipped, counted, number, part, percent, seconds
 
 AGENTS = {"suture": "suture", "pi": "pi", "claude": "Claude Code", "codex": "Codex"}
-_SKIPS = {"bad_lines": "torn or non-JSON line", "unknown_records": "unknown record"}
 _FILES_LISTED = 5
 
 
@@ -22,55 +21,100 @@ class Section:
     notes: list[str] = field(default_factory=list)
 
 
-def headline(report: Figures) -> str:
-    if not report["formats"]:
+def headline(report: Report) -> str:
+    if not report.activity.formats:
         return "Nothing matches the filters. Leave them out to see the days, agents and models."
-    agents = ", ".join(AGENTS[name] for name in report["formats"])
-    days = [entry["day"] for entry in report["days"]]
+    agents = ", ".join(AGENTS[name] for name in report.activity.formats)
+    days = [entry.day for entry in report.days]
     period = "" if not days else f", {days[0]}" + (f" to {days[-1]}" if len(days) > 1 else "")
-    return f"{counted(report['conversations'], 'conversation')} with {agents}{period}"
+    return f"{counted(report.activity.conversations, 'conversation')} with {agents}{period}"
 
 
-def sections(report: Figures) -> list[Section]:
-    makers = (_comparison, _activity, _tokens, _tools, _waste, _replay, _sequences, _extensions)
-    return [section for make in (*makers, _prompt, _skipped) for section in make(report)]
+def caution(report: Report) -> str:
+    if not report.incomplete:
+        return ""
+    records = counted(report.skipped.unknown_records_with_tokens, "unknown record")
+    return (
+        f"The token totals are incomplete: they leave out the counts in {records}, the first at "
+        f"{_first(report, 'unknown_records_with_tokens')}"
+    )
+
+
+def _first(report: Report, reason: str) -> str:
+    first = next(entry for entry in report.skipped.skipped_lines if entry.reason == reason)
+    return f"{first.file}:{first.first_line}"
+
+
+def sections(report: Report) -> list[Section]:
+    makers = (_comparison, _outcomes, _activity, _tokens, _tools, _waste, _replay, _sequences)
+    return [
+        section for make in (*makers, _extensions, _prompt, _skipped) for section in make(report)
+    ]
 
 
 def _listed(counts: dict[str, int]) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {n:,}" for name, n in counts.items() if n) or "none"
 
 
-def _activity(report: Figures) -> Iterator[Section]:
-    calling = report["turns_with_calls"]
-    models = [f"{clipped(name, 50)} {n:,}" for name, n in report["turns_per_model"].items()]
+def _outcomes(report: Report) -> Iterator[Section]:
+    if not (found := report.outcomes):
+        return
+
+    def with_causes(count: int, causes: dict[str, int]) -> str:
+        return part(count, found.requests) + (f": {_listed(causes)}" if count else "")
+
+    rows = [
+        ["Accepted", part(found.accepted, found.requests) + _aside(found.undone, "undone later")],
+        ["Rejected by you", part(found.rejected, found.requests)],
+        ["Declined by suture", with_causes(found.declined, found.declined_by_cause)],
+    ]
+    if found.failed:
+        rows.append(["Failed", with_causes(found.failed, found.failed_by_cause)])
+    rest = {"answered": found.answered, "previewed": found.previewed}
+    rows += [
+        ["Others", _listed(rest | {"interrupted": found.interrupted})],
+        ["Time in the model", seconds(found.model_seconds)],
+        ["Of that, reading", seconds(found.read_seconds)],
+        ["Of that, writing", seconds(found.write_seconds)],
+        ["Time testing", seconds(found.test_seconds)],
+    ]
+    yield Section("outcomes", "Requests to suture", rows)
+
+
+def _activity(report: Report) -> Iterator[Section]:
+    activity, turns, calls = report.activity, report.turns, report.calls
+    calling = turns.turns_with_calls
+    models = [f"{clipped(name, 50)} {n:,}" for name, n in activity.turns_per_model.items()]
     rows = [
         [
             "Conversations",
-            number(report["conversations"]) + _aside(report["subagents"], "by subagents"),
+            number(activity.conversations) + _aside(activity.subagents, "by subagents"),
         ],
-        ["Events", number(report["events"])],
+        ["Events", number(activity.events)],
         [
             "User turns",
-            number(report["user_turns"])
-            + _aside(report["mid_turn_prompts"], "more prompts typed mid-turn"),
+            number(turns.user_turns)
+            + _aside(turns.mid_turn_prompts, "more prompts typed mid-turn"),
         ],
-        ["Model turns", f"{number(report['assistant_turns'])} ({number(calling)} with calls)"],
+        ["Model turns", f"{number(turns.assistant_turns)} ({number(calling)} with calls)"],
         [
             "Turns by model",
             ", ".join(models[:6]) + _aside(len(models[6:]), "more models") or "none",
         ],
         [
             "Tool calls",
-            number(report["tool_calls"]) + _aside(report["calls_without_result"], "with no result"),
+            number(calls.tool_calls)
+            + _aside(calls.calls_without_result, "with no result")
+            + _aside(calls.nested_calls, "more made by scripts and tools"),
         ],
         [
             "Tool errors",
-            part(report["tool_errors"], report["tool_calls"])
-            + _aside(report["refused_calls"], "refused by the user or a hook"),
+            part(calls.tool_errors, calls.tool_calls)
+            + _aside(calls.refused_calls, "refused by the user or a hook"),
         ],
-        ["Calls a turn", number(report["calls_per_turn"], 2) if calling else "no calls"],
-        ["Batched turns", part(report["batched_turns"], calling)],
-        ["In runs of 3+ single calls", part(report["turns_in_runs"], calling)],
+        ["Calls a turn", number(turns.calls_per_turn, 2) if calling else "no calls"],
+        ["Batched turns", part(turns.batched_turns, calling)],
+        ["In runs of 3+ single calls", part(turns.turns_in_runs, calling)],
     ]
     yield Section("activity", "Activity", rows)
 
@@ -79,120 +123,119 @@ def _aside(count: int | None, words: str) -> str:
     return f"; {count:,} {words}" if count else ""
 
 
-def _tokens(report: Figures) -> Iterator[Section]:
-    def cache(kind: str) -> str:
-        recorded = report[f"requests_with_cache_{kind}s_recorded"]
-        missing = report["requests"] - recorded if recorded else 0
-        return number(report[f"cache_{kind}_tokens"]) + _aside(missing, "requests don't record it")
+def _tokens(report: Report) -> Iterator[Section]:
+    tokens = report.tokens
 
-    ratio = report["payload_per_output_token"]
+    def cache(total: int | None, recorded: int) -> str:
+        missing = tokens.requests - recorded if recorded else 0
+        return number(total) + _aside(missing, "requests don't record it")
+
+    ratio = tokens.payload_per_output_token
     rows = [
-        ["Uncached input", number(report["input_tokens"])],
-        ["Cache reads", cache("read")],
-        ["Cache writes", cache("write")],
-        ["Cache hit rate", percent(report["cache_hit_rate"])],
-        ["Model output", number(report["output_tokens"])],
+        ["Uncached input", number(tokens.input_tokens)],
+        ["Cache reads", cache(tokens.cache_read_tokens, tokens.requests_with_cache_reads_recorded)],
+        [
+            "Cache writes",
+            cache(tokens.cache_write_tokens, tokens.requests_with_cache_writes_recorded),
+        ],
+        ["Cache hit rate", percent(tokens.cache_hit_rate)],
+        ["Model output", number(tokens.output_tokens)],
         [
             "Tool output",
-            f"about {number(report['payload_tokens'])}"
+            f"about {number(tokens.payload_tokens)}"
             + ("" if ratio is None else f", {number(ratio, 1)} times the model's"),
         ],
-        ["Largest context", number(report["largest_context"])],
-        ["Requests over 100k", part(report["requests_over_100k"], report["requests"])],
+        ["Largest context", number(tokens.largest_context)],
+        ["Requests over 100k", part(tokens.requests_over_100k, tokens.requests)],
     ]
     notes = []
-    if missing := report["turns_without_usage"]:
+    if missing := tokens.turns_without_usage:
         notes.append(f"No usage is recorded for {counted(missing, 'model turn')}.")
-    if "claude" in report["formats"]:
+    if "claude" in report.activity.formats:
         notes.append(
             "Claude Code may log a reply before it ends, so model output is a lower bound."
         )
     yield Section("tokens", "Tokens", rows, notes=notes)
 
 
-def _tools(report: Figures) -> Iterator[Section]:
+def _tools(report: Report) -> Iterator[Section]:
     rows = [
         [
-            clipped(tool["name"], 60),
-            number(tool["calls"]),
-            percent(tool["share"]),
-            percent(tool["error_rate"]),
-            seconds(tool["p50_seconds"]),
-            seconds(tool["p90_seconds"]),
-            number(tool["payload_tokens"]),
+            clipped(tool.name, 60),
+            number(tool.calls),
+            percent(tool.share),
+            percent(tool.error_rate),
+            seconds(tool.p50_seconds),
+            seconds(tool.p90_seconds),
+            number(tool.payload_tokens),
         ]
-        for tool in report["tools"]
+        for tool in report.calls.tools
     ]
-    unused = report["unused_tools"]
+    unused = report.unused_tools
     idle = "unknown (give the list with --tools)" if unused is None else ", ".join(unused) or "none"
     header = ["Tool", "Calls", "Share", "Errors", "p50", "p90", "Tokens"]
     yield Section("tools", "Tools", rows, header, "<>>>>>>", [f"Offered and never used: {idle}."])
 
 
-def _waste(report: Figures) -> Iterator[Section]:
-    shell, reads, edits = report["shell"], report["reads"], report["edits"]
-    jobs = f": {_listed(shell['by_native_tool'])}" if shell["native"] else ""
+def _waste(report: Report) -> Iterator[Section]:
+    shell, reads, edits = report.shell, report.reads, report.edits
+    jobs = f": {_listed(shell.by_native_tool)}" if shell.native else ""
     rows = [
-        ["Shell for a native tool", part(shell["native"], shell["calls"]) + jobs],
-        ["Reads of a path again", part(reads["same_path"], reads["calls"])],
-        ["Exact repeat reads", part(reads["exact"], reads["calls"])],
-        ["Cacheable reads", part(reads["cacheable"], reads["calls"])],
-        ["Failed edits", part(edits["failed"], edits["calls"])],
+        ["Shell for a native tool", part(shell.native, shell.calls) + jobs],
+        ["Reads of a path again", part(reads.same_path, reads.calls)],
+        ["Exact repeat reads", part(reads.exact, reads.calls)],
+        ["Cacheable reads", part(reads.cacheable, reads.calls)],
+        ["Failed edits", part(edits.failed, edits.calls)],
     ]
-    if edits["failed"]:
+    if edits.failed:
         since = {
-            "a command had run": edits["after_a_shell_command"],
-            "it had left the context": edits["file_had_left_the_context"],
+            "a command had run": edits.after_a_shell_command,
+            "it had left the context": edits.file_had_left_the_context,
         }
         rows += [
-            ["Their errors", _listed(edits["by_error"])],
-            ["Their files", _listed(edits["by_cause"])],
+            ["Their errors", _listed(edits.by_error)],
+            ["Their files", _listed(edits.by_cause)],
             ["Since the file was seen", _listed(since)],
         ]
-    if report["tool_calls"]:
+    if report.calls.tool_calls:
         yield Section("waste", "Shell, reads and edits", rows)
 
 
-def _replay(report: Figures) -> Iterator[Section]:
-    found, loose = report["replay"], report["replay"]["whitespace"]
-    kinds = {
-        "read_sieve": ("read-sieve", "reads", "through its gate"),
-        "context_economy": ("context-economy", "calls", "repeated"),
-        "anchor_recovery": ("edit-anchor-recovery", "edits", "read again after a miss"),
-        "batch_nudge": ("batch-nudge", "turns", "added"),
-    }
+def _replay(report: Report) -> Iterator[Section]:
+    found, loose = report.replay, report.replay.whitespace
+    kinds = [
+        (found.read_sieve, "read-sieve", "reads", "through its gate"),
+        (found.context_economy, "context-economy", "calls", "repeated"),
+        (found.anchor_recovery, "edit-anchor-recovery", "edits", "read again after a miss"),
+        (found.batch_nudge, "batch-nudge", "turns", "added"),
+    ]
     rows = [
-        [
-            name,
-            f"{found[key]['fired']:,} of {found[key]['of']:,} {noun}",
-            number(found[key]["tokens"]),
-            what,
-        ]
-        for key, (name, noun, what) in kinds.items()
+        [name, f"{rule.fired:,} of {rule.of:,} {noun}", number(rule.tokens), what]
+        for rule, name, noun, what in kinds
     ]
     note = (
-        f"Normalising whitespace rescues {loose['rescued']:,} of "
-        f"{counted(loose['missed_anchors'], 'missed anchor')}"
-        f"{_aside(loose['unknown'], 'unknown, as the file is never shown')}."
+        f"Normalising whitespace rescues {loose.rescued:,} of "
+        f"{counted(loose.missed_anchors, 'missed anchor')}"
+        f"{_aside(loose.unknown, 'unknown, as the file is never shown')}."
     )
     header, notes = (
         ["Extension", "Would fire on", "Tokens", ""],
-        [note] * bool(loose["missed_anchors"]),
+        [note] * bool(loose.missed_anchors),
     )
-    if report["tool_calls"]:
+    if report.calls.tool_calls:
         yield Section("replay", "Replay", rows, header, "<<><", notes)
 
 
-def _sequences(report: Figures) -> Iterator[Section]:
-    found = report["sequences"]
+def _sequences(report: Report) -> Iterator[Section]:
+    found = report.sequences
     rows = [
         [
-            " > ".join(clipped(name, 30) for name in entry["tools"]),
-            number(entry["count"]),
-            percent(entry["chance"]),
-            number(entry["predicted"]),
+            " > ".join(clipped(name, 30) for name in entry.tools),
+            number(entry.count),
+            percent(entry.chance),
+            number(entry.predicted),
         ]
-        for entry in found["pairs"][:5] + found["triples"][:3]
+        for entry in found.pairs[:5] + found.triples[:3]
     ]
     note = (
         "Chance: how often the last tool came next. Foreseen: its arguments, too, were those of "
@@ -203,85 +246,84 @@ def _sequences(report: Figures) -> Iterator[Section]:
         yield Section("sequences", "Commonest next calls", rows, header, "<>>>", [note])
 
 
-def _extensions(report: Figures) -> Iterator[Section]:
+def _extensions(report: Report) -> Iterator[Section]:
     rows = []
-    for entry in report["extensions"] or ():
+    for entry in report.extensions or ():
         said = ", ".join(
-            f"{action} {fact['count']:,}"
-            + (f" ({fact['tokens']:,} tokens)" if fact["tokens"] else "")
-            for action, fact in entry["decisions"].items()
+            f"{action} {fact.count:,}" + (f" ({fact.tokens:,} tokens)" if fact.tokens else "")
+            for action, fact in entry.decisions.items()
         )
-        due = "" if entry["replay_fired"] is None else f"; {entry['replay_fired']:,} due in replay"
+        due = "" if entry.replay_fired is None else f"; {entry.replay_fired:,} due in replay"
         silence = f"ran and recorded nothing{due}"
-        rows.append([entry["name"], entry["mode"], number(entry["conversations"]), said or silence])
+        rows.append([entry.name, entry.mode, number(entry.conversations), said or silence])
     if rows:
-        notes = [_nudges(report["nudges"])] if report["nudges"] else []
+        notes = [_nudges(report.nudges)] if report.nudges else []
         header = ["Extension", "Mode", "Conversations", "Decisions"]
         yield Section("extensions", "Extension logs", rows, header, "<<><", notes)
 
 
-def _nudges(found: Figures) -> str:
-    joined = f"{found['joined']:,} of {counted(found['nudges'], 'nudge')} joined a latency row."
-    if found["change_seconds"] is None:
+def _nudges(found: Nudges) -> str:
+    joined = f"{found.joined:,} of {counted(found.nudges, 'nudge')} joined a latency row."
+    if found.change_seconds is None:
         return f"{joined} Their effect is unknown: it takes latency-metrics and some other turns."
-    interval = found["interval"]
+    interval = found.interval
     spread = f"95% interval {interval[0]:+.2f} to {interval[1]:+.2f}" if interval else "no interval"
     return (
-        f"{joined} Within {counted(found['conversations'], 'conversation')}, nudged turns took "
-        f"{seconds(found['nudged_seconds'])} and others {seconds(found['other_seconds'])}: "
-        f"{found['change_seconds']:+.2f} s ({spread}). Nudges aren't given at random, so this "
+        f"{joined} Within {counted(found.conversations, 'conversation')}, nudged turns took "
+        f"{seconds(found.nudged_seconds)} and others {seconds(found.other_seconds)}: "
+        f"{found.change_seconds:+.2f} s ({spread}). Nudges aren't given at random, so this "
         "shows no cause."
     )
 
 
-def _prompt(report: Figures) -> Iterator[Section]:
-    if prompt := report["prompt"]:
+def _prompt(report: Report) -> Iterator[Section]:
+    if prompt := report.prompt:
         rows = [
             [
-                str(entry["line"]),
-                number(entry["tokens"]),
-                clipped(entry["text"], 160),
-                ", ".join(f"{name} {n:,}" for name, n in entry["names"].items()) or "-",
+                str(entry.line),
+                number(entry.tokens),
+                clipped(entry.text, 160),
+                ", ".join(f"{name} {n:,}" for name, n in entry.names.items()) or "-",
             ]
-            for entry in prompt["instructions"]
+            for entry in prompt.instructions
         ]
         cost = (
-            f"About {number(prompt['tokens'])} tokens in each of "
-            f"{counted(prompt['requests'], 'request')}; {number(prompt['unused_tokens'])} are in "
+            f"About {number(prompt.tokens)} tokens in each of "
+            f"{counted(prompt.requests, 'request')}; {number(prompt.unused_tokens)} are in "
             'instructions whose names never came up. "-": it names no tool or command.'
         )
         header = ["Line", "Tokens", "Instruction", "Came up"]
-        title = f"Instructions in {prompt['file']}"
-        yield Section("prompt", title, rows, header, ">><<", [cost, prompt["caveat"]])
+        title = f"Instructions in {prompt.file}"
+        yield Section("prompt", title, rows, header, ">><<", [cost, prompt.caveat])
 
 
-def _comparison(report: Figures) -> Iterator[Section]:
-    found = report["comparison"]
+def _comparison(report: Report) -> Iterator[Section]:
+    found = report.comparison
     if not found:
         return
     rows = []
-    for measure in found["measures"]:
-        sides = [measure[side] and measure[side]["value"] for side in ("before", "after")]
+    for measure in found.measures:
+        sides = [side.value if side else None for side in (measure.before, measure.after)]
         large = any(side and side >= 100 for side in sides)
-        scale, places = (100, 1) if measure["is_share"] else (1, 0 if large else 2)
-        shown = [percent(side) if measure["is_share"] else number(side, places) for side in sides]
+        scale, places = (100, 1) if measure.is_share else (1, 0 if large else 2)
+        shown = [percent(side) if measure.is_share else number(side, places) for side in sides]
         change, interval = UNKNOWN, UNKNOWN
-        if measure["change"]:
-            change = f"{measure['change']['value'] * scale:+z,.{places}f}"
-            if ends := measure["change"]["interval"]:
+        if measure.change:
+            change = f"{measure.change.value * scale:+z,.{places}f}"
+            if ends := measure.change.interval:
                 interval = " to ".join(f"{end * scale:+z,.{places}f}" for end in ends)
-        verdict = measure["verdict"] if measure["verdict"] in ("up", "down") else ""
-        rows.append([measure["label"], *shown, change, interval, verdict])
+        verdict = measure.verdict if measure.verdict in ("up", "down") else ""
+        rows.append([measure.label, *shown, change, interval, verdict])
     notes = [
-        f"{name.title()}: {side['label']}; {counted(side['conversations'], 'conversation')}, "
-        f"{counted(side['tool_calls'], 'call')}."
-        for name, side in (("before", found["before"]), ("after", found["after"]))
+        f"{name.title()}: {side.label}; {counted(side.conversations, 'conversation')}, "
+        f"{counted(side.tool_calls, 'call')}."
+        for name, side in (("before", found.before), ("after", found.after))
     ]
     notes.append(
         "Shares change in points. Up or down: the interval excludes zero, as one in twenty will by "
         "chance. The work differed too, so a change shows no cause."
     )
-    if found["unit"] == "turn":
+    if found.unit == "turn":
         notes.append(
             "With so few conversations, intervals treat turns as independent, and are too narrow."
         )
@@ -289,17 +331,19 @@ def _comparison(report: Figures) -> Iterator[Section]:
     yield Section("comparison", "Before and after", rows, header, "<>>>><", notes)
 
 
-def _skipped(report: Figures) -> Iterator[Section]:
+def _skipped(report: Report) -> Iterator[Section]:
     notes = []
-    for reason, noun in _SKIPS.items():
-        if report[reason]:
-            first = next(entry for entry in report["skipped_lines"] if entry["reason"] == reason)
-            where = f"{first['file']}:{first['first_line']}"
-            notes.append(f"{counted(report[reason], noun)}, the first at {where}")
-    if copies := report["copied_turns"]:
+    skipped = report.skipped
+    for reason, count, noun in (
+        ("bad_lines", skipped.bad_lines, "torn or non-JSON line"),
+        ("unknown_records", skipped.unknown_records, "unknown record"),
+    ):
+        if count:
+            notes.append(f"{counted(count, noun)}, the first at {_first(report, reason)}")
+    if copies := report.skipped.copied_turns:
         notes.append(f"{counted(copies, 'turn')} copied by a fork or resume, and counted once.")
-    files = report["skipped_files"]
-    notes += [f"{entry['file']} is {entry['reason']}." for entry in files[:_FILES_LISTED]]
+    files = report.skipped.skipped_files
+    notes += [f"{entry.file} is {entry.reason}." for entry in files[:_FILES_LISTED]]
     if more := len(files[_FILES_LISTED:]):
         notes.append(f"{counted(more, 'more file')}, which --json lists.")
     yield Section("skipped", "Skipped", [], notes=notes or ["Nothing."])

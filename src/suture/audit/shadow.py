@@ -5,10 +5,11 @@ import numpy as np
 from suture.audit import intervals, replay
 from suture.audit.corpus import Column, Corpus, Table
 from suture.audit.digest import LATENCY_EXTENSION
-from suture.audit.metrics import Figures, known_total
+from suture.audit.figures import Decisions, Extension, Nudges
+from suture.audit.metrics import known_total
 
 
-def extensions(corpus: Corpus) -> list[Figures] | None:
+def extensions(corpus: Corpus) -> list[Extension] | None:
     """One entry for each extension and mode. None where no transcript could hold such a log."""
     if all(corpus.digests[file].format != "suture" for file in corpus.files):
         return None
@@ -25,23 +26,23 @@ def extensions(corpus: Corpus) -> list[Figures] | None:
                 actions["latency"] = timed
             fired = firings.get(name)
             found.append(
-                {
-                    "name": name,
-                    "mode": corpus.names[mode],
-                    "conversations": len(files),
-                    "decisions": {
-                        action: {"count": len(rows), "tokens": known_total(rows, "tokens")}
+                Extension(
+                    name=name,
+                    mode=corpus.names[mode],
+                    conversations=len(files),
+                    decisions={
+                        action: Decisions(count=len(rows), tokens=known_total(rows, "tokens"))
                         for action, rows in sorted(actions.items())
                     },
-                    "silent": not actions,
-                    "replay_fired": None if fired is None else len(_within(corpus, fired, files)),
-                    "example": corpus.example(actions.get("crashed") or notes),
-                }
+                    silent=not actions,
+                    replay_fired=None if fired is None else len(_within(corpus, fired, files)),
+                    example=corpus.example(actions.get("crashed") or notes),
+                )
             )
-    return sorted(found, key=lambda entry: (entry["name"], entry["mode"]))
+    return sorted(found, key=lambda entry: (entry.name, entry.mode))
 
 
-def nudges(corpus: Corpus) -> Figures | None:
+def nudges(corpus: Corpus) -> Nudges | None:
     """Nudged turns against the other turns of the same conversation, so that load cancels out."""
     decided = corpus.named(
         corpus.named(corpus.notes, "extension", "batch-nudge"), "action", "nudge"
@@ -55,15 +56,15 @@ def nudges(corpus: Corpus) -> Figures | None:
     with_nudge, without = (_mean_seconds(corpus, turns.where(mask)) for mask in (nudged, ~nudged))
     paired = ~np.isnan(with_nudge - without)
     change = intervals.ratio((with_nudge - without)[paired], np.ones(paired.sum()))
-    return {
-        "nudges": len(sent),
-        "joined": int(nudged.sum()),
-        "conversations": int(paired.sum()),
-        "nudged_seconds": float(with_nudge[paired].mean()) if change else None,
-        "other_seconds": float(without[paired].mean()) if change else None,
-        "change_seconds": change.value if change else None,
-        "interval": change.interval if change else None,
-    }
+    return Nudges(
+        nudges=len(sent),
+        joined=int(nudged.sum()),
+        conversations=int(paired.sum()),
+        nudged_seconds=float(with_nudge[paired].mean()) if change else None,
+        other_seconds=float(without[paired].mean()) if change else None,
+        change_seconds=change.value if change else None,
+        interval=change.interval if change else None,
+    )
 
 
 def _within(corpus: Corpus, rows: Table, files: Column) -> Table:

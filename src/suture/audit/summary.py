@@ -4,27 +4,27 @@ import textwrap
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
-from suture.audit.metrics import Figures
-from suture.audit.sections import Section, headline, sections
+from suture.audit.figures import Finding, QuotedExample, Report
+from suture.audit.sections import Section, caution, headline, sections
 
 _TOOLS_LISTED = 15
 _NARROWEST_COLUMN = 14
 _GAP = "  "
 
 
-def summary(report: Figures, width: int, escape: Callable[[str], str]) -> str:
+def summary(report: Report, width: int, escape: Callable[[str], str]) -> str:
     """`escape` spells out control characters. It runs first, since it changes a cell's width."""
 
     def clean(text: str) -> str:
         return escape(text).replace("\n", "\\n").replace("\t", "\\t")
 
-    if not report["formats"]:
+    if not report.activity.formats:
         return headline(report)
-    blocks = [[headline(report)]]
+    blocks = [[headline(report), *_wrapped(clean(caution(report)), width, "", "")]]
     blocks += [list(_section(section, width, clean)) for section in sections(report)]
     # Last, where they stay on the screen; a comparison is what was asked for, so it follows.
-    blocks.append(list(_findings(report["findings"], width, clean)))
-    if report["comparison"]:
+    blocks.append(list(_findings(report.findings, width, clean)))
+    if report.comparison:
         blocks.append(blocks.pop(1))
     return "\n\n".join("\n".join(block) for block in blocks)
 
@@ -72,15 +72,16 @@ def _folded(cell: str, width: int) -> list[str]:
     return textwrap.wrap(cell, width, break_on_hyphens=False)
 
 
-def _findings(findings: list[Figures], width: int, clean: Callable[[str], str]) -> Iterator[str]:
+def _findings(findings: list[Finding], width: int, clean: Callable[[str], str]) -> Iterator[str]:
     yield "Findings"
     if not findings:
         yield f"{_GAP}None: there is too little here to advise on."
     indent = " " * 5
     for rank, finding in enumerate(findings, 1):
-        title = f"{finding['verdict'].upper()}: {finding['title']}"
+        title = f"{finding.verdict.upper()}: {finding.title}"
         yield from _wrapped(clean(title), width, f"{rank:3}. ", indent)
-        yield from _wrapped(clean(finding["change"]), width, indent, indent)
-        if example := finding["example"]:
-            yield f"{indent}See {clean(example['file'])}:{example['line']}"
-            yield from _wrapped(clean(example.get("text") or ""), width, indent, indent)
+        yield from _wrapped(clean(finding.change), width, indent, indent)
+        if example := finding.example:
+            yield f"{indent}See {clean(example.file)}:{example.line}"
+            if isinstance(example, QuotedExample):
+                yield from _wrapped(clean(example.text or ""), width, indent, indent)

@@ -49,6 +49,8 @@ class Step(Struct, gc=False):
     output: Known = UNKNOWN
     cache_read: Known = UNKNOWN
     cache_write: Known = UNKNOWN
+    context: Known = UNKNOWN
+    """The size of its prompt. Known for every request, and for nothing else."""
     calls: Whole = 0
     answered: Whole = 0
     in_run: Flag = False
@@ -89,6 +91,8 @@ class CallRow(Struct, gc=False):
     left_context: Flag = False
     shell_since: Flag = False
     rescue: Code = 0
+    nested: Flag = False
+    """Made by a script or another tool, not by the model."""
 
 
 class Note(Struct, gc=False):
@@ -102,6 +106,20 @@ class Note(Struct, gc=False):
     turn: Known
     tokens: Known = UNKNOWN
     seconds: Seconds = math.nan
+
+
+class Ending(Struct, gc=False):
+    """How a request to suture ended."""
+
+    step: Whole
+    line: Whole
+    status: Key
+    cause: Key
+    model_seconds: Seconds
+    read_seconds: Seconds
+    write_seconds: Seconds
+    test_seconds: Seconds
+    undone: Flag = False
 
 
 class Digest(Struct, gc=False):
@@ -119,6 +137,7 @@ class Digest(Struct, gc=False):
     steps: bytearray = bytearray()
     calls: bytearray = bytearray()
     notes: bytearray = bytearray()
+    endings: bytearray = bytearray()
 
 
 def columns(row: type[Struct]) -> list[tuple[str, str]]:
@@ -132,4 +151,5 @@ def _packer(row: type[Struct]) -> Callable[[Struct], bytes]:
     return lambda value: pack(*structs.astuple(value))
 
 
-pack_step, pack_call, pack_note = _packer(Step), _packer(CallRow), _packer(Note)
+pack_step, pack_call = _packer(Step), _packer(CallRow)
+pack_note, pack_ending = _packer(Note), _packer(Ending)

@@ -86,6 +86,10 @@ class Reply(Value, frozen=True):
     usage: Usage | None
     turn: bool = True
     """False for spending that is no turn of the conversation, such as a summary's."""
+    context: int | None = None
+    """The size of its prompt, where `usage` is a sum over several passes."""
+    aside: bool = False
+    """The tokens were spent outside the conversation, so they are no request and no context."""
 
 
 class Call(Value, frozen=True):
@@ -97,6 +101,16 @@ class Call(Value, frozen=True):
     tool: str
     arguments: Any
     action: Action | None
+
+
+class Nested(Value, frozen=True):
+    """A call that a script or another tool made. The model saw only what its caller returned."""
+
+    tool: str
+    action: Action | None
+    error: bool
+    text: str = ""
+    """The error's text."""
 
 
 class Result(Value, frozen=True):
@@ -119,6 +133,7 @@ class Result(Value, frozen=True):
     """What the call did, where only its result tells."""
     original: Callable[[], str | None] | None = None
     """Fetches the file as it was before this edit. Seldom needed, and costly to decode."""
+    nested: tuple[Nested, ...] = ()
 
 
 class Thread(Value, frozen=True):
@@ -136,6 +151,13 @@ class Branch(Value, frozen=True):
     line: int
     parent: int
     """From `line` on, the conversation continues from this earlier line."""
+
+
+class Dropped(Value, frozen=True):
+    """From `line` on, the model no longer sees what the line `target` said."""
+
+    line: int
+    target: int
 
 
 class Offered(Value, frozen=True):
@@ -158,6 +180,23 @@ class Latency(Value, frozen=True):
     seconds: float
 
 
+class Ending(Value, frozen=True):
+    """How a request to suture ended, and where its time went. NaN is not recorded."""
+
+    line: int
+    time: float
+    status: str
+    cause: str
+    model_seconds: float
+    read_seconds: float
+    write_seconds: float
+    test_seconds: float
+
+
+class Undone(Value, frozen=True):
+    written: float
+
+
 Event = (
     Start
     | Prompt
@@ -170,4 +209,7 @@ Event = (
     | Offered
     | Decision
     | Latency
+    | Dropped
+    | Ending
+    | Undone
 )

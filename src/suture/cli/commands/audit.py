@@ -94,7 +94,7 @@ def audit(
     if piped:
         sys.stdout.writelines(lines)
     elif as_json:
-        terminal.say_json(figures)
+        terminal.say_json(figures.as_json())
     else:
         width = max(40, min(shutil.get_terminal_size().columns, _WIDEST))
         terminal.say(summary.summary(figures, width, terminal.plain))

@@ -88,11 +88,11 @@ def _patch(text: str) -> Edit:
         if verb == "Add":
             changes.append(Change(path, None, _side(body, "+")))
         else:
-            changes += list(_hunks(path, body)) or [Change(path)]
+            changes += list(hunks(path, body)) or [Change(path)]
     return Edit(tuple(changes))
 
 
-def _hunks(path: str, body: str) -> Iterator[Change]:
+def hunks(path: str, body: str) -> Iterator[Change]:
     for hunk in _HUNK_START.split(body):
         if old := _side(hunk, "-"):
             yield Change(path, old, _side(hunk, "+"))

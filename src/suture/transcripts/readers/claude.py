@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct, field
+from msgspec.structs import replace
 
 from suture.transcripts import events
 from suture.transcripts.events import Call, Event, Reply, Result, key_of
@@ -19,7 +20,11 @@ _OWN_TYPES = {"file-history-snapshot", "queue-operation"}
 _IGNORED = _OWN_TYPES | {
     *("progress", "summary", "system", "attachment", "mode", "permission-mode", "tag"),
     *("ai-title", "custom-title", "last-prompt", "agent-name", "pr-link"),
+    *("file-history-delta", "worktree-state", "relocated", "atis-latch"),
+    "cost-state",  # a running total of usage that the replies already give
 }
+_ADVISOR = "advisor_message"
+_NOT_IN_TOTAL = (_ADVISOR, "compaction")
 _NOT_TYPED = (
     *("[Request interrupted", "<local-command-", "<task-notification>"),
     *("<command-name>", "<command-message>", "<bash-"),
@@ -42,11 +47,21 @@ class _Block(Struct, gc=False):
     is_error: bool | None = None
 
 
-class _Usage(events.Usage, frozen=True):
+class _Counts(events.Usage, frozen=True):
     input: Count | None = field(default=None, name="input_tokens")
     output: Count | None = field(default=None, name="output_tokens")
     cache_read: Count | None = field(default=None, name="cache_read_input_tokens")
     cache_write: Count | None = field(default=None, name="cache_creation_input_tokens")
+
+
+class _Pass(_Counts, frozen=True):
+    type: str = "message"
+    model: str | None = None
+
+
+class _Usage(_Counts, frozen=True):
+    iterations: list[_Pass] | None = None
+    """The passes that the server made for one reply. The counts beside them sum only some."""
 
 
 class _Message(Struct, gc=False):
@@ -144,7 +159,11 @@ class _Reader:
         # Most lines only add a block to the message before, and repeat its usage.
         if not (last and message.id and message.id == last.id and message.usage == last.usage):
             self.last_key, time = self._key(message.id or record.uuid), moment(record.timestamp)
-            found.append(Reply(self.last_key, line, time, message.model or "", message.usage))
+            usage = message.usage
+            reply = Reply(self.last_key, line, time, message.model or "", usage)
+            found = (
+                _by_pass(reply, usage, usage.iterations) if usage and usage.iterations else [reply]
+            )
         self.last_message, key = message, self.last_key
         for block in message.content if isinstance(message.content, list) else ():
             if block.type == "tool_use" and (call := hash((key, block.id))) not in self.calls:
@@ -183,8 +202,33 @@ class _Reader:
             key, time = self._key(record.uuid), moment(record.timestamp)
             return [events.Prompt(key, line, time, mid_turn=True)]
         if record.type not in _IGNORED:
-            self.lines.skip("unknown_records")
+            self.lines.unknown()
         return []
+
+
+def _by_pass(reply: Reply, total: _Usage, passes: list[_Pass]) -> list[Event]:
+    """Every pass is paid for, but the context is that of the largest."""
+    if len(passes) == 1 and passes[0].type == "message":
+        return [reply]
+    summed = [each for each in passes if each.type not in _NOT_IN_TOTAL]
+
+    def count(name: str) -> int | None:
+        stated: int | None = getattr(total, name)
+        added: int = sum(getattr(each, name) or 0 for each in summed)
+        return min(added, 2**31 - 1) if added > (stated or 0) else stated
+
+    usage = events.Usage(*map(count, events.Usage.__struct_fields__))
+    sizes = [
+        (each.input or 0) + (each.cache_read or 0) + (each.cache_write or 0)
+        for each in passes
+        if each.type != _ADVISOR
+    ]
+    found: list[Event] = [replace(reply, usage=usage, context=max(sizes, default=None))]
+    for number, each in enumerate(passes):
+        if each.type in _NOT_IN_TOTAL:
+            key, model = key_of(f"{reply.key} {number}"), each.model or reply.model
+            found.append(Reply(key, reply.line, reply.time, model, each, turn=False, aside=True))
+    return found
 
 
 def _result(record: _Record, block: _Block, line: int, time: float, alone: bool) -> Result:

@@ -11,18 +11,21 @@ from msgspec import Meta, Struct
 
 from suture.transcripts import events
 from suture.transcripts.events import Event, key_of
-from suture.transcripts.readers import codex_output
+from suture.transcripts.readers import codex_output, codex_script
 from suture.transcripts.readers.actions import action_of
 from suture.transcripts.readers.lines import Count, Lines, moment, text_of
 from suture.transcripts.readers.recent import remember
 
 _TYPES = {"session_meta", "turn_context", "response_item", "event_msg", "compacted"}
-_NEWER_TYPES = {"token_usage_record", "world_state"}
+_MAIL = "inter_agent_communication"
+_NEWER_TYPES = {"token_usage_record", "world_state", _MAIL, "inter_agent_communication_metadata"}
 _CALLS = {
     *("function_call", "custom_tool_call", "local_shell_call", "web_search_call"),
-    "tool_search_call",
+    *("tool_search_call", "image_generation_call"),
 }
-_IGNORED_ITEMS = {"ghost_snapshot", "compaction", "compaction_summary"}
+_IGNORED_ITEMS = {"ghost_snapshot", "compaction", "compaction_summary", "context_compaction"}
+_SCRIPTS = ("exec", "wait")
+"""`wait` goes on with a script that `exec` left running."""
 _WRITTEN_TOGETHER = 0.002
 
 
@@ -67,6 +70,9 @@ class _Payload(Struct, gc=False):
     usage: _Usage | None = None
     response_id: str | None = None
     item: dict[str, Any] | None = None
+    num_turns: Count = 0
+    changes: Any = None
+    success: Any = None
 
 
 class _Record(Struct, gc=False):
@@ -90,7 +96,7 @@ def read(lines: Lines, name: str) -> Iterator[Event]:
     reader = _Reader(lines)
     for record in lines.records(_Record):
         if record.payload is None or not (record.type in _TYPES or record.type in _NEWER_TYPES):
-            lines.skip("unknown_records")
+            lines.unknown()
             continue
         inherited = record.ordinal is not None and record.ordinal < reader.own_history
         found = list(reader.read(record.type, record.payload, moment(record.timestamp)))
@@ -126,13 +132,19 @@ class _Reader:
         self.responses: dict[str, None] = {}
         self.spending, self.prompts = _Twice(), _Twice()
         self.called_at: dict[str, float] = {}
-        self.script: list[dict[str, Any]] | None = None
-        """What the running `exec` call has done, in files that record it apart from the call."""
+        self.scripts: dict[str, codex_script.Script] = {}
+        """The scripts that are running, by call id."""
+        self.turn_starts: list[int] = []
+        """The first line of each turn that a rollback could still remove."""
 
     def read(self, kind: str, payload: _Payload, time: float) -> Iterator[Event]:
         if kind == "turn_context" or payload.type == "task_started":
             self.model = payload.model or self.model
-            self.turn_id = payload.turn_id or self.turn_id
+            if payload.turn_id and payload.turn_id != self.turn_id:
+                self.turn_id, self.reply = payload.turn_id, None
+        elif kind == _MAIL or (kind, payload.type) == ("response_item", "agent_message"):
+            self.reply = None
+            self.turn_starts.append(self.lines.number)
         elif kind == "response_item":
             yield from self._item(payload, time)
         elif kind == "event_msg":
@@ -173,12 +185,28 @@ class _Reader:
         elif payload.type == "item_completed" and payload.item:
             if codex_output.item_type(payload.item) == "usermessage":
                 yield from self._prompt(text_of(payload.item.get("content")), payload.type, time)
-            elif self.script is not None:
-                self.script.append(payload.item)
+            else:
+                self._ran(payload.item)
+        elif payload.type == "patch_apply_end":
+            status = "failed" if payload.success is False else "completed"
+            self._ran({"type": "FileChange", "changes": payload.changes, "status": status})
+        elif payload.type == "thread_rolled_back":
+            if removed := self.turn_starts[-payload.num_turns :] if payload.num_turns else []:
+                del self.turn_starts[-len(removed) :]
+                self.reply = None
+                yield events.Branch(self.lines.number, removed[0] - 1)
+        elif payload.usage and payload.type != "token_count":
+            self.lines.unknown()
+
+    def _ran(self, item: dict[str, Any]) -> None:
+        """Such an item doesn't name the call that it belongs to, so the latest is taken."""
+        if self.scripts:
+            next(reversed(self.scripts.values())).items.append(item)
 
     def _prompt(self, text: str, source: str, time: float) -> Iterator[Event]:
         if self.prompts.is_new("prompt", source):
             self._remember(text)
+            self.turn_starts.append(self.lines.number)
             yield events.Prompt(self._key(f"user {key_of(text)}"), self.lines.number, time)
 
     def _spent(self, spent: _Usage, source: str, time: float) -> Iterator[Event]:
@@ -197,6 +225,7 @@ class _Reader:
             if self.reply is None:
                 self._remember(item.call_id or item.encrypted_content or text_of(item.content))
                 self.reply, self.prompts = self._key("reply"), _Twice()
+                self.scripts.clear()  # an aborted one never got its output
                 yield events.Reply(self.reply, line, time, self.model, None)
             if item.type in _CALLS:
                 yield self._call(item, self.reply, time)
@@ -209,20 +238,21 @@ class _Reader:
             if "user.text" in (extra.content_item_kinds or item.content_item_kinds or ()):
                 yield from self._prompt(text_of(item.content), item.type, time)
         elif item.type not in _IGNORED_ITEMS:
-            self.lines.skip("unknown_records")
+            self.lines.unknown()
 
     def _call(self, item: _Payload, reply: int, time: float) -> events.Call:
         line = self.lines.number
         name, call_id = item.name or item.type.removesuffix("_call"), item.call_id or f"line {line}"
         arguments = codex_output.parsed(item.arguments) or item.input or item.action
         remember(self.called_at, call_id, time)
-        if name == "exec":
-            self.script = []
+        if name in _SCRIPTS:
+            self.scripts[call_id] = codex_script.Script(text_of(item.input))
         return events.Call(reply, call_id, line, time, name, arguments, action_of(name, arguments))
 
     def _result(self, item: _Payload, time: float) -> events.Result:
         call_id = item.call_id or ""
         if time - self.called_at.pop(call_id, math.nan) < _WRITTEN_TOGETHER:
             time = math.nan
-        script, self.script = self.script, None
-        return codex_output.result(call_id, self.lines.number, time, item.output, script or [])
+        result = codex_output.result(call_id, self.lines.number, time, item.output)
+        script = self.scripts.pop(call_id, None)
+        return codex_script.explained(result, script) if script else result

@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from suture.transcripts import events
-from suture.transcripts.readers.actions import command_line
 from suture.transcripts.readers.lines import text_of
 
 _EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,12})\b", re.MULTILINE)
@@ -15,6 +14,7 @@ _REFUSED = re.compile(r"(?:patch|exec command) rejected|rejected by user|aborted
 _FAILED = re.compile(
     r"failed in sandbox|apply_patch verification failed|failed to parse function arguments"
     r"|execution error|unsupported (?:custom tool )?call|(?:exec_command|write_stdin) failed"
+    r"|Script failed"
 )
 
 
@@ -32,31 +32,21 @@ def item_type(item: dict[str, Any]) -> str:
     return str(item.get("type")).replace("_", "").lower()
 
 
-def result(
-    call_id: str, line: int, time: float, output: Any, script: list[dict[str, Any]]
-) -> events.Result:
+def result(call_id: str, line: int, time: float, output: Any) -> events.Result:
     if isinstance(output, dict) and "content" in output:
         output = output["content"]
     text = json.dumps(output) if isinstance(output, dict) else text_of(output)
     code, seconds, printed = _unwrap(text)
     refused = code is None and _REFUSED.match(text) is not None
     error = bool(code) or refused or (code is None and _FAILED.match(text) is not None)
-    action = None
-    if commands := [item for item in script if item_type(item) == "commandexecution"]:
-        error = error or any(item.get("exit_code") for item in commands)
-        durations = [_seconds(item.get("duration")) for item in commands]
-        seconds = sum(filter(None, durations)) or seconds
-        action = events.Shell("\n".join(command_line(item.get("command")) for item in commands))
-    return events.Result(
-        call_id, line, text, error, time, seconds, refused, output=printed, action=action
-    )
+    return events.Result(call_id, line, text, error, time, seconds, refused, output=printed)
 
 
 def _unwrap(text: str) -> tuple[Any, float | None, str]:
     """The exit code, the duration and what was printed."""
     wrapper = parsed(text) if '"metadata"' in text else None
     if isinstance(wrapper, dict) and isinstance(facts := wrapper.get("metadata"), dict):
-        seconds = _seconds(facts.get("duration_seconds"))
+        seconds = seconds_of(facts.get("duration_seconds"))
         return facts.get("exit_code"), seconds, text_of(wrapper.get("output"))
     # Only the header counts: a command may print "Exit code: 1" itself.
     mark = _OUTPUT.search(text, 0, 1000)
@@ -65,8 +55,8 @@ def _unwrap(text: str) -> tuple[Any, float | None, str]:
     return int(code[1]) if code else None, float(wall[1]) if wall else None, printed
 
 
-def _seconds(duration: Any) -> float | None:
+def seconds_of(duration: Any) -> float | None:
     if isinstance(duration, dict):
-        whole, nanos = _seconds(duration.get("secs")), _seconds(duration.get("nanos"))
+        whole, nanos = seconds_of(duration.get("secs")), seconds_of(duration.get("nanos"))
         return None if whole is None else whole + (nanos or 0) / 1e9
     return float(duration) if isinstance(duration, int | float) and 0 <= duration < 1e9 else None

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
@@ -15,6 +16,11 @@ import zstandard
 
 LONGEST_LINE = 64 * 2**20
 _PEEK_LINES = 200
+_TOKEN_COUNT = re.compile(
+    rb'(?:tokens\w{0,30}|token_?count|cache_?(?:read|write))"\s*:\s*"?[1-9]'
+    rb'|(?:usage|tokens)"\s*:\s*\{[^{}]{0,300}:\s*"?[1-9]',
+    re.IGNORECASE,
+)
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 T = TypeVar("T")
@@ -28,6 +34,7 @@ class Lines:
         self.first_skipped: dict[str, int] = {}
         self._not_events = 0
         self._stream = stream
+        self._current = b""
         # Lines end at a line feed and nowhere else.
         self._raw = iter(partial(stream.readline, LONGEST_LINE), b"")
         self._peeked: list[bytes] = []
@@ -54,6 +61,7 @@ class Lines:
         try:
             for raw in chain(self._peeked, self._raw):
                 self.number += 1
+                self._current = raw
                 try:
                     yield decode(raw)
                 except (ValueError, RecursionError):
@@ -71,7 +79,13 @@ class Lines:
             raw = self._stream.readline(2**20)
         return b"too long"
 
-    def skip(self, reason: str) -> None:
+    def unknown(self) -> None:
+        """Pass over the current record. If it counts tokens, the totals are now incomplete."""
+        self._skip("unknown_records")
+        if _TOKEN_COUNT.search(self._current):
+            self._skip("unknown_records_with_tokens")
+
+    def _skip(self, reason: str) -> None:
         self.skipped[reason] += 1
         self.first_skipped.setdefault(reason, self.number)
 
@@ -80,14 +94,14 @@ class Lines:
         if value is None:
             self._not_events += 1
             if raw.decode("utf-8-sig", "replace").strip():
-                self.skip("bad_lines")
+                self._skip("bad_lines")
             return None
         try:
             # msgspec refuses lone surrogates. Each becomes one "?", so sizes stay as they were.
             clean = json.dumps(value, ensure_ascii=False).encode(errors="replace")
             return msgspec.json.decode(clean, type=shape, strict=False)
         except (ValueError, RecursionError):
-            self.skip("unknown_records")
+            self.unknown()
             return None
 
 

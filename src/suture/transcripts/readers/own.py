@@ -1,5 +1,6 @@
 """suture's own transcripts."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,8 +33,10 @@ def recognises(record: dict[str, Any]) -> bool:
 def read(lines: Lines, name: str) -> Iterator[Event]:
     has_tools = False
     messages: deque[int] = deque(maxlen=_MOST_KEPT)
+    requests = _Requests()
     for record in lines.records(cast("type[records.Record]", records.AnyRecord)):
         line = lines.number
+        yield from requests.see(record, line)
         match record:
             case records.Header():
                 name = record.id
@@ -63,6 +66,50 @@ def read(lines: Lines, name: str) -> Iterator[Event]:
                 )
             case records.Latency():
                 yield events.Latency(line, record.kind, _count(record.turn) or 0, record.seconds)
+    yield from requests.cut_short(lines.number)
+
+
+class _Requests:
+    """Follows each request from the user's words to its outcome, adding up the model's time."""
+
+    def __init__(self) -> None:
+        self._begun = False
+        self._seconds: list[float | None] = [None, None, None]
+
+    def see(self, record: records.Record, line: int) -> Iterator[Event]:
+        match record:
+            case records.User():
+                yield from self.cut_short(line)
+                self._begun = True
+            case records.ModelCall():
+                spent = record.seconds, record.read_seconds, record.write_seconds
+                for kind, seconds in enumerate(spent):
+                    if seconds is not None:
+                        self._seconds[kind] = (self._seconds[kind] or 0) + seconds
+            case records.Outcome():
+                yield self._end(line, record)
+            case records.Undo():
+                yield events.Undone(record.written)
+
+    def cut_short(self, line: int) -> Iterator[Event]:
+        """A request with no outcome was killed, or is still running."""
+        if self._begun:
+            yield self._end(line, records.Outcome(time=0, ok=False, message="Interrupted."))
+
+    def _end(self, line: int, outcome: records.Outcome) -> events.Ending:
+        seconds = [math.nan if s is None else s for s in (*self._seconds, outcome.test_seconds)]
+        self._begun, self._seconds = False, [None, None, None]
+        status = outcome.status or _status(outcome)
+        return events.Ending(line, outcome.time, status, outcome.cause or "", *seconds)
+
+
+def _status(outcome: records.Outcome) -> records.Status:
+    """For an outcome that doesn't state its own."""
+    if outcome.ok:
+        return "accepted" if outcome.diff else "answered"
+    if outcome.message.startswith("Rejected."):
+        return "rejected"
+    return "interrupted" if outcome.message == "Interrupted." else "declined"
 
 
 def _model(record: records.ModelCall, key: int, line: int, has_tools: bool) -> Iterator[Event]:

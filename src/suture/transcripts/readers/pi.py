@@ -36,6 +36,21 @@ class _Usage(events.Usage, frozen=True):
     cache_write: Count | None = field(default=None, name="cacheWrite")
 
 
+class _NestedCall(Struct, gc=False):
+    name: str = ""
+    arguments: Any = None
+    status: str = ""
+    error: str | None = None
+
+
+class _NestedCalls(Struct, gc=False):
+    calls: list[_NestedCall] = []
+
+
+class _Tool(Struct, gc=False):
+    name: str = ""
+
+
 class _Message(Struct, gc=False, rename="camel"):
     role: str = ""
     content: str | list[_Block] | None = None
@@ -44,6 +59,8 @@ class _Message(Struct, gc=False, rename="camel"):
     timestamp: Any = None
     tool_call_id: str = ""
     is_error: bool | None = None
+    nested_calls: _NestedCalls | None = None
+    tools_added: list[_Tool] | None = None
 
 
 class _Entry(Struct, gc=False, rename="camel"):
@@ -56,13 +73,17 @@ class _Entry(Struct, gc=False, rename="camel"):
     branched_from: str | None = None
     message: _Message | None = None
     usage: _Usage | None = None
+    model: str | None = None
+    target_id: str | None = None
     summary: str | None = None
     first_kept_entry_id: str | None = None
     first_kept_entry_index: Count | None = None
 
 
 def usual_folders() -> list[Path]:
-    return [Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser() / "sessions"]
+    usual = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser() / "sessions"
+    moved = os.environ.get("PI_CODING_AGENT_SESSION_DIR")
+    return [Path(moved).expanduser(), usual] if moved else [usual]
 
 
 def recognises(record: dict[str, Any]) -> bool:
@@ -104,19 +125,30 @@ class _Reader:
             yield from self._message(entry, entry.message)
         elif entry.type in ("compaction", "branch_summary"):
             yield from self._summary(entry)
+        elif entry.type == "usage":
+            yield self._aside(entry, entry.usage, entry.model)
+        elif entry.type == "context_edit":
+            if target := self.line_of.get(entry.target_id or ""):
+                yield events.Dropped(line, target)
         elif entry.type == "agent_start" and not self.keys:
             raise SutureError(
                 "the event stream of `pi --mode json`, not a saved session. "
                 "Name the session's file under ~/.pi/agent/sessions"
             )
         elif entry.type not in _IGNORED:
-            self.lines.skip("unknown_records")
+            self.lines.unknown()
 
     def _key(self, when: object, content: str) -> int:
         """Entry ids are short or absent, so a copy is known by its time and content."""
         key = key_of(f"{when or self.name} {content}")
         repeats = remember(self.keys, key, self.keys.get(key, -1) + 1)
         return key_of(f"{key} {repeats}") if repeats else key
+
+    def _aside(self, entry: _Entry, usage: _Usage | None, model: str | None) -> events.Reply:
+        """Spending such as warming the cache, or a tool's own use of a model."""
+        key, time = self._key(entry.timestamp, f"aside {usage}"), moment(entry.timestamp)
+        line, model = self.lines.number, model or self.model
+        return events.Reply(key, line, time, model, usage, turn=False, aside=True)
 
     def _summary(self, entry: _Entry) -> Iterator[Event]:
         line = self.lines.number
@@ -135,12 +167,17 @@ class _Reader:
         content, when = message.content or [], message.timestamp or entry.timestamp
         blocks = [_Block("text", content)] if isinstance(content, str) else content
         text = "\n".join(block.text for block in blocks if block.text)
+        if message.usage and message.role != "assistant":
+            yield self._aside(entry, message.usage, message.model)
+        if message.tools_added:
+            yield events.Offered(tuple(tool.name for tool in message.tools_added))
         if message.role == "user":
             yield events.Prompt(self._key(when, f"user {text}"), line, time)
         elif message.role == "toolResult":
             # Results are written in call order, so a later one's time includes its siblings'.
             time = time if message.tool_call_id == self.first_call else math.nan
-            yield events.Result(message.tool_call_id, line, text, bool(message.is_error), time)
+            error, nested = bool(message.is_error), _nested(message.nested_calls)
+            yield events.Result(message.tool_call_id, line, text, error, time, nested=nested)
         elif message.role == "assistant":
             usage = message.usage or _Usage()
             if not (blocks or usage.input or usage.output or usage.cache_read or usage.cache_write):
@@ -153,3 +190,13 @@ class _Reader:
             for call in calls:
                 action = action_of(call.name, call.arguments)
                 yield events.Call(key, call.id, line, time, call.name, call.arguments, action)
+
+
+def _nested(made: _NestedCalls | None) -> tuple[events.Nested, ...]:
+    if not made:
+        return ()
+    return tuple(
+        events.Nested(c.name, action_of(c.name, c.arguments), c.status == "error", c.error or "")
+        for c in made.calls
+        if c.status != "unfinished"
+    )
