@@ -41,10 +41,6 @@ class Project:
         """What was rolled back on opening, after a killed process. Tell the user."""
 
     @classmethod
-    def around(cls, folder: Path) -> "Project":
-        return cls(Root.around(folder))
-
-    @classmethod
     def of(cls, paths: Sequence[Path] = ()) -> "Project":
         """The project of the paths that the user named; with none, that of the current folder."""
         here = Path.cwd()
@@ -57,7 +53,7 @@ class Project:
         That is its own project, unless a later step was made from it in another one, or from a
         folder above it on its files alone.
         """
-        own = cls.around(Path.cwd())
+        own = cls(Root.around(Path.cwd()))
         above = [] if (own.root / ".git").exists() else own.root.parents
         latest, chosen = own._last_time(), own
         for root in filter(Path.is_dir, (*own.history.others(), *above)):
