@@ -149,7 +149,7 @@ def test_the_model_is_told_the_top_of_the_tree_and_the_test_command(tmp_path):
 
 def test_the_default_tools_and_the_system_prompt_stay_under_a_thousand_tokens(tmp_path):
     talk = ran(tmp_path)
-    assert tokens.estimate(json.dumps(talk.script.tools[0]) + talk.sent()[0][1]) < 950
+    assert tokens.estimate(json.dumps(talk.script.tools[0]) + talk.sent()[0][1]) < 1000
 
 
 @pytest.mark.parametrize("saved", [b"Use tabs.\n", b"\xef\xbb\xbfUse tabs.\r\n"])

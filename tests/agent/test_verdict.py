@@ -125,8 +125,8 @@ def test_real_pytest_output_is_cut_to_the_failure_even_through_a_pipe(tmp_path):
     files = {**FILES, "box.py": box, "test_box.py": TEST_BOX}
     (result,) = ran(tmp_path, run, files=files, small=True, max_turns=1).results()
     assert result.error
-    assert result.text.startswith("1 failed. test_area\n    def test_area():\n>       assert area(")
-    assert "E       ZeroDivisionError" in result.text and "Words" not in result.text
+    assert result.text.startswith("1 failed. test_box.py::test_area\nZeroDivisionError")
+    assert "At box.py:3" in result.text and "Words" not in result.text
 
 
 @pytest.mark.parametrize(

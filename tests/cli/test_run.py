@@ -131,7 +131,7 @@ def test_wrong_usage_is_explained_before_the_model_is_asked(arguments, message):
 
 @pytest.mark.real_model
 def test_smollm3_fixes_a_failing_test(tmp_path):
-    write_files(tmp_path, {"test_box.py": TEST_BOX})
+    write_files(tmp_path, {"test_box.py": f"{TEST_BOX}    assert area(4, 5) == 20\n"})
     rules = ["--allow=write:box.py", "--allow=shell:python -m pytest *", "--allow=shell:pytest *"]
     command = [sys.executable, "-m", "suture", "run", "test_box.py fails, fix it", *rules]
     done = subprocess.run(
@@ -143,4 +143,4 @@ def test_smollm3_fixes_a_failing_test(tmp_path):
     assert done.returncode == 0, done.stderr
     box = {}
     exec((tmp_path / "box.py").read_text(), box)
-    assert (box["area"](4, 5), box["name"]()) == (20, "box")
+    assert (box["area"](3, 7), box["name"]()) == (21, "box")

@@ -21,7 +21,7 @@ from langgraph.graph.message import REMOVE_ALL_MESSAGES
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langsmith import tracing_context
 
-from suture.agent import compaction, opening, replies, schemas
+from suture.agent import compaction, menus, replies, schemas
 from suture.agent.approvals import DECLINED, Declined
 from suture.agent.constrained import ANSWER, Menu
 from suture.agent.context import Context
@@ -111,7 +111,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         """If it could, a small model would repeat a call for ever, or make up an answer when
         its first call fails."""
         space = self._space
-        menu = opening.menu(self._history.request, space, self.count) if space.brief else None
+        menu = menus.menu(self._history.request, space, self.count) if space.brief else None
         barred, self._barred = self._barred, set()
         if space.brief and self.count == 2 and self._outcomes == {"error"}:
             barred.add(ANSWER)

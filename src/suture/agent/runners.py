@@ -5,7 +5,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from suture.agent.notes import clip
+from suture.guided.trial import output
 
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
 _OPERATOR = re.compile(rf"{_QUOTED}|(&&|\|[|&]?|[;\n()]|(?<![<>])&(?!>))", re.DOTALL)
@@ -29,15 +29,10 @@ _NEVER_RAN = re.compile(
     r"|\bcd: .*(?:can't cd|No such file)",
     re.IGNORECASE,
 )
-_FAILED = re.compile(r"\b[1-9]\d* (?:failed|failing|errors?)\b|^(?:--- )?FAIL", re.MULTILINE)
+_SOME_FAILED = re.compile(r"\b[1-9]\d* (?:failed|failing|errors?)\b")
 _NO_SUCH_MODULE = re.compile(r"_FailedTest.*No module named '([\w.]+)'", re.DOTALL)
-_SECTION = re.compile(r"^_+ (?!_ )(.+?) _+$", re.MULTILINE)
-_BANNER = re.compile(r"^[=-]{3,} .* [=-]{3,}$", re.MULTILINE)
 _COUNTS = re.compile(r"^[= ]*(\d+ (?:failed|passed|error|skipped).*?) in [\d.]+s", re.MULTILINE)
-_FRAME = re.compile(r"[^\s:()]+\.\w+:\d+")
 _LONGEST_COMMAND = 4000
-_TEST_LINES = 12
-_ERROR_LINES = 5
 
 
 @dataclass(frozen=True)
@@ -73,43 +68,27 @@ def found_in(command: str, known: str | None = None) -> list[Run]:
     return runs
 
 
-def shows_failure(output: str) -> bool:
-    return _FAILED.search(output) is not None
+def shows_failure(printed: str) -> bool:
+    return bool(output.failed(output.plain(printed)) or _SOME_FAILED.search(printed))
 
 
-def never_ran(command: str, output: str) -> bool:
+def never_ran(command: str, printed: str) -> bool:
     """Whether the command itself was wrong, which says nothing about the tests."""
-    if missing := _NO_SUCH_MODULE.search(output[:4000]):
+    if missing := _NO_SUCH_MODULE.search(printed[:4000]):
         return missing[1] in command.split()
-    return _NEVER_RAN.search(output) is not None and not shows_failure(output)
+    return _NEVER_RAN.search(printed) is not None and not shows_failure(printed)
 
 
-def counts(output: str) -> str:
+def counts(printed: str) -> str:
     """pytest's last line without its time, such as `1 failed, 3 passed`."""
-    return next(reversed(_COUNTS.findall(output)), "")
+    return next(reversed(_COUNTS.findall(printed)), "")
 
 
-def first_failure(output: str) -> str:
-    """Of pytest's output; any other runner gets its start and end."""
-    headings = list(_SECTION.finditer(output))
-    if not headings:
-        return clip(output.strip(), 1200)
-    end = headings[1].start() if len(headings) > 1 else len(output)
-    section = _BANNER.split(output[headings[0].end() : end])[0]
-    first = "First: " if len(headings) > 1 else ""
-    return clip(f"{counts(output) or 'Failed'}. {first}{headings[0][1]}\n{_gist(section)}", 1600)
-
-
-def _gist(section: str) -> str:
-    """The test up to its failing line, then only the failing line of each frame, and the error."""
-    lines = [line[:200] for line in section.splitlines() if line.strip()]
-    failing = next((i for i, line in enumerate(lines) if line.startswith(">")), None)
-    if failing is None:
-        return "\n".join(lines[-20:])
-    kept, errors = lines[max(0, failing - _TEST_LINES) : failing], 0
-    for line in lines[failing:]:
-        error = line.startswith("E ") and re.search(r"\w", line[1:]) and "Use -v" not in line
-        errors += bool(error)
-        if line.startswith(">") or _FRAME.match(line) or (error and errors <= _ERROR_LINES):
-            kept.append(line.rstrip())
-    return "\n".join(kept)
+def first_failure(printed: str) -> str:
+    """Which test, what went wrong, and where."""
+    first = next(iter(output.failed(text := output.plain(printed))), "")
+    section = output.section(text, first)
+    places = [f"At {path}:{line}" for path, line in output.frames(section)[:2]]
+    return "\n".join(
+        [f"{counts(text) or 'Failed'}. {first}".strip(), *output.gist(section), *places]
+    )

@@ -16,7 +16,7 @@ from suture.agent.tools import conversation
 from suture.agent.verdict import Verdict
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
-from suture.guided.trial.commands import find_test_command
+from suture.guided.trial.remembered import usual_command
 from suture.rules import tokens
 from suture.source.writes import Writes
 from suture.transcripts import records
@@ -48,7 +48,7 @@ class Session:
             parent.space.interrupted if parent else threading.Event(),
             parent.space.writes if parent else Writes(project, transcript.path),
             parent.space.verdict if parent else Verdict(project.paths),
-            find_test_command(project.root),
+            usual_command(project.root),
         )
         if parent:
             self.space.unignored = parent.space.unignored
@@ -56,7 +56,7 @@ class Session:
         self.context: Context = Context(made, self.history, self.space, opened)
         self._top = prompt.top_of_tree(project.root)  # once, so that a cached prompt stays good
         with ExitStack() as stack:
-            own = tools.built_in(self.space, self.context.model)
+            own = tools.built_in(self.space, self.context.model, lambda: self.history.request)
             own += conversation.conversation_tools(self.context, self._delegate)
             remote = setup.mcp_tools(config, self.space, stack)
             self.tools = {tool.name: tool for tool in (*own, *remote)}
@@ -104,7 +104,7 @@ class Session:
         status: records.Status = "interrupted"
         try:
             turns.run(
-                [tool for name, tool in self.tools.items() if name in self.on],
+                [tool for name, tool in self.tools.items() if name in tools.usable(self.on)],
                 list(self.extensions.values()),
                 lambda: prompt.system_prompt(space, self._top, window),
             )

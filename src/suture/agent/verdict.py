@@ -43,6 +43,8 @@ class Verdict:
         self._written: set[str] = set()
         self._lock = threading.Lock()
         self.tests: dict[str, Tested] = {}
+        self.unfixed: set[tuple[str, int]] = set()
+        """The test commands that `fix` has searched, each with the count of writes then."""
         self.events = 0
         self.turn = 0
 
@@ -92,6 +94,11 @@ class Verdict:
                 self.tests[command] = replace(result, failed_once=failed)
             else:
                 self.tests.pop(command, None)
+
+    def narrow(self, command: str, parts: Iterable[str]) -> None:
+        """Follow these commands, which run some of its tests, in place of `command`."""
+        if whole := self.tests.pop(command, None):
+            self.tests.update(dict.fromkeys(parts, whole))
 
     def failed_tests(self) -> list[str]:
         return [command for command, it in list(self.tests.items()) if it.failed_once]

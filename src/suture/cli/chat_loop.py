@@ -128,8 +128,9 @@ class Chat:
         session = self._session
         if names := wanted.replace(",", " ").split():
             session.on = tools.chosen(names, list(session.tools), list(session.on))
-        on = ", ".join(name for name in session.tools if name in session.on)
-        off = ", ".join(name for name in session.tools if name not in session.on)
+        usable = tools.usable(session.on)
+        on = ", ".join(name for name in session.tools if name in usable)
+        off = ", ".join(name for name in session.tools if name not in usable)
         return f"On: {on or 'none'}\nOff: {off or 'none'}"
 
     def _extensions(self, _: str) -> str:

@@ -2,24 +2,28 @@
 
 from collections.abc import Callable, Sequence
 
-from suture.agent.tools import change, fetch, files, search, shell, symbols
+from suture.agent.ordering import EDITORS
+from suture.agent.tools import change, fetch, files, fix, search, shell, symbols
 from suture.agent.tools.base import Tool
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
 from suture.models.base import Model
 
 DEFAULT = (
-    *("shell", "outline", "show", "change", "apply"),
+    *("shell", "outline", "show", "change", "fix", "apply"),
     *("read", "edit", "write", "grep", "find", "ls"),
 )
 
 
-def built_in(space: Workspace, model: Callable[[], Model]) -> list[Tool]:
+def built_in(
+    space: Workspace, model: Callable[[], Model], request: Callable[[], str]
+) -> list[Tool]:
     return [
         shell.shell_tool(space),
         symbols.outline_tool(space),
         symbols.show_tool(space),
         change.change_tool(space, model),
+        fix.fix_tool(space, model, request),
         symbols.apply_tool(space),
         files.read_tool(space),
         files.edit_tool(space),
@@ -29,6 +33,11 @@ def built_in(space: Workspace, model: Callable[[], Model]) -> list[Tool]:
         search.ls_tool(space),
         fetch.fetch_tool(space),
     ]
+
+
+def usable(on: set[str]) -> set[str]:
+    """`fix` runs commands and writes, so turning either off turns it off too."""
+    return on if "shell" in on and not on.isdisjoint(EDITORS) else on - {"fix"}
 
 
 def chosen(wanted: Sequence[str], known: Sequence[str], default: Sequence[str]) -> set[str]:

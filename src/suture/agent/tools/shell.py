@@ -24,7 +24,7 @@ def shell_tool(space: Workspace) -> Tool:
         done = _run(space, command)
         output = clip(done.output.strip(), space.page)
         runs = runners.found_in(command, space.test_command)
-        results = [_note(space, run, command, done, events) for run in runs]
+        results = [note(space, run, command, done, events) for run in runs]
         if done.status is None:
             raise SutureError(f"{output}\n[Stopped: it {done.limit}.]".lstrip())
         if failed := next((it for it in results if it and it.failed_once), None):
@@ -47,11 +47,11 @@ def rerun_tests(space: Workspace) -> None:
     verdict = space.verdict
     for command in verdict.unproven_tests():
         before = verdict.tests[command]
+        space.display.note(f"Checking the final files: {command}")
         if not space.approvals.covers(action := Action("shell", (before.within,))):
             space.require(replace(action, subjects=(command,)))
-        space.display.note(f"Checking the final files: {command}")
         done = _run(space, command)
-        if not _note(space, runners.Run(command, True), before.within, done, verdict.events):
+        if not note(space, runners.Run(command, True), before.within, done, verdict.events):
             del verdict.tests[command]
 
 
@@ -71,7 +71,7 @@ def _run(space: Workspace, command: str) -> processes.Finished:
         return processes.run(command, space.project.root, space.command_timeout, space.check)
 
 
-def _note(
+def note(
     space: Workspace, run: runners.Run, within: str, done: processes.Finished, events: int
 ) -> Tested | None:
     """None if no test ran and none is known to fail: then it was only a wrong command."""
@@ -81,6 +81,8 @@ def _note(
             return None
     passed = done.status == 0 if run.owns_status else None
     failed = runners.shows_failure(done.output) and not wrong if passed is None else not passed
-    result = Tested(within, failed, passed, events, runners.first_failure(done.output))
+    result = Tested(
+        within, failed, passed, events, runners.first_failure(done.output) if failed else ""
+    )
     space.verdict.tested(run.command, result)
     return result

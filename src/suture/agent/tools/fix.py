@@ -1,0 +1,64 @@
+"""`fix`: the search of `suture fix`, for a change that makes a failing test pass."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from suture.agent import runners
+from suture.agent.approvals import Action
+from suture.agent.tools import shell
+from suture.agent.tools.base import TEXT, Tool, tool
+from suture.agent.tools.change import committed
+from suture.agent.workspace import Workspace
+from suture.errors import Refused
+from suture.guided.asking import Asker
+from suture.guided.trial import fixing
+from suture.guided.trial.commands import is_test_file
+from suture.guided.trial.suite import Suite
+from suture.models.base import Model
+
+_TRIES = "Each candidate is written, tested and taken back. You then see the one that passes."
+
+
+def fix_tool(space: Workspace, model: Callable[[], Model], request: Callable[[], str]) -> Tool:
+    def fix(test: str) -> str:
+        runs, verdict = runners.found_in(test, space.test_command), space.verdict
+        if len(runs) != 1:
+            raise Refused(f"Give one command that runs tests: {space.test_command or 'pytest'}")
+        command = runs[0].command
+        if (attempt := (command, len(space.writes.made))) in verdict.unfixed:
+            raise Refused("fix has already found nothing for this. Change the code, or answer.")
+        space.require(Action("shell", (command,)))
+        suite = Suite(command, space.project.root, space.command_timeout, space.check)
+        events = verdict.happened()
+        with space.writes.watching():
+            before = suite.first_run()
+        shell.note(space, runs[0], command, before.done, events)
+        if before.ok:
+            return f"`{command}` passes, so there is nothing to fix."
+        within = _where_it_may_try(space)
+        verdict.unfixed.add(attempt)
+        space.display.note("Searching for a fix.")
+        found = fixing.fix(space.project, Asker(model()), suite, request(), within, before=before)
+        done = committed(space, found.change, f"fix {command}")
+        if (named := fixing.pointed_at(before, suite, request())) and len(named) < len(
+            before.failed
+        ):
+            # The others failed before, and weren't asked for.
+            verdict.narrow(command, [suite.only(it).command for it in named])
+        return "\n".join([done, *found.evidence])
+
+    return tool(fix, "Find and mend the bug that makes a test command fail.", test=TEXT)
+
+
+def _where_it_may_try(space: Workspace) -> list[Path]:
+    """Candidates are tested on disk, so they need approval to be written. Empty: anywhere."""
+    approvals, show = space.approvals, space.project.paths.show
+    if approvals.covers(Action("write", ("*",))):
+        return []
+    code = (it for it in space.project.paths.files() if not is_test_file(show(it)))
+    ruled = (
+        [] if approvals.ask else [i for i in code if approvals.covers(Action("write", (show(i),)))]
+    )
+    if not ruled:
+        space.require(Action("write", ("candidate fixes",), _TRIES))
+    return ruled
