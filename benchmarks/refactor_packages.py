@@ -1,0 +1,114 @@
+"""The real packages that `refactorings.py` changes, and how each is fetched and checked."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Package:
+    name: str
+    fetch: str
+    """A shell command that leaves the package, unpacked, below the current folder."""
+    folder: str
+    sources: tuple[str, ...]
+    """Patterns for the files whose symbols are drawn."""
+    check: str
+    """Its own build or tests. $OUT is an empty folder."""
+    beside: str = ""
+    """A command that installs what the check needs, in the folder above the package."""
+
+
+def _sdist(name: str, version: str) -> str:
+    pip = f"{sys.executable} -m pip download -q --no-deps"
+    return f"{pip} --no-binary {name} {name}=={version} && tar xzf *.tar.gz"
+
+
+def _npm(spec: str) -> str:
+    return f"npm pack -s {spec} && tar xzf *.tgz"
+
+
+def _debian(spec: str) -> str:
+    return f"apt-get download -q {spec} && dpkg-deb -x *.deb ."
+
+
+_RUSTC = "rustc --edition 2018 -Awarnings --cfg 'feature=\"std\"' --out-dir $OUT"
+
+PACKAGES = {
+    "python": Package(
+        "sqlparse 0.5.3",
+        _sdist("sqlparse", "0.5.3"),
+        "sqlparse-0.5.3",
+        ("sqlparse/**/*.py",),
+        f"PYTHONPATH=. {sys.executable} -B -m pytest -qx -p no:cacheprovider tests",
+    ),
+    "javascript": Package(
+        "find-my-way 9.3.0",
+        _npm("find-my-way@9.3.0"),
+        "package",
+        ("index.js", "lib/**/*.js"),
+        # One process for all the test files; server.test.js listens on ports.
+        "node -e 'process.argv.slice(1).forEach((f) => require(`./${f}`))' "
+        "$(ls test/*.test.js | grep -v /server.test)",
+        "npm install -s --ignore-scripts --prefix . fast-deep-equal@3.1.3 fast-querystring@1.1.2 "
+        "safe-regex2@5.0.0 proxyquire@2.1.3 rfdc@1.4.1",
+    ),
+    "typescript": Package(
+        "immer 10.1.1",
+        _npm("immer@10.1.1") + " && rm -r package/dist",
+        "package",
+        ("src/**/*.ts",),
+        "tsc --noEmit --strict --target es2020 --lib es2020 --moduleResolution node "
+        "--skipLibCheck src/immer.ts src/types/globals.d.ts ../process.d.ts",
+        "echo 'declare const process: any' > process.d.ts",
+    ),
+    "go": Package(
+        "Masterminds/semver 3.2.0",
+        _debian("golang-github-masterminds-semver-dev=3.2.0-1"),
+        "usr/share/gocode/src/github.com/Masterminds/semver",
+        ("collection.go", "constraints.go", "version.go"),
+        "GOFLAGS=-mod=mod GOPROXY=off GOTOOLCHAIN=local go test .",
+    ),
+    "rust": Package(
+        "semver 1.0.14",
+        _debian("librust-semver-dev=1.0.14-1"),
+        "usr/share/cargo/registry/semver-1.0.14",
+        tuple(f"src/{n}.rs" for n in "display error eval identifier impls lib parse".split()),
+        f"{_RUSTC} --crate-type lib --crate-name semver src/lib.rs && "
+        "for t in identifier version version_req; do "
+        f"{_RUSTC} --test --extern semver=$OUT/libsemver.rlib tests/test_$t.rs && "
+        "$OUT/test_$t -q || exit 1; done",
+    ),
+    "java": Package(
+        "JPype 1.5.0",
+        _sdist("JPype1", "1.5.0"),
+        "*/native/java",
+        ("org/**/*.java",),
+        "javac -J-XX:TieredStopAtLevel=1 -nowarn -proc:none -d $OUT $(find org -name '*.java')",
+    ),
+    "c": Package(
+        "hiredis, from hiredis-py 3.0.0",
+        _sdist("hiredis", "3.0.0"),
+        "hiredis-3.0.0/vendor/hiredis",
+        tuple(f"{n}.[ch]" for n in "alloc async dict hiredis net read sds".split()),
+        "cc -std=c99 -Werror=implicit-function-declaration -o $OUT/test "
+        "alloc.c async.c hiredis.c net.c read.c sds.c sockcompat.c test.c",
+    ),
+}
+
+
+def checkout(package: Package, place: Path) -> Path:
+    """The package as a git repository, fetched if it isn't there yet."""
+    project = place / "project"
+    if not (project / ".git").exists():
+        shutil.rmtree(place, ignore_errors=True)
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run(package.fetch, shell=True, cwd=folder, check=True)
+            shutil.copytree(next(Path(folder).glob(package.folder)), project)
+        subprocess.run(package.beside or "true", shell=True, cwd=place, check=True)
+        commit = "git -c user.name=bench -c user.email=bench@localhost commit -qm package"
+        subprocess.run(f"git init -q && git add -A && {commit}", shell=True, cwd=project, check=True)
+    return project
