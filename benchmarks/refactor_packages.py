@@ -50,9 +50,10 @@ PACKAGES = {
         _npm("find-my-way@9.3.0"),
         "package",
         ("index.js", "lib/**/*.js"),
-        # One process for all the test files; server.test.js listens on ports.
+        # One process for the test files that can share one; server.test.js listens on ports.
+        "node test/shorthands.test.js && node test/methods.test.js && "
         "node -e 'process.argv.slice(1).forEach((f) => require(`./${f}`))' "
-        "$(ls test/*.test.js | grep -v /server.test)",
+        "$(ls test/*.test.js | grep -vE '/(server|shorthands|methods).test')",
         "npm install -s --ignore-scripts --prefix . fast-deep-equal@3.1.3 fast-querystring@1.1.2 "
         "safe-regex2@5.0.0 proxyquire@2.1.3 rfdc@1.4.1",
     ),
@@ -94,8 +95,8 @@ PACKAGES = {
         _sdist("hiredis", "3.0.0"),
         "hiredis-3.0.0/vendor/hiredis",
         tuple(f"{n}.[ch]" for n in "alloc async dict hiredis net read sds".split()),
-        "cc -std=c99 -Werror=implicit-function-declaration -o $OUT/test "
-        "alloc.c async.c hiredis.c net.c read.c sds.c sockcompat.c test.c",
+        "cc -std=c99 -Werror=implicit-function-declaration -shared -fPIC -Wl,--no-undefined "
+        "-o $OUT/libhiredis.so alloc.c async.c hiredis.c net.c read.c sds.c sockcompat.c",
     ),
 }
 
@@ -110,5 +111,7 @@ def checkout(package: Package, place: Path) -> Path:
             shutil.copytree(next(Path(folder).glob(package.folder)), project)
         subprocess.run(package.beside or "true", shell=True, cwd=place, check=True)
         commit = "git -c user.name=bench -c user.email=bench@localhost commit -qm package"
-        subprocess.run(f"git init -q && git add -A && {commit}", shell=True, cwd=project, check=True)
+        subprocess.run(
+            f"git init -q && git add -A && {commit}", shell=True, cwd=project, check=True
+        )
     return project

@@ -115,7 +115,7 @@ def by_rope(trial: Trial, project: Path) -> tuple[int, str]:
 def by_suture(trial: Trial, project: Path, code: Path) -> tuple[int, str]:
     home = project.parent / f"home-{code.name}"
     done = subprocess.run(
-        [sys.executable, "-m", "suture", *trial.arguments()],
+        [sys.executable, "-Pm", "suture", *trial.arguments()],
         cwd=project,
         env={**os.environ, "PYTHONPATH": str(code / "src"), "SUTURE_HOME": str(home)},
         stdin=subprocess.DEVNULL,

@@ -2,7 +2,7 @@
 
 import codecs
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,10 +10,9 @@ from suture.errors import Refused, SutureError
 from suture.source import atomic, checkers, diffs, formats, languages, names, stale
 from suture.source.document import Document, check_size, with_lf
 from suture.source.languages.base import Files, Language
-from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol, Use
+from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol
 from suture.source.root import Root
 
-_USES_LISTED = 10
 _NEEDS_NO_NAME = (Op.ADD_IMPORT, Op.ADD_MEMBER)
 # Whoever overrides one of these has accepted that the code may not compile yet.
 _COMPILER_AGREES = (Gate.USES, Gate.UNDEFINED, Gate.DUPLICATE, Gate.CHECKER)
@@ -32,17 +31,16 @@ class Draft:
         self._read: dict[Path, tuple[bytes | None, Document]] = {}
         self._edited: dict[Path, Document] = {}
         self._allowed: list[Problem] = []
-        self._vouched: set[tuple[str, Path, str]] = set()
+        self._vouched: dict[str, Draft] = {}
         self._started = time.time()
-        self._renamed: frozenset[str] = frozenset()
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
         """A draft that starts where this one is, for edits that may be thrown away."""
         fork = Draft(self.root, {*self.allow, *allow}, self._trusted)
         fork._verdicts = self._verdicts
         fork._read, fork._edited = self._read, dict(self._edited)
-        fork._allowed, fork._vouched = list(self._allowed), set(self._vouched)
-        fork._started, fork._renamed = self._started, self._renamed
+        fork._allowed, fork._vouched = list(self._allowed), dict(self._vouched)
+        fork._started = self._started
         return fork
 
     def document(self, path: Path | str) -> Document:
@@ -114,16 +112,22 @@ class Draft:
             raise GateRefused(*blocking)
         self._allowed += problems
 
-    def vouch(self, word: str, uses: Iterable[Use]) -> None:
-        """These lines hold `word`, but an operation has seen to it that no removal breaks them."""
-        self._renamed |= {word}
-        self._vouched |= {(word, use.path, use.text) for use in uses}
+    def vouch(self, word: str) -> None:
+        """A rename or move has accounted for every mention of `word` that there is now."""
+        self._vouched[word] = self.fork()
+
+    def vouched(self, word: str) -> "Draft | None":
+        """This draft as it was when `word` was last vouched for."""
+        return self._vouched.get(word)
+
+    def in_memory(self) -> dict[Path, Document | bytes]:
+        """The files whose content is not the disk's."""
+        return {**self.root.unsaved, **self._edited}
 
     def search(self, like: Path, word: str) -> Iterator[tuple[Path, Document]]:
         """The files in the language of `like` that hold `word`, as this draft has them."""
         suffixes = languages.suffixes_like(like)
-        in_memory = (*self._edited, *self.root.unsaved)
-        edited = [path for path in in_memory if path.suffix.lower() in suffixes]
+        edited = [path for path in self.in_memory() if path.suffix.lower() in suffixes]
         for path in dict.fromkeys([like, *edited, *self.root.files(suffixes=suffixes)]):
             try:
                 if path not in self._read and word.isascii():
@@ -175,7 +179,7 @@ class Draft:
         fresh = self.fork()
         fresh._read = {path: self._read[path] for path in self._edited}
         fresh._verdicts = {}
-        stale.recheck(self.root, self._started, self._edited, self._renamed, fresh.check)
+        stale.recheck(self.root, self._started, self._edited, self._vouched, fresh.check)
 
     def _ask_checkers(self, files: tuple[FileChange, ...]) -> tuple[list[Problem], list[str]]:
         if files not in self._verdicts:
@@ -192,23 +196,11 @@ class Draft:
             return problems, warnings
         texts = (cache(partial(self._text_or_none, read)) for read in (self._unedited, self.text))
         problems += language.import_problems(path, old, new, Files(self.root.path, *texts))
-        broken = language.broken_uses(path, old, new, partial(self.search, path))
-        for name, uses in list(broken.items()):
-            word = name.rpartition(".")[2]
-            broken[name] = [use for use in uses if (word, use.path, use.text) not in self._vouched]
-            if not broken[name]:
-                del broken[name]
+        broken = language.broken_uses(self, path, old, new)
         # A deleted name that is still used is one problem, and overriding it takes one flag.
-        gone = {name.rpartition(".")[2] for name in broken}
+        gone = {problem.name.rpartition(".")[2] for problem in broken}
         problems = [p for p in problems if p.gate is not Gate.UNDEFINED or p.name not in gone]
-        return [*problems, *(self._still_used(*each) for each in broken.items())], warnings
-
-    def _still_used(self, name: str, uses: list[Use]) -> Problem:
-        places = [f"  {self.root.show(u.path)}:{u.line}: {u.text[:120]}" for u in uses]
-        if len(places) > _USES_LISTED:
-            places[_USES_LISTED:] = [f"  and {len(places) - _USES_LISTED} more"]
-        heading = f"{name} is still used. Keep it, or change these places first:"
-        return Problem(Gate.USES, "\n".join([heading, *places]), name)
+        return [*problems, *broken], warnings
 
     def _unedited(self, path: Path) -> str | None:
         text = self.original(path).text

@@ -121,7 +121,7 @@ def test_members_are_reordered_with_their_comments_and_setters(tree):
 
 def test_a_class_cannot_move_above_its_base(tree):
     tree.write({"m.py": "class A:\n    pass\n\n\nclass B(A):\n    pass\n"})
-    with pytest.raises(GateRefused, match="A is not defined"):
+    with pytest.raises(GateRefused, match="line 5 depends on A"):
         tree.do(move, "m.py", "B", before="A")
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from suture.source.document import Document
-from suture.source.model import Gate, Op, Problem, Symbol, Use
+from suture.source.model import Gate, Op, Problem, Symbol
 
-Search = Callable[[str], Iterable[tuple[Path, Document]]]
-"""Gives the project's files in this language that hold a word, with pending edits applied."""
+if TYPE_CHECKING:
+    from suture.source.draft import Draft
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ class Language(Protocol):
         """What is wrong with `new` that wasn't with `old`, and warnings that block nothing."""
 
     def broken_uses(
-        self, path: Path, old: Document, new: Document, search: Search
-    ) -> dict[str, list[Use]]:
-        """For each symbol that `new` no longer has, the places that still use it."""
+        self, draft: "Draft", path: Path, old: Document, new: Document
+    ) -> list[Problem]:
+        """What still needs the symbols that `new` no longer has."""
 
     def import_problems(
         self, path: Path, old: Document, new: Document, files: Files

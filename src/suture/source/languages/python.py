@@ -7,9 +7,10 @@ from pathlib import Path
 
 from suture.errors import Refused
 from suture.source.document import Document
+from suture.source.draft import Draft
 from suture.source.languages import python_fallback as fallback
-from suture.source.languages.base import Files, Search
-from suture.source.model import Gate, Op, Problem, Symbol, Use
+from suture.source.languages.base import Files
+from suture.source.model import Gate, Op, Problem, Symbol
 from suture.source.python import edits, gates, loading, uses
 from suture.source.python.module import Module, Unparsable, parse_document
 
@@ -39,11 +40,13 @@ class Python:
     def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
         return gates.check(old, new) if _parsed(old) else fallback.problems(old, new)
 
-    def broken_uses(
-        self, path: Path, old: Document, new: Document, search: Search
-    ) -> dict[str, list[Use]]:
+    def broken_uses(self, draft: Draft, path: Path, old: Document, new: Document) -> list[Problem]:
         before, after = (_parsed(each) or fallback.module(each) for each in (old, new))
-        return uses.broken(path, before, after, search)
+        if not (lost := list(uses.lost(before, after))):
+            return []
+        from suture.source.refactor import removal  # most edits remove nothing
+
+        return removal.problems(draft, path, after, lost)
 
     def import_problems(
         self, path: Path, old: Document, new: Document, files: Files

@@ -14,14 +14,18 @@ from tree_sitter import Node
 from suture.errors import Refused
 from suture.source.draft import Draft
 from suture.source.model import Gate, Problem, Use
-from suture.source.refactor import doubts
-from suture.source.refactor.files import Splice, spliced, use_at
+from suture.source.refactor import indirect, mentions
+from suture.source.refactor.corpus import Corpus
+from suture.source.refactor.files import Splice, spliced
 from suture.source.treesitter import uses
 from suture.source.treesitter.grammar import CALLABLE, text_of
 from suture.source.treesitter.language import read
 from suture.source.treesitter.parsed import Item, Parsed
 
 _SHORTHAND = ("shorthand_property_identifier", "shorthand_property_identifier_pattern")
+_FORMAT = re.compile(
+    r'\b(?:e?print(?:ln)?|write(?:ln)?|format(?:_args)?|panic)!\([^"]*"(?:\\.|[^"\\])*\Z'
+)
 
 
 @dataclass
@@ -36,11 +40,13 @@ class _Plan:
         self.splices.setdefault(path, []).append(Splice(offset, offset + len(self.old), text))
 
     def doubt(self, path: Path, parsed: Parsed, offset: int) -> None:
-        self.unsure.append(use_at(path, parsed.text, offset))
+        self.unsure.append(mentions.use_at(path, parsed.text, offset))
 
     def bare(self, path: Path, parsed: Parsed, offset: int, node: Node) -> None:
         around = node.parent.type if node.parent else ""
         doubtful = around in parsed.grammar.doubtful or "identifier" not in node.type
+        if node.type == "string_content":  # Rust: is it surely the macro's format?
+            doubtful = not _FORMAT.search(parsed.text, max(offset - 400, 0), offset)
         if around.startswith("jsx_"):  # in lower case it would be a tag of HTML's
             doubtful = not (self.old[0].isupper() and self.new[0].isupper())
         if around == "import_specifier":  # `old as other` may be any module's
@@ -66,12 +72,15 @@ def rename(draft: Draft, path: Path, name: str, new: str) -> None:
     if not (inner and _parameter(draft, path, parsed, owner, plan)):
         item = parsed.table[draft.symbol(path, name).label][1]
         problems += _hidden_ties(path, item, plan)
-        _symbol(draft, path, parsed, item, plan)
-    draft.report([*problems, *doubts.problem(draft, name, plan.unsure)])
+        corpus = Corpus(draft)
+        if not problems:
+            problems += indirect.unseen_callers(corpus, path, parsed, item, plan.old)
+        _symbol(corpus, path, parsed, item, plan)
+        plan.unsure += indirect.possible_uses(corpus, path, item, plan.old)
+    draft.report([*problems, *mentions.in_doubt(draft, name, plan.unsure)])
     for changed, splices in plan.splices.items():
-        text = spliced(draft.document(changed).text, splices)
-        draft.write(changed, text)
-        draft.vouch(plan.old, doubts.mentions(changed, text, plan.old))
+        draft.write(changed, spliced(draft.document(changed).text, splices))
+    draft.vouch(plan.old)
 
 
 def _require_fresh(draft: Draft, path: Path, parsed: Parsed, new: str, span: range) -> None:
@@ -124,25 +133,36 @@ def _hidden_ties(path: Path, item: Item, plan: _Plan) -> Iterator[Problem]:
         raise Refused(f"{item.names[0]} has no name of its own. Rename what it belongs to.")
     if path.suffix == ".java" and plan.old == path.stem:
         raise Refused(f"{plan.old} must match its file's name, and suture renames no files.")
+    if own.kind == "module" and not own.body and path.suffix == ".rs":
+        raise Refused(f"{plan.old} is named after its file, and suture renames no files.")
     overrides = "@Override" in map(text_of, item.lead) or own.role.startswith("impl ")
     if overrides or plan.old in ("main", "init"):
         message = f"{item.names[0]} is called from elsewhere by that name. Keep it."
         yield Problem(Gate.USES, message, plan.old)
 
 
-def _symbol(draft: Draft, home: Path, at_home: Parsed, item: Item, plan: _Plan) -> None:
-    for path, document in draft.search(home, plan.new):
-        shares = at_home.grammar.shares(home, path, document.text, plan.new)
-        if path == home or (shares and uses.in_reach(item, home, path)):
-            _require_fresh(draft, path, read(path, document.text), plan.new, range(2**62))
-    for path, document in draft.search(home, plan.old):
-        if not uses.in_reach(item, home, path):
-            continue
-        parsed = read(path, document.text)
+def _require_uninherited(corpus: Corpus, home: Path, item: Item, new: str) -> None:
+    """A member must not take a name that a supertype or a subtype already has."""
+    above = {each.names[0] for _, each in indirect.ancestors(corpus, home, item.parent)[0]}
+    for path, parsed in indirect.holding(corpus, home, new):
+        for other in (each for each in parsed.items if each.declaration.body and not each.is_local):
+            below = (each for _, each in indirect.ancestors(corpus, home, other)[0])
+            if other.names[0] in above or any(each.names[0] == item.scope for each in below):
+                _require_fresh(corpus.draft, path, parsed, new, range(other.start, other.end))
+
+
+def _symbol(corpus: Corpus, home: Path, at_home: Parsed, item: Item, plan: _Plan) -> None:
+    draft = corpus.draft
+    for path, parsed in indirect.sources(corpus, home, item, plan.new):
+        if path == home or at_home.grammar.shares(home, path, parsed.text, plan.new):
+            _require_fresh(draft, path, parsed, plan.new, range(2**62))
+    if uses.is_member(item):
+        _require_uninherited(corpus, home, item, plan.new)
+    for path, parsed in indirect.sources(corpus, home, item, plan.old):
         if uses.is_member(item):
             _member(path, parsed, item, plan, path == home)
         else:
-            shares = path == home or at_home.grammar.shares(home, path, document.text, plan.old)
+            shares = path == home or at_home.grammar.shares(home, path, parsed.text, plan.old)
             _plain(path, parsed, item, plan, path == home, shares)
         if path in plan.splices:
             _require_fresh(draft, path, parsed, plan.new, range(2**62))
@@ -177,6 +197,16 @@ def _plain(
             plan.doubt(path, parsed, offset)
 
 
+def _has_its_this(node: Node, member: Item) -> bool:
+    """In JavaScript, `this` is another object inside a nested `function`, method or class."""
+    around, body = node.parent, member.declaration.body
+    while around and around != member.node and around != body:
+        if around.type in ("function_expression", "function_declaration", "method_definition"):
+            return bool(body and around == body.parent)
+        around = around.parent
+    return True
+
+
 def _member(path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool) -> None:
     declared = uses.declared_at(parsed, plan.old)
     owner = item.names[0].rpartition(".")[0]
@@ -200,7 +230,7 @@ def _member(path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool) 
         selves = ["this", "self", "Self", *re.findall(r"\((\w+) ", receiver)]
         bare = before is None and node.type == "identifier" and path.suffix == ".java"
         by_owner = at_home and before == owner.rpartition(".")[2]
-        if by_owner or (inside and (before in selves or bare)):
+        if by_owner or (inside and (before in selves or bare) and _has_its_this(node, inside)):
             plan.take(path, offset, node)
         else:
             plan.doubt(path, parsed, offset)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from suture.source.draft import Draft
 from suture.source.model import Use
-from suture.source.refactor import occurrences, targets
+from suture.source.refactor import references, targets
 from suture.source.refactor.resolver import Resolver
 
 
@@ -23,12 +23,12 @@ def calls_of(draft: Draft, path: Path, name: str) -> tuple[list[Call], list[Use]
     """
     resolver = Resolver(draft, path)
     target = targets.find(resolver, path, name.removesuffix(".__init__"))
-    found, unsure = occurrences.across_project(resolver, path, target)
+    found = references.find(resolver, path, target)
     calls = [
         Call(each.file.use(offset), parent)
-        for each in found
+        for each in found.files
         for offset, node in sorted(each.sure.items())
         if node and isinstance(parent := each.file.scopes.parent.get(node), ast.Call)
         if parent.func is node and not each.file.is_hidden(node)
     ]
-    return calls, unsure
+    return calls, found.unsure

@@ -6,18 +6,20 @@ That code is appended to a copy of the file, so that one analysis covers all of 
 import ast
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from suture.source.model import Use
-from suture.source.python.module import Module, parse, parse_tree
+from suture.source.python.module import Definition, Module, parse, parse_tree
+from suture.source.refactor.mentions import use_at
 from suture.source.refactor.scopes import Scopes
 
 PYTHON = (".py", ".pyi", ".pyw")
 _EXAMPLE = re.compile(r"^[ \t]*>>> .*(?:\n[ \t]*\.\.\.(?: .*|$))*", re.MULTILINE)
 _PROMPTED = re.compile(r"^[ \t]*(?:>>>|\.\.\.) (.*?)(?:\"\"\"|''')?$", re.MULTILINE)
 _OUTPUT = re.compile(r"(?:\n(?![ \t]*(?:>>>|```|$)).*)*", re.MULTILINE)
+_HOLDS_TYPES = (ast.arg, ast.FunctionDef, ast.AsyncFunctionDef, ast.Call, ast.Assign, ast.AnnAssign)
 
 Piece = tuple[int, str]
 """A line of hidden code, and where in the file it starts."""
@@ -41,15 +43,17 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 class File:
     """Raises SyntaxError or RecursionError. A file that isn't Python gives only its doctests."""
 
-    def __init__(self, path: Path, text: str) -> None:
+    def __init__(self, path: Path, text: str, removed: Sequence[Definition] = ()) -> None:
+        """The `removed` definitions are put back as ghosts: names, with no place in the text."""
         self.path = path
         self.text = text
         self.outputs: list[tuple[int, int]] = []
         """The spans of what the doctests expect to be printed."""
-        own = parse(text if path.suffix.lower() in PYTHON else "")
+        code = text if path.suffix.lower() in PYTHON else ""
+        own = Module(code, parse_tree(code)) if removed else parse(code)
         self.own_lines = len(own.lines)
         self._moved = [(0, 0)]
-        parts, size = [own.text], len(own.text)
+        parts, size = [], len(code)
         for number, pieces in enumerate(self._hidden(own)):
             parts.append(f"\ndef _hidden_{number}():")
             size += len(parts[-1])
@@ -57,15 +61,18 @@ class File:
                 self._moved.append((size + 2, origin))
                 parts.append(f"\n {line}")
                 size += len(parts[-1])
-        self.module = parse("".join(parts))
+        hidden = parse_tree("\n" * (self.own_lines - 1) + "".join(parts))
+        self.ghosts = {node for each in removed for node in ast.walk(_put_back(own, each))}
+        self.module = Module(code + "".join(parts), ast.Module(own.tree.body + hidden.body, []))
         self.scopes = Scopes(self.module.tree)
 
     def _hidden(self, own: Module) -> Iterator[list[Piece]]:
         spans = [(0, len(self.text))] if not own.text else []
+        examples = ">>> " in own.text
         for node in ast.walk(own.tree):
-            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            if examples and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 spans.append(own.span(node))
-            for quoted in _quoted_types(node):
+            for quoted in _quoted_types(node) if isinstance(node, _HOLDS_TYPES) else ():
                 start, end = own.span(quoted)
                 code = self.text[start + 1 : end - 1]
                 if code == quoted.value and _parses(code):
@@ -87,6 +94,10 @@ class File:
         here, there = self._moved[bisect_right(self._moved, offset, key=lambda m: m[0]) - 1]
         return there + offset - here
 
+    def is_origin(self, offset: int) -> bool:
+        """Whether a piece of hidden code starts here."""
+        return any(there == offset for _, there in self._moved[1:])
+
     def span(self, node: ast.AST) -> tuple[int, int]:
         """In the real file."""
         place = vars(node)
@@ -101,10 +112,15 @@ class File:
         return use_at(self.path, self.text, offset)
 
 
-def use_at(path: Path, text: str, offset: int) -> Use:
-    start = text.rfind("\n", 0, offset) + 1
-    line = text[start : start + 2000].partition("\n")[0]
-    return Use(path, text.count("\n", 0, start) + 1, line.strip())
+def _put_back(module: Module, removed: Definition) -> ast.stmt:
+    forms: dict[type, str] = {ast.ClassDef: "class {}: 0", ast.AnnAssign: "{}: 0 = 0"}
+    plain = "{} = 0" if removed.symbol.kind in ("constant", "import") else "def {}(): 0"
+    ghost = parse_tree(forms.get(type(removed.node), plain).format(removed.symbol.short_name)).body[
+        0
+    ]
+    owners = (each.node for each in module.definitions if each.symbol.name == removed.scope)
+    next((n for n in owners if isinstance(n, ast.ClassDef)), module.tree).body.append(ghost)
+    return ghost
 
 
 def _parses(code: str) -> bool:

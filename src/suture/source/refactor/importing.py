@@ -100,8 +100,8 @@ def with_export(text: str, name: str) -> str:
     return text
 
 
-def loaded_by(resolver: Resolver, path: Path) -> Iterator[Path]:
-    """The project's modules that importing `path` imports."""
+def taken_by(resolver: Resolver, path: Path) -> Iterator[tuple[Path, str]]:
+    """The project's modules that importing `path` imports, each with a name that it takes."""
     file = resolver.file(path)
     for node in file.scopes.of if file else ():
         if not file or not isinstance(node, imports.Import) or for_types_only(file, node):
@@ -111,11 +111,32 @@ def loaded_by(resolver: Resolver, path: Path) -> Iterator[Path]:
         source = imports.origin(node)
         for alias in node.names:
             dot = "." if source.strip(".") else ""
-            ref = resolver.module(f"{source}{dot}{alias.name}", path)
+            ref, name = resolver.module(f"{source}{dot}{alias.name}", path), ""
             if source and ref is FOREIGN:
-                ref = resolver.module(source, path)
+                ref, name = resolver.module(source, path), alias.name
             if ref is not FOREIGN:
-                yield ref.path
+                yield ref.path, name
+
+
+def loaded_by(resolver: Resolver, path: Path) -> list[Path]:
+    """With the packages that hold those modules, unless they hold `path` and so come before it."""
+    if path not in resolver.loads:
+        modules = [module for module, _ in taken_by(resolver, path)]
+        folders = (f for module in modules for f in module.parents if f not in path.parents)
+        packages = (f / "__init__.py" for f in folders if (f / "__init__.py").is_file())
+        resolver.loads[path] = list(dict.fromkeys([*modules, *packages]))
+    return resolver.loads[path]
+
+
+def closure(resolver: Resolver, path: Path) -> set[Path]:
+    """All that is loaded once `path` is."""
+    inside = (f for f in path.parents if f.is_relative_to(resolver.draft.root.path))
+    found = [path, *(f / "__init__.py" for f in inside if (f / "__init__.py").is_file())]
+    seen = set(found)
+    for each in found:
+        found += [module for module in loaded_by(resolver, each) if module not in seen]
+        seen.update(loaded_by(resolver, each))
+    return seen
 
 
 def chain(resolver: Resolver, start: Path, goal: Path) -> list[Path]:
@@ -125,7 +146,7 @@ def chain(resolver: Resolver, start: Path, goal: Path) -> list[Path]:
     for route in routes:
         if route[-1] == goal:
             return route
-        for following in dict.fromkeys(loaded_by(resolver, route[-1])):
+        for following in loaded_by(resolver, route[-1]):
             if following not in seen:
                 seen.add(following)
                 routes.append([*route, following])

@@ -26,7 +26,11 @@ class _Environment(jedi.InterpreterEnvironment):  # type: ignore[misc]
 class Inference:
     """The types in one text. What it imports is read from disk."""
 
-    def __init__(self, text: str, path: Path, root: Path, sources: Iterable[Path]) -> None:
+    def __init__(
+        self, text: str, path: Path, root: Path, sources: Iterable[Path], guess: bool
+    ) -> None:
+        """With `guess`, a parameter is taken to be what the calls in this text pass."""
+        jedi.settings.dynamic_params = guess
         jedi.settings.cache_directory = str(folders.cache() / "jedi")
         jedi.settings.dynamic_params_for_other_modules = False
         # Under the real name, jedi would remember this text as the file's, saved or not.

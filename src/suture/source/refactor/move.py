@@ -7,10 +7,11 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.source import layout
 from suture.source.draft import Draft
-from suture.source.model import Gate, Op, Symbol
+from suture.source.model import Gate, Op, Problem, Symbol
 from suture.source.python import imports
 from suture.source.python.module import bound_names, last_line, parse, parse_document
-from suture.source.refactor import doubts, importing
+from suture.source.refactor import effects, importing, loading, mentions, ordering
+from suture.source.refactor.corpus import Corpus
 from suture.source.refactor.files import PYTHON, File
 from suture.source.refactor.relocation import Relocation
 from suture.source.refactor.resolver import Resolver
@@ -28,20 +29,21 @@ def move(
     before: str | None = None,
 ) -> None:
     """`after` or `before` names a symbol where it goes. A refusal leaves the draft as it was."""
-    path = doubts.within_reach(draft, path)
-    to = doubts.within_reach(draft, to) if to else path
+    corpus = Corpus(draft)
+    path = corpus.require(path)
+    to = corpus.require(to) if to else path
     if after and before:
         raise Refused("Give a symbol to go after, or one to go before, not both.")
     work = draft.fork([Gate.SHAPE])  # what moves is already part of a file
     if to == path:
-        changed = _reorder(work, path, name, after, before)
+        changed, problems = [path], _reorder(work, path, name, after, before)
     else:
-        relocation, changed = _relocate(work, path, name, to, after, before)
-        draft.report(doubts.problem(draft, name, relocation.unsure))
+        changed, problems = _relocate(work, path, name, to, after, before)
+    draft.report(problems)
     for each in changed:
-        text = work.document(each).text
-        draft.write(each, text)
-        draft.vouch(name, doubts.mentions(each, text, name) if to != path else ())
+        draft.write(each, work.document(each).text)
+    if to != path:
+        draft.vouch(name)
 
 
 def _all_named(draft: Draft, path: Path, name: str) -> list[Symbol]:
@@ -100,7 +102,7 @@ def _paste(draft: Draft, path: Path, code: str, after: str | None, before: str |
 
 def _reorder(
     draft: Draft, path: Path, name: str, after: str | None, before: str | None
-) -> list[Path]:
+) -> list[Problem]:
     if not (anchor_name := after or before):
         raise Refused(f"Say where {name} goes: to another file, or after or before a symbol.")
     symbol, anchor = _all_named(draft, path, name)[0], _all_named(draft, path, anchor_name)[0]
@@ -111,8 +113,39 @@ def _reorder(
             f"{symbol.name} and {anchor.name} are not in the same class or block. "
             "A move keeps a symbol in its own."
         )
+    anchor = _all_named(draft, path, anchor_name)[-1 if after else 0]
+    steps, moved = _steps(draft, path, symbol, anchor), _all_named(draft, path, name)
+    own = [step for step in steps if any(s.start_line <= step.line <= s.end_line for s in moved)]
+    why = ordering.crossing(steps, own, anchor.end_line + 1 if after else anchor.start_line)
     _paste(draft, path, _cut(draft, path, name), after, before)
-    return [path]
+    message = f"Moving {symbol.name} there would change what the code does: {why}."
+    return [Problem(Gate.USES, message, symbol.name)] if why else []
+
+
+def _steps(draft: Draft, path: Path, symbol: Symbol, anchor: Symbol) -> list[ordering.Step]:
+    """The statements of the block in which both symbols stand."""
+    document = draft.document(path)
+    apart = Refused(
+        f"{symbol.name} and {anchor.name} are not in the same block. "
+        "A move keeps a symbol in its own."
+    )
+    if path.suffix.lower() not in PYTHON:
+        from suture.source.refactor import steps_by_syntax
+        from suture.source.treesitter.language import read
+
+        parsed = read(path, document.text)
+        item, other = (parsed.table[each.label][1] for each in (symbol, anchor))
+        if item.container != other.container:
+            raise apart
+        return steps_by_syntax.around(parsed, item)
+    _lines(draft, path, symbol)
+    resolver = Resolver(draft, path)
+    file = resolver.file(path)
+    assert file
+    place, other_place = (file.module.definition(each.label) for each in (symbol, anchor))
+    if place.block is not other_place.block:
+        raise apart
+    return effects.steps(resolver, file, place.owner)
 
 
 def _container(draft: Draft, path: Path, symbol: Symbol) -> list[str]:
@@ -122,7 +155,7 @@ def _container(draft: Draft, path: Path, symbol: Symbol) -> list[str]:
 
 def _relocate(
     draft: Draft, path: Path, name: str, to: Path, after: str | None, before: str | None
-) -> tuple[Relocation, list[Path]]:
+) -> tuple[list[Path], list[Problem]]:
     symbols = _all_named(draft, path, name)
     name = symbols[0].name
     _check_ends(draft, path, symbols, to, after or before)
@@ -151,8 +184,10 @@ def _relocate(
         if path.stem != "__init__":
             draft.write(path, imports.without_export(parse(draft.document(path).text), name))
     changed = list(dict.fromkeys([path, to, *plan.splices, *plan.imports]))
-    _check_cycles(earlier, Resolver(draft, path), changed, name)
-    return plan, changed
+    now = Resolver(draft, path)
+    loading.refuse_cycles(earlier, now, changed, name)
+    problems = loading.problems(earlier, now, source, to, name, changed)
+    return changed, [*mentions.in_doubt(earlier.draft, name, plan.unsure), *problems]
 
 
 def _check_ends(
@@ -222,14 +257,3 @@ def _arrive(
 
 def _mentions(statement: ast.stmt, name: str) -> bool:
     return any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(statement))
-
-
-def _check_cycles(earlier: Resolver, now: Resolver, changed: list[Path], name: str) -> None:
-    for path in changed:
-        for new in set(importing.loaded_by(now, path)) - set(importing.loaded_by(earlier, path)):
-            if route := importing.chain(now, new, path):
-                cycle = " -> ".join(now.draft.root.show(each) for each in (path, *route))
-                raise Refused(
-                    f"Moving {name} would make an import cycle: {cycle}. "
-                    "Move what it depends on first, or choose another module."
-                )

@@ -2,20 +2,22 @@
 
 import ast
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
-from suture.source.model import Use
 from suture.source.python import imports
 from suture.source.python.module import Block, Function
-from suture.source.refactor import doubts
-from suture.source.refactor.files import File, called_name
-from suture.source.refactor.resolver import UNKNOWN, Ref, Resolver
+from suture.source.refactor import mentions, strings, targets
+from suture.source.refactor.files import PYTHON, File, called_name
+from suture.source.refactor.resolver import FOREIGN, UNKNOWN, Ref, Resolver, is_standard
 from suture.source.refactor.scopes import binds
 from suture.source.refactor.targets import Target, is_protocol
 
 _TAKES_A_MEMBER = ("getattr", "setattr", "hasattr", "delattr", "object", "spy")
+_IMPORTS_BY_STRING = re.compile(r"import_module|__import__|importorskip|sys\.modules")
+_PASSES_ON = ("replace", "dict", "partial", "multiple")
 _DOTTED = r"(?<![\w.:/-])(?:[^\W\d]\w*[.:]){1,20}"
 
 
@@ -30,7 +32,7 @@ class Occurrences:
 
     def gather(self) -> "Occurrences":
         word = self.target.word
-        for node in self.file.scopes.of:
+        for node in self._near_the_word():
             match node:
                 case ast.alias() if word in (node.name, node.asname):
                     self._alias(node)
@@ -50,6 +52,26 @@ class Occurrences:
             self._dotted(0, len(self.file.text))
         return self
 
+    def _near_the_word(self) -> Iterator[ast.AST]:
+        """The nodes on whose lines the word stands, or `**` that may pass it."""
+        marks = (self.target.word, "**") if self.target.callees else (self.target.word,)
+        rows = enumerate(self.file.module.lines, 1)
+        lines = [number for number, line in rows if marks[0] in line or marks[-1] in line]
+        waiting: list[ast.AST] = [*reversed(self.file.module.tree.body)] if lines else []
+        while waiting:
+            node = waiting.pop()
+            if last := getattr(node, "end_lineno", None):
+                first = min(vars(n)["lineno"] for n in (node, *getattr(node, "decorator_list", ())))
+                if bisect_left(lines, first) == bisect_left(lines, last + 1):
+                    continue
+            if node in self.file.scopes.of and node not in self.file.ghosts:
+                yield node
+                # Before Python 3.12, a place inside an f-string can be wrong.
+                if isinstance(node, ast.JoinedStr):
+                    yield from (n for n in ast.walk(node) if n is not node and n._fields)
+                else:
+                    waiting += reversed(list(ast.iter_child_nodes(node)))
+
     def _declares(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Global | ast.Nonlocal) and self.target.word in node.names
 
@@ -59,7 +81,7 @@ class Occurrences:
         start, end = self.file.span(node)
         if not refs & {*self.target.refs, UNKNOWN}:
             return
-        pattern = re.compile(doubts.word(self.target.word).pattern + followed_by)
+        pattern = re.compile(mentions.word(self.target.word).pattern + followed_by)
         places = [found.start() for found in pattern.finditer(self.file.text, start, end)]
         # Before Python 3.12, a place inside an f-string can be wrong.
         misplaced = not places or (isinstance(node, ast.Name) and places[0] in self.sure)
@@ -90,19 +112,32 @@ class Occurrences:
             self._judge(node, refs, last=True)
 
     def _member(self, value: ast.expr) -> set[Ref]:
-        if self.target.classes or self._modules_escape:
+        if self.target.classes:
+            refs = self.resolver.attribute(self.file, value, self.target.word)
+            if FOREIGN in refs and self.resolver.value(self.file, value) & self._relatives:
+                return {UNKNOWN}  # a base class may use what only its subclasses define
+            return refs
+        if self._modules_escape:
             return self.resolver.attribute(self.file, value, self.target.word)
         # Nothing but a module has a module's names, and here each module goes by its own name.
         return self.resolver.attribute(self.file, value, self.target.word, infer=False) - {UNKNOWN}
 
     @cached_property
+    def _relatives(self) -> set[Ref]:
+        below = (d for ref in self.target.classes for d in targets.descendants(self.resolver, ref))
+        return {
+            r for c in (*self.target.classes, *below) for r in targets.lineage(self.resolver, c)
+        }
+
+    @cached_property
     def _modules_escape(self) -> bool:
         """Whether the target's module is handled as a value here, or imported by a string."""
         homes = {ref.parent for ref in self.target.refs if not ref.parent.name}
-        imported = {binds(n) for n in self.file.scopes.of if isinstance(n, ast.alias)}
-        for node in self.file.scopes.of if homes else ():
-            if called_name(node) in ("import_module", "__import__", "importorskip"):
-                return True
+        if homes and _IMPORTS_BY_STRING.search(self.file.text):
+            return True
+        aliases = (n for n in self.file.scopes.of if isinstance(n, ast.alias))
+        imported = {binds(n) for n in aliases if homes & self.resolver.imported(self.file, n)}
+        for node in self.file.scopes.of if imported else ():
             whole = not isinstance(self.file.scopes.parent.get(node), ast.Attribute)
             candidate = isinstance(node, ast.Name) and whole and node.id in imported
             if candidate and homes & self.resolver.name(self.file, node, called_name(node)):
@@ -117,21 +152,47 @@ class Occurrences:
             self._keywords(call, named, spread)
         elif self.target.classes and named:
             self._field(call, named)
+        elif spread and self.target.callees:
+            made = self.resolver.value(self.file, call.func, infer=False)
+            if self.resolver.members(made, word) & self.target.refs:
+                self.unsure.append(self.file.span(spread)[0])
 
     def _field(self, call: ast.Call, keyword: ast.keyword) -> None:
-        """A dataclass takes its fields as keywords."""
-        if called_name(call.func) in ("replace", "_replace", "evolve"):
+        """A dataclass takes its fields as keywords, and so does what makes or copies one."""
+        word, doubtful = self.target.word, False
+        for ref in self.resolver.value(self.file, self._class_called(call), infer=False):
+            line = [ref, *self.resolver.ancestors(ref)]
+            taker = next(iter(self.resolver.inherited(line, "__init__")))
+            taker = taker if self.resolver.classes(ref) else ref
+            if functions := [
+                n for n in self.resolver.definitions(taker) if isinstance(n, Function)
+            ]:
+                passed_on = any(each.args.kwarg for each in functions)
+                doubtful |= passed_on and not targets.takes(self.resolver, taker, word)
+            elif self.resolver.classes(ref):
+                self._judge(keyword, self.resolver.members({ref}, word) - {UNKNOWN, FOREIGN})
+            else:
+                origin = self.resolver.origin(self.file, call.func)
+                doubtful |= not is_standard(origin) or called_name(call.func) in _PASSES_ON
+        owners = (self.resolver.value(self.file, arg, infer=False) for arg in call.args[:1])
+        open_to_it = self.target.callees or any(refs & self.target.classes for refs in owners)
+        built = any(map(self.resolver.unread_base, self.target.classes))
+        data = not any(map(self.resolver.definitions, self.target.refs))
+        if doubtful and (open_to_it or (built and data)):
             self.unsure.append(self.file.span(keyword)[0])
-        for ref in self.resolver.value(self.file, call.func, infer=False):
-            lineage = [ref, *self.resolver.ancestors(ref)]
-            if not any("__init__" in self.resolver.defined(each) for each in lineage):
-                self._judge(keyword, self.resolver.members({ref}, self.target.word) - {UNKNOWN})
+
+    def _class_called(self, call: ast.Call) -> ast.expr:
+        """For `type(self)(...)` and `self.__class__(...)`, the instance stands for its class."""
+        match call.func:
+            case ast.Call(ast.Name("type"), [value]) | ast.Attribute(value, "__class__"):
+                return value
+        return call.func
 
     def _keywords(
         self, call: ast.Call, named: ast.keyword | None, spread: ast.keyword | None
     ) -> None:
         partial = called_name(call.func) in ("partial", "partialmethod") and call.args
-        callees = self._callees(call.args[0] if partial else call.func)
+        callees = self._callees(call.args[0] if partial else self._class_called(call))
         if named:
             word = self.target.word
             self._judge(named, {r if r is UNKNOWN else r.child(word) for r in callees})
@@ -144,7 +205,7 @@ class Occurrences:
     def _callees(self, node: ast.expr) -> set[Ref]:
         """Unknown only where the callee is spelled like one of the target's functions."""
         own = {part for each in self.target.functions for part in each.name.split(".")[-2:]}
-        alike = called_name(node) in own
+        alike = called_name(node) in own | self.target.callees
         found = set()
         for ref in self.resolver.value(self.file, node, infer=alike or isinstance(node, ast.Name)):
             if self.resolver.classes(ref):
@@ -159,20 +220,25 @@ class Occurrences:
         parent = scopes.parent[node]
         if isinstance(parent, ast.Expr):
             self._docstring(node)
-        elif re.fullmatch(_DOTTED + r"[\w.]+", text):
+        elif re.fullmatch(_DOTTED + r"[\w.]+", text) and not self._is_quoted_type(node):
             self._dotted(*self.file.span(node))
-        elif text != word:
-            return
-        elif node in self._exports:
+        elif text == word and node in self._exports:
             self._judge(node, self.resolver.name(self.file, node, word) - {UNKNOWN})
-        elif isinstance(parent, ast.Call) and called_name(parent.func) in _TAKES_A_MEMBER:
-            if parent.args[1:2] == [node]:
-                self._judge(node, self._member(parent.args[0]))
-        elif isinstance(parent, ast.Call) and self.target.classes:
-            if called_name(parent.func) in ("attrgetter", "methodcaller"):
-                self._judge(node, {UNKNOWN})
-        elif re.match("__(slots|match_args)__", self.file.use(self._statement(node)).text):
+        elif text == word and (holder := _holder_of(node, parent)):
+            self._judge(node, self._member(holder))
+        elif text == word and re.match(
+            "__(slots|match_args)__", self.file.use(self._statement(node)).text
+        ):
             self._judge(node, {Ref(self.file.path, scopes.of[node].qualified(word))})
+        elif not self._is_quoted_type(node) and strings.may_name(
+            self.resolver, self.file, node, self.target
+        ):
+            start, end = self.file.span(node)
+            self.unsure.append(max(self.file.text.find(word, start, end), start))
+
+    def _is_quoted_type(self, node: ast.Constant) -> bool:
+        """Then its code is judged where it was appended."""
+        return self.file.is_origin(self.file.span(node)[0] + 1)
 
     def _statement(self, node: ast.AST) -> int:
         return self.file.span(self.file.scopes.statement(node))[0]
@@ -185,8 +251,13 @@ class Occurrences:
         """`mock.patch("pkg.module.name")`, or the entry point `pkg.module:name`."""
         pattern = re.compile(rf"{_DOTTED}({re.escape(self.target.word)})(?!\w)")
         for found in pattern.finditer(self.file.text, start, end):
-            if self.resolver.dotted(found[0], self.file.path) <= self.target.refs:
+            refs = self.resolver.dotted(found[0], self.file.path)
+            if refs <= self.target.refs:
                 self.sure[found.start(1)] = None
+            elif self.file.path.suffix in PYTHON and strings.may_be_path(
+                self.resolver, found[0], refs, self.target
+            ):
+                self.unsure.append(found.start(1))
 
     def _docstring(self, node: ast.Constant) -> None:
         """A parameter's entry, in the styles of Sphinx, Google and NumPy."""
@@ -197,25 +268,11 @@ class Occurrences:
             self.sure.update(dict.fromkeys(each.start(1) for each in found))
 
 
-def across_project(
-    resolver: Resolver, home: Path, target: Target
-) -> tuple[list[Occurrences], list[Use]]:
-    """The occurrences in each file that holds the word, and all those that are in doubt."""
-    draft = resolver.draft
-    paths = set(doubts.holding(draft, home, target.word))
-    for function in target.functions:  # for calls that pass `**options`
-        owner, _, called = function.name.rpartition(".")
-        called = owner.rpartition(".")[2] if owner and called == "__init__" else called
-        paths.update(path for path, _ in draft.search(home, called))
-    found: list[Occurrences] = []
-    unsure: list[Use] = []
-    for path in sorted(paths):
-        if file := resolver.file(path):
-            found.append(Occurrences(resolver, file, target).gather())
-            unsure += map(file.use, found[-1].unsure)
-        else:
-            unsure += doubts.mentions(path, draft.document(path).text, target.word)
-    return found, unsure
+def _holder_of(name: ast.Constant, call: ast.AST) -> ast.expr | None:
+    """The `box` of `getattr(box, "size")`."""
+    if isinstance(call, ast.Call) and called_name(call.func) in _TAKES_A_MEMBER:
+        return call.args[0] if call.args[1:2] == [name] else None
+    return None
 
 
 def _after(node: ast.AST) -> str:

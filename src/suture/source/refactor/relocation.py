@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,13 +10,24 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.source.model import Use
 from suture.source.python import imports
-from suture.source.refactor import doubts, importing
+from suture.source.refactor import importing, loading, references
 from suture.source.refactor.files import File, Splice, spliced
 from suture.source.refactor.occurrences import Occurrences
 from suture.source.refactor.resolver import FOREIGN, Ref, Resolver, star_offers
 from suture.source.refactor.targets import Target
 
-_TIED_TO_ITS_MODULE = ("__file__", "__name__", "__package__", "globals")
+_TIED_TO_ITS_MODULE = (
+    "__file__",
+    "__name__",
+    "__package__",
+    "__spec__",
+    "__doc__",
+    "__path__",
+    "globals",
+    "eval",
+    "exec",
+)
+_ORIGIN = re.compile(r"from[\s\S]*?(?=\bimport\b)")
 
 
 class Relocation:
@@ -38,6 +50,7 @@ class Relocation:
         """The imported names that each file no longer needs."""
         self.unsure: list[Use] = []
         self._bring_what_it_needs()
+        self._keep_its_own_imports()
         self._redirect_its_users()
 
     def text(self, path: Path) -> str:
@@ -71,6 +84,9 @@ class Relocation:
                 f"{shared[0]} is reassigned through `global`, and two modules can't share such a "
                 f"variable. Leave {self._name} where it is."
             )
+        if not all(self._moves(source, node) for node in top.bound.get(self._name, ())):
+            raise Refused(f"{self._name} is bound again in its module. Leave it where it is.")
+        self.unsure += loading.replacements(self._resolver, source, {self._name, *needed})
         for node in source.module.tree.body:
             if isinstance(node, ast.ImportFrom) and node.module == "__future__":
                 self.imports[self._to].append(ast.unparse(node))
@@ -80,6 +96,40 @@ class Relocation:
             imported = all(isinstance(each, ast.alias) for each in top.bound.get(name, [node]))
             if imported and name not in staying and not self._is_passed_on(name):
                 self.spare[source.path].append(name)
+
+    def _keep_its_own_imports(self) -> None:
+        """An import inside the moved code must name the same module from the new place."""
+        source = self._source
+        for node in source.scopes.of:
+            if not isinstance(node, imports.Import) or not self._moves(source, node):
+                continue
+            if isinstance(node, ast.Import):
+                for alias in node.names:
+                    self._respelled(alias)
+            elif (origin := self._origin(node, source)) != imports.origin(node):
+                start = source.span(node)[0]
+                found = _ORIGIN.match(source.text, start)
+                assert found
+                self.splices[source.path].append(Splice(start, found.end(), f"from {origin} "))
+
+    def _origin(self, node: ast.ImportFrom, file: File) -> str:
+        """What the destination must write after `from` to get the same module."""
+        origin = imports.origin(node)
+        module = self._resolver.module(origin, file.path)
+        if module is not FOREIGN and module != self._resolver.module(origin, self._to):
+            origin = self._spell(module.path, self._to, relative=bool(node.level))
+        self._require_same(origin, module, file)
+        return origin
+
+    def _require_same(self, dotted: str, module: Ref, file: File) -> None:
+        adrift = (
+            dotted.startswith(".") and module is FOREIGN and file.path.parent != self._to.parent
+        )
+        if adrift or module != self._resolver.module(dotted, self._to):
+            raise Refused(
+                f"{self._name} needs the module {dotted}, which can't be imported by that name "
+                f"from {self._resolver.draft.root.show(self._to)}. Choose another module."
+            )
 
     def _bring(self, name: str, node: ast.Name) -> None:
         source, resolver = self._source, self._resolver
@@ -135,16 +185,14 @@ class Relocation:
         file = file or self._source
         statement = file.scopes.parent[alias]
         if not isinstance(statement, ast.ImportFrom):
+            self._require_same(alias.name, self._resolver.module(alias.name, file.path), file)
             return f"import {ast.unparse(alias)}"
-        origin = imports.origin(statement)
-        if statement.level and (module := self._resolver.module(origin, file.path)) is not FOREIGN:
-            origin = self._spell(module.path, self._to, relative=True)
-        return f"from {origin} import {ast.unparse(alias)}"
+        return f"from {self._origin(statement, file)} import {ast.unparse(alias)}"
 
     def _is_passed_on(self, name: str) -> bool:
         """Whether other files may get an imported name through the source."""
         home = self._source.path
-        for path, _ in self._resolver.draft.search(home, name):
+        for path, _ in self._resolver.corpus.holding(name, home):
             file = self._resolver.file(path)
             if path != home and (not file or any(self._through_source(file, name))):
                 return True
@@ -166,13 +214,15 @@ class Relocation:
     def _redirect_its_users(self) -> None:
         resolver, name, source = self._resolver, self._name, self._source
         target = Target(name, {Ref(source.path, name)})
-        starred = (path for path, _ in resolver.draft.search(source.path, "import *"))
-        for path in dict.fromkeys([*doubts.holding(resolver.draft, source.path, name), *starred]):
-            if not (file := resolver.file(path)):
-                self.unsure += doubts.mentions(path, resolver.draft.document(path).text, name)
-                continue
-            found = Occurrences(resolver, file, target).gather()
-            self.unsure += map(file.use, found.unsure)
+        known = references.find(resolver, source.path, target, moving=True)
+        self.unsure += known.unsure
+        each_file = {found.file.path: found for found in known.files}
+        for path, _ in resolver.corpus.holding("import *", source.path):
+            if file := resolver.file(path):
+                each_file.setdefault(path, Occurrences(resolver, file, target))
+                self._check_starred(file)
+        for found in each_file.values():
+            file = found.file
             staying = {at: n for at, n in found.sure.items() if not (n and self._moves(file, n))}
             if file is source:
                 named = any(isinstance(node, ast.Name) for node in staying.values())
@@ -182,6 +232,16 @@ class Relocation:
             self.unsure += [file.use(at) for at, n in staying.items() if self._is_string(file, n)]
             for node in self._through_source(file, name):
                 self._redirect(file, node, used=bool(staying))
+
+    def _check_starred(self, file: File) -> None:
+        """A file that imports everything from the destination gains the moved name."""
+        scopes, name, resolver = file.scopes, self._name, self._resolver
+        if Ref(self._to) in resolver.stars(file, scopes.top) and not name.startswith("_"):
+            for node in scopes.of:
+                named = isinstance(node, ast.Name) and node.id == name
+                if named and scopes.owner(node, name) in (scopes.top, None):
+                    if resolver.name(file, node, name) != {Ref(self._source.path, name)}:
+                        self.unsure.append(file.use(file.span(node)[0]))
 
     def _is_string(self, file: File, node: ast.AST | None) -> bool:
         return not node or (

@@ -10,9 +10,10 @@ from suture.errors import Refused
 from suture.source.draft import Draft
 from suture.source.model import Gate, Problem
 from suture.source.python.module import parse_document
-from suture.source.refactor import doubts, targets
+from suture.source.refactor import mentions, overriding, references, targets
+from suture.source.refactor.corpus import Corpus
 from suture.source.refactor.files import PYTHON, File, Splice, spliced
-from suture.source.refactor.occurrences import Occurrences, across_project
+from suture.source.refactor.occurrences import Occurrences
 from suture.source.refactor.resolver import Resolver
 from suture.source.refactor.scopes import binds
 from suture.source.refactor.targets import Target
@@ -21,7 +22,7 @@ from suture.source.refactor.targets import Target
 def rename(draft: Draft, path: Path | str, name: str, new_name: str) -> None:
     """`name` is dotted, as in `Box.size` or `area.width`. A refusal leaves the draft as it was."""
     draft.language(draft.root.confine(path))
-    path = doubts.within_reach(draft, path)
+    path = Corpus(draft).require(path)
     parent, _, old = name.strip().partition("#")[0].rpartition(".")
     new = new_name.strip().removeprefix(f"{parent}.") if parent else new_name.strip()
     if new == old:
@@ -45,47 +46,38 @@ def _rename(resolver: Resolver, path: Path, name: str, new: str) -> None:
     draft = resolver.draft
     target = targets.find(resolver, path, name)
     _check_members(resolver, path, target, new)
-    found, unsure = across_project(resolver, path, target)
+    found = references.find(resolver, path, target)
     texts = {}
-    for each in found:
+    for each in found.files:
         _check_scopes(draft, each, new)
         places = [*each.sure, *_printed(resolver, each)]
         splices = (Splice(start, start + len(target.word), new) for start in places)
         texts[each.file.path] = spliced(each.file.text, splices)
-    draft.report([*_called_from_outside(resolver, target), *doubts.problem(draft, name, unsure)])
+    doubts = mentions.in_doubt(draft, name, found.unsure)
+    draft.report([*_called_from_outside(resolver, target), *doubts])
     for changed, text in texts.items():
         draft.write(changed, text)
-        draft.vouch(target.word, doubts.mentions(changed, text, target.word))
+    draft.vouch(target.word)
 
 
 def _printed(resolver: Resolver, found: Occurrences) -> Iterator[int]:
     """A class's name in what doctests expect, unless the class spells it out in a string."""
-    word = doubts.word(found.target.word)
-    classes = [node for ref in found.target.refs for node in resolver.classes(ref)]
-    if not classes or not found.sure:
-        return
-    nodes = [node for each in classes for node in ast.walk(each)]
-    docs = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    spelled = (n for n in nodes if isinstance(n, ast.Constant) and n not in docs)
-    if not any(f"{found.target.word}(" in str(node.value) for node in spelled):
+    word, target = mentions.word(found.target.word), found.target
+    if found.sure and any(map(resolver.classes, target.refs)) and not target.spelled_out(resolver):
         for start, end in found.file.outputs:
             yield from (each.start() for each in word.finditer(found.file.text, start, end))
 
 
 def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem]:
     word = target.word
-    if word.startswith("__") and word.endswith("__"):
+    if overriding.is_special(word):
         yield Problem(Gate.USES, f"Python itself looks {word} up by that name. Keep it.", word)
         return
     for ref in target.functions:
         if ref.name.rpartition(".")[2].startswith("test_") and word != "self":
             yield Problem(Gate.USES, f"pytest fills {ref.name}'s {word} by name. Keep it.", word)
+    yield from overriding.problems(resolver, target)
     for ref in target.classes:
-        if base := resolver.library_base_with(ref, word):
-            message = (
-                f"{ref.name}.{word} overrides {base}.{word}, which goes by that name. Keep it."
-            )
-            yield Problem(Gate.USES, message, word)
         if any(map(targets.is_protocol, resolver.classes(ref))):
             message = f"{ref.name} is a protocol: classes that match it need renaming one by one."
             yield Problem(Gate.USES, message, word)
@@ -94,12 +86,13 @@ def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem
 def _check_members(resolver: Resolver, home: Path, target: Target, new: str) -> None:
     if not target.classes:
         return
-    above = {each for ref in target.classes for each in targets.lineage(resolver, ref)}
+    below = [each for ref in target.classes for each in targets.descendants(resolver, ref)]
+    above = {each for ref in (*target.classes, *below) for each in targets.lineage(resolver, ref)}
     for other in targets.definers(resolver, home, new):
         if other in above or target.classes & targets.lineage(resolver, other):
             where = resolver.draft.root.show(other.path)
             raise Refused(f"{other.name}.{new} already exists in {where}. Choose another name.")
-    for ref in target.classes:
+    for ref in (*target.classes, *below):
         if base := resolver.library_base_with(ref, new):
             raise Refused(f"{ref.name} inherits {new} from {base}. Choose another name.")
 

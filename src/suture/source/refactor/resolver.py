@@ -5,6 +5,7 @@ value is left to jedi.
 """
 
 import ast
+import builtins
 import re
 import sys
 from collections.abc import Iterator
@@ -15,7 +16,8 @@ from typing import TYPE_CHECKING
 from suture.errors import SutureError
 from suture.source.draft import Draft
 from suture.source.python import imports
-from suture.source.python.module import Function, decorator_name
+from suture.source.python.module import Definition, Function, decorator_name
+from suture.source.refactor.corpus import Corpus
 from suture.source.refactor.files import File, called_name
 from suture.source.refactor.scopes import Scope
 
@@ -24,6 +26,10 @@ if TYPE_CHECKING:
 
 _LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Dict | ast.Set | ast.Tuple
 _ADDS_NOTHING = ("object", "ABC", "Generic", "Protocol")
+REFLECTION = re.compile(
+    r"""attr(?:\((?![\w.()]+,\s*["']\w+["']\s*[,)])|getter)|methodcaller|getmembers\("""
+    r"|__getattribute__|__dict__|\b(?:vars|globals|locals|eval|exec)\(|asdict\("
+)
 
 
 @dataclass(frozen=True)
@@ -47,9 +53,15 @@ UNKNOWN = Ref(Path(), "<unknown>")
 class Resolver:
     def __init__(self, draft: Draft, home: Path) -> None:
         self.draft = draft
+        self.corpus = Corpus(draft)
+        self.guesses = True
+        """Whether a parameter's type may be taken from some of its function's calls."""
+        self.loads: dict[Path, list[Path]] = {}
+        """What each module imports, once `importing` has worked it out."""
         self._home = home
+        self._reflecting: list[tuple[Path, str]] | None = None
         self._files: dict[Path, File | None] = {}
-        self._inferences: dict[Path, Inference] = {}
+        self._inferences: dict[tuple[Path, bool], Inference] = {}
         self._members: dict[Ref, set[str]] = {}
         self._following: set[tuple[Ref, str]] = set()
 
@@ -61,6 +73,20 @@ class Resolver:
             except (SutureError, OSError, SyntaxError, RecursionError):
                 self._files[path] = None
         return self._files[path]
+
+    def restore(self, path: Path, text: str, removed: list[Definition]) -> None:
+        """Go on resolving names to definitions that `text`, the file's new text, has lost."""
+        self._files[path] = File(path, text, removed)
+
+    def is_whole(self, path: Path) -> bool:
+        return bool((file := self.file(path)) and file.text == self.draft.document(path).text)
+
+    def reflecting(self) -> list[tuple[Path, str]]:
+        """The files that look up computed names."""
+        if self._reflecting is None:
+            found = self.corpus.matching(REFLECTION.pattern, self._home)
+            self._reflecting = list(found)
+        return self._reflecting
 
     def sources(self, path: Path) -> list[Path]:
         """The folders from which `path` may import by an absolute name."""
@@ -237,12 +263,12 @@ class Resolver:
         return self._inferred(file, node) if infer else {UNKNOWN}
 
     def _inferred(self, file: File, node: ast.expr) -> set[Ref]:
-        if file.path not in self._inferences:
-            self._inferences[file.path] = self._inference(file, file.module.text)
+        if (key := (file.path, self.guesses)) not in self._inferences:
+            self._inferences[key] = self._inference(file, file.module.text)
         line = node.end_lineno or node.lineno
         column = file.module.span(node)[1] - file.module.offset(line)
         refs = set()
-        for path, name in self._inferences[file.path].types(line, column):
+        for path, name in self._inferences[key].types(line, column):
             inside = path and path.is_relative_to(self.draft.root.path)
             ours = path and inside and "site-packages" not in path.parts
             refs.add(Ref(path, name) if path and ours else FOREIGN)
@@ -255,18 +281,53 @@ class Resolver:
     def _inference(self, file: File, text: str) -> "Inference":
         from suture.source.refactor.inference import Inference  # jedi is slow to import
 
-        return Inference(text, file.path, self.draft.root.path, self.sources(file.path))
+        return Inference(
+            text, file.path, self.draft.root.path, self.sources(file.path), self.guesses
+        )
+
+    def origin(self, file: File, node: ast.AST) -> str:
+        """The full name of something imported or built in, as in `os.path.join`; else ""."""
+        if isinstance(node, ast.Attribute):
+            return (base := self.origin(file, node.value)) and f"{base}.{node.attr}"
+        if not isinstance(node, ast.Name) or self.name(file, node, node.id) != {FOREIGN}:
+            return ""
+        owner = file.scopes.owner(node, node.id)
+        alias = owner.bound.get(node.id, [None])[0] if owner else None
+        if not isinstance(alias, ast.alias):
+            return f"builtins.{node.id}" if hasattr(builtins, node.id) else node.id
+        if isinstance(statement := file.scopes.parent[alias], ast.ImportFrom):
+            return f"{imports.origin(statement)}.{alias.name}"
+        return alias.name if alias.asname else node.id
+
+    def _outer_bases(self, ref: Ref) -> Iterator[tuple[File, ast.expr]]:
+        """The bases, at any remove, that are not classes of the project."""
+        for each in (ref, *self.ancestors(ref)):
+            for base, meant in self.bases(each):
+                if not self.classes(meant) and (file := self.file(each.path)):
+                    yield file, base
+
+    def unread_base(self, ref: Ref) -> str:
+        """A base class that is neither the project's nor the standard library's, or ""."""
+        for file, base in self._outer_bases(ref):
+            if not is_standard(
+                self.origin(file, base.func if isinstance(base, ast.Call) else base)
+            ):
+                return ast.unparse(base)
+        return ""
 
     def library_base_with(self, ref: Ref, name: str) -> str:
         """A base class from outside the project that is known to define `name`, or ""."""
-        for each in (ref, *self.ancestors(ref)):
-            for base, target in self.bases(each):
-                if target is FOREIGN and (file := self.file(each.path)):
-                    probe = f"{ast.unparse(base)}.{name}"
-                    inference = self._inference(file, f"{file.text}\n{probe}")
-                    if inference.is_defined(file.own_lines + 1, len(probe)):
-                        return ast.unparse(base)
+        for file, base in self._outer_bases(ref):
+            probe = f"{ast.unparse(base)}.{name}"
+            if self._inference(file, f"{file.text}\n{probe}").is_defined(
+                file.own_lines + 1, len(probe)
+            ):
+                return ast.unparse(base)
         return ""
+
+
+def is_standard(origin: str) -> bool:
+    return origin.partition(".")[0] in (*sys.stdlib_module_names, "typing_extensions")
 
 
 def star_offers(file: File, name: str) -> bool:

@@ -8,6 +8,10 @@ from suture.source.python.imports import bound_name
 from suture.source.python.module import Block, Function
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_Named = Block | ast.ExceptHandler | ast.MatchAs | ast.MatchStar
+_Opens = Block | ast.Lambda | _Comprehension
+_INERT = {ast.Constant, ast.Attribute, ast.Call, ast.Expr, ast.Assign, ast.Compare, ast.Tuple}
+"""The commonest nodes that bind nothing."""
 
 
 @dataclass(eq=False)
@@ -42,13 +46,14 @@ class Scope:
 
 def binds(node: ast.AST) -> str | None:
     """The name that a node gives a value to."""
+    if type(node) is ast.Name:
+        return None if type(node.ctx) is ast.Load else node.id
     match node:
-        case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name) | ast.MatchMapping(rest=name):
+        case ast.arg(name) | ast.MatchMapping(rest=name):
             return name
         case ast.alias():
             return bound_name(node)
-    named = Block | ast.ExceptHandler | ast.MatchAs | ast.MatchStar
-    return node.name if isinstance(node, named) else None
+    return node.name if isinstance(node, _Named) else None
 
 
 class Scopes:
@@ -65,10 +70,13 @@ class Scopes:
         while waiting:
             node, scope = waiting.pop()
             scope = self.of[node] = moved.pop(node, scope)
-            self._note(node, scope, moved)
+            if type(node) not in _INERT:
+                self._note(node, scope, moved)
+            inner = self.opened.get(node, scope)
             for child in reversed(list(ast.iter_child_nodes(node))):
-                self.parent[child] = node
-                waiting.append((child, self.opened.get(node, scope)))
+                if child._fields:  # not an operator, or the mark of a load or a store
+                    self.parent[child] = node
+                    waiting.append((child, inner))
 
     def _note(self, node: ast.AST, scope: Scope, moved: dict[ast.AST, Scope]) -> None:
         if name := binds(node):
@@ -80,7 +88,7 @@ class Scopes:
             while isinstance(scope.node, _Comprehension) and scope.parent:
                 scope = scope.parent
             moved[node.target] = scope
-        elif isinstance(node, Block | ast.Lambda | _Comprehension):
+        elif isinstance(node, _Opens):
             own = getattr(node, "name", f"<{node.lineno}:{node.col_offset}>")
             self.opened[node] = Scope(node, scope, scope.qualified(own))
             self.named.setdefault(scope.qualified(own), []).append(node)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from suture.source import languages, policy
 from suture.source.document import Document
-from suture.source.languages.base import Files, Search
-from suture.source.model import Gate, Op, Problem, Symbol, Use
+from suture.source.draft import Draft
+from suture.source.languages.base import Files
+from suture.source.model import Gate, Op, Problem, Symbol
 from suture.source.treesitter import edits, gates, uses
 from suture.source.treesitter.grammar import Grammar, is_comment
 from suture.source.treesitter.parsed import Parsed, TooDeep, parse
@@ -44,10 +45,12 @@ class TreeSitter:
     def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
         return gates.check(self.parsed(old), self.parsed(new), new.name)
 
-    def broken_uses(
-        self, path: Path, old: Document, new: Document, search: Search
-    ) -> dict[str, list[Use]]:
-        return uses.broken(path, self.parsed(old), self.parsed(new), search, read)
+    def broken_uses(self, draft: Draft, path: Path, old: Document, new: Document) -> list[Problem]:
+        if not (lost := list(uses.lost(self.parsed(old), self.parsed(new)))):
+            return []
+        from suture.source.refactor import removal_by_syntax  # most edits remove nothing
+
+        return list(removal_by_syntax.problems(draft, path, self.parsed(old), lost))
 
     def import_problems(
         self, path: Path, old: Document, new: Document, files: Files

@@ -2,28 +2,39 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from tree_sitter import Node
 
-from suture.source import diffs
-from suture.source.languages.base import Search
-from suture.source.model import Use
-from suture.source.treesitter.grammar import text_of
-from suture.source.treesitter.parsed import Item, Parsed, TooDeep
+from suture.source.treesitter.grammar import CALLABLE, text_of
+from suture.source.treesitter.parsed import Item, Parsed
 
-Reader = Callable[[Path, str], Parsed]
+_SCRIPTS = (".js", ".ts")
+_MODULE = re.compile(r"\b(?:import|export|require|exports)\b")
+_IN_A_FORMAT = re.compile(r"(?<!\{)(?:\{\{)*\{(?P<spec>\w*:[^{}]*)?\Z")
+_FIELDS_OF_STRUCTS = ("field_declaration", "field_initializer")
 
 
 def tokens(parsed: Parsed, word: str) -> Iterator[tuple[int, Node]]:
     """The word in code, which includes C's macro bodies and Rust's `{word}` in a format."""
-    for found in re.finditer(rf"(?<![\w$#]){re.escape(word)}(?![\w$])", parsed.text):
+    is_rust = parsed.grammar.name == "Rust"
+    ends = r"(?!\w)" if is_rust else r"(?![\w$])"
+    starts = r"(?<![\w$#])" if parsed.grammar.name != "C" else r"(?<![\w$])"
+    for found in re.finditer(starts + re.escape(word) + ends, parsed.text):
         node = parsed.node_at(*found.span())
         is_name = node.type.endswith(("identifier", "identifier_pattern"))
-        formatted = node.type == "string_content" and parsed.text[found.start() - 1] == "{"
-        if is_name or node.type == "preproc_arg" or (formatted and parsed.grammar.name == "Rust"):
+        if is_name or node.type == "preproc_arg" or (is_rust and _formatted(found, node)):
             yield found.start(), node
+
+
+def _formatted(found: re.Match[str], node: Node) -> bool:
+    """As the value, `{word}`, or as a width or precision, `{:word$}`."""
+    holder = node.parent.parent if node.type == "string_content" and node.parent else None
+    field = _IN_A_FORMAT.search(found.string, max(found.start() - 80, 0), found.start())
+    if not field or not holder or holder.type != "token_tree":
+        return False
+    return found.string.startswith("$" if field["spec"] else ("}", ":"), found.end())
 
 
 def qualifier(parsed: Parsed, offset: int) -> str | None:
@@ -49,11 +60,27 @@ def is_called_indirectly(item: Item) -> bool:
     return item.declaration.role == "constructor" or "@Override" in map(text_of, item.lead)
 
 
-def in_reach(item: Item, home: Path, path: Path) -> bool:
-    reach = "file" if item.is_local else item.declaration.reach
-    if reach == "file" and home.suffix != ".h":
+def in_reach(item: Item, home: Path, home_text: str, path: Path, text: str) -> bool:
+    reach = item.declaration.reach
+    if path == home or item.is_local:
         return path == home
-    return reach != "folder" or path.parent == home.parent
+    if reach != "file" or home.suffix == ".h":
+        return reach != "folder" or path.parent == home.parent
+    if home.suffix == ".c":
+        return bool(re.search(rf"#\s*include.*\b{re.escape(home.name)}", text))
+    # Scripts that are no modules share their globals, and a `.d.ts` file's go to every module.
+    is_global = home.suffix in _SCRIPTS and not _MODULE.search(home_text)
+    return is_global and (home.name.endswith(".d.ts") or not _MODULE.search(text))
+
+
+def is_default_export(item: Item) -> bool:
+    return item.node.type == "export_statement" and any(
+        each.type == "default" for each in item.node.children
+    )
+
+
+def has_default_export(text: str) -> bool:
+    return bool(re.search(r"^\s*export\s+default\b|\bas\s+default\b", text, re.MULTILINE))
 
 
 def declared_at(parsed: Parsed, word: str) -> dict[int, Item]:
@@ -83,12 +110,27 @@ def candidates(item: Item, word: str, parsed: Parsed, at_home: bool) -> Iterator
         before = qualifier(parsed, offset)
         if is_member(item):
             bare_calls = parsed.grammar.name == "Java" and (at_home or not rivals)
-            possible = before is not None or bare_calls or "pattern" in node.type
+            around = node.parent.type if node.parent else ""
+            keyed = node.type not in ("identifier", "type_identifier", "string_content")
+            possible = (
+                before is not None or bare_calls or (keyed and around not in _FIELDS_OF_STRUCTS)
+            )
+            # A macro's arguments are not parsed, and may define or name anything.
+            possible |= around == "token_tree" and parsed.text.endswith("fn ", 0, offset)
         elif before is None:
             possible = node.type not in ("property_identifier", "field_identifier")
             possible = possible and (at_home or not has_own)
         else:
-            possible = not at_home or node.type not in ("property_identifier", "field_identifier")
+            # A Go type is also the name of the field that embeds it.
+            embedded = parsed.grammar.name == "Go" and item.declaration.kind not in CALLABLE
+            own = (
+                before in ("window", "globalThis", "exports") and item.declaration.key == "exports"
+            )
+            own |= before in ("window", "globalThis", "self") and not _MODULE.search(parsed.text)
+            plain = node.type not in ("property_identifier", "field_identifier")
+            possible = (
+                not at_home or plain or own or (embedded and item.declaration.kind != "constant")
+            )
         if possible:
             yield offset, node
 
@@ -98,7 +140,7 @@ def _in_arms(parsed: Parsed) -> Counter[str]:
     return Counter(n for i in arms if i.declaration.role != "prototype" for n in i.names)
 
 
-def _lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
+def lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
     """Symbols that are gone, but not their members, nor what overrode something that stays."""
     kept = {n for i in new.items for n in i.names if i.declaration.role != "prototype"}
     declared = {name for item in new.items for name in item.names}
@@ -119,41 +161,3 @@ def _lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
             continue
         remaining = declared if item.declaration.role == "prototype" else kept
         yield from ((n, item) for n in item.names if n not in remaining and " " not in n)
-
-
-def broken(
-    home: Path, old: Parsed, new: Parsed, search: Search, read: Reader
-) -> dict[str, list[Use]]:
-    found = {}
-    for name, item in _lost(old, new):
-        word, uses = name.rpartition(".")[2], []
-        private = item.is_local or (item.declaration.reach == "file" and home.suffix != ".h")
-        texts = [(home, new.text)] if private else ((p, d.text) for p, d in search(word))
-        for path, text in texts:
-            try:
-                parsed = read(path, text) if in_reach(item, home, path) else None
-                offsets = (
-                    [at for at, _ in candidates(item, word, parsed, path == home)] if parsed else []
-                )
-            except TooDeep:
-                continue
-            if parsed and (offsets := _in_scope(item, parsed, offsets)):
-                # The user will look the line up in the file as it is, with nothing deleted.
-                shown = _old_numbers(old, new) if path == home else {}
-                lines = sorted({parsed.line(offset) for offset in offsets})
-                uses += [Use(path, shown.get(n, n), parsed.lines[n - 1].strip()) for n in lines]
-        if uses:
-            found[name] = uses
-    return found
-
-
-def _in_scope(item: Item, parsed: Parsed, offsets: list[int]) -> list[int]:
-    if not item.is_local or not item.parent or is_member(item):
-        return offsets
-    owners = [each for each in parsed.items if each.names == item.parent.names]
-    return [at for at in offsets if any(each.start <= at < each.end for each in owners)]
-
-
-def _old_numbers(old: Parsed, new: Parsed) -> dict[int, int]:
-    runs = diffs.matches(old.lines, new.lines)
-    return {run.b + i + 1: run.a + i + 1 for run in runs for i in range(run.size)}
