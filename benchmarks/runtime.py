@@ -1,122 +1,227 @@
-"""Compare ways of running the embedded model. Use a quiet machine.
+"""Time the embedded runtime on real edits. Use a quiet machine.
 
-python benchmarks/runtime.py MODEL.gguf
-python benchmarks/runtime.py MODEL.gguf --compare threads=1 draft=3,ngram=3 flash_attention=false
+python benchmarks/runtime.py MODEL.gguf [--transcript FILE...] [--only PART] [--variant JSON...]
 
-The first form measures the prefix cache, then speculation on and off. The second compares the
-usual settings with each of the given changes to `Spec`; a name in capitals is an environment
-variable. Everything is kept in a temporary folder, so the user's own warm process is left alone.
+The prompts are those that `suture edit` makes for the requests below, or those in its transcripts.
+The parts are:
+
+  ollama    the whole command beside the bare runtime, and each request's prompts on Ollama too, in
+            turn. The fixed examples have been read before. Ollama is told to write as many tokens
+            as the embedded model did. MODEL must be SmolLM3 (see tests/support/real.py).
+  variants  other values for llama.cpp's parameters, on the prompts that write code, without their
+            examples. `--variant '{"n_ubatch": 64}'` replaces the usual list.
+
+Everything is kept in a temporary folder, so the user's own warm process is left alone.
 """
 
 import argparse
 import json
 import os
+import shutil
 import signal
+import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import replace
-from unittest import mock
+from pathlib import Path
 
-from suture.models.base import Message, Prompt, Reply
+from suture.models import open_model
+from suture.models.backend import Streaming
+from suture.models.base import Message, Prompt, Reply, read_ahead
 from suture.models.embedded.backend import Embedded
 from suture.models.embedded.process import shared_place
 from suture.models.embedded.runtime import Runtime
 from suture.models.names import Options, parse
+from suture.models.recorded import RecordedModel
 
-FUNCTION = """\
-def merge_ranges(ranges):
-    merged = []
-    for start, end in sorted(ranges):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
-        else:
-            merged.append((start, end))
-    return merged
-"""
-SYSTEM = Message("system", "You edit Python. Reply with code only, in one fence.")
-EXAMPLES = {
-    "load_config should accept a folder too": "change",
-    "write a function that counts the words in a file": "add",
-    "get rid of the old parse_v1 helper": "remove",
-    "Queue needs a method that empties it": "add",
-    "make send retry three times before it gives up": "change",
-    "nothing uses Cache.warm any more, so drop it": "remove",
+ROOT = Path(__file__).parents[1]
+THREADS = int(os.environ.get("SUTURE_THREADS", 0)) or None
+REQUESTS = (
+    "split_bill should raise ValueError when people is less than 1",
+    "Basket.add should add to the price when that name is already there",
+    "give with_tax a parameter for the rate, with TAX_RATE as its default",
+)
+HELLO = Prompt("load", (Message("user", "Count to three."),), 1, prefill="One,")
+CODE_TOKENS = 12
+"""A reply of more tokens is taken to be code."""
+
+
+def guesses(after: int, length: int) -> dict[str, object]:
+    return {"speculative.ngram_simple.size_n": after, "speculative.ngram_simple.size_m": length}
+
+
+SHORT_TOO = {
+    "speculative.types": ["NGRAM_SIMPLE", "NGRAM_MAP_K"],
+    "speculative.ngram_map_k.size_n": 3,
+    "speculative.ngram_map_k.size_m": 3,
 }
+SPECULATION = {
+    "usual": {},
+    "no speculation": {"speculative.types": ["NONE"]},
+    "15 guesses after 8 tokens": guesses(8, 15),
+    "15 after 12, else 3 after 3": guesses(12, 15) | SHORT_TOO,
+}
+OTHERS = {
+    "batch 512": {"n_batch": 512, "n_ubatch": 512},
+    "no flash attention": {"flash_attn_type": 0},
+    "8-bit cache": {"cache_type_k": 8, "cache_type_v": 8},
+}
+"""These are tried on the first prompt only."""
+
+Calls = list[dict]
 
 
-def choosing(request: str) -> Prompt:
-    messages = [Message("system", "Say whether a request is to add, change or remove code.")]
-    for example, answer in EXAMPLES.items():
-        messages += Message("user", example), Message("assistant", answer)
-    messages.append(Message("user", request))
-    return Prompt("choose", tuple(messages), 4, choices=("add", "change", "remove"))
+def calls_in(transcript: Path) -> Calls:
+    records = map(json.loads, transcript.read_text(encoding="utf-8").splitlines())
+    return [it for it in records if it.get("prompt") and it.get("tokens_out")]
 
 
-def writing(request: str) -> Prompt:
-    messages = SYSTEM, Message("user", f"```python\n{FUNCTION}```\n{request}")
-    return Prompt("write", messages, 100, prefill="```python\n", stop=("```",))
+def as_prompt(call: dict) -> Prompt:
+    messages = [Message(it["role"], it["content"]) for it in call["prompt"]]
+    prefill = messages.pop().content if messages[-1].role == "assistant" else ""
+    return Prompt(call["purpose"], tuple(messages), call["tokens_out"], prefill)
 
 
-def opened(model: str, changes: dict[str, object]) -> Embedded:
-    return Embedded(Runtime(parse(model), Options(), lambda spec: replace(spec, **changes)))
+def command(model: str, request: str) -> tuple[float, Calls]:
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(ROOT / "examples" / "shop.py", folder)
+        arguments = ["edit", request, "shop.py", "--dry-run", "--json", "--model", model]
+        start = time.perf_counter()
+        done = subprocess.run(
+            [sys.executable, "-m", "suture", *arguments], cwd=folder, capture_output=True
+        )
+        seconds = time.perf_counter() - start
+    if done.returncode > 1:
+        sys.exit(done.stderr.decode())
+    for job in shared_place().ahead.iterdir():  # reading in the background would slow Ollama
+        job.unlink(missing_ok=True)
+    return seconds, calls_in(Path(json.loads(done.stdout)["transcript"]))
 
 
-def timed(label: str, backend: Embedded, prompt: Prompt) -> Reply:
-    start = time.perf_counter()
-    reply = backend.answer(prompt, lambda _: None)
-    total = time.perf_counter() - start
-    read, write = reply.read_seconds, reply.write_seconds
-    fresh = reply.tokens_in - reply.tokens_cached
-    speed = f"{(reply.tokens_out - 1) / write:.1f}" if reply.tokens_out > 1 else ""
-    print(
-        f"| {label} | {total:.2f} | {fresh} of {reply.tokens_in} | {read:.2f} "
-        f"| {reply.tokens_out} | {write:.2f} | {speed} | {total - read - write:.2f} |",
-        flush=True,
+def replayed(model, calls: Calls) -> Calls:
+    return [vars(model.ask(as_prompt(call))) for call in calls]
+
+
+def total(calls: Calls, *fields: str) -> float:
+    return sum(call.get(field) or 0 for call in calls for field in fields)
+
+
+def row(*cells: object) -> None:
+    shown = (f"{it:.2f}" if isinstance(it, float) else str(it) for it in cells)
+    print(f"| {' | '.join(shown)} |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print(f"\n| {' | '.join(cells)} |\n{'|---' * len(cells)}|")
+
+
+def beside_ollama(path: str, requests: list[Calls], *, built_in: bool) -> None:
+    sys.path.insert(0, str(ROOT / "tests"))
+    from support.real import ollama_server
+
+    embedded = open_model(path, threads=THREADS)
+    if not built_in:
+        for call in {call["purpose"]: call for calls in requests for call in calls}.values():
+            read_ahead(
+                embedded,
+                replace(p := as_prompt(call), messages=(*p.messages[:-1], *HELLO.messages)),
+            )
+    shared_place().stop()  # it forgets the questions, and keeps the examples
+    embedded.ask(HELLO)
+    heading("Request", "Run by", "Seconds", "Reading s", "Writing s", "Tokens written")
+    whole, ours, theirs = 0.0, [], []
+    with ollama_server(smollm3=Path(path)) as url:
+        ollama = open_model("ollama:smollm3", url=url, threads=THREADS)
+        ollama.ask(HELLO)
+        for at, calls in enumerate(requests):
+            seconds, calls = command(path, REQUESTS[at]) if built_in else (0.0, calls)
+            pair = calls if built_in else replayed(embedded, calls), replayed(ollama, calls)
+            for name, made in zip(("embedded", "Ollama"), pair, strict=True):
+                fields = "seconds", "read_seconds", "write_seconds", "tokens_out"
+                row(at + 1, name, *(total(made, field) for field in fields))
+            whole, ours, theirs = whole + seconds, ours + pair[0], theirs + pair[1]
+    print(f"\nOllama / embedded: {total(theirs, 'seconds') / total(ours, 'seconds'):.2f}")
+    if built_in:
+        bare = total(ours, "read_seconds", "write_seconds")
+        print(f"Whole command / bare runtime: {whole:.1f} s / {bare:.1f} s = {whole / bare:.2f}")
+
+
+def cpu_seconds() -> float:
+    """Of the background process, on Linux."""
+    stat = Path(f"/proc/{shared_place().running().pid}/stat")
+    ticks = stat.read_text().rpartition(")")[2].split()[11:13] if stat.exists() else ()
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def measured(backend: Streaming, prompt: Prompt) -> tuple[Reply, float]:
+    """The reply, and the CPU seconds from its first piece to its last."""
+    marks: list[float] = []
+    reply = RecordedModel("", backend, None).ask(prompt, lambda _: marks.append(cpu_seconds()))
+    return reply, marks[-1] - marks[0] if marks else 0.0
+
+
+def variants(path: str, requests: list[Calls], chosen: list[str] | None) -> None:
+    prompts = [
+        as_prompt(it) for calls in requests for it in calls if it["tokens_out"] > CODE_TOKENS
+    ]
+    prompts = [replace(it, messages=(*it.messages[:-1][:1], it.messages[-1])) for it in prompts]
+    if not prompts:
+        sys.exit("None of the replies was code.")
+    tunings = (
+        {"usual": {}} | {it: json.loads(it) for it in chosen} if chosen else SPECULATION | OTHERS
     )
-    return reply
-
-
-def prefixes(model: str) -> None:
-    backend = opened(model, {})
-    timed("first question ever", backend, choosing("tidy up the error message in connect"))
-    timed("same prefix", backend, choosing("shorten the error message in connect"))
-    timed("another prefix", backend, Prompt("other", (SYSTEM, Message("user", "Print 1.")), 1))
-    timed("back to the first", backend, choosing("reword the error message in connect"))
-    shared_place().stop()
-    timed("new process, saved prefix", backend, choosing("fix the error message in connect"))
-
-
-def speculation(model: str, variant: str) -> list[str]:
-    pairs = [pair.split("=", 1) for pair in variant.split(",") if "=" in pair]
-    environment = {key: value for key, value in pairs if key.isupper()}
-    backend = opened(model, {key: json.loads(value) for key, value in pairs if not key.isupper()})
-    shared_place().stop()
-    retype = writing("Rewrite it, renaming the function to join_ranges.")
-    invent = writing("Write a different function, gaps(ranges), that lists the gaps between them.")
-    with mock.patch.dict(os.environ, environment):
-        return [
-            timed(f"{variant}: retype a function", backend, retype).text,
-            timed(f"{variant}: write a new one", backend, replace(invent, max_tokens=50)).text,
-        ]
+    heading(
+        "Variant",
+        "Prompts",
+        "Read a second",
+        "Written a second",
+        "Written a CPU second",
+        "Same text",
+    )
+    usual: list[str] = []
+    for name, tuning in tunings.items():
+        options = Options(threads=THREADS)
+        backend = Embedded(
+            Runtime(parse(path), options, lambda it, t=tuning: replace(it, tuning=t))
+        )
+        shared_place().stop()
+        shutil.rmtree(shared_place().states, ignore_errors=True)
+        backend.answer(HELLO, lambda _: None)
+        results = [measured(backend, it) for it in prompts[: 1 if name in OTHERS else None]]
+        texts = [reply.text for reply, _ in results]
+        usual = usual or texts
+        for some in [results[:1], results] if name == "usual" and not chosen else [results]:
+            made = [vars(reply) for reply, _ in some]
+            read = total(made, "tokens_in") - total(made, "tokens_cached")
+            written = total(made, "tokens_out") - len(made)
+            cpu = sum(seconds for _, seconds in some)
+            speeds = read / total(made, "read_seconds"), written / total(made, "write_seconds")
+            row(
+                name, len(made), *speeds, written / cpu if cpu else "", texts == usual[: len(texts)]
+            )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("model", help="a .gguf file")
-    parser.add_argument("--compare", nargs="+", metavar="NAME=VALUE[,...]")
-    arguments = parser.parse_args()
+    parser.add_argument("--transcript", nargs="+", type=Path, default=[])
+    parser.add_argument("--only", choices=("ollama", "variants"))
+    parser.add_argument("--variant", nargs="+", metavar="JSON")
+    given = parser.parse_args()
+    path = str(Path(given.model).resolve())
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    print("| Case | Total s | Tokens read | Reading s | Written | Writing s | A second | Other s |")
-    print("|---" * 8 + "|")
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(SUTURE_HOME=home, SUTURE_WARM="1")
         try:
-            if not arguments.compare:
-                prefixes(arguments.model)
-            usual = speculation(arguments.model, "usual")
-            variants = arguments.compare or ["draft=0"]
-            different = [it for it in variants if speculation(arguments.model, it) != usual]
-            print(f"\nWrote other text than the usual settings: {', '.join(different) or 'none'}")
+            requests = [calls_in(it) for it in given.transcript]
+            requests = requests or [command(path, request)[1] for request in REQUESTS]
+            if given.only != "variants":
+                beside_ollama(path, requests, built_in=not given.transcript)
+            if given.only != "ollama":
+                variants(path, requests, given.variant)
         finally:
             shared_place().stop()
 

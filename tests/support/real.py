@@ -46,8 +46,8 @@ def free_port() -> int:
 
 
 @contextmanager
-def ollama_server(*names: str) -> Iterator[str]:
-    """The URL of a new Ollama that has these models, under these names."""
+def ollama_server(*names: str, **files: Path) -> Iterator[str]:
+    """The URL of a new Ollama that has these models, under these names, or these files."""
     binary = os.environ.get("SUTURE_TEST_OLLAMA") or shutil.which("ollama")
     if not binary:
         pytest.skip("needs Ollama: put it on PATH, or set SUTURE_TEST_OLLAMA")
@@ -64,9 +64,9 @@ def ollama_server(*names: str) -> Iterator[str]:
             server = subprocess.Popen([binary, "serve"], env=environment, stdout=log, stderr=log)
         try:
             _wait_for(server, url, home / "log")
-            for name in names:
+            for name, path in ({name: gguf(name) for name in names} | files).items():
                 recipe = SMOLLM3_MODELFILE.read_text() if name == "smollm3" else SMOLLM2_MODELFILE
-                (home / "Modelfile").write_text(f"FROM {gguf(name)}\n" + recipe.partition("\n")[2])
+                (home / "Modelfile").write_text(f"FROM {path}\n" + recipe.partition("\n")[2])
                 command = [binary, "create", name, "-f", str(home / "Modelfile")]
                 made = subprocess.run(command, env=environment, capture_output=True, text=True)
                 assert made.returncode == 0, made.stderr

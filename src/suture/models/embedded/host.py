@@ -30,7 +30,7 @@ QUIET_SECONDS = 2.0
 """A shorter pause is taken for the gap between two questions of one command."""
 POLL_SECONDS = 0.25
 
-USUAL = {
+USUAL: dict[str, Any] = {
     "n_parallel": 1,
     "ctx_shift": False,
     "cache_ram_mib": 0,  # prefixes.py decides what is kept
@@ -45,7 +45,7 @@ USUAL = {
     "speculative.ngram_simple.size_n": 3,
     "speculative.ngram_simple.size_m": 3,
 }
-ON_A_CPU = {"n_batch": 128, "n_ubatch": 128, "fit_params": False}
+ON_A_CPU: dict[str, Any] = {"n_batch": 128, "n_ubatch": 128, "fit_params": False}
 """The server notices a cancelled request only between batches. With a GPU, `fit_params` offloads
 as many layers as fit."""
 
@@ -60,7 +60,7 @@ def parameters(spec: Spec, place: Place, key: str) -> Any:
     if spec.threads:
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = spec.threads
     for path, value in (USUAL | ({} if accelerators() else ON_A_CPU) | spec.tuning).items():
-        if path == "speculative.types" and isinstance(value, list):
+        if path == "speculative.types":
             value = [llama.common_speculative_type[f"COMMON_SPECULATIVE_TYPE_{it}"] for it in value]
         *owners, name = path.split(".")
         setattr(reduce(getattr, owners, params), name, value)
