@@ -130,7 +130,10 @@ def test_a_change_stays_whole_when_its_own_lines_were_saved_meanwhile(tmp_path):
             (tmp_path / "b.py").write_text("B = 'mine'\n")
             raise KeyboardInterrupt
     assert texts(tmp_path) == {"a.py": "A = 1\n", "b.py": "B = 'mine'\n"}
-    assert Path(str(refusal.value).rpartition(" in ")[2][:-1]).read_text() == "B = 0\n"
+    assert (
+        Path(str(refusal.value).partition("before is in ")[2].partition(". ")[0]).read_text()
+        == "B = 0\n"
+    )
 
 
 def test_processes_that_edit_one_file_at_once_lose_nothing(tmp_path):

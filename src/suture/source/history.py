@@ -251,14 +251,15 @@ class History:
         atomic.swap_all(
             [swap for swap in unwritten if swap.path in cut_off and swap.after], root.show
         )
-        note = f"An unfinished change ({step.label}) stays in place, untested: {why}"
+        note = f"An unfinished change ({step.label}) stays in place, with no test passed: {why}"
         if step.undoes:
             self._finish_undo(entry.rename(entry.with_suffix(".undone")))
             return note, False
         note += "".join(self._keep_copy(swap, root) for swap in saved)
         entry.rename(entry.with_suffix(".done"))
         self._folder.prune()
-        return note if saved else f"{note} `suture undo` takes it back.", False
+        first = "Once you have taken back those edits, " if saved else ""
+        return f"{note} {first}`suture undo` takes back the change.", False
 
     def _keep_copy(self, swap: Swap, root: Root) -> str:
         if swap.before is None:

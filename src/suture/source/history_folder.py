@@ -77,7 +77,7 @@ class HistoryFolder:
     def left_behind(self, root: Path) -> "tuple[HistoryFolder, Path] | None":
         """The steps that this project had at an earlier path, and that path."""
         owner = self.owner()
-        if owner.inode == inode(root) if owner else self.entries("*"):
+        if self.entries("*") and (not owner or owner.inode == inode(root)):
             return None
         for folder in map(HistoryFolder, self.path.parent.glob("*")):
             with contextlib.suppress(SutureError, OSError):

@@ -96,7 +96,8 @@ class Root:
 
 
 def _too_wide(folder: Path) -> bool:
-    return folder in (Path.home().resolve(), Path(folder.anchor))
+    home = os.path.expanduser("~")  # noqa: PTH111  # Path.home raises for a user who has none
+    return folder in (Path(home).resolve(), Path(folder.anchor))
 
 
 def _upwards(folder: Path) -> Iterator[Path]:

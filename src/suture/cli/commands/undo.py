@@ -20,6 +20,7 @@ def undo(
 ) -> None:
     """Take back the last change. Repeat it to go further back."""
     from suture.source import unfinished
+    from suture.source.atomic import link_warnings
     from suture.source.project import Project
     from suture.transcripts.writer import record_undo
 
@@ -43,6 +44,10 @@ def undo(
     elif forget:
         terminal.say(f"Forgot: {project.history.forget().label}")
     else:
+        last = project.history.last()
+        for file in last.files if last else ():
+            for warning in link_warnings(file.path, project.paths.show(file.path)):
+                terminal.note(warning)
         step = project.undo()
         record_undo(step.transcript, step.time)
         files = ", ".join(project.paths.show(file.path) for file in step.files)
