@@ -65,6 +65,12 @@ def test_the_model_sees_the_actual_value_and_comments_survive_it(tmp_path):
     )
 
 
+def test_a_docstring_stays_first_when_the_body_is_wrapped(tmp_path):
+    reply = "    if text:\n        return text.upper() + '!'\n    return text"
+    found, _ = fixed(tmp_path, {"m.py": SHOUT, "test_m.py": SHOUT_TEST}, replies=[reply])
+    assert b'def shout(text):\n    """Upper case' in found.change.files[0].after
+
+
 def test_a_special_case_is_rejected_and_the_body_is_then_hidden(tmp_path):
     cheat = "    if text == 'hello':\n        return 'HELLO!'\n    return text"
     found, model = fixed(tmp_path, {"m.py": SHOUT, "test_m.py": SHOUT_TEST}, replies=[cheat, GOOD])

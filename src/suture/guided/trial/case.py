@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
@@ -36,6 +36,13 @@ class Known:
     def made(self) -> list[str]:
         return list(dict.fromkeys(it.call for it in self.examples))
 
+    @property
+    def failing(self) -> set[Example]:
+        """The test's own calls that go wrong away from the test too."""
+        unmet = self.unmet(self.before) & {*self.tested}
+        made = any(self.before.of(it.call).kind != "unfit" for it in unmet)
+        return unmet if made or self.before.loading.broke else set()
+
     def unmet(self, results: calls.Results) -> set[Example]:
         return {it for it in self.examples if it.stated and not it.holds(results.of(it.call).text)}
 
@@ -47,7 +54,7 @@ class Case:
         """`draft` holds the fixes for earlier tests, and `before` is a run with those."""
         self.project, self.draft, self.test = project, draft, test
         self.suite, self.before = suite, before
-        self._known: dict[Path, Known] = {}
+        self._known: dict[tuple[Path, int], Known] = {}
         self._focus = suite.only(test)
         with trying.applied(project, draft.check(quick=True)):
             self._alone = before if before.done.limit else self._focus.run(before)
@@ -70,22 +77,22 @@ class Case:
         return self.draft.document(suspect.path).text
 
     def known(self, suspect: Suspect) -> Known:
+        if (key := (suspect.path, suspect.first)) not in self._known:
+            self._known[key] = self._examples(suspect) if calls.can_call(suspect.path) else Known()
+        return self._known[key]
+
+    def _examples(self, suspect: Suspect) -> Known:
         path, scene = suspect.path, self.scene
-        if path not in self._known:
-            self._known[path] = Known()
-            if calls.can_call(path):
-                own = [it for it in scene.symbols(path) if it.kind == "function" and not it.parent]
-                names = [it.name for it in own if not scene.is_test(path, it)]
-                tested = examples.find(f"{scene.statement}\n{scene.test_source}", names)
-                asked = {it.call.partition("(")[0] for it in tested} | {suspect.name}
-                docs = examples.docs(
-                    "\n".join(scene.source(path, it) for it in own if it.name in asked)
-                )
-                known = Known(tested[:_EXAMPLES], examples.find(docs, names)[:_EXAMPLES])
-                if known.made:
-                    (before,) = self.call(suspect, [self.source(suspect)], known.made, 0.5)
-                    self._known[path] = Known(known.tested, known.documented, before)
-        return self._known[path]
+        own = [it for it in scene.symbols(path) if it.kind == "function" and not it.parent]
+        names = [it.name for it in own if not scene.is_test(path, it)]
+        tested = examples.find(f"{scene.statement}\n{scene.test_source}", names)[:_EXAMPLES]
+        asked = {it.call.partition("(")[0] for it in tested} | {suspect.name}
+        docs = examples.docs("\n".join(scene.source(path, it) for it in own if it.name in asked))
+        known = Known(tested, examples.find(docs, names)[:_EXAMPLES])
+        if not known.made:
+            return known
+        (before,) = self.call(suspect, [self.source(suspect)], known.made, 0.5)
+        return replace(known, before=before)
 
     def call(
         self, suspect: Suspect, versions: Sequence[str], made: Sequence[str], seconds: float

@@ -1,8 +1,9 @@
 """Ask the model for a new version of a suspect: mended, or written afresh from its description."""
 
 import re
-import textwrap
 from collections.abc import Sequence
+
+from tree_sitter import Node
 
 from suture.guided.asking import Asker, Rejected, fenced
 from suture.guided.trial import syntax
@@ -13,154 +14,174 @@ from suture.source.layout import indent_of
 
 SHOWN_LINES = 50
 _DOC_CHARACTERS = 1400
+_DOC_MARKS = re.compile(
+    r"""^[ \t]*(?:[rR]?(?:\"\"\"|''')|/\*+|\*/?|//+!?)|(?:\"\"\"|'''|\*/)$""", re.M
+)
+_STRINGS = ("string", "template_string", "raw_string_literal")
+_PYTHON_ENDS = ("\ndef ", "\nclass ", "\n\n#", "\nprint(", "\nassert ")
+_OTHER_ENDS = ("\n\n//", "\nconsole.")
 
 
 class Piece:
     """A suspect as the model sees it: its description apart from its code, and no comments."""
 
     def __init__(self, suspect: Suspect, source: str) -> None:
-        self._suspect, self._all = suspect, source.split("\n")
+        self._suspect = suspect
         language = languages.for_path(suspect.path)
-        self.language = language.name if language else ""
-        self._marker = "#" if self.language == "Python" else "//"
-        self._lines = self._all[suspect.first - 1 : suspect.last]
-        self._head, self._body, described, self._hidden, verbatim = self._layout(source)
-        words = textwrap.dedent("\n".join(described))
-        words = re.sub(
-            r"(?m)^[ \t]*(?:[rR]?\"\"\"|'''|/\*+|\*/?|//+!?)|(?:\"\"\"|'''|\*/)$", "", words
-        )
-        self.description = re.sub(r"\s*\n\s*", "\n", words).strip()[:_DOC_CHARACTERS]
-        code = [n for n in range(len(self._lines)) if n not in self._hidden]
-        self._folded = self._far(code)
-        depths = (indent_of(self._lines[n]) for n in code if n >= self._body)
-        base = indent_of(self._lines[0])
+        self._language = language.name if language else ""
+        self._python = self._language == "Python"
+        whole = source.split("\n")
+        self._before, self._after = whole[: suspect.first - 1], whole[suspect.last :]
+        lines = whole[suspect.first - 1 : suspect.last]
+        body, doc_end = self._opening(lines)
+        self._docstring, lines = lines[body:doc_end], [*lines[:body], *lines[doc_end:]]
+        text = "\n".join(lines)
+        head = text.count("\n", 0, languages.head_of(suspect.path, text)) if suspect.symbol else 0
+        above = [it for it in lines[:head] if not it.lstrip().startswith(("@", "#["))]
+        words = _DOC_MARKS.sub("", "\n".join(self._docstring or above))
+        self._description = re.sub(r"\s*\n\s*", "\n", words).strip()[:_DOC_CHARACTERS]
+        hidden, verbatim = self._not_code(lines)
+        hidden.update(range(head))
+        code = [n for n in range(len(lines)) if n not in hidden]
+        self._folded = self._far([n for n in code[:-1] if n >= body])
+        base, depths = indent_of(lines[0]), (indent_of(lines[n]) for n in code if n >= body)
         unit = next((it.removeprefix(base) for it in depths if len(it) > len(base)), "    ")
-        self._view = View(
-            self._lines,
-            self._hidden,
-            self._folded,
-            verbatim=verbatim,
-            unit=unit,
-            comment=self._marker,
-        )
+        marker = "#" if self._python else "//"
+        self._view = View(lines, hidden, self._folded, verbatim=verbatim, unit=unit, comment=marker)
         shown = self._view.text.split("\n")
-        self._header = "".join(f"{it}\n" for it in shown[: sum(n < self._body for n in code)])
+        self._header = "".join(f"{it}\n" for it in shown[: sum(n < body for n in code)])
 
     @property
     def can_be_rewritten(self) -> bool:
-        return bool(self._header and self.description and not self._folded)
+        return bool(self._header and self._description and not self._folded)
 
     def mend(self, asker: Asker, failure: Sequence[str], attempt: int) -> str:
         """The file's new text."""
+        order = "Fix the bug." if attempt % 2 else "Fix the bug. Change only what is wrong."
+        order += " Copy each `...` line as it is." * bool(self._folded)
         question = [
             "This code has a bug:",
-            fenced(self.language, self._view.text),
+            fenced(self._language, self._view.text),
             *failure,
-            "Fix the bug." + " Copy each `...` line as it is." * bool(self._folded),
+            order,
         ]
-        # A fault may be in a default value, so later tries leave the signature open.
+        # A fault may be in a default value, so some later tries leave the signature open.
         start = self._header if attempt % 4 < 3 else self._header.partition("(")[0].rstrip()
         return self._ask(asker, question, start, attempt)
 
     def afresh(self, asker: Asker, facts: Sequence[str], attempt: int) -> str:
-        question = [*facts, "Write this function:", fenced(self.language, self._header.rstrip())]
+        question = [*facts, "Write this function:", fenced(self._language, self._header.rstrip())]
         return self._ask(asker, question, self._header, attempt)
 
     def _ask(self, asker: Asker, question: list[str], start: str, attempt: int) -> str:
-        # The description comes first, so that every question about it shares a cached prefix.
-        opening = f"```{self.language.lower()}\n"
-        ends = ["\ndef ", "\nclass ", "\n\n#", "\nprint(", "\nassert "]
+        ends = _PYTHON_ENDS if self._python else _OTHER_ENDS
         reply = start + asker.write(
             "trial/fix",
-            "\n".join([self.description, "", *question]).strip(),
-            start=opening + start,
-            stop=[
-                "\n```",
-                *((ends if self._marker == "#" else ["\n\n//", "\nconsole."]) if start else ()),
-            ],
+            # The description comes first, so that every question about it shares a cached prefix.
+            "\n".join([self._description, "", *question]).strip(),
+            start=f"```{self._language.lower()}\n{start}",
+            stop=["\n```", *(ends if start else ())],
             max_tokens=len(self._view.text) // 2 + 250,
             attempt=attempt,
         )
-        merged = self._view.merge(self._own_part(reply.removesuffix("```"), bool(start)))
-        before, after = self._all[: self._suspect.first - 1], self._all[self._suspect.last :]
-        return "\n".join([*before, self._with_description(merged), *after])
+        own = self._own_part(reply.removesuffix("```"), bool(start))
+        lines = self._view.merge(own).split("\n")
+        if self._docstring:
+            body, _ = self._opening(lines)
+            lines[body:body] = self._docstring
+        return "\n".join([*self._before, *lines, *self._after])
 
     def _own_part(self, reply: str, started: bool) -> str:
-        """The reply up to the end of its definition, less the model's comments and docstring."""
-        lines = reply.strip("\n").split("\n")
-        root = syntax.parse(self._suspect.path, "\n".join(lines))
-        for node in reversed(list(syntax.within(root))):
-            (row, column), (end, _) = node.start_point, node.end_point
-            docstring = node.type == "expression_statement" and node.children[0].type == "string"
-            if ("comment" in node.type or docstring) and syntax.text(node) not in self._view.text:
-                if lines[end].rstrip().endswith(syntax.text(node).split("\n")[-1].rstrip()):
-                    kept = lines[row].encode()[:column].decode(errors="replace").rstrip()
-                    lines[row : end + 1] = [kept] + [""] * (end - row)
-        if started:
-            for at in range(self._header.count("\n"), len(lines)):
-                if re.match(r"[^\s)\]]", lines[at]):
-                    lines = lines[: at + lines[at].startswith("}")]
-                    break
+        """The reply up to the end of its definition, in the file's own style."""
+        shown = self._view.text
+        lines = self._without_extras(reply.strip("\n"))
+        for at in range(max(self._header.count("\n"), 1), len(lines)) if started else ():
+            if re.match(r"[^\s)\]{]", lines[at]):
+                lines = lines[: at + lines[at].startswith("}")]
+                break
         if not "".join(lines).strip():
             raise Rejected("The reply held no code.")
-        closing = self._view.text.rpartition("\n")[2]
-        if closing.startswith("}") and lines[-1].startswith("}"):
+        if self._language.endswith("Script") and not re.search(r"(?m);$", shown):
+            lines = [it.removesuffix(";") for it in lines]
+        if (closing := shown.rpartition("\n")[2]).startswith("}") and lines[-1].startswith("}"):
             lines[-1] = closing
         return "\n".join(lines)
 
-    def _with_description(self, merged: str) -> str:
-        """A view drops hidden lines along with the code below them, but a docstring must stay."""
-        lines, kept = merged.split("\n"), self._docstring
-        if kept and "\n".join(kept) not in merged:
-            lines[self._body : self._body] = kept
-        return "\n".join(lines)
-
-    def _layout(self, source: str) -> tuple[int, int, list[str], set[int], set[int]]:
-        """Where the declaration and body start, the description, and lines to hide or keep."""
-        first, last, symbol = self._suspect.first, self._suspect.last, self._suspect.symbol
-        nodes = list(syntax.within(syntax.parse(self._suspect.path, source), first, last))
-        text = "\n".join(self._lines)
-        head = text.count("\n", 0, languages.head_of(self._suspect.path, text)) if symbol else 0
-        hidden = {n for n, it in enumerate(self._lines) if not it.strip() or n < head}
-        described = [it for it in self._lines[:head] if not it.lstrip().startswith(("@", "#["))]
-        verbatim: set[int] = set()
-        self._docstring: list[str] = []
-        body = 0
-        for node in nodes:
-            rows = range(syntax.line(node) - first, node.end_point[0] + 2 - first)
+    def _without_extras(self, reply: str) -> list[str]:
+        """Less the model's comments and docstring, and imports that the file has."""
+        lines, path = reply.split("\n"), self._suspect.path
+        top = syntax.parse(path, "\n".join(self._before)).children
+        imported = set(
+            re.findall(r"\w+", " ".join(syntax.text(it) for it in top if "import" in it.type))
+        )
+        for node in reversed(list(syntax.within(syntax.parse(path, reply)))):
+            (row, column), (end, _), text = node.start_point, node.end_point, syntax.text(node)
+            again = (
+                re.fullmatch("import.*statement", node.type)
+                and {*re.findall(r"\w+", text)} <= imported
+            )
+            extra = "comment" in node.type or _is_docstring(node) or again
+            last = text.rstrip().rpartition("\n")[2]
             if (
-                "comment" in node.type
-                and "\n".join(self._lines[rows[0] : rows[-1] + 1]).strip()
-                == syntax.text(node).strip()
+                extra
+                and text not in self._view.text
+                and lines[end:]
+                and lines[end].rstrip().endswith(last)
             ):
-                hidden.update(rows)
-            elif node.type in ("string", "template_string", "raw_string_literal"):
-                verbatim.update(rows[1:])
-        block = next(filter(None, (it.child_by_field_name("body") for it in nodes)), None)
-        if (
-            symbol
-            and symbol.kind in ("function", "method")
-            and block
-            and (inner := syntax.parts(block))
-        ):
-            opener = block.prev_sibling if self._marker == "#" else block.children[0]
-            while opener and "comment" in opener.type:
-                opener = opener.prev_sibling
-            if opener and opener.type in (":", "{") and syntax.line(inner[0]) > syntax.line(opener):
-                body = syntax.line(opener) + 1 - first
-                if self._marker == "#" and inner[0].children[0].type == "string" and len(inner) > 1:
-                    rows = range(syntax.line(inner[0]) - first, inner[0].end_point[0] + 2 - first)
-                    described = self._docstring = self._lines[rows[0] : rows[-1] + 1]
-                    hidden.update(rows)
-                    verbatim -= set(rows)
-        return head, body, described, hidden - verbatim, verbatim
+                kept = lines[row].encode()[:column].decode(errors="replace").rstrip()
+                lines[row : end + 1] = [kept] + [""] * (end - row)
+        return lines
+
+    def _nodes(self, lines: list[str]) -> list[Node]:
+        """Parsed in place, since a method is no program by itself."""
+        root = syntax.parse(self._suspect.path, "\n".join([*self._before, *lines, *self._after]))
+        return list(syntax.within(root, self._suspect.first, len(self._before) + len(lines)))
+
+    def _opening(self, lines: list[str]) -> tuple[int, int]:
+        """How many lines there are to the end of a function's header, and of its docstring."""
+        symbol, offset = self._suspect.symbol, len(self._before)
+        bodies = (it.child_by_field_name("body") for it in self._nodes(lines))
+        block = next(filter(None, bodies), None)
+        if not symbol or symbol.kind not in ("function", "method") or not block:
+            return 0, 0
+        inner = syntax.parts(block)
+        opener = block.prev_sibling if self._python else block.child(0)
+        while opener and "comment" in opener.type:
+            opener = opener.prev_sibling
+        if not inner or not opener or opener.type not in (":", "{"):
+            return 0, 0
+        if syntax.line(inner[0]) == syntax.line(opener):
+            return 0, 0
+        body = end = syntax.line(opener) - offset
+        if self._python and _is_docstring(inner[0]) and len(inner) > 1:
+            end = inner[0].end_point[0] + 1 - offset
+            while not lines[end].strip():
+                end += 1
+        return body, end
+
+    def _not_code(self, lines: list[str]) -> tuple[set[int], set[int]]:
+        """The blank and comment lines, and those that start inside a string."""
+        hidden = {n for n, line in enumerate(lines) if not line.strip()}
+        verbatim: set[int] = set()
+        for node in self._nodes(lines):
+            first, last = (it[0] - len(self._before) for it in (node.start_point, node.end_point))
+            if node.type in _STRINGS:
+                verbatim.update(range(first + 1, last + 1))
+            elif "comment" in node.type:
+                own = syntax.text(node).strip()
+                last = first + own.count("\n")
+                if "\n".join(lines[first : last + 1]).strip() == own:
+                    hidden.update(range(first, last + 1))
+        return hidden - verbatim, verbatim
 
     def _far(self, code: list[int]) -> set[int]:
         """Of a long piece, the lines that are furthest from the most suspect ones."""
-        if len(code) <= SHOWN_LINES:
-            return set()
-        weights = self._suspect.lines or {self._suspect.first: 1.0}
+        offset = self._suspect.first + len(self._docstring)
+        weights = self._suspect.lines or {offset: 1.0}
         top = max(weights.values())
-        hot = [n - self._suspect.first for n, weight in weights.items() if weight == top][:200]
-        rest = [n for n in code[:-1] if n >= self._body]
-        return set(sorted(rest, key=lambda n: min(abs(n - it) for it in hot))[SHOWN_LINES:])
+        hot = [n - offset for n, weight in weights.items() if weight == top][:200]
+        return set(sorted(code, key=lambda n: min(abs(n - it) for it in hot))[SHOWN_LINES:])
+
+
+def _is_docstring(node: Node) -> bool:
+    return node.type == "expression_statement" and node.children[0].type == "string"

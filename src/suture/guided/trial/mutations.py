@@ -1,9 +1,11 @@
 """Small mechanical changes to a piece of code, each the reverse of a common slip."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, permutations
+from difflib import get_close_matches
+from itertools import combinations, pairwise, permutations
 
 from tree_sitter import Node
 
@@ -62,7 +64,9 @@ _Edit = tuple[str, Node, str]
 KINDS = (
     "operator",
     "opposite",
+    "exchange",
     "number",
+    "string",
     "swap",
     "drop",
     "bound",
@@ -88,31 +92,52 @@ class Mutant:
         return (data[: self.start] + self.new.encode() + data[self.end :]).decode()
 
 
-def of(suspect: Suspect, source: str) -> list[Mutant]:
+def of(suspect: Suspect, source: str, test: str) -> list[Mutant]:
     """The likeliest first. Only lines that ran are changed, where that is known."""
     own = source.split("\n")[suspect.first - 1 : suspect.last]
     if _EFFECTS.search("\n".join(own)):
         return []  # with a condition or two arguments turned round, it could delete anything
     nodes = list(syntax.within(syntax.parse(suspect.path, source), suspect.first, suspect.last))
     variables = list(dict.fromkeys(text(it) for it in nodes if _is_bound(it)))[:12]
+    read = Counter(text(it) for it in nodes if it.type == "identifier" and not _is_bound(it))
     python = suspect.path.suffix.startswith(".py")
+    donors = [a or b for a, b in re.findall(r"""'([^'"\\\n]*)'|"([^'"\\\n]*)\"""", test)][:100]
     mutants = {}
     for node in nodes:
         edits = [
             *_tokens(node, python),
             *_shapes(node),
             *_control(node, python),
-            *_uses(node, variables),
+            *_uses(node, variables, read),
         ]
-        for kind, old, new in edits:
+        for kind, old, new in [*edits, *_strings(node, donors)]:
             start, end = old.start_byte, old.end_byte
             if kind == "delete":
                 start, end = start - old.start_point[1], end + 1
             if new != text(old) and not _is_idle(old, new):
                 mutants[start, end, new] = Mutant(kind, syntax.line(old), start, end, new)
+    for line, start, end, new in _exchanges(nodes, variables, source):
+        mutants[start, end, new] = Mutant("exchange", line, start, end, new)
     weights = suspect.lines or dict.fromkeys(range(suspect.first, suspect.last + 1), 1.0)
     found = [it for it in mutants.values() if it.line in weights or it.line - 1 in weights]
     return sorted(found, key=lambda it: KINDS.index(it.kind) - 6 * weights.get(it.line, 0))[:MOST]
+
+
+def _exchanges(
+    nodes: list[Node], variables: list[str], source: str
+) -> Iterator[tuple[int, int, int, str]]:
+    """Two opposites, or two variables, each used throughout in the other's place."""
+    data = source.encode(errors="replace")
+    leaves = [it for it in nodes if not it.child_count and "string" not in it.type]
+    leaves = [it for it in leaves if not _is_bound(it)]
+    for group in (*map(str.split, _OPPOSITES), variables[:5]):
+        for pair in combinations(group, 2):
+            uses = [it for it in leaves if text(it) in pair]
+            if len({text(it) for it in uses}) == 2:
+                gaps = [data[a.end_byte : b.start_byte].decode() for a, b in pairwise(uses)]
+                words = (pair[text(it) == pair[0]] for it in uses)
+                new = "".join(map(str.__add__, words, [*gaps, ""]))
+                yield syntax.line(uses[0]), uses[0].start_byte, uses[-1].end_byte, new
 
 
 def _is_idle(old: Node, new: str) -> bool:
@@ -135,6 +160,21 @@ def _tokens(node: Node, python: bool) -> Iterator[_Edit]:
             yield from ((kind, node, it) for it in others.split() if python or "//" not in it)
     for group in (it.split() for it in _OPPOSITES if word in it.split()):
         yield from (("opposite", node, it) for it in group)
+
+
+def _strings(node: Node, donors: list[str]) -> Iterator[_Edit]:
+    """A wrong character or a misspelt word, put right from the test's own strings."""
+    if node.type != "string" or not (
+        found := re.fullmatch(r"""(['"])([^'"]{1,30})\1""", text(node))
+    ):
+        return
+    quote, value = found.groups()
+    if len(value) <= 2:
+        marks = Counter(it for it in "".join(donors) if not it.isalnum())
+        others = ["", value[0], *(it for it, _ in marks.most_common(4))]
+    else:
+        others = get_close_matches(value, sorted({*donors}), 2, 0.75)
+    yield from (("string", node, f"{quote}{it}{quote}") for it in others)
 
 
 def _shapes(node: Node) -> Iterator[_Edit]:
@@ -185,9 +225,10 @@ def _is_a_bound(node: Node, parent: Node) -> bool:
     return (compared or parent.type in _BOUNDED) and not indexed and node.type in valued
 
 
-def _uses(node: Node, variables: list[str]) -> Iterator[_Edit]:
+def _uses(node: Node, variables: list[str], read: Counter[str]) -> Iterator[_Edit]:
     if node.type == "identifier" and text(node) in variables and not _is_bound(node):
-        yield from (("variable", node, it) for it in variables)
+        kind = "variable" if read[text(node)] > 1 else "unusual"  # it would leave one unused
+        yield from ((kind, node, it) for it in variables)
 
 
 def _is_bound(node: Node) -> bool:

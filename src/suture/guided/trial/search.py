@@ -4,7 +4,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain, islice, zip_longest
 
@@ -43,6 +43,8 @@ class Found:
     technique: Technique
     doubts: tuple[str, ...]
     """Evidence against it, which is too weak to reject it."""
+    drift: int
+    """How many calls in the docs it gives a result that nothing asked for."""
 
     @property
     def text(self) -> str:
@@ -90,42 +92,40 @@ class Search:
         self._asker.progress.stage("Trying small mechanical changes")
         blind: list[list[tuple[Suspect, Mutant]]] = []
         unlikely: list[tuple[Suspect, Mutant]] = []
+        rivals: list[Found] = []
         for suspect in self._suspects[:3]:
-            source, known = self._case.source(suspect), self._case.known(suspect)
-            mutants = mutations.of(suspect, source)
-            wanted = known.unmet(known.before) & {*known.tested}
-            if (
-                not mutants
-                or not wanted
-                or all(known.before.of(it.call).kind == "unfit" for it in wanted)
-                and not known.before.loading.broke
-            ):
+            source = self._case.source(suspect)
+            mutants = mutations.of(suspect, source, self._case.scene.test_source)
+            if not mutants or not self._case.known(suspect).failing:
                 blind.append([(suspect, it) for it in mutants])
                 continue
-            results = self._case.call(
-                suspect, [it.apply(source) for it in mutants], known.made, 0.05
-            )
-            ranked = sorted(
-                zip(mutants, map(known.unmet, results), strict=True), key=lambda it: len(it[1])
-            )
-            likely = [
-                it
-                for it, unmet in ranked
-                if unmet < known.unmet(known.before) and not unmet & wanted
-            ]
-            self._tried[Technique.MECHANICAL] += len(mutants) - len(likely[: 2 * _RIVALS])
-            unlikely += [(suspect, it) for it, unmet in ranked if unmet & wanted < wanted]
+            likely, partial = self._screened(suspect, mutants)
+            unlikely += [(suspect, it) for it in partial]
             passing = (
-                self._try(suspect, it.apply(source), Technique.MECHANICAL, it)
-                for it in likely[: 2 * _RIVALS]
+                self._try(suspect, it.apply(source), Technique.MECHANICAL, it) for it in likely
             )
-            if rivals := list(islice(filter(None, passing), _RIVALS)):
-                yield self._best(rivals)
+            rivals += islice(filter(None, passing), _RIVALS)
+        if rivals:
+            yield self._best(rivals)
         # The first suspect gets two turns for each of the others' one.
         turns = [blind[0][::2], blind[0][1::2], *blind[1:]] if blind else []
         self._untested = [*filter(None, chain(*zip_longest(*turns))), *unlikely]
         if blind and not self._doubted:
             yield from self._blind(_BLIND_SECONDS, _RIVALS)
+
+    def _screened(
+        self, suspect: Suspect, mutants: list[Mutant]
+    ) -> tuple[list[Mutant], list[Mutant]]:
+        """Those that put all of the test's failing calls right, and those that put some right."""
+        source, known = self._case.source(suspect), self._case.known(suspect)
+        failing, before = known.failing, known.unmet(known.before)
+        results = self._case.call(suspect, [it.apply(source) for it in mutants], known.made, 0.05)
+        unmet = dict(zip(mutants, map(known.unmet, results), strict=True))
+        ranked = sorted(mutants, key=lambda it: len(unmet[it]))
+        likely = [it for it in ranked if unmet[it] <= before - failing][: 2 * _RIVALS]
+        partial = [it for it in ranked if not failing <= unmet[it] and it not in likely]
+        self._tried[Technique.MECHANICAL] += len(mutants) - len(likely) - len(partial)
+        return likely, partial[: 4 * _RIVALS]
 
     def _blind(self, seconds: float, most: int) -> Iterator[Found]:
         end = min(time.monotonic() + seconds, self._deadline)
@@ -142,7 +142,11 @@ class Search:
 
     def _best(self, rivals: list[Found]) -> Found:
         """One of several changes that pass. If they act differently, the test is too weak."""
-        best = min(rivals, key=lambda it: (len(it.doubts), len(re.findall(r"\w+", it.text))))
+
+        def growth(found: Found) -> int:
+            return max(_words(found.text) - _words(self._case.source(found.suspect)), 0)
+
+        best = min(rivals, key=lambda it: (len(it.doubts), it.drift, growth(it)))
         suspect, known = best.suspect, self._case.known(best.suspect)
         rivals = [it for it in rivals if len(it.doubts) == len(best.doubts)]
         if len(rivals) == 1:
@@ -153,12 +157,14 @@ class Search:
             if all(len({it.of(call).brief for it in results}) == 1 for call in near):
                 return best
         doubt = "Other small changes pass the tests too, so the tests don't settle which is right."
-        return Found(best.draft, best.run, suspect, best.technique, (*best.doubts, doubt))
+        return replace(best, doubts=(*best.doubts, doubt))
 
     def _first_tries(self) -> Iterator[Found]:
-        first, *others = self._suspects
+        # Where a mechanical change passes, the fault is likely to be near it.
+        near = [it.suspect for it in self._doubted]
+        first, *others = sorted(self._suspects, key=lambda it: it not in near)
         yield from self._ask(first, Technique.MEND, 0)
-        for suspect in others[:1]:
+        for suspect in [] if near else others[:1]:
             yield from self._ask(suspect, Technique.MEND, 0)
         yield from self._ask(first, Technique.AFRESH, 0)
 
@@ -197,7 +203,7 @@ class Search:
         if (key := (suspect.path, _gist(text))) in self._seen:
             # The model and a mechanical change arrived at the same code, each on its own.
             same = (it for it in self._doubted if not mutant and _gist(it.text) == key[1])
-            return next((Found(it.draft, it.run, suspect, it.technique, ()) for it in same), None)
+            return next((replace(it, doubts=()) for it in same), None)
         self._seen.add(key)
         self._tried[technique] += 1
         try:
@@ -210,20 +216,28 @@ class Search:
             draft.check()
         except Refused:
             return None
-        known, doubts = self._case.known(suspect), []
+        doubts, drift = self._against_the_docs(suspect, draft.document(suspect.path).text)
         if mutant and mutant.kind == "unusual":
             doubts.append("It is no common slip, so it may pass the tests by chance.")
-        if known.documented:
-            (after,) = self._case.call(suspect, [draft.document(suspect.path).text], known.made, 1)
-            for example in known.documented:
-                if (
-                    example in known.unmet(after)
-                    and (got := after.of(example.call)).kind != "unfit"
-                ):
-                    doubts.append(
-                        f"{example.call} gives {got.brief}, and the docs say {example.stated}."
-                    )
-        return Found(draft, run, suspect, technique, tuple(doubts))
+        return Found(draft, run, suspect, technique, tuple(doubts), drift)
+
+    def _against_the_docs(self, suspect: Suspect, text: str) -> tuple[list[str], int]:
+        known = self._case.known(suspect)
+        if not known.documented:
+            return [], 0
+        (after,) = self._case.call(suspect, [text], known.made, 1)
+        made = [it for it in known.documented if after.of(it.call).kind != "unfit"]
+        doubts = [
+            f"{it.call} gives {after.of(it.call).brief[:80]}, and the docs say {it.stated}."
+            for it in made
+            if it in known.unmet(after)
+        ]
+        unasked = [it.call for it in made if not it.stated]
+        return doubts, sum(after.of(it).brief != known.before.of(it).brief for it in unasked)
+
+
+def _words(text: str) -> int:
+    return len(re.findall(r"\w+", text))
 
 
 def _gist(text: str) -> int:

@@ -23,16 +23,13 @@ def is_special_case(path: Path, old: str, new: str, test: str) -> bool:
     def quoted(literal: str) -> bool:
         return re.search(rf"(?<![\w.]){re.escape(literal)}(?![\w.])", in_test) is not None
 
-    return (
-        any(
-            quoted(answer) and (not given or (quoted(given) and not _BASE_CASE.fullmatch(given)))
-            for given, answer in after - before
-            # To widen or correct a case that was there is no new case.
-            if (given not in known and answer not in branches) or not given
-        )
-        or len(after - before) > 2 + len(before)
-        and all(quoted(given) for given, _ in after - before)
-    )
+    def feeds(given: str, answer: str) -> bool:
+        # To widen or correct a case that was there is no new case.
+        is_new = given not in known and answer not in branches
+        is_input = quoted(given) and not _BASE_CASE.fullmatch(given)
+        return quoted(answer) and (not given or (is_new and is_input))
+
+    return any(feeds(*it) for it in after - before)
 
 
 def _answers(root: Node) -> Iterator[tuple[str, str]]:

@@ -117,8 +117,13 @@ class Scene:
         path, line = self.failing_line
         symbol = self.around(path, line)
         before = self.lines(path)[symbol.start_line - 1 if symbol else 0 : line - 1]
-        idle = re.compile(r"\s*(?:$|#|//|[)}\]]|.*(?:assert|expect\(|import|require|def |=> \{))")
-        return [it.strip()[:160] for it in before[-_TEST_LINES:] if not idle.match(it)]
+        idle = re.compile(
+            r"\s*(?:$|[#@]|//|[)}\]]|.*(?:assert|expect\(|import|require|def |=> \{))"
+        )
+        # Under a test's heading, pytest gives the values of its parameters.
+        given = re.findall(r"(?m)^(?!self )\w+ = [^<]*?$", self.printed.partition("def ")[0])
+        own = [it.strip() for it in before[-_TEST_LINES:] if not idle.match(it)]
+        return [it[:160] for it in (*given[:3], *own)]
 
     def around(self, path: Path, line: int) -> Symbol | None:
         """The outermost function that holds a line, else the innermost symbol."""
