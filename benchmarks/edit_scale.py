@@ -1,6 +1,8 @@
 """Does the cost of an edit depend on the size of the file, or of the project?
 
 python benchmarks/edit_scale.py commands   --help, and apply on 10,000 lines
+python benchmarks/edit_scale.py engine     CPU time of apply on 100 and 100,000 lines
+python benchmarks/edit_scale.py checkers   apply in each language, with and without its checker
 python benchmarks/edit_scale.py sizes      one request at three sizes; needs a model
 python benchmarks/edit_scale.py project    finding a symbol in a million lines
 """
@@ -59,6 +61,38 @@ def commands(folder: Path) -> None:
         print(f"{name}: median {statistics.median(run[0] for run in runs):.2f} s of {len(runs)}")
 
 
+def engine(folder: Path) -> None:
+    replace = "apply", "m.py", "replace", "split_bill", "--body", "-", "--dry-run"
+    for lines in (100, 100_000):
+        (folder / "m.py").write_text(module(lines))
+        seconds = []
+        for _ in range(5):
+            before = sum(os.times()[2:4])
+            timed(folder, *replace, stdin=TARGET.replace("total /", "2 * total /"))
+            seconds.append(sum(os.times()[2:4]) - before)
+        print(f"apply, {lines:,} lines: median {statistics.median(seconds):.2f} s of CPU, of 5")
+
+
+def checkers(folder: Path) -> None:
+    samples = {
+        "m.js": ("", "function f() {{\n  return {};\n}}", ""),
+        "m.ts": ("", "export function f() {{\n  return {};\n}}", ""),
+        "m.go": ("package m\n\n", "func f() int {{\n\treturn {}\n}}", ""),
+        "m.rs": ("", "pub fn f() -> i32 {{\n    {}\n}}", ""),
+        "M.java": ("class M {\n", "    int f() {{\n        return {};\n    }}", "\n}"),
+        "m.c": ("", "int f(void) {{\n    return {};\n}}", ""),
+    }
+    for file, (start, code, end) in samples.items():
+        (folder / file).write_text(f"{start}{code.format(0)}{end}\n")
+        replace = "apply", file, "replace", "M.f" if end else "f", "--body", "-", "--dry-run"
+        medians = []
+        for switch in "01":
+            os.environ["SUTURE_CHECKERS"] = switch
+            runs = [timed(folder, *replace, stdin=code.format(n))[0] for n in range(1, 6)]
+            medians.append(statistics.median(runs))
+        print(f"{file}: {medians[0]:.2f} s without, {medians[1]:.2f} s with; medians of 5")
+
+
 def sizes(folder: Path) -> None:
     # The first run loads the model and reads the prompt, so the others differ only in the file.
     for lines in (20, 100, 10_000, 100_000):
@@ -93,7 +127,7 @@ def project(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (commands, sizes, project)}
+    jobs = {job.__name__: job for job in (commands, engine, checkers, sizes, project)}
     if len(sys.argv) != 2 or sys.argv[1] not in jobs:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

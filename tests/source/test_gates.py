@@ -17,7 +17,7 @@ F = "def f(x):\n    return x\n"
         (F, "insert_after", "f", "print(1)", Gate.SHAPE, "add_statement"),
         (F, "add_statement", "f", F, Gate.SHAPE, "inside itself"),
         (F, "insert_after", "f", F, Gate.DUPLICATE, "f would be defined twice"),
-        (F, "add_import", "", "from os import f", Gate.DUPLICATE, "twice"),
+        (F, "add_import", "", "from os import sep as f", Gate.DUPLICATE, "twice"),
         ("import os\n" + F, "insert_after", "f", "os = 1", Gate.DUPLICATE, "twice"),
         (F, "replace", "f", "def f(x):\n    return y", Gate.UNDEFINED, "y is not defined in f"),
         (F + "def g(): y", "replace", "f", "def f(x): y", Gate.UNDEFINED, "y is not defined in f"),

@@ -1,8 +1,10 @@
 """Line diffs whose cost follows the size of the change, not of the file."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
+from typing import AnyStr
 
 # difflib is quadratic, so longer stretches are first split at a line that both sides hold once.
 _DIRECT = 400
@@ -122,3 +124,10 @@ def _marked(mark: str, lines: Sequence[str]) -> Iterator[str]:
     for line in lines:
         ended = line.endswith(("\n", "\r"))
         yield mark + line + ("" if ended else "\n\\ No newline at end of file\n")
+
+
+def shared_ends(old: AnyStr, new: AnyStr) -> tuple[int, int]:
+    """The lengths of the start, and of the end, that two texts share. They may overlap."""
+    sizes = range(1, min(len(old), len(new)) + 1)
+    head = bisect_left(sizes, True, key=lambda size: old[:size] != new[:size])
+    return head, bisect_left(sizes, True, key=lambda size: old[-size:] != new[-size:])

@@ -7,7 +7,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -92,11 +92,15 @@ def _remembered(checker: Checker, tree: Tree, after: Report) -> Report:
     file = tree.root.with_name(f"{checker.name}.json")
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         known = [Diagnostic(*each) for each in json.loads(file.read_bytes())[key]]
-        if {(d.file, d.message) for d in known} >= {(d.file, d.message) for d in after.diagnostics}:
+        if Counter(map(_text, known)) >= Counter(map(_text, after.diagnostics)):
             return Report(known)
     report = running.run(checker, tree)
     file.write_text(json.dumps({key: [astuple(each) for each in report.diagnostics]}))
     return report
+
+
+def _text(diagnostic: Diagnostic) -> tuple[str, str]:
+    return diagnostic.file, diagnostic.message
 
 
 class _Edit:
@@ -123,20 +127,28 @@ def _fresh(
 ) -> Iterator[Diagnostic]:
     """The errors that are new. One that a rename only respelled is not."""
     lost = {word for edit in edits.values() for word in edit.lost}
-    left = Counter((each.file, each.message) for each in before.diagnostics)
+    old = [
+        replace(each, line=edits[each.file].moved(each.line)) if each.file in edits else each
+        for each in before.diagnostics
+    ]
+    stayed = set(old) & set(after.diagnostics)
+    known = {(each.file, each.message) for each in old}
+    left = Counter((each.file, each.message) for each in old if each not in stayed)
     respelled = Counter(
-        (d.file, edits[d.file].moved(d.line) if d.file in edits else d.line, _form(d.message))
-        for d in before.diagnostics
-        if not lost.isdisjoint(re.findall(r"\w+", d.message))
+        (each.file, each.line, _form(each.message))
+        for each in old
+        if each not in stayed and not lost.isdisjoint(re.findall(r"\w+", each.message))
     )
     for each in after.diagnostics:
         said, place = (each.file, each.message), (each.file, each.line, _form(each.message))
+        if each in stayed:
+            continue
         if left[said] > 0:
             left[said] -= 1
         elif respelled[place] > 0:
             respelled[place] -= 1
-        elif said not in left or not re.search(checker.follows, each.message):
-            yield each  # and not one more use of what the checker couldn't find before
+        elif said not in known or not re.search(checker.missing, each.message):
+            yield each  # and not one more use of a dependency that the checker can't find
 
 
 def _form(message: str) -> str:
@@ -151,7 +163,7 @@ def _compare(
     gaps = {d.file for d in after.diagnostics if blind and re.search(checker.missing, d.message)}
     gaps |= {d.file for d in before.diagnostics if blind and re.search(checker.follows, d.message)}
     # A checker may stop at an error. Once that is mended, it reports old ones that lay beyond.
-    mended = bool(before.diagnostics) and not set(_texts(before)) & set(_texts(after))
+    mended = bool(before.diagnostics) and not set(_forms(before)) & set(_forms(after))
     errors, unsure, unused = [], [], []
     for each in _fresh(checker, before, after, edits):
         edit = edits.get(each.file)
@@ -180,7 +192,7 @@ def _compare(
     return [], warnings
 
 
-def _texts(report: Report) -> Iterator[tuple[str, str]]:
+def _forms(report: Report) -> Iterator[tuple[str, str]]:
     return ((each.file, _form(each.message)) for each in report.diagnostics)
 
 
@@ -196,7 +208,7 @@ def _listing(heading: str, found: Sequence[Diagnostic], edits: Mapping[str, _Edi
     for each in found[:_LISTED]:
         text = edits[each.file].new[each.line - 1 : each.line] if each.file in edits else []
         quoted = f" In `{text[0].strip()[:120]}`" if text and text[0].strip() else ""
-        lines.append(f"  {each.file}:{each.line}: {each.message.rstrip('.')}.{quoted}")
+        lines.append(f"  {each.file}:{each.line}: {each.message.rstrip('.;')}.{quoted}")
     if len(found) > _LISTED:
         lines.append(f"  and {len(found) - _LISTED} more")
     return "\n".join(lines)

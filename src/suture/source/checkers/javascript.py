@@ -25,7 +25,7 @@ _LOOSE = {
 _GLOBALS = "__dirname|__filename|global|globalThis|Buffer|exports|(?:set|clear)Immediate|expect|vi"
 _FAILS = (
     rf"^TS(?:2304|2552|2662|2663): Cannot find name '(?!(?:{_GLOBALS}|jest|(?:before|after)\w*)')"
-    r"|^TS(?:1192|2305|2448|2449|2459|2588|2613|2614|2724|18004)|^TS2307: [^']*'\.[^']*js'"
+    r"|^TS(?:1192|2305|2440|2448|2449|2459|2588|2613|2614|2724|18004)|^TS2307: [^']*'\.[^']*js'"
 )
 
 
@@ -104,8 +104,11 @@ def _tsc(tree: Tree, config: Path, near: Path, only: str = "") -> Job:
     # The project's own settings would send these to the user's folders, through a link.
     command += ["--generateTrace", "null"]
     installed = any((folder / "node_modules").is_dir() for folder in folders)
-    lacking = not installed and bool(tree.nearest(near, "package.json"))
-    return Job(command, tree.root, blind=lacking or config.parent == tree.scratch, only=only)
+    lacking = not installed and config.parent != tree.scratch
+    blind = config.parent == tree.scratch or (lacking and bool(tree.nearest(near, "package.json")))
+    # Type packages that can't be found would stop it before it looks at any code.
+    command += ["--types", "null"] if lacking else []
+    return Job(command, tree.scratch, blind=blind, only=only)
 
 
 checker = Checker(

@@ -114,7 +114,7 @@ def _diagnostic(error: re.Match[str], job: Job, tree: Tree) -> Diagnostic | None
     """None for an error elsewhere, whose text could show a file that the user didn't offer."""
     piped = job.stdin and next(iter(job.covers))
     name = _name(piped or error["file"], job, tree)
-    message = f"{error['message']} {error.groupdict().get('more') or ''}"
+    message = ": ".join(filter(None, [error["message"], error.groupdict().get("more")]))
     return Diagnostic(name, int(error["line"]), _tidy(message, tree), job.tool) if name else None
 
 

@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import tree_sitter_javascript
 from tree_sitter import Node
 
+from suture.source.languages.base import Files
 from suture.source.treesitter.grammar import Declaration, Grammar, child, field, named, text_of
 from suture.source.treesitter.language import TreeSitter
 
@@ -23,6 +25,8 @@ _KINDS = {
 }
 _SIGNATURES = ("function_signature", "method_signature", "abstract_method_signature")
 _FIELDS = ("field_definition", "public_field_definition", "property_signature")
+_CLAUSE = re.compile(r"""^import\s+(?!type\b)([^;'"]*?)\bfrom\s*["']""", re.MULTILINE)
+_LOCAL = re.compile(r"(?<![\w$])(?<!type )([\w$]+)\s*[,}]")
 _REQUIRE = re.compile(r"(?:const|let|var)\s[^=]+=\s*require\([^()]*\)[\w.]*;?")
 
 
@@ -130,6 +134,18 @@ def _shares(home: Path, other: Path, text: str, name: str) -> bool:
     return False
 
 
+def _hidden(path: Path, old: str, new: str, files: Files) -> Iterator[tuple[str, str]]:
+    """New imports of a name that the file declares itself."""
+    before, after = (
+        {name for clause in _CLAUSE.findall(text) for name in _LOCAL.findall(clause + ",")}
+        for text in (old, new)
+    )
+    declares = r"^(?:export )?(?:default )?(?:async )?(?:function\*?|class|const|let|var|enum) +"
+    for name in after - before:
+        if re.search(rf"{declares}{re.escape(name)}(?![\w$])", new, re.MULTILINE):
+            yield name, f"the file's own {name}"
+
+
 grammar = Grammar(
     name="JavaScript",
     load=tree_sitter_javascript.language,
@@ -160,6 +176,7 @@ grammar = Grammar(
     doubtful=("export_specifier", "jsx_opening_element", "jsx_self_closing_element"),
     kept_prefix=r"export\s+(?:default\s+)?",
     stub=r"throw new Error\(.[Nn]ot implemented\W*\)",
+    hidden=_hidden,
     optional_semicolons=True,
     unit="  ",
     shares=_shares,

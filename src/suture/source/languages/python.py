@@ -1,5 +1,6 @@
 """Python, through the running interpreter's own parser."""
 
+import contextlib
 import re
 import tokenize
 from collections.abc import Collection, Iterable, Sequence
@@ -33,12 +34,15 @@ class Python:
     def edit(
         self, document: Document, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]
     ) -> str:
-        if module := _parsed(document):
-            return edits.edit(module, op, target, code, allow)
+        with contextlib.suppress(Unparsable):
+            return edits.edit(parse_document(document), op, target, code, allow)
         return fallback.edit(document, op, target, code, allow)
 
     def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
-        return gates.check(old, new) if _parsed(old) else fallback.problems(old, new)
+        for _ in range(2):  # in a very long file, either version may turn out broken on the way
+            with contextlib.suppress(Unparsable):
+                return gates.check(old, new)
+        return fallback.problems(old, new)
 
     def broken_uses(self, draft: Draft, path: Path, old: Document, new: Document) -> list[Problem]:
         before, after = (_parsed(each) or fallback.module(each) for each in (old, new))

@@ -47,12 +47,11 @@ def _check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[
         old_tree, new_tree = pruned(old, new)
         _compile(new_tree, new, old_tree, old)
         undefined, unsure = _undefined(old, old_tree, new, new_tree, new_file.name)
-        return [
-            *_placeholders(old, new),
-            *_duplicates(old, new),
-            *_hidden(old, new),
-            *undefined,
-        ], unsure
+        for name in sorted(_imported_late(new_tree) - _imported_late(old_tree)):
+            message = f"{name} is used above its import, in the same function. Import it first."
+            undefined.append(Problem(Gate.UNDEFINED, message, name))
+        found = [*_placeholders(old, new), *_duplicates(old, new), *_hidden(old, new)]
+        return [*found, *undefined], unsure
     except SyntaxError as error:
         where = describe(error, new_file.text)
         return [policy.syntax_error(new_file.name, where)], []
@@ -105,6 +104,21 @@ def _undefined(
         else:
             unsure[name] = f"{name}{where} is defined only if an `import *` provides it."
     return list(problems.values()), list(unsure.values())
+
+
+def _imported_late(tree: ast.Module) -> set[str]:
+    """An import makes its name local to the whole function, and so hides an outer one above it."""
+    found = set()
+    for function in (node for node in ast.walk(tree) if isinstance(node, Function)):
+        own = (node for node in function.body if isinstance(node, imports.Import))
+        for name in {imports.bound_name(alias) for node in own for alias in node.names}:
+            for node in function.body:
+                parts = [] if isinstance(node, Function) else list(ast.walk(node))
+                if name in (imports.bound_name(n) for n in parts if isinstance(n, ast.alias)):
+                    break
+                if any(isinstance(n, ast.Name) and n.id == name for n in parts):
+                    found.add(name)
+    return found
 
 
 def _module_names(result: checker.Checker) -> set[str]:
@@ -223,12 +237,11 @@ def _keeps_reading(old: Module, new: Module, name: str) -> bool:
 
 def _placeholders(old: Module, new: Module) -> Iterator[Problem]:
     removed, added = diffs.changed_lines(old.lines, new.lines)
-    texts = {"\n".join(old.lines[s.start_line - 1 : s.end_line]) for s in old.symbols}
     stubs = {
         each.symbol.label: "..."
         for each in new.definitions
         if "..." in (text := new.text[each.symbol.start : each.symbol.end])
-        and text not in texts
+        and text not in old.text
         and each.symbol.role != "overload"
         and _is_stub(each.node)
     }

@@ -4,11 +4,17 @@ This finds an import of a name that its module lacks, and a cycle that fails on 
 """
 
 import ast
+import importlib
 import re
 import sys
+import sysconfig
+import warnings
 from collections.abc import Iterator
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 
+from suture.source import policy
 from suture.source.languages.base import Files
 from suture.source.model import Gate, Problem
 from suture.source.python.imports import Import, bound_name, origin
@@ -16,31 +22,51 @@ from suture.source.python.module import Module, bound_names, parse
 
 _MAX_MODULES = 60
 _OPEN_ENDED = re.compile(r"import \*|__getattr__|globals\(\)|vars\(\)|sys\.modules|exec\(|_convert")
-Failure = tuple[Path, str, Path, bool]
-"""Who imports which name from where, and whether it is defined there, but too late."""
+_ACT_ON_IMPORT = {"antigravity", "this", "idlelib", "turtledemo", "test", "__main__", "__phello__"}
+Failure = tuple[Path, str, Path]
+"""Who imports which name from where, before it is defined there."""
 
 
 def problems(path: Path, old: Module, new: Module, files: Files) -> Iterator[Problem]:
-    added = {ast.dump(n) for n in _imports(new)} - {ast.dump(n) for n in _imports(old)}
-    if not added or path.suffix != ".py":
-        return
+    known = {(origin(node), ast.unparse(alias)) for node in _imports(old) for alias in node.names}
+    added = [
+        (origin(node), alias)
+        for node in _imports(new)
+        for alias in node.names
+        if (origin(node), ast.unparse(alias)) not in known
+    ]
+    if added and path.suffix == ".py":
+        yield from _on_loading(path, files)
+        for source, alias in added:
+            yield from _by_name(path, source, alias, old, _Loader(files, edited=True))
+
+
+def _by_name(
+    path: Path, source: str, alias: ast.alias, old: Module, loader: "_Loader"
+) -> Iterator[Problem]:
+    name = bound_name(alias)
+    if source and alias.name != "*" and loader.offers(path, source, alias.name) is False:
+        message = f"{source} has no {alias.name}. Import a name that exists, or add it first."
+        yield Problem(Gate.UNDEFINED, message, name)
+    for star in (origin(node) for node in _imports(old) if node.names[0].name == "*"):
+        used = source and star != source and re.search(rf"(?<![\w.]){re.escape(name)}\b", old.text)
+        if used and loader.offers(path, star, name):
+            yield policy.hides(name, f"the {name} of `from {star} import *`")
+
+
+def _on_loading(path: Path, files: Files) -> Iterator[Problem]:
     after = _Loader(files, edited=True)
     after.start(path)
     entries = [path, *after.importers(path)[:5]]
     if not (failures := {f for entry in entries for f in _Loader(files, True).start(entry)}):
         return
     failures -= {f for entry in entries for f in _Loader(files, False).start(entry)}
-    for user, name, home, late in sorted(failures):
-        if late:
-            message = (
-                f"{user.name} and {home.name} would import each other, and {name} is not yet "
-                "defined when it is needed. Import inside the function that uses it."
-            )
-            yield Problem(Gate.UNDEFINED, message)
-            return
-        if user == path:
-            message = f"{home.name} defines no {name}. Import a name that it has, or add it first."
-            yield Problem(Gate.UNDEFINED, message, name)
+    for user, name, home in sorted(failures)[:1]:
+        message = (
+            f"{user.name} and {home.name} would import each other, and {name} is not yet "
+            "defined when it is needed. Import inside the function that uses it."
+        )
+        yield Problem(Gate.UNDEFINED, message)
 
 
 def _imports(module: Module) -> list[Import]:
@@ -93,21 +119,25 @@ class _Loader:
         if not (home := self._module(user, origin(node))):
             return
         for name in (alias.name for alias in node.names if alias.name != "*"):
-            below = home.parent / name
-            if home.name == "__init__.py" and (found := self._find(below)):
-                self._load(found)
-            elif home.name == "__init__.py" and (
-                below.exists() or any(home.parent.glob(f"{name}.*"))
-            ):
-                continue  # a folder with no `__init__.py`, or a compiled module
+            if home.name == "__init__.py" and (below := self._find(home.parent / name)):
+                self._load(below)
             elif name in self._pending.get(home, ()):
-                self._failures.add((user, name, home, True))
-            elif not name.startswith("__") and self._lacks(home, name):
-                self._failures.add((user, name, home, False))
+                self._failures.add((user, name, home))
 
-    def _lacks(self, home: Path, name: str) -> bool:
-        text = self._text(home) or ""
-        return not re.search(rf"\b{name}\b", text) and not _OPEN_ENDED.search(text)
+    def offers(self, user: Path, dotted: str, name: str) -> bool | None:
+        """Whether a module has a name. None if that can't be told, as of an installed package."""
+        if home := self._module(user, dotted):
+            text, below = self._text(home) or "", home.parent / name
+            if home.name == "__init__.py" and (self._find(below) or _may_exist(below)):
+                return None
+            unsure = name.startswith("__") or _OPEN_ENDED.search(text)
+            return True if re.search(rf"\b{name}\b", text) else None if unsure else False
+        if level := len(dotted) - len(dotted.lstrip(".")):
+            stem = user.parents[min(level, len(user.parents)) - 1].joinpath(*dotted.split("."))
+            return None if _may_exist(stem) else False
+        top = dotted.partition(".")[0]
+        own = any(self._find(folder / top) for folder in (user.parent, self._root))
+        return _in_library(dotted, name) if top in sys.stdlib_module_names and not own else None
 
     def _module(self, user: Path, dotted: str) -> Path | None:
         """Load a module and the packages above it. None if it isn't the project's."""
@@ -131,6 +161,29 @@ class _Loader:
     def _find(self, stem: Path) -> Path | None:
         choices = (stem / "__init__.py", stem.parent / f"{stem.name}.py")
         return next((each for each in choices if self._text(each) is not None), None)
+
+
+def _may_exist(stem: Path) -> bool:
+    """A folder with no `__init__.py`, a compiled module, or one that the build generates."""
+    return stem.exists() or any(stem.parent.glob(f"{stem.name}.*")) or stem.name.startswith("_")
+
+
+def _in_library(dotted: str, name: str) -> bool | None:
+    """Asks the standard library of the Python that runs suture. No project code is loaded."""
+    if not _ACT_ON_IMPORT.isdisjoint(dotted.split(".")):
+        return None
+    top = dotted.partition(".")[0]
+    found = PathFinder.find_spec(top)
+    library = (sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED") or "\0")
+    if found and not (found.origin or "").startswith(library):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = importlib.import_module(dotted)
+            is_package = hasattr(module, "__path__")
+            return hasattr(module, name) or bool(is_package and find_spec(f"{dotted}.{name}"))
+    except ImportError:  # another platform's
+        return None
 
 
 def _bound(node: ast.stmt) -> list[str]:

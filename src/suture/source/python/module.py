@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 
 from suture.errors import Refused
@@ -15,6 +15,7 @@ from suture.source import names
 from suture.source.document import Document
 from suture.source.layout import indent_of
 from suture.source.model import Symbol
+from suture.source.python import lazy
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Block = Function | ast.ClassDef
@@ -26,6 +27,8 @@ TOO_DEEP = (
     "and about 300 operators in one chain."
 )
 _ONLY_A_COMMENT_FOLLOWS = re.compile(r"[ \t\f]*;?[ \t\f]*(#.*)?")
+_BROKEN: set[int] = set()
+"""The hashes of long texts that turned out not to parse."""
 
 
 class Unparsable(Refused):
@@ -73,7 +76,23 @@ def describe(error: SyntaxError, text: str, offset: int = 0) -> str:
 
 @lru_cache(maxsize=6)
 def parse(text: str) -> "Module":
-    return Module(text, parse_tree(text))
+    """Of a very long text, a syntax error inside a function shows only later, as `Unparsable`."""
+    is_long = text.count("\n") >= lazy.MIN_LINES and hash(text) not in _BROKEN
+    tree = lazy.outline(text, parse_tree, partial(_parse_rest, text)) if is_long else None
+    return Module(text, tree or parse_tree(text))
+
+
+def _parse_rest(text: str) -> ast.Module:
+    try:
+        return parse_tree(text)
+    except SyntaxError as error:
+        _BROKEN.add(hash(text))
+        parse.cache_clear()
+        raise Unparsable(
+            f"A file is not valid Python: {describe(error, text)}. Fix that first."
+        ) from None
+    except RecursionError:
+        raise Refused(f"A file {TOO_DEEP}") from None
 
 
 def parse_document(document: Document) -> "Module":
@@ -128,7 +147,7 @@ def inner_blocks(node: ast.stmt) -> list[list[ast.stmt]]:
     while isinstance(node, ast.If) and len(node.orelse) == 1 and isinstance(node.orelse[0], ast.If):
         blocks.append(node.body)
         node = node.orelse[0]
-    parts = vars(node)
+    parts = vars(node)  # `hasattr` has seen to it that the body is there
     blocks += [parts["body"], *(handler.body for handler in parts.get("handlers", ()))]
     return [*blocks, *(parts[arm] for arm in ("orelse", "finalbody") if parts.get(arm))]
 
@@ -151,6 +170,7 @@ class Module:
     def __init__(self, text: str, tree: ast.Module) -> None:
         self.text = text
         self.tree = tree
+        self._final_lines: dict[ast.stmt, int] = {}
         self.lines = text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
 
@@ -205,8 +225,13 @@ class Module:
 
     def final_line(self, node: ast.stmt) -> int:
         """Comments that close a block, indented under it, included."""
+        if node not in self._final_lines:
+            self._final_lines[node] = self._final_line(node)
+        return self._final_lines[node]
+
+    def _final_line(self, node: ast.stmt) -> int:
         last = last_line(node)
-        if not inner_blocks(node):
+        if not isinstance(node, Block) and not inner_blocks(node):
             return last
         depth = len(self.indent(node))
         for number in range(last + 1, len(self.lines) + 1):
@@ -261,7 +286,7 @@ class Module:
             head = self.text[start : min(end, start + 80)].partition("\n")[0]
             return head if start + len(head) == end else f"{head} ..."
         line = self.lines[node.lineno - 1].strip()
-        if line.endswith(":") and "#" not in line and node.body[0].lineno == node.lineno + 1:
+        if line.endswith(":") and "#" not in line and lazy.body_line(node) == node.lineno + 1:
             return line[:-1]
         header = type(node)(**{**vars(node), "body": [ast.Pass()], "decorator_list": []})
         try:
@@ -278,7 +303,8 @@ def _statements(
         if isinstance(node, Block):
             yield Statement(node, block, scope, owner, branch)
             inner = f"{scope}.{node.name}" if scope else node.name
-            yield from _statements(node.body, inner, node, (*branch, (node.lineno, 0)))
+            if not lazy.is_unread(node):
+                yield from _statements(node.body, inner, node, (*branch, (node.lineno, 0)))
             continue
         if not local:
             yield Statement(node, block, scope, owner, branch)

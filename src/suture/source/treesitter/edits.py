@@ -28,6 +28,8 @@ def edit(old: Parsed, op: Op, target: Symbol | None, code: str, allow: Collectio
             f"The {old.grammar.name} grammar can't tell where {item.names[0]} ends, on line "
             f"{old.line(item.end)}. Edit it as text."
         )
+    if op is Op.ADD_IMPORT:
+        old = imports.unconditional(old, code)
     own = (item.start, item.end) if item else (0, 0)
     text = _edited(old, op, target, code, allow)
     if not (node := neighbours.disturbed(old, parse(old.grammar, text), own)):
@@ -142,8 +144,8 @@ def _beside(old: Parsed, item: Item, op: Op, code: str, allow: Collection[Gate])
 def _add_to_file(old: Parsed, code: str, check: Check) -> str:
     line = len(old.text.rstrip().split("\n")) if old.text.strip() else 0
     last = [node for node in _code_in(old.root) if node.type != ";"][-1:]
-    if last and last[0].type == "preproc_ifdef" and len(_code_in(old.root)) == 1:
-        return _put(old, old.line(old.span(last[0])[1]) - 1, code, "", check, (1, 1))  # a guard
+    if imports.include_guard(old):
+        return _put(old, old.line(old.span(last[0])[1]) - 1, code, "", check, (1, 1))
     if last and text_of(last[0]).startswith(("module.exports", "mod tests")):
         item = next((each for each in old.items if each.node == last[0]), None)
         line = old.line(item.start if item else old.span(last[0])[0]) - 1

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from suture.source import layout, policy
 from suture.source.treesitter.fragment import placed
-from suture.source.treesitter.grammar import child, is_comment, text_of
+from suture.source.treesitter.grammar import child, field, is_comment, text_of
 from suture.source.treesitter.parsed import Parsed, parse
 from suture.source.treesitter.shape import is_import
 
@@ -40,20 +40,38 @@ def _plain(statement: str) -> str:
     return re.sub(r"[\s;]", "", statement).replace("'", '"')
 
 
+def include_guard(parsed: Parsed) -> Node | None:
+    """The `#ifndef X`, `#define X` and `#endif` around the whole of a C header."""
+    nodes = [node for node in parsed.root.named_children if not is_comment(node)]
+    if len(nodes) != 1 or nodes[0].type != "preproc_ifdef" or field(nodes[0], "alternative"):
+        return None
+    return nodes[0] if child(nodes[0], "#ifndef") else None
+
+
 def _top_level(old: Parsed) -> list[Node]:
-    nodes = [node for node in old.root.named_children if not is_comment(node)]
-    guarded = len(nodes) == 1 and nodes[0].type == "preproc_ifdef"
-    return [n for n in nodes[0].named_children[1:] if not is_comment(n)] if guarded else nodes
+    guard = include_guard(old)
+    nodes = guard.named_children[1:] if guard else old.root.named_children
+    return [node for node in nodes if not is_comment(node)]
+
+
+def unconditional(old: Parsed, code: str) -> Parsed:
+    """The file, less the `#[cfg(...)]` of each import that `code` asks for."""
+    for node in reversed(old.root.named_children):
+        asked = node.type in old.grammar.imports and _plain(text_of(node)) in map(
+            _plain, code.split(";")
+        )
+        if asked and (condition := _condition(node)):
+            start, end = old.span(condition)
+            return unconditional(
+                parse(old.grammar, old.text[:start] + old.text[end:].lstrip()), code
+            )
+    return old
 
 
 def _add_one(old: Parsed, statement: str) -> str:
     nodes = _top_level(old)
     present = [node for node in nodes if is_import(old.grammar, node)]
     same = next((node for node in present if _plain(text_of(node)) == _plain(statement)), None)
-    if same and (condition := _condition(same)):
-        start, end = old.span(condition)
-        rest = old.text[:start] + old.text[end:].lstrip()
-        return _add_one(parse(old.grammar, rest), statement)
     specs = [spec for node in present for spec in _specs(node)]
     limit = _first_use(old, nodes, statement)
     if same and old.span(same)[0] > limit and old.grammar.name == "C":
@@ -70,13 +88,14 @@ def _add_one(old: Parsed, statement: str) -> str:
 
 
 def _placed(old: Parsed, nodes: list[Node], statement: str, limit: int) -> str:
-    if leading := [n for n in nodes if old.span(n)[0] < limit and _comes_early(old, n)]:
+    leading = [node for node in nodes if old.span(node)[0] < limit and _comes_early(old, node)]
+    if any(not _OPENS.match(text_of(node)) for node in leading):
         return layout.insert(old.text, _last_line(old, leading[-1]), statement)
     return layout.insert(old.text, _below_preamble(old, nodes), statement, 1, 1)
 
 
 def _comes_early(old: Parsed, node: Node) -> bool:
-    return is_import(old.grammar, node) or bool(_SETS_UP.match(text_of(node)))
+    return is_import(old.grammar, node) or any(p.match(text_of(node)) for p in (_SETS_UP, _OPENS))
 
 
 def _condition(node: Node) -> Node | None:

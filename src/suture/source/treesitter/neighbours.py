@@ -18,7 +18,7 @@ _MAY_CONTINUE = re.compile(r"^[ \t]*([\[(`+\-/*<])(?![/*]).*", re.MULTILINE)
 
 def disturbed(old: Parsed, new: Parsed, own: tuple[int, int]) -> Node | None:
     """A node of `old` next to one operation's edit, and outside `own`, that now reads otherwise."""
-    head, tail = diffs.common_ends(old.text, new.text)
+    head, tail = diffs.shared_ends(old.text, new.text)
     start, end = head, len(old.text) - tail
     if own[0] < own[1]:
         start, end = min(start, own[0]), max(end, own[1])
@@ -40,12 +40,12 @@ def _around(parsed: Parsed, start: int, end: int) -> Iterator[Node]:
             first, last = parsed.span(node)
             if is_comment(node) or node.type in parsed.grammar.attributes or node.has_error:
                 continue
-            if node.type in _OPEN_LISTS or (first < start < last) or (first < end < last):
+            is_cut = last > start and first < end and (first < start or last > end)
+            if is_cut or node.type in _OPEN_LISTS:
                 waiting.append(node)
-            elif last <= start:
-                before.append(node)
-            elif first >= end:
-                after.append(node)
+                continue
+            before += [node] * (last <= start)
+            after += [node] * (first >= end)
         yield from (node for node in (*before[-1:], *after[:1]) if _is_statement(node))
 
 

@@ -1,0 +1,205 @@
+"""The language's own checker, for real. `.ci/run` installs each one."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from support.projects import make, suture
+
+from suture.source.checkers import running
+from suture.source.model import Gate, GateRefused, Op
+
+# Taken before each test gets an empty home: rustup keeps the compiler there.
+RUSTUP = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+GO = {"go.mod": "module d\n\ngo 1.21\n"}
+CARGO = {"Cargo.toml": '[package]\nname = "my-d"\nversion = "0.1.0"\nedition = "2021"\n'}
+TS = {
+    "tsconfig.json": '{"compilerOptions": {"strict": true, "lib": ["es5"], "skipLibCheck": true}}'
+}
+C = {"m.c": "int f(void) { return 1; }\n"}
+
+
+@pytest.fixture(autouse=True)
+def _checkers(home, monkeypatch):
+    monkeypatch.delenv("SUTURE_CHECKERS")
+    monkeypatch.setenv("RUSTUP_HOME", RUSTUP)
+
+
+def needs(tool):
+    return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not installed")
+
+
+def case(tool, *values):
+    return pytest.param(*values, marks=needs(tool), id=tool)
+
+
+def replaced(project, file, name, code, allow=()):
+    draft = project.draft(allow)
+    draft.edit(file, Op.REPLACE, name, code)
+    return draft.check()
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "code", "where"),
+    [
+        case(
+            "tsc",
+            {"l.ts": "export function f() {}\n", "m.ts": "import { f } from './l';\nf();\n", **TS},
+            "f",
+            "function f(a: 1) {}",
+            "m.ts:2",
+        ),
+        case(
+            "tsc",
+            {"m.js": "function f() {}\n"},
+            "f",
+            "function f() { process.a(nope); }",
+            "^[^']*'nope'[^']*$",
+        ),
+        case(
+            "node", {"m.mjs": "function f() {}\n"}, "f", "function f() { let a; let a; }", "already"
+        ),
+        case(
+            "go",
+            {
+                "a/a.go": "package a\nfunc F() {}\n",
+                "b.go": 'package d\nimport "d/a"\nvar _ func() = a.F\n',
+                **GO,
+            },
+            "F",
+            "func F(int) {}",
+            "b.go:3",
+        ),
+        case(
+            "rustc",
+            {"src/lib.rs": "pub fn f() {}\n", "src/main.rs": "fn main() { my_d::f() }\n", **CARGO},
+            "f",
+            "fn f() {}",
+            "main.rs:1",
+        ),
+        case(
+            "javac",
+            {
+                "A.java": "class A {\n  void f() {}\n}\n",
+                "B.java": "import gone.X;\nclass B {{ new A().f(); }}\n",
+            },
+            "A.f",
+            "void f(int a) {}",
+            "B.java:2",
+        ),
+        case(
+            "cc",
+            {
+                "inc/a.h": "int f(void);\n",
+                "src/m.c": '#include "a.h"\nint g(void) { return f(); }\n',
+            },
+            "f",
+            "int f(int);",
+            "m.c:2",
+        ),
+    ],
+)
+def test_an_error_that_a_change_brings_in_is_refused(tmp_path, files, name, code, where):
+    project = make(tmp_path, files)
+    before = sorted(tmp_path.rglob("*"))
+    with pytest.raises(GateRefused, match=where) as refusal:
+        replaced(project, next(iter(files)), name, code)
+    assert [problem.gate for problem in refusal.value.problems] == [Gate.CHECKER]
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "code"),
+    [
+        case(
+            "tsc",
+            {"m.ts": "import e from 'gone';\nexport const f = e;\n", **TS},
+            "f",
+            "const f = e((a) => a);",
+        ),
+        case(
+            "go",
+            {"m.go": 'package d\nimport "example.com/b"\nvar F = b.X\n', **GO},
+            "F",
+            "var F = b.Y",
+        ),
+        case("rustc", {"m.rs": "use gone::A;\npub fn f() {}\n"}, "f", "pub fn f() { gone::b() }"),
+        case("cc", {"m.c": "int f;\nint g = nope;\n"}, "f", "int f =\n    2;"),
+    ],
+)
+def test_old_errors_and_missing_dependencies_block_nothing(tmp_path, files, name, code):
+    change = replaced(make(tmp_path, files), next(iter(files)), name, code)
+    assert change.files and "only partly checked" in change.warnings[-1]
+
+
+@needs("cc")
+def test_the_old_version_is_checked_once_and_only_if_needed(tmp_path, monkeypatch):
+    runs, run = [], running.run
+    monkeypatch.setattr(running, "run", lambda *given: runs.append(1) or run(*given))
+    assert not replaced(make(tmp_path, C), "m.c", "f", "int f(void) { return 2; }").warnings
+    assert len(runs) == 1
+    project = make(tmp_path, {"m.c": "int f;\nint g = nope;\n"})
+    for value in "12":
+        replaced(project, "m.c", "f", f"int f = {value};")
+    assert len(runs) == 4
+
+
+@needs("cc")
+def test_an_error_that_is_only_respelled_is_not_new(tmp_path):
+    draft = make(tmp_path, {"m.c": "int a(void);\nchar a(void);\n"}).draft([Gate.USES])
+    draft.write("m.c", "int b(void);\nchar b(void);\n")
+    assert not any("Allowed" in warning for warning in draft.check().warnings)
+
+
+@needs("cc")
+def test_a_person_can_override_the_checker_and_a_quick_check_skips_it(tmp_path):
+    project, code = make(tmp_path, C), "int f(void) { return x; }"
+    assert "Allowed" in replaced(project, "m.c", "f", code, [Gate.CHECKER]).warnings[0]
+    draft = project.draft()
+    draft.edit("m.c", Op.REPLACE, "f", code)
+    assert draft.check(quick=True).files
+
+
+@needs("go")
+def test_a_go_import_may_be_added_before_its_use(tmp_path):
+    draft = make(tmp_path, {"m.go": "package d\n", **GO}).draft()
+    draft.edit("m.go", Op.ADD_IMPORT, code='import "unicode/utf8"')
+    assert "until it is used" in draft.check().warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("script", "why"), [(None, "not installed"), ("exit 3", "cc failed"), ("/bin/sleep 9", "took")]
+)
+def test_a_change_that_could_not_be_checked_says_so(tmp_path, home, monkeypatch, script, why):
+    project = make(tmp_path, C)
+    if script:
+        (home / "cc").write_text(f"#!/bin/sh\n{script}\n")
+        (home / "cc").chmod(0o755)
+    monkeypatch.setenv("PATH", str(home))
+    monkeypatch.setattr(running, "SECONDS", 0.2 if why == "took" else 30)
+    [warning] = replaced(project, "m.c", "f", "int f(void) { return 2; }").warnings
+    assert "Only the syntax of m.c" in warning and why in warning
+
+
+def test_a_checker_in_the_project_runs_only_once_it_is_trusted(tmp_path, home, monkeypatch):
+    make(tmp_path, {**C, "bin/cc": f"#!/bin/sh\n: > '{home}/ran'\n"})
+    (tmp_path / "bin/cc").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    edit = "apply", "m.c", "add_member", "--body", "-", "--dry-run"
+    assert "suture trust" in suture(tmp_path, *edit, stdin="int a;").stderr
+    assert not (home / "ran").exists()
+    suture(tmp_path, "trust")
+    suture(tmp_path, *edit, stdin="int a;")
+    assert (home / "ran").exists()
+
+
+@needs("cargo")
+@pytest.mark.parametrize("trusted", [False, True])
+def test_a_build_script_runs_only_in_a_trusted_project(tmp_path, home, trusted):
+    script = f'fn main() {{ std::fs::write("{home}/ran", "").unwrap(); }}\n'
+    project = make(tmp_path, {**CARGO, "build.rs": script, "src/lib.rs": "pub fn f() {}\n"})
+    project.trusted = lambda _: trusted
+    assert not replaced(project, "src/lib.rs", "f", "pub fn f(_: u8) {}").warnings
+    assert (home / "ran").exists() == trusted
+    assert not (tmp_path / "Cargo.lock").exists()
