@@ -81,7 +81,7 @@ def test_a_special_case_is_rejected_and_the_body_is_then_hidden(tmp_path):
 def test_a_failed_search_tries_nothing_twice_and_says_where_the_fault_is(tmp_path):
     with pytest.raises(NotFixed, match=r"probably in:\n  m\.py:1 shout") as failure:
         fixed(
-            tmp_path, {"m.py": SHOUT, "test_m.py": SHOUT_TEST}, replies=["    return text * 2"] * 20
+            tmp_path, {"m.py": SHOUT, "test_m.py": SHOUT_TEST}, replies=["    return text * 2"] * 30
         )
     assert (failure.value.tried["mend"], failure.value.tried["afresh"]) == (1, 0)
 
@@ -116,6 +116,18 @@ def test_a_named_test_is_fixed_alone(tmp_path):
     found, _ = fixed(tmp_path, TWO_BUGS, UNITTEST, request="look at test_b.")
     assert added(found) == ["return max(n, 9)"]
     assert "Failing before and after: test_m.T.test_a." in found.evidence
+
+
+def test_a_forgotten_standard_module_is_imported(tmp_path):
+    code = "def root(x):\n    return math.sqrt(x)\n"
+    found, _ = fixed(tmp_path, {"m.py": code, "test_m.py": "import m\nassert m.root(4) == 2"})
+    assert added(found)[0] == "import math"
+
+
+def test_a_change_that_breaks_a_docstring_example_is_not_kept(tmp_path):
+    code = SHOUT.replace('mark."""', """mark. shout('') gives ''.\"\"\"""")
+    with pytest.raises(ModelError):
+        fixed(tmp_path, {"m.py": code, "test_m.py": SHOUT_TEST}, replies=[GOOD, ModelError("")])
 
 
 def test_a_loop_that_never_ends_is_fixed(tmp_path):

@@ -1,5 +1,7 @@
 """One failing test: where its fault may be, what a model is told of it, and who passes it."""
 
+import contextlib
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -137,6 +139,16 @@ class Case:
             *(f"At: {it}" for it in at[:1]),
             *lines[:1],
         ]
+
+    def with_missing_import(self, suspect: Suspect) -> str:
+        """The file's text, if the failure is the name of a standard module that isn't imported."""
+        missing = re.search(r"NameError: name '(\w+)'", self.scene.printed)
+        if not missing or missing[1] not in sys.stdlib_module_names or suspect.path.suffix != ".py":
+            return ""
+        draft = self.draft.fork()
+        with contextlib.suppress(Refused):
+            draft.edit(suspect.path, Op.ADD_IMPORT, code=f"import {missing[1]}")
+        return draft.document(suspect.path).text
 
     def drafted(self, suspect: Suspect, text: str) -> Draft:
         """Raises `Refused` if the text doesn't pass the quick gates, or only feeds the test."""

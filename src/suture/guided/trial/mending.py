@@ -19,6 +19,7 @@ _DOC_MARKS = re.compile(
 )
 _STRINGS = ("string", "template_string", "raw_string_literal")
 _PYTHON_ENDS = ("\ndef ", "\nclass ", "\n\n#", "\nprint(", "\nassert ")
+_DIAGNOSIS = "The bug is that"
 _OTHER_ENDS = ("\n\n//", "\nconsole.")
 
 
@@ -57,6 +58,7 @@ class Piece:
 
     def mend(self, asker: Asker, failure: Sequence[str], attempt: int) -> str:
         """The file's new text."""
+        lead = ""
         order = "Fix the bug." if attempt % 2 else "Fix the bug. Change only what is wrong."
         order += " Copy each `...` line as it is." * bool(self._folded)
         question = [
@@ -65,21 +67,34 @@ class Piece:
             *failure,
             order,
         ]
+        if attempt % 2:  # left to write at once, a small model often copies the code as it is
+            asked = "\n".join([self._description, "", *question]).strip()
+            cause = _DIAGNOSIS + asker.write(
+                "trial/fix",
+                asked,
+                start=_DIAGNOSIS,
+                stop=["\n", "```"],
+                max_tokens=160,
+                attempt=attempt,
+            )
+            lead = f"{cause.strip()}\n"
         # A fault may be in a default value, so some later tries leave the signature open.
         start = self._header if attempt % 4 < 3 else self._header.partition("(")[0].rstrip()
-        return self._ask(asker, question, start, attempt)
+        return self._ask(asker, question, start, attempt, lead)
 
     def afresh(self, asker: Asker, facts: Sequence[str], attempt: int) -> str:
         question = [*facts, "Write this function:", fenced(self._language, self._header.rstrip())]
         return self._ask(asker, question, self._header, attempt)
 
-    def _ask(self, asker: Asker, question: list[str], start: str, attempt: int) -> str:
+    def _ask(
+        self, asker: Asker, question: list[str], start: str, attempt: int, lead: str = ""
+    ) -> str:
         ends = _PYTHON_ENDS if self._python else _OTHER_ENDS
         reply = start + asker.write(
             "trial/fix",
             # The description comes first, so that every question about it shares a cached prefix.
             "\n".join([self._description, "", *question]).strip(),
-            start=f"```{self._language.lower()}\n{start}",
+            start=f"{lead}```{self._language.lower()}\n{start}",
             stop=["\n```", *(ends if start else ())],
             max_tokens=len(self._view.text) // 2 + 250,
             attempt=attempt,

@@ -90,6 +90,8 @@ class Search:
     def _mechanical(self) -> Iterator[Found]:
         """Where the test spells out calls, all changes are tried on those in one process."""
         self._asker.progress.stage("Trying small mechanical changes")
+        if text := self._case.with_missing_import(self._suspects[0]):
+            yield from filter(None, [self._try(self._suspects[0], text, Technique.MECHANICAL)])
         blind: list[list[tuple[Suspect, Mutant]]] = []
         unlikely: list[tuple[Suspect, Mutant]] = []
         rivals: list[Found] = []
@@ -169,6 +171,7 @@ class Search:
         yield from self._ask(first, Technique.AFRESH, 0)
 
     def _samples(self) -> Iterator[Found]:
+        yield from self._ask(self._suspects[0], Technique.MEND, 1)
         for suspect in self._suspects[2:4]:
             yield from self._ask(suspect, Technique.MEND, 0)
         for attempt in range(2, 2 + _SAMPLES):
@@ -213,10 +216,10 @@ class Search:
         if not (run := self._case.run(draft)):
             return None
         try:
+            doubts, drift = self._against_the_docs(suspect, draft.document(suspect.path).text)
             draft.check()
         except Refused:
             return None
-        doubts, drift = self._against_the_docs(suspect, draft.document(suspect.path).text)
         if mutant and mutant.kind == "unusual":
             doubts.append("It is no common slip, so it may pass the tests by chance.")
         return Found(draft, run, suspect, technique, tuple(doubts), drift)
@@ -227,6 +230,8 @@ class Search:
             return [], 0
         (after,) = self._case.call(suspect, [text], known.made, 1)
         made = [it for it in known.documented if after.of(it.call).kind != "unfit"]
+        if known.unmet(after).intersection(made) - known.unmet(known.before):
+            raise Refused("It breaks an example in the docs.")
         doubts = [
             f"{it.call} gives {after.of(it.call).brief[:80]}, and the docs say {it.stated}."
             for it in made

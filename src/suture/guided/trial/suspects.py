@@ -107,7 +107,12 @@ class Scene:
             text += each.strip() + " "
             if sum(map(text.count, "([")) <= sum(map(text.count, ")]")):
                 break
-        return text.strip()
+        # Under a test's heading, pytest gives the values of its parameters.
+        heading = self.printed.partition("def ")[0] if "[" in self.test else ""
+        given = dict(re.findall(r"(?m)(\w+) = ([^<\n]*?)(?:, (?=\w+ = )|$)", heading))
+        return re.sub(
+            r"""(?<![\w.'"])\w+(?![\w(='"])""", lambda it: given.get(it[0], it[0]), text.strip()
+        )
 
     @property
     def setup(self) -> list[str]:
@@ -120,10 +125,7 @@ class Scene:
         idle = re.compile(
             r"\s*(?:$|[#@]|//|[)}\]]|.*(?:assert|expect\(|import|require|def |=> \{))"
         )
-        # Under a test's heading, pytest gives the values of its parameters.
-        given = re.findall(r"(?m)^(?!self )\w+ = [^<]*?$", self.printed.partition("def ")[0])
-        own = [it.strip() for it in before[-_TEST_LINES:] if not idle.match(it)]
-        return [it[:160] for it in (*given[:3], *own)]
+        return [it.strip()[:160] for it in before[-_TEST_LINES:] if not idle.match(it)]
 
     def around(self, path: Path, line: int) -> Symbol | None:
         """The outermost function that holds a line, else the innermost symbol."""
