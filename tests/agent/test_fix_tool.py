@@ -36,8 +36,11 @@ def test_fix_is_off_if_commands_or_writes_are(tmp_path, tools):
     assert "fix" not in ran(tmp_path, tools=tools).session.space.offered
 
 
-def test_a_small_model_is_offered_the_test_command_for_the_file_that_was_named(tmp_path):
-    side = [as_constrained(call("answer", text="No."))]
+@pytest.mark.parametrize("kind", ["repair", "question"])
+def test_a_small_model_says_what_is_asked_and_only_a_repair_must_start_with_fix(tmp_path, kind):
+    side = [kind, as_constrained(call("ls"))]
     options = {"files": FILES, "side": side, "small": True, "calls": "constrained"}
-    talk = ran(tmp_path, request="test_box.py échoue.", **options)
-    assert '-m pytest -q test_box.py"]' in json.dumps(talk.model.prompts[0].schema)
+    talk = ran(tmp_path, request="test_box.py échoue.", max_turns=1, **options)
+    schema = json.dumps(talk.model.prompts[1].schema)
+    assert '-m pytest -q test_box.py"]' in schema
+    assert ('"grep"' in schema) == (kind == "question")

@@ -165,6 +165,7 @@ def test_no_tool_leaves_the_project(tmp_path, home):
         (call("grep", pattern="^def n"), "box.py:5: def name():"),
         (call("grep", pattern="area("), "box.py:1: def area(width, height):"),
         (call("grep", pattern="two$", path="a"), "a/b.txt:2: Two"),
+        (call("grep", pattern="box.py"), "No match. box.py is a file: read it."),
         (call("find", pattern="**/*.txt"), "a/b.txt"),
         (call("find", pattern="BOX"), "box.py"),
         (call("ls", path="a"), "b.txt\nbin\nskipped.txt"),

@@ -111,7 +111,9 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         """If it could, a small model would repeat a call for ever, or make up an answer when
         its first call fails."""
         space = self._space
-        menu = menus.menu(self._history.request, space, self.count) if space.brief else None
+        context, menu = self._context, None
+        if space.brief and context.backend.calls == "constrained":
+            menu = menus.menu(self._history.request, space, self.count, context.model())
         barred, self._barred = self._barred, set()
         if space.brief and self.count == 2 and self._outcomes == {"error"}:
             barred.add(ANSWER)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from suture.agent import runners
 from suture.agent.approvals import Action
 from suture.agent.tools import shell
 from suture.agent.tools.base import TEXT, Tool, tool
@@ -11,7 +10,7 @@ from suture.agent.tools.change import committed
 from suture.agent.workspace import Workspace
 from suture.errors import Refused
 from suture.guided.asking import Asker
-from suture.guided.trial import fixing
+from suture.guided.trial import fixing, runners
 from suture.guided.trial.commands import is_test_file
 from suture.guided.trial.suite import Suite
 from suture.models.base import Model
@@ -45,7 +44,7 @@ def fix_tool(space: Workspace, model: Callable[[], Model], request: Callable[[],
         ):
             # The others failed before, and weren't asked for.
             verdict.narrow(command, [suite.only(it).command for it in named])
-        return "\n".join([done, *found.evidence])
+        return "\n".join([done, *found.evidence, "If nothing else was asked for, answer now."])
 
     return tool(fix, "Find and mend the bug that makes a test command fail.", test=TEXT)
 

@@ -1,5 +1,6 @@
 """`grep`, `find` and `ls`, which need no shell and so no approval. None searches a private file."""
 
+import os
 import time
 from collections.abc import Iterator
 from fnmatch import fnmatch
@@ -65,10 +66,14 @@ def grep_tool(space: Workspace) -> Tool:
 
     def grep(pattern: str, path: str = ".") -> str:
         rows = hits(_compiled(pattern), space.existing(path))
+        is_file = os.path.isfile(space.project.root / pattern.lstrip("/"))  # noqa: PTH113
+        nothing = "No match." + f" {pattern} is a file: read it." * (
+            is_file and ".." not in pattern
+        )
         try:
             # A name's definition would otherwise be lost among its uses.
             rows = iter(sorted(islice(rows, _MOST + 1), key=lambda row: not _DEFINES.search(row)))
-            return _listed(space, rows, "No match.", "Give a path or a longer pattern.")
+            return _listed(space, rows, nothing, "Give a path or a longer pattern.")
         except TimeoutError:
             raise Refused(f"No result in {SECONDS} s. Give a path or a simpler pattern.") from None
 

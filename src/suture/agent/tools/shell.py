@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from suture.agent import runners
 from suture.agent.approvals import Action
 from suture.agent.notes import clip
 from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.verdict import Tested
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
-from suture.guided.trial import processes
+from suture.guided.trial import processes, runners
 from suture.guided.trial.commands import is_test_file
 
 
