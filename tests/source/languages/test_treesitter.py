@@ -262,8 +262,8 @@ def test_any_edit_is_refused_or_leaves_the_other_symbols_and_no_error(project, d
     assert others <= {symbol.name for symbol in draft.symbols(file)} | {"prototype twice"}
 
 
-@pytest.mark.parametrize("name", ["A.f#2", "A.A", "A.toString"])
-def test_deleting_an_overload_constructor_or_override_comes_with_a_warning(project, name):
+@pytest.mark.parametrize("name", ["A.f#2", "A.A"])
+def test_deleting_an_overload_or_constructor_comes_with_a_warning(project, name):
     (project.root / "A.java").write_text(SOURCES["A.java"][0])
     draft = project.draft()
     draft.edit("A.java", Op.DELETE, name)

@@ -1,5 +1,6 @@
 """The definitions that an edit removes. `refactor.removal` finds what still needs them."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from suture.source.model import Symbol
@@ -17,9 +18,17 @@ def lost(old: Module, new: Module) -> Iterator[Definition]:
     for each in new.statements:
         if isinstance(each.node, imports.Import):
             kept |= {f"{each.scope}.{imports.bound_name(a)}".lstrip(".") for a in each.node.names}
-    for gone in {each.symbol.name: each for each in old.definitions}.values():
-        if gone.symbol.name not in kept and gone.scope in defined:
-            if not isinstance(gone.owner, Function):
+    counts = Counter((each.symbol.name, each.symbol.role) for each in new.definitions)
+    counts.subtract((each.symbol.name, each.symbol.role) for each in old.definitions)
+    always = {d.symbol.name for d in new.definitions if d.block is (d.owner or new.tree).body}
+    for gone in {(each.symbol.name, each.symbol.role): each for each in old.definitions}.values():
+        name, role = gone.symbol.name, gone.symbol.role
+        # A getter doesn't make up for its setter, nor one arm of an `if` for another.
+        partly = role == "setter" or (name in defined and name not in always)
+        if (name not in kept and role != "setter") or (
+            partly and name in defined and counts[name, role] < 0
+        ):
+            if gone.scope in defined and not isinstance(gone.owner, Function):
                 yield gone
     for each in old.statements:
         if isinstance(each.node, imports.Import) and not each.scope:

@@ -14,7 +14,7 @@ from tree_sitter import Node
 from suture.errors import Refused
 from suture.source.draft import Draft
 from suture.source.model import Gate, Problem, Use
-from suture.source.refactor import indirect, mentions
+from suture.source.refactor import indirect, mentions, sharing
 from suture.source.refactor.corpus import Corpus
 from suture.source.refactor.files import Splice, spliced
 from suture.source.treesitter import uses
@@ -135,8 +135,7 @@ def _hidden_ties(path: Path, item: Item, plan: _Plan) -> Iterator[Problem]:
         raise Refused(f"{plan.old} must match its file's name, and suture renames no files.")
     if own.kind == "module" and not own.body and path.suffix == ".rs":
         raise Refused(f"{plan.old} is named after its file, and suture renames no files.")
-    overrides = "@Override" in map(text_of, item.lead) or own.role.startswith("impl ")
-    if overrides or plan.old in ("main", "init"):
+    if "@Override" in map(text_of, item.lead):
         message = f"{item.names[0]} is called from elsewhere by that name. Keep it."
         yield Problem(Gate.USES, message, plan.old)
 
@@ -152,7 +151,7 @@ def _require_uninherited(corpus: Corpus, home: Path, item: Item, new: str) -> No
 
 
 def _symbol(corpus: Corpus, home: Path, at_home: Parsed, item: Item, plan: _Plan) -> None:
-    draft = corpus.draft
+    draft, ties = corpus.draft, sharing.Ties(corpus, home, at_home, item, plan.old)
     for path, parsed in indirect.sources(corpus, home, item, plan.new):
         if path == home or at_home.grammar.shares(home, path, parsed.text, plan.new):
             _require_fresh(draft, path, parsed, plan.new, range(2**62))
@@ -160,17 +159,17 @@ def _symbol(corpus: Corpus, home: Path, at_home: Parsed, item: Item, plan: _Plan
         _require_uninherited(corpus, home, item, plan.new)
     for path, parsed in indirect.sources(corpus, home, item, plan.old):
         if uses.is_member(item):
-            _member(path, parsed, item, plan, path == home)
+            _member(path, parsed, item, plan, path == home, ties)
         else:
-            shares = path == home or at_home.grammar.shares(home, path, parsed.text, plan.old)
-            _plain(path, parsed, item, plan, path == home, shares)
+            _plain(path, parsed, item, plan, path == home, ties)
         if path in plan.splices:
             _require_fresh(draft, path, parsed, plan.new, range(2**62))
 
 
 def _plain(
-    path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool, shares: bool
+    path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool, ties: sharing.Ties
 ) -> None:
+    shares = at_home or ties.shares(path, parsed)
     declared = uses.declared_at(parsed, plan.old)
     found = dict(uses.candidates(item, plan.old, parsed, at_home))
     rival = any(
@@ -178,6 +177,10 @@ def _plain(
     )
     for offset, node in uses.tokens(parsed, plan.old):
         other = declared.get(offset)
+        # In Go and C, a second definition is for another platform, and has the same callers.
+        if other and rival and shares and not at_home and other.declaration.reach != "file":
+            if not uses.is_member(other):
+                plan.doubt(path, parsed, offset)
         ours = other and (at_home or not rival) and shares
         if (
             other
@@ -189,7 +192,7 @@ def _plain(
     for offset, node in found.items():
         if within and not within.start <= offset < within.end:
             continue
-        if offset in declared and shares:
+        if (offset in declared and shares) or ties.qualifies(path, parsed, offset, node):
             plan.take(path, offset, node)
         elif shares:
             plan.bare(path, parsed, offset, node)
@@ -207,7 +210,9 @@ def _has_its_this(node: Node, member: Item) -> bool:
     return True
 
 
-def _member(path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool) -> None:
+def _member(
+    path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool, ties: sharing.Ties
+) -> None:
     declared = uses.declared_at(parsed, plan.old)
     owner = item.names[0].rpartition(".")[0]
     for offset, other in declared.items():
@@ -230,6 +235,7 @@ def _member(path: Path, parsed: Parsed, item: Item, plan: _Plan, at_home: bool) 
         selves = ["this", "self", "Self", *re.findall(r"\((\w+) ", receiver)]
         bare = before is None and node.type == "identifier" and path.suffix == ".java"
         by_owner = at_home and before == owner.rpartition(".")[2]
+        by_owner |= before is not None and ties.is_member(path, parsed, before)
         if by_owner or (inside and (before in selves or bare) and _has_its_this(node, inside)):
             plan.take(path, offset, node)
         else:

@@ -22,7 +22,7 @@ class Corpus:
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self._holding: dict[tuple[str, str], list[tuple[Path, str]]] = {}
+        self._found: dict[tuple[str, str], list[tuple[Path, str]]] = {}
 
     @cached_property
     def paths(self) -> list[Path]:
@@ -30,12 +30,15 @@ class Corpus:
 
     def holding(self, word: str, like: Path | None = None) -> list[tuple[Path, str]]:
         """Each file with the word in it, and its text. `like` keeps to one file's language."""
-        key = (word, like.suffix if like else "")
-        if key not in self._holding:
-            self._holding[key] = list(self.matching(re.escape(word), like))
-        return self._holding[key]
+        return self.matching(re.escape(word), like)
 
-    def matching(self, pattern: str, like: Path | None = None) -> Iterator[tuple[Path, str]]:
+    def matching(self, pattern: str, like: Path | None = None) -> list[tuple[Path, str]]:
+        key = (pattern, like.suffix if like else "")
+        if key not in self._found:
+            self._found[key] = list(self._search(pattern, like))
+        return self._found[key]
+
+    def _search(self, pattern: str, like: Path | None) -> Iterator[tuple[Path, str]]:
         suffixes = languages.suffixes_like(like) if like else None
         wanted, in_memory = re.compile(pattern), self.draft.in_memory()
         # A letter outside ASCII has other bytes in each encoding, so such files are decoded first.
@@ -48,9 +51,15 @@ class Corpus:
             except OSError:
                 continue  # what the user can't read, their program can't either
             if data is not None:
-                text = self.readable(path) or with_lf(data.decode(errors="replace"))
+                text = self.readable(path) or "" if path in in_memory else self._text(path, data)
                 if wanted.search(text):
                     yield path, text
+
+    def _text(self, path: Path, data: bytes) -> str:
+        try:
+            return with_lf(data.decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            return self.readable(path) or with_lf(data.decode("latin-1"))
 
     def readable(self, path: Path) -> str | None:
         """The text of a file that suture can edit."""
@@ -81,7 +90,7 @@ def _content(path: Path, pattern: re.Pattern[bytes]) -> bytes | None:
         elif b"\0" in head:
             if not head.startswith(_WIDE) and path.suffix.lower() not in languages.SUFFIXES:
                 return None
-            data = (head + file.read(MAX_BYTES)).replace(b"\0", b"")
+            data = (head + file.read(MAX_BYTES)).replace(b"\0", b"").lstrip(b"\xfe\xff")
         elif path.stat().st_size > MAX_BYTES:
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as whole:
                 found = pattern.search(whole)

@@ -20,6 +20,7 @@ _EXAMPLE = re.compile(r"^[ \t]*>>> .*(?:\n[ \t]*\.\.\.(?: .*|$))*", re.MULTILINE
 _PROMPTED = re.compile(r"^[ \t]*(?:>>>|\.\.\.) (.*?)(?:\"\"\"|''')?$", re.MULTILINE)
 _OUTPUT = re.compile(r"(?:\n(?![ \t]*(?:>>>|```|$)).*)*", re.MULTILINE)
 _HOLDS_TYPES = (ast.arg, ast.FunctionDef, ast.AsyncFunctionDef, ast.Call, ast.Assign, ast.AnnAssign)
+_CALLS_WITH_TYPES = re.compile(r"cast\(|TypeVar\(")
 
 Piece = tuple[int, str]
 """A line of hidden code, and where in the file it starts."""
@@ -69,7 +70,9 @@ class File:
     def _hidden(self, own: Module) -> Iterator[list[Piece]]:
         spans = [(0, len(self.text))] if not own.text else []
         examples = ">>> " in own.text
-        for node in ast.walk(own.tree):
+        for node in (ast.walk if _CALLS_WITH_TYPES.search(own.text) else _outside_expressions)(
+            own.tree
+        ):
             if examples and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 spans.append(own.span(node))
             for quoted in _quoted_types(node) if isinstance(node, _HOLDS_TYPES) else ():
@@ -112,12 +115,20 @@ class File:
         return use_at(self.path, self.text, offset)
 
 
+def _outside_expressions(tree: ast.AST) -> Iterator[ast.AST]:
+    waiting = [tree]
+    for node in waiting:
+        yield node
+        if not isinstance(node, ast.Expr | ast.Assign | ast.Return):
+            waiting += [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)]
+
+
 def _put_back(module: Module, removed: Definition) -> ast.stmt:
     forms: dict[type, str] = {ast.ClassDef: "class {}: 0", ast.AnnAssign: "{}: 0 = 0"}
     plain = "{} = 0" if removed.symbol.kind in ("constant", "import") else "def {}(): 0"
-    ghost = parse_tree(forms.get(type(removed.node), plain).format(removed.symbol.short_name)).body[
-        0
-    ]
+    marks = "".join(f"@{ast.unparse(d)}\n" for d in getattr(removed.node, "decorator_list", ()))
+    code = marks + forms.get(type(removed.node), plain).format(removed.symbol.short_name)
+    ghost = parse_tree(code).body[0]
     owners = (each.node for each in module.definitions if each.symbol.name == removed.scope)
     next((n for n in owners if isinstance(n, ast.ClassDef)), module.tree).body.append(ghost)
     return ghost

@@ -29,6 +29,7 @@ _CALLED_BY_THE_RUNTIME = {
 }
 """Members that are looked for at run time, so that no compiler misses them."""
 _EXPORTED = re.compile(r"no_mangle|export_name|wasm_bindgen|#\[py|#\[napi|//export |\bnative\b")
+_PATH = re.compile(r"""(?:/|\b(?:require|import)\(["'][^"']*)\Z""")
 _DIRECTIVE = re.compile(r"//(?:go:|export |line )")
 _PLAIN_BASES = ("Object", "Serializable", "Cloneable")
 _SUPERTYPES = ("class_heritage", "superclass", "super_interfaces", "extends_interfaces")
@@ -64,7 +65,7 @@ def possible_uses(corpus: Corpus, home: Path, item: Item, word: str) -> Iterator
     at_home = read(home, corpus.readable(home) or "")
     for path, text in corpus.holding(word, home):
         reached = uses.in_reach(item, home, at_home.text, path, text)
-        if not reached and not _REFLECTION.search(text):
+        if not reached and not (path.suffix == ".java" and _REFLECTION.search(text)):
             continue
         if not (parsed := _parsed(corpus, path)):
             yield from mentions.in_code(path, text, word)
@@ -95,7 +96,7 @@ def _in_text(parsed: Parsed, found: re.Match[str], item: Item, at_home: bool) ->
     before, after = text[max(found.start() - 200, 0) : found.start()], text[found.end() :][:1]
     if not any("string" in each.type for each in around[:3]):
         return node.is_error or not node.is_named  # a soft keyword, or code that didn't parse
-    if any(each.type in parsed.grammar.imports for each in around) or before.endswith("/"):
+    if any(each.type in parsed.grammar.imports for each in around) or _PATH.search(before):
         return False
     if uses.is_member(item) and re.search(r"\{\{[^}]*\.?\Z|[$#]\{[^}]*\Z", before):
         return True  # a template
@@ -195,8 +196,12 @@ def unseen_callers(
 ) -> Iterator[Problem]:
     """The runtime, or a supertype from outside the project, may call a member by its name."""
     name, own = item.names[0], item.declaration
-    if uses.is_member(item) and word in _CALLED_BY_THE_RUNTIME.get(_family(parsed), "").split():
+    family = _family(parsed)
+    starts = family != "JavaScript" and (word == "main" or (family, name) == ("Go", "init"))
+    by_runtime = uses.is_member(item) and word in _CALLED_BY_THE_RUNTIME.get(family, "").split()
+    if starts or by_runtime or own.role.startswith("impl "):
         yield Problem(Gate.USES, f"{name} is called from elsewhere by that name. Keep it.", word)
+        return
     header = text_of(item.node).partition("(")[0]
     closed = word.startswith("#") or re.search(
         r"\bprivate\b" if home.suffix != ".java" else r"\b(?:private|static)\b", header

@@ -70,7 +70,8 @@ class Subject:
 
 
 def word(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    # With the name first, the search can skip ahead to it.
+    return re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
 
 
 def use_at(path: Path, text: str, offset: int) -> Use:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from pathlib import Path
 
 from suture.errors import Refused
@@ -203,10 +204,19 @@ def _check_ends(
     if symbols != _all_named(draft, path, symbols[0].name):
         raise Refused(f"Every definition of {symbols[0].name} must move. Leave out the number.")
     if not to.exists() and not Resolver(draft, path).file(to):
+        _check_hides_no_module(draft, path, to)
         draft.write(to, "")
     parse_document(draft.document(to))
     if anchor and _all_named(draft, to, anchor)[0].parent:
         raise Refused(f"{anchor} is not at the top level of its module. Name a symbol that is.")
+
+
+def _check_hides_no_module(draft: Draft, path: Path, to: Path) -> None:
+    in_package = (to.parent / "__init__.py").exists()
+    pattern = rf"(?m)^[ \t]*(?:import|from)[ \t]+(?:[\w.]+,[ \t]*)*{re.escape(to.stem)}\b"
+    taken = to.stem in sys.stdlib_module_names or Corpus(draft).matching(pattern, path)
+    if (taken and not in_package) or to.with_suffix("").is_dir():
+        raise Refused(f"A module named {to.stem} exists already. Choose another name for the file.")
 
 
 def _check_free(resolver: Resolver, source: File, to: Path, name: str) -> None:

@@ -213,7 +213,20 @@ class Occurrences:
                 found |= self.resolver.members({ref}, special)
             else:
                 found.add(ref)
+        held = not isinstance(node, ast.Attribute) or called_name(node) in self._stored
+        if (
+            held
+            and self.target.escapes
+            and not all(r is FOREIGN or self.resolver.definitions(r) for r in found)
+        ):
+            return found | {UNKNOWN}
         return found if alike else found - {UNKNOWN}
+
+    @cached_property
+    def _stored(self) -> set[str]:
+        """The attributes that this file sets, and that may so hold any function."""
+        nodes = (n for n in self.file.scopes.of if isinstance(n, ast.Attribute))
+        return {node.attr for node in nodes if isinstance(node.ctx, ast.Store)}
 
     def _string(self, node: ast.Constant, text: str) -> None:
         scopes, word = self.file.scopes, self.target.word
@@ -224,6 +237,8 @@ class Occurrences:
             self._dotted(*self.file.span(node))
         elif text == word and node in self._exports:
             self._judge(node, self.resolver.name(self.file, node, word) - {UNKNOWN})
+        elif node in self._exports and mentions.word(word).search(text):
+            self.unsure.append(self.file.span(node)[0])  # as in `"a b".split()`
         elif text == word and (holder := _holder_of(node, parent)):
             self._judge(node, self._member(holder))
         elif text == word and re.match(

@@ -1,9 +1,10 @@
 """The one finder of a Python name's references, for rename, move, delete and callers."""
 
+import ast
 import keyword
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.source.model import Use
@@ -15,8 +16,10 @@ from suture.source.refactor.targets import Target
 
 _IMPORTED = re.compile(r"\bimport\b[ \t]*(?:\((?:#.*+|[^)#])*+|(?:\\\n|.)*+)")
 _KEYWORDS = {*keyword.kwlist, *keyword.softkwlist, "type", "print", "exec"}
-_WORD_BEFORE = re.compile(r"(?<![\w\\])([^\W\d]\w*)[ \t]+\Z")
-_WORD_AFTER = re.compile(r"[ \t]+([^\W\d]\w*)")
+_STARRED = re.compile(r"from[ \t]+([\w.]+)[ \t]+import[ \t]*\*")
+_BOUNDARY = re.compile(r"""["'#{}\n]|\\.""")
+_SIDE_BY_SIDE = re.compile(r"\b(?=([^\W\d]\w*)[ \t]+([^\W\d]\w*))")
+_RECEIVER = re.compile(r"(?:(\w+)|[)\]]|^)[ \t]*\.[ \t]*\Z", re.MULTILINE)
 _CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
 
 
@@ -30,6 +33,8 @@ def find(resolver: Resolver, home: Path, target: Target, moving: bool = False) -
     """For a definition that is `moving`, only what also names its module can be a use."""
     files: list[Occurrences] = []
     unsure: list[Use] = []
+    if target.functions:
+        target = replace(target, escapes=any(_escapes(resolver, f) for f in target.functions))
     if target.classes:  # with namesakes about, a guess that a value is of one class is not enough
         resolver.guesses = target.classes >= set(targets.definers(resolver, home, target.word))
     for path, text in sorted(dict(_worth_parsing(resolver, home, target)).items()):
@@ -44,6 +49,17 @@ def find(resolver: Resolver, home: Path, target: Target, moving: bool = False) -
             unsure += mentions.elsewhere(resolver.corpus, subject, settled)
         unsure += strings.assembling(resolver, target)
     return References(files, unsure)
+
+
+def _escapes(resolver: Resolver, function: Ref) -> bool:
+    ref = function.parent if function.name.endswith(".__init__") else function
+    for each in find(resolver, ref.path, targets.only(resolver, ref)).files:
+        for node in (n for n in each.sure.values() if isinstance(n, ast.Name | ast.Attribute)):
+            parent = each.file.scopes.parent[node]
+            called = isinstance(parent, ast.Call) and parent.func is node
+            if not called and not isinstance(parent, ast.Attribute | ast.arg | ast.ClassDef):
+                return True
+    return False
 
 
 def through(resolver: Resolver, ref: Ref) -> Iterator[Occurrences]:
@@ -70,7 +86,9 @@ def _worth_parsing(resolver: Resolver, home: Path, target: Target) -> Iterator[t
     for path, text in corpus.holding(word):
         if path.suffix.lower() in PYTHON or _holds_python(path, text):
             places = list(_outside_sentences(text, word))
-            if places and (target.classes or target.functions or _reaches(text, word, places)):
+            if places and (
+                target.classes or target.functions or _reaches(resolver, target, path, text, places)
+            ):
                 yield path, text
     for callee in target.callees:  # for calls that pass `**options`
         yield from ((p, text) for p, text in corpus.holding(callee, home) if "**" in text)
@@ -83,21 +101,43 @@ def _holds_python(path: Path, text: str) -> bool:
 
 
 def _outside_sentences(text: str, word: str) -> Iterator[int]:
-    """In code, only a keyword can stand next to a name with nothing but spaces between."""
+    """In code, two words stand side by side only if one of them is a keyword."""
     for found in mentions.word(word).finditer(text):
         line = text[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
-        beside = (_WORD_BEFORE.search(line), _WORD_AFTER.match(text, found.end()))
-        comment = "#" in line and not re.search(r"""["'{]""", line) and len(line) < 200
-        if word in _KEYWORDS or not (comment or any(m and m[1] not in _KEYWORDS for m in beside)):
+        if "#" in line and not re.search(r"""["'{]""", line) and len(line) < 200:
+            continue
+        rest = text[found.start() : found.end() + 200].partition("\n")[0]
+        stretch = _BOUNDARY.split(line)[-1] + _BOUNDARY.split(rest)[0]
+        whole = len(line) < 200 and len(rest) < 200  # else a keyword may have been cut short
+        if not whole or all(
+            not _KEYWORDS.isdisjoint(pair) for pair in _SIDE_BY_SIDE.findall(stretch)
+        ):
             yield found.start()
 
 
-def _reaches(text: str, word: str, places: list[int]) -> bool:
-    """Another module's name comes by an import, as an attribute, or in a string."""
-    if any(text[max(at - 80, 0) : at].rstrip(" \t\\\n").endswith(".") for at in places):
-        if re.search(rf"""\.(?:{re.escape(word)}\b|[ \t\\\n]+{re.escape(word)}\s*[(.])""", text):
-            return True
-    if any(text[at - 1 : at] in "\"':<" for at in places):
+def _reaches(resolver: Resolver, target: Target, path: Path, text: str, places: list[int]) -> bool:
+    """Another module's name comes by an import, as an attribute of a module, or in a string."""
+    word, imported = mentions.word(target.word), "\n".join(_IMPORTED.findall(text))
+    if word.search(imported) or any(map(resolver.classes, target.refs)):
         return True
-    named = mentions.word(word)
-    return any(named.search(each) or "*" in each for each in _IMPORTED.findall(text))
+    for origin in _STARRED.findall(text):
+        module = resolver.module(origin, path)
+        source = resolver.corpus.readable(module.path) or ""
+        if any(ref.parent == module for ref in target.refs) or "import *" in source:
+            return True
+        if word.search("\n".join(_IMPORTED.findall(source))):
+            return True
+    named = any(
+        strings.holder(r) in text or strings.unread_decorator(resolver, r) for r in target.refs
+    )
+    for at in places:
+        if receiver := _RECEIVER.search(text, max(at - 80, 0), at):
+            if named or mentions.word(receiver[1] or "").search(imported) or "*" in imported:
+                return True
+            if text[: receiver.start()].endswith((".", '"', "'")):
+                return True
+        elif text[at - 1 : at] in "\"':" and (
+            named or strings.reflects(resolver, target, path, text)
+        ):
+            return True
+    return False

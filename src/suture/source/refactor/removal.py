@@ -1,6 +1,7 @@
 """What still depends on the Python definitions that an edit removes."""
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from suture.source.refactor import mentions, overriding, references, targets
 from suture.source.refactor.resolver import FOREIGN, Ref, Resolver
 from suture.source.refactor.targets import Target
 
-_FOR_DISPLAY = ("__repr__", "__str__", "__doc__", "__slots__")
+_ASSIGNED = re.compile(r"""\w+(?:["']|(?:,[\w., ]*|\s*(?:[-+*/%@&|^]|//|\*\*|<<|>>)?)=(?!=))""")
+_OPTIONAL = ("__doc__", "__slots__")
 
 
 def problems(draft: Draft, path: Path, new: Module, lost: list[Definition]) -> list[Problem]:
@@ -40,7 +42,14 @@ def _problems(resolver: Resolver, ref: Ref, lost: Definition) -> Iterator[Proble
     target = targets.only(resolver, ref)
     if target.classes and _changes_nothing(resolver, ref, lost):
         return
+    if lost.symbol.role == "setter":
+        yield from mentions.still_used(
+            draft, ref.path, ref.name, _assignments(resolver, ref, target)
+        )
+        return
     uses = list(_uses(resolver, ref, target))
+    if any("fixture" in decorator_name(d) for d in getattr(lost.node, "decorator_list", ())):
+        uses += _parameters(resolver, ref.path, word)
     if not resolver.is_whole(ref.path):  # some statements were set aside as unparsable
         uses += mentions.in_code(ref.path, draft.document(ref.path).text, word)
     if target.classes and not mentions.vouched(draft, ref.path, ref.name):
@@ -68,6 +77,21 @@ def _uses(resolver: Resolver, ref: Ref, target: Target, doubts: bool = True) -> 
         for offset, node in each.sure.items():
             if not isinstance(getattr(node, "ctx", node), ast.Store | Function):
                 yield each.file.use(offset)
+
+
+def _assignments(resolver: Resolver, ref: Ref, target: Target) -> Iterator[Use]:
+    for each in references.find(resolver, ref.path, target).files:
+        for offset in (*each.sure, *each.unsure):
+            if _ASSIGNED.match(each.file.text, offset):
+                yield each.file.use(offset)
+
+
+def _parameters(resolver: Resolver, home: Path, word: str) -> Iterator[Use]:
+    """pytest hands a fixture to every parameter of its name."""
+    for path, _ in resolver.corpus.holding(word, home):
+        if file := resolver.file(path):
+            named = (n for n in file.scopes.of if isinstance(n, ast.arg | ast.Constant))
+            yield from (file.use(file.span(n)[0]) for n in named if word in vars(n).values())
 
 
 def _changes_nothing(resolver: Resolver, ref: Ref, lost: Definition) -> bool:
@@ -99,7 +123,8 @@ def _unseen_callers(resolver: Resolver, ref: Ref, target: Target) -> Iterator[Pr
                 uses = _uses(resolver, above, targets.only(resolver, above))
                 yield from mentions.listed(draft, heading, word, uses)
     positional = target.is_field and targets.takes_fields(resolver, ref.parent)
-    if positional or (overriding.is_special(word) and word not in _FOR_DISPLAY):
+    unseen = word == "__repr__" and not resolver.corpus.matching(r"\brepr\(|>>> ", ref.path)
+    if positional or (overriding.is_special(word) and word not in _OPTIONAL and not unseen):
         owner = targets.only(resolver, ref.parent)
         found = references.find(resolver, ref.path, owner).files
         users = [

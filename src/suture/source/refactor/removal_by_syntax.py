@@ -1,5 +1,6 @@
 """What still depends on the symbols that an edit removes, where only the syntax is known."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,6 +29,13 @@ def _uses(corpus: Corpus, home: Path, name: str, item: Item) -> Iterator[Use]:
     if uses.is_default_export(item) and not uses.has_default_export(corpus.readable(home) or ""):
         yield from indirect.default_importers(corpus, home)
     if name == "default":
+        return
+    if item.declaration.role == "constructor" and item.parent:
+        made = rf"\b(?:new|extends)\s+(?:\w+\.)*{re.escape(item.parent.declaration.names[0])}\b"
+        for path, text in corpus.matching(made, home):
+            yield from (mentions.use_at(path, text, m.start()) for m in re.finditer(made, text))
+        if uses.is_default_export(item.parent):
+            yield from indirect.default_importers(corpus, home)
         return
     for path, parsed in indirect.sources(corpus, home, item, word):
         offsets = [at for at, _ in uses.candidates(item, word, parsed, path == home)]

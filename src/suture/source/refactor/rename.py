@@ -9,12 +9,13 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.source.draft import Draft
 from suture.source.model import Gate, Problem
+from suture.source.python import imports
 from suture.source.python.module import parse_document
-from suture.source.refactor import mentions, overriding, references, targets
+from suture.source.refactor import mentions, overriding, references, strings, targets
 from suture.source.refactor.corpus import Corpus
 from suture.source.refactor.files import PYTHON, File, Splice, spliced
 from suture.source.refactor.occurrences import Occurrences
-from suture.source.refactor.resolver import Resolver
+from suture.source.refactor.resolver import Ref, Resolver, star_offers
 from suture.source.refactor.scopes import binds
 from suture.source.refactor.targets import Target
 
@@ -47,6 +48,8 @@ def _rename(resolver: Resolver, path: Path, name: str, new: str) -> None:
     target = targets.find(resolver, path, name)
     _check_members(resolver, path, target, new)
     found = references.find(resolver, path, target)
+    _check_underscores(resolver, found.files, target, new)
+    _check_starred(resolver, path, target, new)
     texts = {}
     for each in found.files:
         _check_scopes(draft, each, new)
@@ -76,6 +79,9 @@ def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem
     for ref in target.functions:
         if ref.name.rpartition(".")[2].startswith("test_") and word != "self":
             yield Problem(Gate.USES, f"pytest fills {ref.name}'s {word} by name. Keep it.", word)
+        elif decorator := strings.unread_decorator(resolver, ref):
+            message = f"@{decorator} may pass {ref.name}'s {word} by name. Check that it doesn't."
+            yield Problem(Gate.USES, message, word)
     yield from overriding.problems(resolver, target)
     for ref in target.classes:
         if any(map(targets.is_protocol, resolver.classes(ref))):
@@ -95,6 +101,49 @@ def _check_members(resolver: Resolver, home: Path, target: Target, new: str) -> 
     for ref in (*target.classes, *below):
         if base := resolver.library_base_with(ref, new):
             raise Refused(f"{ref.name} inherits {new} from {base}. Choose another name.")
+
+
+def _check_underscores(
+    resolver: Resolver, found: list[Occurrences], target: Target, new: str
+) -> None:
+    """Inside a class, Python rewrites a name that starts with two underscores."""
+    for each in found if new.startswith("__") and not overriding.is_special(new) else ():
+        for offset, node in each.sure.items():
+            around = each.file.scopes.around(node) if node else ()
+            inside = next((n for n in around if isinstance(n, ast.ClassDef)), None)
+            own = [n for ref in target.classes for n in resolver.classes(ref)] or [None]
+            is_text = isinstance(node, ast.Constant | ast.keyword)
+            if (len(own) > 1 or inside is not own[0] or is_text) and (target.classes or inside):
+                use = each.file.use(offset)
+                where = f"{resolver.draft.root.show(use.path)}:{use.line}"
+                raise Refused(f"Python would mangle {new}, and {where} would miss it. Use one _.")
+
+
+def _check_starred(resolver: Resolver, home: Path, target: Target, new: str) -> None:
+    """`import *` must neither lose the name, nor bring the new one where it means another."""
+    at_home, old = resolver.file(home), target.word
+    if target.classes or target.is_local or not at_home:
+        return
+    listed = bool(imports.exports(at_home.module))
+    offered = star_offers(at_home, old if listed else new)
+    for path, text in resolver.corpus.holding("import *", home):
+        wanted = (
+            mentions.word(new).search(text) if offered else path.stem == "__init__" or old in text
+        )
+        if not wanted or not (file := resolver.file(path)):
+            continue
+        scopes = file.scopes
+        passes = resolver.members({Ref(path)}, old) & target.refs and old not in scopes.top.bound
+        if passes and not offered and (path.stem == "__init__" or old in text):
+            shown = resolver.draft.root.show(path)
+            raise Refused(
+                f"The `import *` in {shown} would not bring {new}. Import it by name first."
+            )
+        if offered and (passes or Ref(home) in resolver.stars(file, scopes.top)):
+            for node in scopes.of:
+                if isinstance(node, ast.Name) and node.id == new:
+                    if scopes.owner(node, new) in (scopes.top, None):
+                        raise _taken(resolver.draft, file, node, new)
 
 
 def _check_scopes(draft: Draft, found: Occurrences, new: str) -> None:

@@ -26,10 +26,6 @@ if TYPE_CHECKING:
 
 _LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Dict | ast.Set | ast.Tuple
 _ADDS_NOTHING = ("object", "ABC", "Generic", "Protocol")
-REFLECTION = re.compile(
-    r"""attr(?:\((?![\w.()]+,\s*["']\w+["']\s*[,)])|getter)|methodcaller|getmembers\("""
-    r"|__getattribute__|__dict__|\b(?:vars|globals|locals|eval|exec)\(|asdict\("
-)
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,6 @@ class Resolver:
         self.loads: dict[Path, list[Path]] = {}
         """What each module imports, once `importing` has worked it out."""
         self._home = home
-        self._reflecting: list[tuple[Path, str]] | None = None
         self._files: dict[Path, File | None] = {}
         self._inferences: dict[tuple[Path, bool], Inference] = {}
         self._members: dict[Ref, set[str]] = {}
@@ -80,13 +75,6 @@ class Resolver:
 
     def is_whole(self, path: Path) -> bool:
         return bool((file := self.file(path)) and file.text == self.draft.document(path).text)
-
-    def reflecting(self) -> list[tuple[Path, str]]:
-        """The files that look up computed names."""
-        if self._reflecting is None:
-            found = self.corpus.matching(REFLECTION.pattern, self._home)
-            self._reflecting = list(found)
-        return self._reflecting
 
     def sources(self, path: Path) -> list[Path]:
         """The folders from which `path` may import by an absolute name."""

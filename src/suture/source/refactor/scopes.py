@@ -73,10 +73,15 @@ class Scopes:
             if type(node) not in _INERT:
                 self._note(node, scope, moved)
             inner = self.opened.get(node, scope)
-            for child in reversed(list(ast.iter_child_nodes(node))):
-                if child._fields:  # not an operator, or the mark of a load or a store
-                    self.parent[child] = node
-                    waiting.append((child, inner))
+            # This loop is most of a rename's time, and `iter_child_nodes` would double it.
+            for name in reversed(node._fields):
+                value = getattr(node, name, None)
+                for child in reversed(value) if type(value) is list else (value,):
+                    if isinstance(child, ast.AST) and (
+                        child._fields or isinstance(child, ast.stmt)
+                    ):
+                        self.parent[child] = node
+                        waiting.append((child, inner))
 
     def _note(self, node: ast.AST, scope: Scope, moved: dict[ast.AST, Scope]) -> None:
         if name := binds(node):

@@ -6,13 +6,18 @@ A string becomes a name only through reflection, the project's own or a library'
 import ast
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from suture.source.model import Use
 from suture.source.refactor import mentions
 from suture.source.refactor.files import File, called_name
-from suture.source.refactor.resolver import FOREIGN, REFLECTION, UNKNOWN, Ref, Resolver, is_standard
+from suture.source.refactor.resolver import FOREIGN, UNKNOWN, Ref, Resolver, is_standard
 from suture.source.refactor.targets import Target
 
+REFLECTION = re.compile(
+    r"""attr(?:\((?![\w.()]+,\s*["']\w+["']\s*[,)])|getter)|methodcaller|getmembers\("""
+    r"|__getattribute__|__dict__|\b(?:vars|globals|locals|eval|exec)\(|asdict\("
+)
 _AS_A_MAPPING = re.compile(r"__dict__|\b(?:vars|globals|locals)\(|asdict\(")
 _RUNS_TEXT = ("eval", "exec", "compile", "timeit", "repeat", "Timer", "run", "runctx")
 _BY_CLASS_NAME = re.compile(r"(?:\)|__class__|cls)\.__name__")
@@ -34,7 +39,7 @@ def may_name(resolver: Resolver, file: File, node: ast.Constant, target: Target)
             return True
     if _is_class(resolver, target) and _is_expected(file, node):
         return not target.spelled_out(resolver)
-    holders = "|".join(re.escape(_holder(ref)) for ref in target.refs)
+    holders = "|".join(re.escape(holder(ref)) for ref in target.refs)
     script = rf"\b(?:{holders}) import [\w, ]*\b{word}\b|\bimport [\s\S]*\b(?:{holders})\.{word}\b"
     return bool(re.search(script, text))
 
@@ -44,10 +49,12 @@ def may_be_path(resolver: Resolver, dotted: str, refs: set[Ref], target: Target)
     if target.is_local or not refs & {FOREIGN, UNKNOWN, *target.refs}:
         return False
     first, *_ = parts = re.split("[.:]", dotted)
-    if refs & target.refs or parts[-2] in map(_holder, target.refs):
+    if refs & target.refs or parts[-2] in map(holder, target.refs):
         return True
     if target.classes:
-        return UNKNOWN in refs or (not is_standard(first) and _reflects(resolver, target))
+        return UNKNOWN in refs or (
+            not is_standard(first) and reflects(resolver, target, next(iter(target.refs)).path, "")
+        )
     # As in `app.Model`, where a framework knows the class by the name of its package.
     return _is_class(resolver, target) and any(first in ref.path.parts for ref in target.refs)
 
@@ -57,10 +64,15 @@ def assembling(resolver: Resolver, target: Target) -> Iterator[Use]:
     home = next(iter(target.refs)).path
     if pattern := mentions.assembled(target.word):
         for path, text in resolver.corpus.matching(pattern, home):
-            if REFLECTION.search(text):
-                yield from (
-                    mentions.use_at(path, text, m.start()) for m in re.finditer(pattern, text)
-                )
+            for found in re.finditer(pattern, text):
+                if REFLECTION.search(text, max(found.start() - 80, 0), found.end() + 600):
+                    yield mentions.use_at(path, text, found.start())
+    for ref in target.refs:  # `_Box__size` is how other code spells a class's `__size`
+        owner, word = ref.parent.name.rpartition(".")[2], target.word
+        mangled = rf"_{owner.lstrip('_')}{word}\b" if target.classes and word[:2] == "__" else ""
+        mangled = rf"_{word.lstrip('_')}__[^\W_]" if resolver.classes(ref) else mangled
+        for path, text in resolver.corpus.matching(mangled, home) if mangled else ():
+            yield from (mentions.use_at(path, text, m.start()) for m in re.finditer(mangled, text))
     if _is_class(resolver, target):  # and the other way about: `visit_Leaf` for a class Leaf
         pattern = rf"def (\w+_)(?i:{re.escape(target.word)})\("
         for path, text in resolver.corpus.matching(pattern, home):
@@ -70,7 +82,7 @@ def assembling(resolver: Resolver, target: Target) -> Iterator[Use]:
                     yield mentions.use_at(path, text, found.start())
 
 
-def _holder(ref: Ref) -> str:
+def holder(ref: Ref) -> str:
     """The name of the class or module that holds a definition."""
     module = ref.path.parent.name if ref.path.stem == "__init__" else ref.path.stem
     return ref.parent.name.rpartition(".")[2] or module
@@ -98,40 +110,82 @@ def _is_expected(file: File, node: ast.AST) -> bool:
     return False
 
 
-def _reflects(resolver: Resolver, target: Target) -> bool:
-    """Whether code that can get hold of the target's owner looks up computed names."""
+def reflects(resolver: Resolver, target: Target, path: Path, text: str) -> bool:
+    """Whether a string of this file may reach code that looks up computed names on the owner."""
+    corpus = resolver.corpus
+    if target.classes:  # an instance can get anywhere
+        return bool(corpus.matching(REFLECTION.pattern, next(iter(target.refs)).path))
     for ref in target.refs:
-        within = "" if target.classes else _holder(ref)
-        if any(path == ref.path or within in text for path, text in resolver.reflecting()):
+        module, at_home = holder(ref), corpus.readable(ref.path) or ""
+        if (path == ref.path or module in text) and REFLECTION.search(text):
             return True
+        if "globals()" in at_home and (module in text or path.stem in at_home):
+            return True
+        name = re.escape(module)
+        computed = re.compile(rf"attr\([\w.]*{name}\s*,\s*[\w\[(]|{name}\.__dict__")
+        for _, user in corpus.holding(module, ref.path):
+            if mentions.word(path.stem).search(user) and computed.search(user):
+                return True
     return False
 
 
 def _whole(resolver: Resolver, file: File, node: ast.Constant, target: Target) -> bool:
     parent = file.scopes.parent[node]
+    data = target.classes and not any(map(resolver.definitions, target.refs))
+    if data and any(_is_enum(resolver, ref) for ref in target.classes):
+        return True
     if _is_key(node, parent):
         return _has_keys(resolver, file, target)
-    if _is_class(resolver, target) or _reflects(resolver, target):
+    if _is_class(resolver, target) or reflects(resolver, target, file.path, file.text):
         return True
-    owners = {ref.parent for ref in target.refs}
-    for each in file.scopes.around(node):
-        if isinstance(each, ast.Call):
-            if target.classes and not is_standard(resolver.origin(file, each.func) or "builtins"):
-                return True
-            arguments = [*each.args, *(keyword.value for keyword in each.keywords)]
-            if any(resolver.value(file, a, infer=False) & owners for a in arguments):
-                return True
-            if any(
-                isinstance(a, ast.Constant) and str(a.value) in map(_holder, target.refs)
-                for a in arguments
-            ):
-                return True
-        elif isinstance(each, ast.ClassDef) and target.classes:
-            # A framework reads settings such as `fields = ["name"]` from the classes built on it.
-            own = Ref(file.path, file.scopes.opened[each].name)
-            if isinstance(file.scopes.of[node].node, ast.ClassDef) and resolver.unread_base(own):
-                return True
-    return any(map(resolver.unread_base, target.classes))
+    if any(unread_decorator(resolver, ref) for ref in target.refs):
+        return True  # it may be registered under its name, as a route or a task is
+    around = file.scopes.around(node)
+    return any(_hands_over(resolver, file, node, each, target) for each in around) or any(
+        map(resolver.unread_base, target.classes)
+    )
+
+
+def _hands_over(
+    resolver: Resolver, file: File, string: ast.AST, around: ast.AST, target: Target
+) -> bool:
+    """Whether the string goes to a library, or together with the target's owner."""
+    if isinstance(around, ast.ClassDef):
+        # A framework reads settings such as `fields = ["name"]` from the classes built on it.
+        own = Ref(file.path, file.scopes.opened[around].name)
+        in_body = file.scopes.of[string].node is around
+        return bool(target.classes and in_body and resolver.unread_base(own))
+    if not isinstance(around, ast.Call | ast.Tuple | ast.Dict):
+        return False
+    if isinstance(around, ast.Call) and target.classes:
+        if not is_standard(resolver.origin(file, around.func) or "builtins"):
+            return True
+    parts = (n.value if isinstance(n, ast.keyword) else n for n in ast.iter_child_nodes(around))
+    beside = [
+        n for n in parts if isinstance(n, ast.expr) and n is not getattr(around, "func", None)
+    ]
+    texts = {str(n.value).rpartition(".")[2] for n in beside if isinstance(n, ast.Constant)}
+    values = {ref for n in beside for ref in resolver.value(file, n, infer=False)}
+    return any(holder(ref) in texts or ref.parent in values for ref in target.refs)
+
+
+def _is_enum(resolver: Resolver, ref: Ref) -> bool:
+    bases = (base for each in (ref, *resolver.ancestors(ref)) for base, _ in resolver.bases(each))
+    return any(called_name(base).endswith(("Enum", "Flag")) for base in bases)
+
+
+def unread_decorator(resolver: Resolver, ref: Ref) -> str:
+    """A decorator that is neither a function of the project nor the standard library's, or ""."""
+    file = resolver.file(ref.path)
+    for node in resolver.definitions(ref):
+        for decorator in vars(node).get("decorator_list", ()) if file else ():
+            assert file
+            called = decorator.func if isinstance(decorator, ast.Call) else decorator
+            own = all(map(resolver.definitions, resolver.expression(file, called, infer=False)))
+            accessor = called_name(called) in ("setter", "getter", "deleter", "register")
+            if not (own or accessor or is_standard(resolver.origin(file, called))):
+                return ast.unparse(called)
+    return ""
 
 
 def _is_key(node: ast.AST, parent: ast.AST) -> bool:

@@ -24,6 +24,8 @@ class Target:
     """A member that is declared with an annotation, as a dataclass's are."""
     callees: set[str] = field(default_factory=set)
     """The last names of what takes it as a keyword."""
+    escapes: bool = False
+    """For a parameter: its function is handled as a value, and may be called by any name."""
 
     def spelled_out(self, resolver: Resolver) -> bool:
         """Whether a class prints its name from a string of its own, which a rename leaves."""
@@ -38,7 +40,7 @@ def only(resolver: Resolver, ref: Ref) -> Target:
     """A module's or a class's name, without its overrides."""
     if resolver.classes(ref.parent):
         return _member(resolver, {ref.parent}, ref.name.rpartition(".")[2])
-    return Target(ref.name, {ref})
+    return Target(ref.name.rpartition(".")[2], {ref}, is_local=bool(ref.parent.name))
 
 
 def _member(resolver: Resolver, classes: set[Ref], word: str) -> Target:
@@ -131,6 +133,8 @@ def descendants(resolver: Resolver, ref: Ref) -> list[Ref]:
 def _family(resolver: Resolver, member: Ref) -> set[Ref]:
     """The classes whose member of this name overrides this one, or is overridden with it."""
     word = member.name.rpartition(".")[2]
+    if word.startswith("__") and not word.endswith("__"):
+        return {member.parent}  # each class has its own
     candidates = set(definers(resolver, member.path, word))
     family = [member.parent]
     # A subclass that defines nothing can still join two of its bases.

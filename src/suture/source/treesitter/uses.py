@@ -13,6 +13,7 @@ from suture.source.treesitter.parsed import Item, Parsed
 _SCRIPTS = (".js", ".ts")
 _MODULE = re.compile(r"\b(?:import|export|require|exports)\b")
 _IN_A_FORMAT = re.compile(r"(?<!\{)(?:\{\{)*\{(?P<spec>\w*:[^{}]*)?\Z")
+_RENAMING = ("import_specifier", "pair_pattern")
 _FIELDS_OF_STRUCTS = ("field_declaration", "field_initializer")
 
 
@@ -120,6 +121,11 @@ def candidates(item: Item, word: str, parsed: Parsed, at_home: bool) -> Iterator
         elif before is None:
             possible = node.type not in ("property_identifier", "field_identifier")
             possible = possible and (at_home or not has_own)
+            # `import { name as other }` and `const { name: other } = require(...)`
+            holder = node.parent if not at_home else None
+            possible |= bool(
+                holder and holder.type in _RENAMING and holder.named_children[0] == node
+            )
         else:
             # A Go type is also the name of the field that embeds it.
             embedded = parsed.grammar.name == "Go" and item.declaration.kind not in CALLABLE
@@ -155,7 +161,11 @@ def lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
     kept = (kept & plain.keys()) - thinned.keys()
     for item in old.items:
         yield from ((name, item) for name in item.declaration.also if name not in extras)
-        passed_over = is_called_indirectly(item) or item.declaration.key == "tag"
+        role = item.declaration.role
+        if role in ("getter", "setter") and item.names[0] in kept:
+            if all((i.names, i.declaration.role) != (item.names, role) for i in new.items):
+                yield item.names[0], item
+        passed_over = item.declaration.key == "tag"
         with_parent = item.parent and item.parent.declaration.members_of is None
         if passed_over or (with_parent and item.parent and item.parent.names[0] not in kept):
             continue
