@@ -161,6 +161,26 @@ def test_a_person_can_override_the_checker_and_a_quick_check_skips_it(tmp_path):
     assert draft.check(quick=True).files
 
 
+@needs("cc")
+def test_mending_one_error_excuses_no_other_unless_the_checker_had_stopped_at_it(tmp_path):
+    user = "int g(void) { return f(); }\n"
+    project = make(tmp_path, {"m.c": f"int f(void) {{ return x; }}\n{user}"})
+    with pytest.raises(GateRefused, match="too few"):
+        replaced(project, "m.c", "f", "int f(int a) { return a; }")
+    draft = make(tmp_path, {"m.c": f"#include <gone.h>\n{user}"}).draft()
+    draft.write("m.c", user)
+    assert "may not be the change's doing" in draft.check().warnings[0]
+
+
+@needs("cc")
+def test_a_prototype_in_another_file_must_still_match(tmp_path):
+    project = make(tmp_path, {**C, "u.c": "int f(void);\nint g(void) { return f(); }\n"})
+    with pytest.raises(GateRefused, match=r"u\.c:1: conflicting"):
+        replaced(project, "m.c", "f", "int f(int a) { return a; }")
+    with pytest.raises(GateRefused, match=r"u\.c"):
+        replaced(project, "m.c", "f", "static int f(void) { return 1; }")
+
+
 @needs("go")
 def test_a_go_import_may_be_added_before_its_use(tmp_path):
     draft = make(tmp_path, {"m.go": "package d\n", **GO}).draft()

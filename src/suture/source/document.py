@@ -82,7 +82,8 @@ class Document:
 
     def encode(self) -> bytes:
         try:
-            return "".join(self.lines()).encode(self.encoding)
+            plain = self.ends.count("\n") == len(self.ends)
+            return (self.text if plain else "".join(self.lines())).encode(self.encoding)
         except UnicodeEncodeError as error:
             character = ascii(error.object[error.start])
             raise Refused(

@@ -113,5 +113,7 @@ class Checker:
     """A pattern for a message about a dependency that the checker can't find."""
     follows: str = NEVER
     """A pattern for the messages that such a gap can cause in sound code."""
+    stops: str = ""
+    """A pattern for the errors past which it doesn't look. By default, any may be one."""
     unused: str = NEVER
     """A pattern for a message about something unused, which the next edit may well use."""

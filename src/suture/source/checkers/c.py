@@ -9,6 +9,7 @@ from suture.source.checkers.base import Checker, Job, Tree
 # Older compilers only warn of these, and newer ones reject them.
 _ERRORS = "implicit-function-declaration implicit-int int-conversion incompatible-pointer-types"
 _INCLUDE = re.compile(rb'#\s*include\s*["<](?:[^">\n]*/)?([^">/\n]+)')
+_EXTERNAL = re.compile(rb"^(?!static\b)\w[\w \t*]*?\n?\b(\w+) *\([^;{}]*\)(?=\s*\{)", re.MULTILINE)
 _BUILDS = r"Makefile|GNUmakefile|CMakeLists\.txt|meson\.build|configure(?:\.ac)?"
 
 
@@ -32,8 +33,29 @@ def _jobs(tree: Tree) -> Iterator[Job]:
     command += [word for folder in folders[:500] for word in ("-idirafter", str(folder))]
     built = any(re.fullmatch(_BUILDS, path.name) for path in tree.files)
     if files := units or sorted(tree.changed):
-        command += ["-Werror=return-type", "-x", "c", *map(str, files)]
-        yield Job(command, tree.scratch, affected, blind=built)
+        yield Job(
+            [*command, "-Werror=return-type", "-x", "c", *map(str, files)],
+            tree.scratch,
+            affected,
+            blind=built,
+        )
+    for path in (each for each in tree.changed if each.suffix.lower() == ".c"):
+        yield from _across_files(tree, path, command)
+
+
+def _across_files(tree: Tree, path: Path, command: list[str]) -> Iterator[Job]:
+    """Files that declare a changed function for themselves, each read as if joined to its file.
+
+    The linker would take a wrong prototype without a word, and no header ties the two together.
+    """
+    old, new = ({m[1]: m[0] for m in _EXTERNAL.finditer(data)} for data in tree.changed[path])
+    names = [
+        name.decode() for name in old if new.get(name, old[name]) != old[name] and name != b"main"
+    ]
+    others = [each for each in tree.mentioning(names, tree.with_suffix(".c")) if each != path]
+    if others:
+        only = rf"conflicting types for .(?:{'|'.join(names)})\b"
+        yield Job([*command, "-include", str(path), *map(str, others)], tree.scratch, only=only)
 
 
 checker = Checker(
@@ -42,5 +64,6 @@ checker = Checker(
     _jobs,
     error=r"^(?P<file>\S[^\n]*?):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<message>.+)",
     copied=_BUILDS,
+    stops=r"No such file or directory|file not found|^expected|^unterminated",
     missing=r"No such file or directory|file not found",
 )

@@ -163,7 +163,7 @@ def _compare(
     gaps = {d.file for d in after.diagnostics if blind and re.search(checker.missing, d.message)}
     gaps |= {d.file for d in before.diagnostics if blind and re.search(checker.follows, d.message)}
     # A checker may stop at an error. Once that is mended, it reports old ones that lay beyond.
-    mended = bool(before.diagnostics) and not set(_forms(before)) & set(_forms(after))
+    mended = bool(_stoppers(checker, before) - _stoppers(checker, after))
     errors, unsure, unused = [], [], []
     for each in _fresh(checker, before, after, edits):
         edit = edits.get(each.file)
@@ -192,8 +192,9 @@ def _compare(
     return [], warnings
 
 
-def _forms(report: Report) -> Iterator[tuple[str, str]]:
-    return ((each.file, _form(each.message)) for each in report.diagnostics)
+def _stoppers(checker: Checker, report: Report) -> set[tuple[str, str]]:
+    found = (each for each in report.diagnostics if re.search(checker.stops, each.message))
+    return {(each.file, _form(each.message)) for each in found}
 
 
 def _subjects(message: str) -> list[str]:

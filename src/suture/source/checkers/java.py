@@ -60,6 +60,7 @@ checker = Checker(
     _jobs,
     error=r"^(?P<file>\S[^\n]*\.java):(?P<line>\d+): error: (?P<message>.+)"
     r"(?:\n.*\n *\^\n +symbol:(?P<more>.*))?",
+    stops=r"expected|illegal|reached end|unclosed|not a statement",
     missing=r"package (?!java\.)\w+\.[\w.]+ does not exist|package [a-z]\w* does not exist",
     follows=r"cannot find symbol|package \S+ does not exist|does not override or implement"
     r"|static import only from|might not have been initialized|cannot be applied to given types",

@@ -40,7 +40,7 @@ def _unchecked(old: Parsed, new: Parsed) -> Iterator[str]:
         owner_stays = item.parent and item.parent.names[0] in left
         special = owner_stays and is_called_indirectly(item)
         if (special or name in left) and fewer.pop(name, 0):
-            yield f"What depends on the removed {name} can't be told from the syntax. Compile it."
+            yield f"Calls of the removed {name} may now reach another of that name. Check them."
 
 
 def _faults(parsed: Parsed) -> Iterator[tuple[str, Node]]:

@@ -1,7 +1,7 @@
 """A `Language` made from a `Grammar`."""
 
 import codecs
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,11 +46,24 @@ class TreeSitter:
         return gates.check(self.parsed(old), self.parsed(new), new.name)
 
     def broken_uses(self, draft: Draft, path: Path, old: Document, new: Document) -> list[Problem]:
+        problems = list(self._made_static(draft, path, self.parsed(old), self.parsed(new)))
         if not (lost := list(uses.lost(self.parsed(old), self.parsed(new)))):
-            return []
+            return problems
         from suture.source.refactor import removal_by_syntax  # most edits remove nothing
 
-        return list(removal_by_syntax.problems(draft, path, self.parsed(old), lost))
+        return [*problems, *removal_by_syntax.problems(draft, path, self.parsed(old), lost)]
+
+    def _made_static(self, draft: Draft, path: Path, old: Parsed, new: Parsed) -> Iterator[Problem]:
+        """In other languages the checker sees this. In C only the linker would."""
+        if self.name != "C":
+            return
+        for name in _defined(old, "project") & _defined(new, "file") - _defined(new, "project"):
+            for other, document in draft.search(path, name):
+                parsed = self.parsed(document)
+                own = _defined(parsed, "file") | _defined(parsed, "project")
+                if other != path and name not in own and any(uses.tokens(parsed, name)):
+                    message = f"{name} can't become static: {document.name} uses it."
+                    yield Problem(Gate.USES, message, name)
 
     def import_problems(
         self, path: Path, old: Document, new: Document, files: Files
@@ -77,6 +90,13 @@ class TreeSitter:
         if parsed.starts_line(head):
             head = parsed.line_start(parsed.line(head))
         return head - len(opener)
+
+
+def _defined(parsed: Parsed, reach: str) -> set[str]:
+    own = (item.declaration for item in parsed.items if not item.parent)
+    return {
+        n for each in own if each.reach == reach and each.role != "prototype" for n in each.names
+    }
 
 
 def read(path: Path, text: str) -> Parsed:
