@@ -26,6 +26,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
+
 from suture.models import open_model
 from suture.models.backend import Streaming
 from suture.models.base import Message, Prompt, Reply, read_ahead
@@ -148,10 +150,7 @@ def beside_ollama(path: str, requests: list[Calls], *, built_in: bool) -> None:
 
 
 def cpu_seconds() -> float:
-    """Of the background process, on Linux."""
-    stat = Path(f"/proc/{shared_place().running().pid}/stat")
-    ticks = stat.read_text().rpartition(")")[2].split()[11:13] if stat.exists() else ()
-    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+    return sum(psutil.Process(shared_place().running().pid).cpu_times()[:2])
 
 
 def measured(backend: Streaming, prompt: Prompt) -> tuple[Reply, float]:

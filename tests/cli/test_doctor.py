@@ -5,6 +5,8 @@ import pytest
 from support.real import free_port, gguf
 from support.servers import as_json, ollama_says, serving
 
+from suture.models import hardware
+
 
 @pytest.fixture
 def doctor(tmp_path):
@@ -40,6 +42,15 @@ def test_a_broken_model_gives_status_2_and_advice(doctor, tmp_path):
     ]:
         result = doctor("--model", *arguments)
         assert (result.returncode, advice in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("vendor", "build"), [("0x10de", "CUDA"), ("0x1002", "Vulkan")])
+def test_a_gpu_is_noticed_with_the_build_that_uses_it(tmp_path, monkeypatch, vendor, build):
+    monkeypatch.setenv("PATH", "")
+    assert hardware.gpu_advice(tmp_path) is None
+    (tmp_path / "card0" / "device").mkdir(parents=True)
+    (tmp_path / "card0" / "device" / "vendor").write_text(f"{vendor}\n")
+    assert build in hardware.gpu_advice(tmp_path)
 
 
 @pytest.mark.real_model

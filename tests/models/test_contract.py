@@ -1,14 +1,28 @@
 """What every back end must do, whatever its server's quirks."""
 
 import json
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
+from support.projects import make, suture
 from support.quirks import CODE, STAND_INS, Quirks
+from support.real import gguf, ollama_server
 from support.servers import serving
+from typer.testing import CliRunner
 
+from suture.cli.main import build_app
 from suture.models import open_model
-from suture.models.base import Message, Prompt
+from suture.models.base import Message, Overflow, Prompt
+from suture.models.chat import chat_model
+from suture.models.embedded.process import shared_place
+
+SMALL = "smollm2-135m"
+REAL = [
+    pytest.param(it, marks=pytest.mark.real_model) for it in ("embedded", "ollama", "llama.cpp")
+]
+everywhere = pytest.mark.parametrize("where", [*STAND_INS, *REAL], indirect=True)
+on_real_ones = pytest.mark.parametrize("where", REAL, indirect=True)
 
 HALVE = Prompt(
     "test",
@@ -25,13 +39,46 @@ SCHEMA = {
 }
 
 
-@pytest.fixture(params=STAND_INS)
+@pytest.fixture(scope="module")
+def ollama_url():
+    with ollama_server(SMALL, "smollm3") as url:
+        yield url
+
+
+@contextmanager
+def opened(request, backend, model, window):
+    """The arguments that name this model on this back end."""
+    if backend in STAND_INS:
+        quirks = Quirks(**STAND_INS[backend])
+        with serving(respond=quirks, continues=False) as server:
+            yield {"name": f"{quirks.kind}:m", "url": server.url}
+    elif backend == "ollama":
+        url = request.getfixturevalue("ollama_url")
+        yield {"name": f"ollama:{model}", "url": url, "window": window}
+    else:
+        where = {"name": str(gguf(model)), "window": window}
+        try:
+            if backend == "llama.cpp":  # the background process is llama.cpp's own server
+                open_model(**where).backend.window()
+                server = shared_place().running().server
+                request.getfixturevalue("monkeypatch").setenv("OPENAI_API_KEY", server.key)
+                where = {"name": f"openai:{model}", "url": f"{server.url}/v1"}
+            yield where
+        finally:
+            shared_place().stop()
+
+
+@pytest.fixture
 def where(request):
-    quirks = Quirks(**STAND_INS[request.param])
-    with serving(respond=quirks, continues=False) as server:
-        yield {"name": f"{quirks.kind}:m", "url": server.url}
+    with opened(request, request.param, SMALL, 2048) as arguments:
+        yield arguments
 
 
+def flags(where):
+    return "--model", where["name"], *(("--url", where["url"]) if "url" in where else ())
+
+
+@everywhere
 def test_a_reply_is_what_follows_the_prefill_and_nothing_else(where):
     pieces = []
     reply = open_model(**where).ask(HALVE, pieces.append)
@@ -40,12 +87,48 @@ def test_a_reply_is_what_follows_the_prefill_and_nothing_else(where):
     assert min(reply.tokens_in, reply.tokens_out) > 1
 
 
-@pytest.mark.parametrize("choices", [("edit a", "edit ab", "done"), ('is "é"', "is", "is\\\n")])
-def test_a_choice_is_one_of_those_offered(where, choices):
-    reply = open_model(**where).ask(Prompt("test", HALVE.messages, 1, choices=choices))
-    assert (reply.text in choices, reply.cut_off) == (True, False)
-
-
-def test_json_fits_its_schema(where):
-    reply = open_model(**where).ask(replace(HALVE, prefill="", schema=SCHEMA))
+@everywhere
+def test_choices_and_json_keep_to_their_constraints(where):
+    model = open_model(**where)
+    for choices in ("edit a", "edit ab", "done"), ('is "é"', "is", "is\\\n"):
+        reply = model.ask(Prompt("test", HALVE.messages, 1, choices=choices))
+        assert (reply.text in choices, reply.cut_off) == (True, False)
+    reply = model.ask(replace(HALVE, prefill="", schema=SCHEMA))
     assert json.loads(reply.text).keys() == {"ok"}
+
+
+@on_real_ones
+def test_nothing_is_cut_silently_and_tokens_are_counted_and_scored(where):
+    where = where | {"window": 256} if "window" in where else where
+    model, chat = open_model(**where), chat_model(**where, max_tokens=12)
+    assert model.ask(replace(HALVE, max_tokens=2)).cut_off
+    [first, *_] = model.ask(
+        Prompt("test", HALVE.messages, 1, choices=("a", "b"), logprobs=True)
+    ).tokens
+    assert first.logprob < 0 < len(first.rivals)
+    first, *rest = chat.stream("What is the capital of France?")
+    whole = sum(rest, first)
+    assert "Paris" in whole.text
+    assert min(whole.usage_metadata["input_tokens"], whole.usage_metadata["output_tokens"]) > 1
+    with pytest.raises(Overflow):
+        chat.invoke("word " * 3000)
+
+
+@pytest.mark.real_model
+def test_messages_that_ollamas_v1_drops_are_noticed(ollama_url):
+    dropped = Message("user", "a,b," * 4000), Message("assistant", "ok"), Message("user", "Hi")
+    with pytest.raises(Overflow, match="/v1 cuts"):
+        open_model(f"openai:{SMALL}", url=f"{ollama_url}/v1").ask(Prompt("test", dropped, 2))
+
+
+@pytest.mark.parametrize("backend", [*STAND_INS, *REAL])
+def test_run_calls_a_tool_natively(request, backend, tmp_path, monkeypatch):
+    make(tmp_path, {"notes.txt": "The password is swordfish.\n"})
+    monkeypatch.chdir(tmp_path)
+    with opened(request, backend, "smollm3", None) as where:
+        asked = ["run", "Use the read tool on notes.txt. What is the password?", *flags(where)]
+        done = CliRunner().invoke(
+            build_app(), [*asked, "--tools=read", "--calls=native", "--max-turns=3"]
+        )
+    assert (done.exit_code, "swordfish" in done.stdout) == (0, True), done.output
+    assert "PONDERED" not in done.stdout

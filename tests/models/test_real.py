@@ -1,7 +1,6 @@
-"""The three back ends and the background process, with the smallest real model."""
+"""The embedded model and its background process, with the smallest real model."""
 
 import gc
-import json
 import os
 import signal
 import subprocess
@@ -11,19 +10,32 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from support.real import NAMES, gguf, ollama_server
+from gguf import GGUFReader, GGUFWriter
+from support.real import NAMES, gguf
 
 from suture.models import hub, open_model
-from suture.models.base import Message, ModelError, Overflow, Prompt
+from suture.models.base import Message, ModelError, Prompt, read_ahead
 from suture.models.chat import chat_model
+from suture.models.embedded.backend import Embedded
 from suture.models.embedded.process import shared_place
-from suture.models.embedded.runtime import Runtime
+from suture.models.embedded.runtime import Runtime, Turn
 from suture.models.hub import download
 from suture.models.names import Options, parse
 
 pytestmark = pytest.mark.real_model
 
 SMALL = "smollm2-135m"
+TURNS = "{% for m in messages %}<|im_start|>{{m.role}}\n{{m.content}}<|im_end|>\n{% endfor %}"
+OPENS_A_THOUGHT = (
+    (
+)
+    TURNS + "{% if add_generation_prompt %}<|im_start|>assistant\n<think>\n{% endif %}"
+)
+HAS_CHANNELS = (
+    "{% for m in messages %}<|start|>{{m.role}}{% if m.role == 'assistant' %}<|channel|>final"
+    "{% endif %}<|message|>{{m.content}}<|end|>{% endfor %}"
+    "{% if add_generation_prompt %}<|start|>assistant{% endif %}"
+)
 ASK = """
 import sys
 from suture.models import open_model
@@ -53,56 +65,80 @@ def no_process_left(home):
     place.stop()
 
 
-@pytest.fixture(scope="module")
-def ollama_url():
-    with ollama_server(SMALL) as url:
-        yield url
-
-
-@pytest.fixture(params=["embedded", "ollama", "openai"])
-def where(request):
-    if request.param == "embedded":
-        return {"name": str(gguf(SMALL))}
-    url = request.getfixturevalue("ollama_url") + ("/v1" if request.param == "openai" else "")
-    return {"name": f"{request.param}:{SMALL}", "url": url}
-
-
 @pytest.fixture
 def model():
     return open_model(str(gguf(SMALL)))
 
 
-def test_every_back_end_keeps_the_contract(where):
-    model = open_model(**where, window=512)
-    pieces = []
-    reply = model.ask(prompt(prefill="The capital of France is", stop=(".",)), pieces.append)
-    assert (reply.text.strip(), reply.cut_off, "".join(pieces)) == ("Paris", False, reply.text)
-    assert model.ask(prompt(max_tokens=2)).cut_off
-    for choices in ("Paris", "Rome"), ('it is "é"', "it is", "it is\\\n"):
-        chosen = model.ask(prompt(choices=choices, logprobs=True, max_tokens=1))
-        assert chosen.text in choices
-        assert chosen.tokens[0].logprob < 0 < len(chosen.tokens[0].rivals)
-    schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
-    answer = model.ask(prompt(schema={**schema, "additionalProperties": False}))
-    assert json.loads(answer.text).keys() == {"ok"}
-    with pytest.raises(Overflow):
-        model.ask(prompt("word " * 600))
+def with_template(template, **options):
+    def tune(spec):
+        return replace(spec, tuning={"chat_template": template})
+
+    return Embedded(Runtime(parse(str(gguf(SMALL))), Options(window=256, **options), tune))
 
 
-def test_every_chat_model_streams_counts_and_refuses_to_cut(where):
-    chat = chat_model(**where, window=512, max_tokens=30)
-    first, *rest = chat.stream("What is the capital of France?")
-    whole = sum(rest, first)
-    assert "Paris" in whole.text
-    assert min(whole.usage_metadata["input_tokens"], whole.usage_metadata["output_tokens"]) > 1
-    with pytest.raises(Overflow):
-        chat.invoke("word " * 600)
+@pytest.mark.parametrize(
+    ("template", "thought_starts", "thought_ends"),
+    [
+        (OPENS_A_THOUGHT, "<think>\n", "\n</think>\n\n"),
+        (HAS_CHANNELS, "<|channel|>analysis<|message|>", "<|channel|>final<|message|>"),
+    ],
+    ids=["opens-a-thought", "has-channels"],
+)
+def test_the_answer_starts_outside_the_thought(template, thought_starts, thought_ends, monkeypatch):
+    sent, thoughts, write = [], [], Turn.write
+
+    def spy(turn, rendered, *rest, **more):
+        sent.append(turn.server.call("/detokenize", {"tokens": rendered.tokens}, turn.deadline))
+        return write(turn, rendered, *rest, **more)
+
+    monkeypatch.setattr(Turn, "write", spy)
+    asked = prompt(prefill="It is", max_tokens=3)
+    with_template(template).answer(asked, lambda _: None)
+    reply = with_template(template, think=True, on_thought=thoughts.append).answer(asked, str)
+    without, thinking, after = (it["content"] for it in sent)
+    assert without.endswith(f"{thought_ends}It is") and after.endswith(f"{thought_ends}It is")
+    assert thinking.endswith(thought_starts)
+    assert after.startswith(thinking + "".join(thoughts).rstrip())
+    assert reply.tokens_out > 3 >= len(reply.text.split())
 
 
-def test_messages_that_ollamas_v1_drops_are_noticed(ollama_url):
-    dropped = Message("user", "a,b," * 4000), Message("assistant", "ok"), Message("user", "Hi")
-    with pytest.raises(Overflow, match="/v1 cuts"):
-        open_model(f"openai:{SMALL}", url=f"{ollama_url}/v1").ask(Prompt("test", dropped, 2))
+def test_a_choice_among_many_takes_only_the_tokens_that_settle_it(model):
+    choices = [f"{city} is the capital of France, as all agree" for city in ("Paris", "Rome")]
+    choices += (f"edit Box.method_{number}" for number in range(58))
+    reply = model.ask(prompt(choices=tuple(choices)))
+    assert (reply.text, reply.cut_off) == (choices[0], False)
+    assert reply.tokens_out <= 2
+
+
+def test_what_was_read_ahead_or_while_idle_is_not_read_again(model):
+    def fresh(asked):
+        reply = model.ask(replace(asked, max_tokens=1))
+        return reply.tokens_in - reply.tokens_cached
+
+    code = "def f(x):\n    return x + 1\n" * 6
+    read_ahead(model, prompt(code))
+    later = prompt(system="Write code, and nothing but code, in the language asked for.")
+    read_ahead(model, later, when_idle=True)
+    wait_until(lambda: not list(shared_place().ahead.iterdir()))
+    assert max(fresh(later), fresh(prompt(f"{code}Explain."))) < 16
+
+
+def test_a_split_model_loads_through_links(tmp_path):
+    reader = GGUFReader(gguf(SMALL))
+    writer = GGUFWriter(tmp_path / "m.gguf", "llama", split_max_tensors=150)
+    for name, field in reader.fields.items():
+        if not name.startswith("GGUF.") and name != "general.architecture":
+            writer.add_key_value(name, field.contents(), field.types[0])
+    for tensor in reader.tensors:
+        writer.add_tensor(tensor.name, tensor.data, raw_dtype=tensor.tensor_type)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    for number, part in enumerate(sorted(tmp_path.glob("*.gguf"))):
+        part.symlink_to(part.replace(tmp_path / f"blob{number}"))
+    assert "Paris" in open_model(str(tmp_path / "m-00001-of-00002.gguf")).ask(prompt()).text
 
 
 def test_a_prefill_that_ends_in_an_indent_is_continued_naturally(model):

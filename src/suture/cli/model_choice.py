@@ -88,7 +88,9 @@ class _OnDemand:
     def ask(self, prompt: "Prompt", on_text: Callable[[str], None] | None = None) -> "Reply":
         if not self._ready:
             self._chosen = _made_ready(self._chosen, self._assume_yes, self._pause)
-            self._model, self._ready = self._open(), True
+            self._ready = True
+            if self._chosen.model != self._model.name:  # the user picked another
+                self._model = self._open()
         return self._model.ask(prompt, on_text)
 
     def read_ahead(self, prompt: "Prompt", *, when_idle: bool) -> None:

@@ -99,7 +99,9 @@ def _run_editor(files: list[Path]) -> None:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     editor = editor or ("notepad" if os.name == "nt" else "vi")
     try:
-        subprocess.run([*shlex.split(editor), *files], check=True)
+        # On Windows a backslash is part of a path, not an escape.
+        words = shlex.split(editor.replace("\\", "\\\\") if os.name == "nt" else editor)
+        subprocess.run([*words, *files], check=True)
     except (OSError, ValueError, subprocess.CalledProcessError):
         raise SutureError(f"The editor `{editor}` failed. Set EDITOR to one that works.") from None
 

@@ -1,8 +1,9 @@
 """What this machine could run, and whether the installed runtime makes use of it."""
 
-import os
 import shutil
 from pathlib import Path
+
+import psutil
 
 _BUILDS = "https://github.com/xorbitsai/xllamacpp"
 _VENDORS = {"0x10de": ("An NVIDIA", "CUDA"), "0x1002": ("An AMD", "ROCm or Vulkan")}
@@ -39,12 +40,7 @@ def gpu_advice(cards: Path = Path("/sys/class/drm")) -> str | None:
 
 
 def stronger_model() -> str | None:
-    if not hasattr(os, "sysconf"):
-        import xllamacpp as llama  # Windows only: it takes a while to import
-
-        total = max(it["memory_total"] for it in llama.get_device_info())
-    else:
-        total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    total = psutil.virtual_memory().total
     for least, name, size in STRONGER:
         if total >= least * 2**30:
             return (
