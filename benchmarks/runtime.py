@@ -50,19 +50,15 @@ CODE_TOKENS = 12
 
 
 def guesses(after: int, length: int) -> dict[str, object]:
-    return {"speculative.ngram_simple.size_n": after, "speculative.ngram_simple.size_m": length}
+    sizes = {"speculative.ngram_simple.size_n": after, "speculative.ngram_simple.size_m": length}
+    return {"speculative.types": ["NGRAM_SIMPLE"], **sizes}
 
 
-SHORT_TOO = {
-    "speculative.types": ["NGRAM_SIMPLE", "NGRAM_MAP_K"],
-    "speculative.ngram_map_k.size_n": 3,
-    "speculative.ngram_map_k.size_m": 3,
-}
 SPECULATION = {
     "usual": {},
     "no speculation": {"speculative.types": ["NONE"]},
-    "15 guesses after 8 tokens": guesses(8, 15),
-    "15 after 12, else 3 after 3": guesses(12, 15) | SHORT_TOO,
+    "only 3 guesses, after 3 tokens": guesses(3, 3),
+    "only 31 guesses, after 8 tokens": guesses(8, 31),
 }
 OTHERS = {
     "batch 512": {"n_batch": 512, "n_ubatch": 512},

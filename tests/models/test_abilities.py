@@ -12,7 +12,7 @@ from support.real import free_port
 from support.servers import Answer, as_json, ollama_says, openai_says, serving
 
 from suture.models import open_model, wire
-from suture.models.base import Message, ModelError, Prompt, Timeout, read_ahead
+from suture.models.base import Message, ModelError, Prompt, read_ahead
 from suture.models.remote import PROBE
 
 PLAIN = Prompt("test", (Message("user", "Say hello"),), max_tokens=60)
@@ -56,6 +56,19 @@ def test_a_new_turn_that_carries_on_counting_is_no_continuation():
     assert (reply.text, reply.cut_off) == ("", True)
 
 
+def test_a_fence_closed_at_once_lets_no_prose_through():
+    with serving(openai_says("```\n\nThis code halves.")) as server:
+        assert ask(server, CODE).text == ""
+
+
+def test_a_call_drafted_in_a_thought_is_not_made():
+    draft = '<tool_call>{"name": "write", "arguments": {}}</tool_call>'
+    asked = replace(PLAIN, tools=({"type": "function", "function": {"name": "write"}},))
+    with serving(openai_says(draft, "No.</think>", "Hello")) as server:
+        reply = ask(server, asked)
+    assert (reply.text, reply.calls) == ("Hello", ())
+
+
 def test_only_the_refused_field_is_dropped():
     with serving(respond=Quirks(refuses=("repeat_penalty",))) as server:
         ask(server)
@@ -74,9 +87,9 @@ def test_thought_is_shown_apart_from_the_answer(thinks):
 
 
 def test_a_thought_that_outruns_its_budget_is_named():
-    with serving(respond=Quirks(thinks="reasoning")) as server:
-        with pytest.raises(ModelError, match=r"thought for .* SUTURE_WINDOW"):
-            ask(server, window=512)
+    named = pytest.raises(ModelError, match=r"thought for .* SUTURE_WINDOW")
+    with serving(respond=Quirks(thinks="reasoning")) as server, named:
+        ask(server, window=512)
 
 
 def test_code_that_mentions_the_end_of_a_thought_is_kept_whole():

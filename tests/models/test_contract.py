@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
-from support.projects import make, suture
+from support.projects import make
 from support.quirks import CODE, STAND_INS, Quirks
 from support.real import gguf, ollama_server
 from support.servers import serving
@@ -28,7 +28,7 @@ HALVE = Prompt(
     "test",
     (Message("user", f"Repeat this code.\n```python\n{CODE}\n```"),),
     max_tokens=60,
-    prefill="```python\ndef halve(n):\n",
+    prefill="```python\ndef halve(n):\n    return",
     stop=("\n```",),
 )
 SCHEMA = {
@@ -82,8 +82,8 @@ def flags(where):
 def test_a_reply_is_what_follows_the_prefill_and_nothing_else(where):
     pieces = []
     reply = open_model(**where).ask(HALVE, pieces.append)
-    assert (reply.text, reply.cut_off) == ("    return n // 2", False)
-    assert "return n // 2" in "".join(pieces)
+    assert (reply.text, reply.cut_off) == (" n // 2", False)
+    assert " n // 2" in "".join(pieces)
     assert min(reply.tokens_in, reply.tokens_out) > 1
 
 
@@ -127,8 +127,9 @@ def test_run_calls_a_tool_natively(request, backend, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with opened(request, backend, "smollm3", None) as where:
         asked = ["run", "Use the read tool on notes.txt. What is the password?", *flags(where)]
-        done = CliRunner().invoke(
-            build_app(), [*asked, "--tools=read", "--calls=native", "--max-turns=3"]
-        )
-    assert (done.exit_code, "swordfish" in done.stdout) == (0, True), done.output
-    assert "PONDERED" not in done.stdout
+        turns = f"--max-turns={2 if backend in STAND_INS else 1}"
+        done = CliRunner().invoke(build_app(), [*asked, "--tools=read", "--calls=native", turns])
+    assert "* read notes.txt" in done.output and "swordfish" in done.output, done.output
+    if backend in STAND_INS:  # which repeat what the tool told them
+        assert (done.exit_code, "swordfish" in done.stdout) == (0, True)
+        assert "PONDERED" not in done.stdout

@@ -27,8 +27,6 @@ pytestmark = pytest.mark.real_model
 SMALL = "smollm2-135m"
 TURNS = "{% for m in messages %}<|im_start|>{{m.role}}\n{{m.content}}<|im_end|>\n{% endfor %}"
 OPENS_A_THOUGHT = (
-    (
-)
     TURNS + "{% if add_generation_prompt %}<|im_start|>assistant\n<think>\n{% endif %}"
 )
 HAS_CHANNELS = (

@@ -22,7 +22,11 @@ class Streaming(ABC):
         """How many tokens a prompt and its reply may take, if that is known."""
 
     def answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
-        return drain(with_calls(prompt, self.write(prompt)), on_text)
+        reply = drain(with_calls(prompt, self.write(prompt)), on_text)
+        # No server sees this stop when its line end is the prefill's, and prose follows it.
+        if "\n```" in prompt.stop and prompt.prefill.endswith("\n") and reply.text[:3] == "```":
+            return replace(reply, text="", cut_off=False)
+        return reply
 
     def close(self) -> None:  # noqa: B027
         """Most keep nothing open."""
@@ -68,14 +72,16 @@ def drain(stream: Stream, on_text: Callable[[str], None] = lambda _: None) -> Re
 
 def with_calls(prompt: Prompt, stream: Stream) -> Stream:
     """Move the tool calls that were written as text into `Reply.calls`."""
-    splitter = Splitter([tool["function"]["name"] for tool in prompt.tools])
-    reply = yield from changed(stream, splitter.take)
-    if not prompt.tools:
+    names = [tool["function"]["name"] for tool in prompt.tools]
+    live, whole = Splitter(names), Splitter(names)
+    reply = yield from changed(stream, live.take)
+    if not names:
         return reply
-    rest, found = splitter.finish(cut_off=reply.cut_off)
-    yield rest
-    calls = () if reply.cut_off else (*reply.calls, *found)
-    return replace(reply, text=splitter.shown + rest, calls=calls)
+    yield live.finish(cut_off=reply.cut_off)[0]
+    # Not from what was streamed, some of which may have turned out to be thought.
+    shown = whole.take(reply.text)
+    rest, found = whole.finish(cut_off=reply.cut_off)
+    return replace(reply, text=shown + rest, calls=() if reply.cut_off else (*reply.calls, *found))
 
 
 def together(first: Reply, second: Reply) -> Reply:

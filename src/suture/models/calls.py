@@ -23,7 +23,7 @@ class Splitter:
     def __init__(self, tools: Collection[str]) -> None:
         self._tools = tools
         self._held = ""
-        self.shown = ""
+        self._shown = ""
 
     def take(self, piece: str) -> str:
         """The text that can be shown now."""
@@ -31,14 +31,14 @@ class Splitter:
             return piece
         self._held += piece
         start = self._held.lstrip()
-        if not self.shown.strip() and any(it.startswith(start[: len(it)]) for it in _BARE_STARTS):
+        if not self._shown.strip() and any(it.startswith(start[: len(it)]) for it in _BARE_STARTS):
             return ""
         at = self._held.find(OPEN)
         if at < 0:
             begun = (size for size in range(len(OPEN), 0, -1) if self._held.endswith(OPEN[:size]))
             at = len(self._held) - next(begun, 0)
         shown, self._held = self._held[:at], self._held[at:]
-        self.shown += shown
+        self._shown += shown
         return shown
 
     def finish(self, *, cut_off: bool) -> tuple[str, list[Call]]:

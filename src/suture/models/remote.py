@@ -183,7 +183,8 @@ class Remote(Streaming):
                 self.options.on_thought(thought[told:])
                 told = len(thought)
             text = _before(prompt.stop, part(answer, True) or "")
-            if text.startswith(shown) and not "<think>".startswith(answer.strip()):
+            unsure = "<think>".startswith(answer.strip()) or (self.known.thinks and not thought)
+            if text.startswith(shown) and not unsure:
                 yield text[len(shown) :]
                 shown = text
         thought, answer = _split(heard, quoted=quoted)
@@ -195,6 +196,7 @@ class Remote(Streaming):
         if not roomy and (heard.thinks or (lost and not prompt.tools)):
             self.known.thinks = True
             if (end.cut_off or sent.stop) and not prompt.prefill:
+                yield "\n" if shown else ""
                 vars(heard).update(vars(Heard()))
                 return together(end, (yield from self._ask(prompt, heard, deadline, part)))
         if roomy and silent and heard.thinks:
@@ -203,8 +205,7 @@ class Remote(Streaming):
                 "think for half of the window: raise SUTURE_WINDOW, or choose another model."
             )
         text = _before(prompt.stop, wanted or "")
-        if text.startswith(shown):
-            yield text[len(shown) :]
+        yield text[len(shown) :] if text.startswith(shown) else f"\n{text}"
         cut_off = wanted is None or (end.cut_off and text == wanted)
         tokens = _tokens_from(heard.tokens, len(heard.text) - len(answer))
         return replace(end, text=text, cut_off=cut_off, tokens=tokens)

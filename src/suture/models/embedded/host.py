@@ -39,11 +39,14 @@ USUAL: dict[str, Any] = {
     "ui": False,
     "warmup": False,
     "verbosity": 1,  # errors only: fuller logs quote prompts
-    # After three tokens that it has seen before, the model checks a guess at the next three.
-    # A CPU multiplies four rows at a time, and a guess costs half as much as writing a token.
-    "speculative.types": ["NGRAM_SIMPLE"],
-    "speculative.ngram_simple.size_n": 3,
-    "speculative.ngram_simple.size_m": 3,
+    # After `n` tokens that it has seen before, the model checks a guess at the next `m`. A CPU
+    # multiplies four rows at a time, and spends half as long on a guess as on writing a token,
+    # so a long guess needs a long match.
+    "speculative.types": ["NGRAM_SIMPLE", "NGRAM_MAP_K"],
+    "speculative.ngram_simple.size_n": 12,
+    "speculative.ngram_simple.size_m": 15,
+    "speculative.ngram_map_k.size_n": 3,
+    "speculative.ngram_map_k.size_m": 3,
 }
 ON_A_CPU: dict[str, Any] = {"n_batch": 128, "n_ubatch": 128, "fit_params": False}
 """The server notices a cancelled request only between batches. With a GPU, `fit_params` offloads
