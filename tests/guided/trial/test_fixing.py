@@ -78,6 +78,13 @@ def test_a_special_case_is_rejected_and_the_body_is_then_hidden(tmp_path):
     assert "return text" not in model.prompts[1].messages[-1].content
 
 
+def test_one_line_is_written_again_without_being_shown(tmp_path):
+    replies = ["    return text", "    return text", " text.upper() + '!'"]
+    found, model = fixed(tmp_path, {"m.py": SHOUT, "test_m.py": SHOUT_TEST}, replies=replies)
+    assert (added(found), found.techniques) == ([GOOD.strip()], ("line",))
+    assert model.prompts[2].prefill.endswith("def shout(text):\n    return")
+
+
 def test_a_failed_search_tries_nothing_twice_and_says_where_the_fault_is(tmp_path):
     with pytest.raises(NotFixed, match=r"probably in:\n  m\.py:1 shout") as failure:
         fixed(

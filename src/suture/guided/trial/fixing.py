@@ -22,6 +22,7 @@ _HOW = {
     Technique.MECHANICAL: "a small mechanical change to {}",
     Technique.MEND: "the model, mending {} with the failure in view",
     Technique.AFRESH: "the model, writing {} afresh from its description",
+    Technique.LINE: "the model, writing one line of {} again",
     Technique.SAMPLED: "the model, on a later try at {}",
 }
 
@@ -72,7 +73,7 @@ def fix(
     pointed = pointed_at(before, suite, request, tests)
     if tests and not pointed and all(".py" in it for it in before.failed or [""]):
         said = f"No test fails in {', '.join(map(project.paths.show, tests))}."
-        return Fix(Change((), ""), (said, f"These fail: {_listed(before.failed)}."))
+        return Fix(Change((), ""), (said, f"These fail: {output.listed(before.failed)}."))
     deadline = time.monotonic() + budget
     tried: Counter[Technique] = Counter()
     draft, run = project.draft(), before
@@ -111,18 +112,14 @@ def pointed_at(run: Run, suite: Suite, request: str, paths: Sequence[Path] = ())
     return list(filter(named, run.failed)) or list(filter(housed, run.failed))
 
 
-def _listed(tests: Sequence[str]) -> str:
-    return ", ".join(tests[:3]) + (f" and {len(tests) - 3} more" if len(tests) > 3 else "")
-
-
 def _evidence(suite: Suite, before: Run, steps: Sequence[Found]) -> tuple[str, ...]:
     after = steps[-1].run
     mended = [it for it in before.failed if it not in after.failed]
-    lines = [f"Now passing: {_listed(mended)}."] if mended else []
+    lines = [f"Now passing: {output.listed(mended)}."] if mended else []
     if after.ok:
         lines.append(f"`{suite.command}` passes.")
     else:
-        lines.append(f"Failing before and after: {_listed(after.failed)}.")
+        lines.append(f"Failing before and after: {output.listed(after.failed)}.")
     for step in steps:
         lines.append(f"Found by {_HOW[step.technique].format(step.suspect.name)}.")
         lines += [f"Check it: {doubt}" for doubt in step.doubts[:3]]
@@ -151,5 +148,7 @@ def _account(
             f"  {show(it.path)}:{it.first} {it.name}: {', '.join(it.why)}" for it in suspects[:3]
         ]
     if mended:
-        lines.append(f"A fix was found for {_listed(mended)}. Name those tests to get it alone.")
+        lines.append(
+            f"A fix was found for {output.listed(mended)}. Name those tests to get it alone."
+        )
     return "\n".join(lines)

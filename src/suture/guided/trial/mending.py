@@ -19,7 +19,7 @@ _DOC_MARKS = re.compile(
 )
 _STRINGS = ("string", "template_string", "raw_string_literal")
 _PYTHON_ENDS = ("\ndef ", "\nclass ", "\n\n#", "\nprint(", "\nassert ")
-_DIAGNOSIS = "The bug is that"
+_LINES_REDONE = 10
 _OTHER_ENDS = ("\n\n//", "\nconsole.")
 
 
@@ -34,6 +34,7 @@ class Piece:
         whole = source.split("\n")
         self._before, self._after = whole[: suspect.first - 1], whole[suspect.last :]
         lines = whole[suspect.first - 1 : suspect.last]
+        self._weights = {whole[n - 1].strip(): it for n, it in suspect.lines.items()}
         body, doc_end = self._opening(lines)
         self._docstring, lines = lines[body:doc_end], [*lines[:body], *lines[doc_end:]]
         text = "\n".join(lines)
@@ -58,7 +59,6 @@ class Piece:
 
     def mend(self, asker: Asker, failure: Sequence[str], attempt: int) -> str:
         """The file's new text."""
-        lead = ""
         order = "Fix the bug." if attempt % 2 else "Fix the bug. Change only what is wrong."
         order += " Copy each `...` line as it is." * bool(self._folded)
         question = [
@@ -67,39 +67,62 @@ class Piece:
             *failure,
             order,
         ]
-        if attempt % 2:  # left to write at once, a small model often copies the code as it is
-            asked = "\n".join([self._description, "", *question]).strip()
-            cause = _DIAGNOSIS + asker.write(
-                "trial/fix",
-                asked,
-                start=_DIAGNOSIS,
-                stop=["\n", "```"],
-                max_tokens=160,
-                attempt=attempt,
-            )
-            lead = f"{cause.strip()}\n"
         # A fault may be in a default value, so some later tries leave the signature open.
         start = self._header if attempt % 4 < 3 else self._header.partition("(")[0].rstrip()
-        return self._ask(asker, question, start, attempt, lead)
+        return self._ask(asker, question, start, attempt)
 
     def afresh(self, asker: Asker, facts: Sequence[str], attempt: int) -> str:
-        question = [*facts, "Write this function:", fenced(self._language, self._header.rstrip())]
-        return self._ask(asker, question, self._header, attempt)
+        return self._ask(asker, self._to_write(facts), self._header, attempt)
 
-    def _ask(
-        self, asker: Asker, question: list[str], start: str, attempt: int, lead: str = ""
-    ) -> str:
+    def openings(self) -> list[tuple[int, str]]:
+        """Lines of the view to write again, each with the start that the model is given."""
+        shown, first = self._view.text.split("\n"), self._header.count("\n")
+        words = {n: list(re.finditer(r"\w+", shown[n])) for n in range(first, len(shown))}
+        rows = [n for n in words if len(words[n]) > 1] if first else []
+        rows = sorted(rows, key=lambda n: -self._weights.get(shown[n].strip(), 0))[:_LINES_REDONE]
+        cuts = [(n, 0) for n in sorted(rows)] + [
+            (n, (len(words[n]) - 1) // 2) for n in sorted(rows)
+        ]
+        return list(dict.fromkeys((n, shown[n][: words[n][at].end()]) for n, at in cuts))
+
+    def one_line(self, asker: Asker, facts: Sequence[str], row: int, opening: str) -> str:
+        """A small model tends to copy a faulty line, so here it sees only what comes before."""
+        shown = self._view.text.split("\n")
+        start = "\n".join([*shown[:row], opening])
+        rest = self._write(asker, self._to_write(facts), start, ["\n"], 60, 0)
+        shown[row] = opening + rest
+        return self._merged("\n".join(shown), True)
+
+    def _to_write(self, facts: Sequence[str]) -> list[str]:
+        return [*facts, "Write this function:", fenced(self._language, self._header.rstrip())]
+
+    def _ask(self, asker: Asker, question: list[str], start: str, attempt: int) -> str:
         ends = _PYTHON_ENDS if self._python else _OTHER_ENDS
-        reply = start + asker.write(
+        stop, most = ["\n```", *(ends if start else ())], len(self._view.text) // 2 + 250
+        reply = start + self._write(asker, question, start, stop, most, attempt)
+        return self._merged(reply.removesuffix("```"), bool(start))
+
+    def _write(
+        self,
+        asker: Asker,
+        question: list[str],
+        start: str,
+        stop: list[str],
+        most: int,
+        attempt: int,
+    ) -> str:
+        return asker.write(
             "trial/fix",
             # The description comes first, so that every question about it shares a cached prefix.
             "\n".join([self._description, "", *question]).strip(),
-            start=f"{lead}```{self._language.lower()}\n{start}",
-            stop=["\n```", *(ends if start else ())],
-            max_tokens=len(self._view.text) // 2 + 250,
+            start=f"```{self._language.lower()}\n{start}",
+            stop=stop,
+            max_tokens=most,
             attempt=attempt,
         )
-        own = self._own_part(reply.removesuffix("```"), bool(start))
+
+    def _merged(self, reply: str, started: bool) -> str:
+        own = self._own_part(reply, started)
         lines = self._view.merge(own).split("\n")
         if self._docstring:
             body, _ = self._opening(lines)

@@ -1,6 +1,7 @@
 """Read a test runner's output: which tests failed, where, and with what."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
@@ -54,6 +55,8 @@ def failed(output: str) -> tuple[str, ...]:
 
 
 def passed(output: str) -> int:
+    if ran := re.findall(r"(?m)^Ran (\d{1,9}) tests? in ", output):  # unittest
+        return sum(map(int, ran)) - len(failed(output))
     return sum(int((a or b)[:9]) for a, b in _PASSED.findall(output))
 
 
@@ -84,6 +87,10 @@ def gist(output: str) -> list[str]:
     marked = [line[2:] for line in lines if line.startswith("E ") and "Use -v" not in line]
     telling = [it for it in lines if _TELLING.search(it) and not it.startswith(("at ", "code:"))]
     return list(dict.fromkeys(marked or telling or lines[-6:]))[:6]
+
+
+def listed(tests: Sequence[str]) -> str:
+    return ", ".join(tests[:3]) + (f" and {len(tests) - 3} more" if len(tests) > 3 else "")
 
 
 def broken_setup(output: str, folder: Path) -> str:

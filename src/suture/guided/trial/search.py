@@ -1,12 +1,13 @@
 """Search for a change that makes one failing test pass, the cheapest candidates first."""
 
+import contextlib
 import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, takewhile, zip_longest
 
 from suture.errors import Refused
 from suture.guided.asking import Asker, Rejected
@@ -30,6 +31,7 @@ class Technique(StrEnum):
     MECHANICAL = "mechanical"
     MEND = "mend"
     AFRESH = "afresh"
+    LINE = "line"
     SAMPLED = "sampled"
 
 
@@ -62,14 +64,21 @@ class Search:
         tried: Counter[Technique],
     ) -> None:
         self._case, self._suspects, self._asker = case, suspects, asker
-        self._request, self._deadline, self._tried = request, deadline, tried
+        self._deadline, self._tried = deadline, tried
+        self._asked = [f"The user says: {request[:600]}"] if request else []
         self._seen = {(it.path, _gist(case.source(it))) for it in suspects}
         self._doubted: list[Found] = []
         self._untested: list[tuple[Suspect, Mutant]] = []
 
     def run(self) -> Found | None:
         """The first candidate beyond doubt or, after the model's first tries, the least doubted."""
-        stages = [self._mechanical(), self._first_tries(), self._blind(30, 1), self._samples()]
+        stages = [
+            self._mechanical(),
+            self._first_tries(),
+            self._lines(),
+            self._blind(30, 1),
+            self._samples(),
+        ]
         for number, stage in enumerate(stages):
             try:
                 for found in stage:
@@ -170,8 +179,16 @@ class Search:
             yield from self._ask(suspect, Technique.MEND, 0)
         yield from self._ask(first, Technique.AFRESH, 0)
 
+    def _lines(self) -> Iterator[Found]:
+        suspect = self._suspects[0]
+        piece = Piece(suspect, self._case.source(suspect))
+        self._asker.progress.stage(f"Writing {suspect.name} again, one line at a time")
+        for row, opening in takewhile(lambda _: self._has_time, piece.openings()):
+            with contextlib.suppress(Rejected):
+                text = piece.one_line(self._asker, self._asked, row, opening)
+                yield from filter(None, [self._try(suspect, text, Technique.LINE)])
+
     def _samples(self) -> Iterator[Found]:
-        yield from self._ask(self._suspects[0], Technique.MEND, 1)
         for suspect in self._suspects[2:4]:
             yield from self._ask(suspect, Technique.MEND, 0)
         for attempt in range(2, 2 + _SAMPLES):
@@ -187,13 +204,12 @@ class Search:
             return
         doing = "Mending {}" if way is Technique.MEND else "Writing {} afresh"
         self._asker.progress.stage(doing.format(suspect.name) + " again" * bool(attempt))
-        asked = [f"The user says: {self._request[:600]}"] if self._request else []
         technique = Technique.SAMPLED if attempt else way
         try:
             if way is Technique.MEND:
-                text = piece.mend(self._asker, [*self._case.told(suspect), *asked], attempt)
+                text = piece.mend(self._asker, [*self._case.told(suspect), *self._asked], attempt)
             else:
-                text = piece.afresh(self._asker, asked, attempt)
+                text = piece.afresh(self._asker, self._asked, attempt)
         except Rejected:
             self._tried[technique] += 1
             return
