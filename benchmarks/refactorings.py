@@ -186,7 +186,7 @@ def report(log: Path, languages: list[str], tools: dict[str, str]) -> None:
             seen = Counter(v for k, v in outcomes(log).items() if k[:2] == (language, tool))
             if tried := seen.total() - seen["unsupported"]:
                 counts = (tried, seen["works"] + seen["broke"], seen["broke"], seen["crashed"])
-                print("", PACKAGES[language].name, label, *counts, "", sep=" | ")
+                print("|", " | ".join(map(str, (PACKAGES[language].name, label, *counts))), "|")
 
 
 def main() -> None:

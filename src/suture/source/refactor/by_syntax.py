@@ -153,7 +153,7 @@ def _require_uninherited(corpus: Corpus, home: Path, item: Item, new: str) -> No
 def _symbol(corpus: Corpus, home: Path, at_home: Parsed, item: Item, plan: _Plan) -> None:
     draft, ties = corpus.draft, sharing.Ties(corpus, home, at_home, item, plan.old)
     for path, parsed in indirect.sources(corpus, home, item, plan.new):
-        if path == home or at_home.grammar.shares(home, path, parsed.text, plan.new):
+        if path in ties.exporters or at_home.grammar.shares(home, path, parsed.text, plan.new):
             _require_fresh(draft, path, parsed, plan.new, range(2**62))
     if uses.is_member(item):
         _require_uninherited(corpus, home, item, plan.new)
@@ -175,6 +175,9 @@ def _plain(
     rival = any(
         i.declaration.role != "prototype" and not uses.is_member(i) for i in declared.values()
     )
+    linked = any(each.declaration.reach != "file" for each in declared.values())
+    if item.declaration.role == "prototype" and linked:  # here is the definition that it announces
+        rival, found = False, dict(uses.candidates(item, plan.old, parsed, at_home=True))
     for offset, node in uses.tokens(parsed, plan.old):
         other = declared.get(offset)
         # In Go and C, a second definition is for another platform, and has the same callers.

@@ -43,14 +43,14 @@ def _calls(nodes: list[ast.AST]) -> Iterator[ast.expr]:
         yield from (d for d in getattr(node, "decorator_list", ()) if not isinstance(d, ast.Call))
 
 
-def _root(node: ast.AST) -> ast.AST:
+def root_of(node: ast.AST) -> ast.AST:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node
 
 
 def _is_local(file: File, node: ast.AST) -> bool:
-    root = _root(node)
+    root = root_of(node)
     owner = file.scopes.owner(root, root.id) if isinstance(root, ast.Name) else None
     return bool(owner and owner is file.scopes.of[root] and isinstance(owner.node, Function))
 
@@ -113,10 +113,10 @@ def _registers(resolver: Resolver, file: File, node: ast.ClassDef) -> bool:
 def outward(resolver: Resolver, file: File) -> Iterator[ast.AST]:
     """What importing a module does beyond making its own names."""
     for statement in file.module.tree.body:
-        if file.is_hidden(statement) or _is_main(statement):
+        if file.is_hidden(statement) or is_main(statement):
             continue
         for node in changes(resolver, file, statement):
-            root, parent = _root(node), file.scopes.parent.get(node)
+            root, parent = root_of(node), file.scopes.parent.get(node)
             bindings = file.scopes.top.bound.get(called_name(root), [])
             own = bindings and not any(isinstance(each, ast.alias) for each in bindings)
             kept = isinstance(parent, ast.Call) and not isinstance(
@@ -128,11 +128,11 @@ def outward(resolver: Resolver, file: File) -> Iterator[ast.AST]:
 
 
 def _has_imported_base(file: File, node: ast.ClassDef) -> bool:
-    bound = (file.scopes.top.bound.get(called_name(_root(base)), []) for base in node.bases)
+    bound = (file.scopes.top.bound.get(called_name(root_of(base)), []) for base in node.bases)
     return any(isinstance(each, ast.alias) for bindings in bound for each in bindings)
 
 
-def _is_main(node: ast.stmt) -> bool:
+def is_main(node: ast.stmt) -> bool:
     return isinstance(node, ast.If) and "'__main__'" in ast.unparse(node.test)
 
 
@@ -152,6 +152,10 @@ def steps(resolver: Resolver, file: File, owner: Block | None = None) -> list[St
 
 def _step(resolver: Resolver, file: File, node: ast.stmt, ordered: bool, lazy: bool) -> Step:
     now, scope = list(at_once(node)), file.scopes.of[node]
+    if not isinstance(node, Block):  # a lambda that is passed to a function may be run at once
+        passed = (a for n in now if isinstance(n, ast.Call) for a in ast.iter_child_nodes(n))
+        lambdas = [n for a in passed if isinstance(n := getattr(a, "value", a), ast.Lambda)]
+        now += [n for each in lambdas for n in at_once(each.body)]
     notes = (getattr(n, part, None) for n in now for part in ("annotation", "returns"))
     skipped = {n for note in notes if note and lazy for n in ast.walk(note)}
     loads = [n for n in now if isinstance(n, ast.Name) and not binds(n) and n not in skipped]

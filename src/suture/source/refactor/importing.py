@@ -39,6 +39,18 @@ def spell(resolver: Resolver, module: Path, importer: Path, relative: bool) -> s
     return dots + ".".join(names)
 
 
+def spell_like(resolver: Resolver, module: Path, old: Path, file: File) -> str:
+    """From the same folder as a file's absolute import of `old`, which is known to work."""
+    for node in file.scopes.of:
+        if isinstance(node, imports.Import) and not getattr(node, "level", 0):
+            for dotted in [imports.origin(node) or alias.name for alias in node.names]:
+                base = _parts(old)[: -len(dotted.split("."))]
+                if resolver.module(dotted, file.path).path == old and Path(*base) in module.parents:
+                    names = _parts(module)[len(base) :]
+                    return ".".join(names) if all(map(str.isidentifier, names)) else ""
+    return ""
+
+
 def is_relative(file: File) -> bool:
     """Whether a file imports its neighbours with leading dots."""
     return any(isinstance(node, ast.ImportFrom) and node.level for node in file.scopes.of)

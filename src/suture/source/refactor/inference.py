@@ -9,7 +9,7 @@ import jedi
 
 from suture import folders
 
-_SAYS_NOTHING = ("object", "Any")
+_SAYS_NOTHING = ("object", "Any", "ModuleType")
 
 
 def _standard_library() -> list[str]:

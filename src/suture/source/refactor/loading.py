@@ -1,6 +1,7 @@
 """Whether a move between Python modules keeps what is loaded, and in which order."""
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from suture.source.model import Gate, Problem, Use
 from suture.source.refactor import effects, importing, mentions, ordering
 from suture.source.refactor.files import File, called_name
 from suture.source.refactor.resolver import Ref, Resolver
+
+_LISTING = ("vars", "dir", "getmembers", "getattr")
 
 
 def refuse_cycles(earlier: Resolver, now: Resolver, changed: list[Path], name: str) -> None:
@@ -40,6 +43,9 @@ def problems(
                 f"longer run it. Make sure that {show(to)} is imported where that matters."
             )
             yield Problem(Gate.USES, message, name)
+    if source.path not in importing.closure(now, to):
+        heading = f"Importing {name} from {show(to)} would no longer run this, which alters it:"
+        yield from mentions.listed(earlier.draft, heading, name, _altering(earlier, source, name))
     for path in (each for each in changed if each.suffix == ".py" and earlier.file(each)):
         before, after = importing.closure(earlier, path), importing.closure(now, path)
         for module in sorted(before ^ after):
@@ -51,6 +57,14 @@ def problems(
                     earlier.draft, heading, name, [file.use(file.span(node)[0])]
                 )
                 return
+
+
+def _altering(resolver: Resolver, source: File, name: str) -> Iterator[Use]:
+    for statement in source.module.tree.body:
+        if not source.is_hidden(statement) and not effects.is_main(statement):
+            for node in effects.changes(resolver, source, statement):
+                if (root := effects.root_of(node)) is not node and called_name(root) == name:
+                    yield source.use(source.span(node)[0])
 
 
 def _is_registered(resolver: Resolver, file: File, node: ast.stmt) -> bool:
@@ -92,13 +106,13 @@ def _arrives_late(now: Resolver, to: Path, name: str) -> str:
 
 
 def replacements(resolver: Resolver, source: File, names: set[str]) -> Iterator[Use]:
-    """Where other code swaps one of these names of the module, as `mock.patch` does.
+    """Where other code swaps one of these names of the module, as `mock.patch` does, or lists them.
 
-    Code that has left the module no longer sees that.
+    Code that has left the module is out of reach of both.
     """
     home = Ref(source.path)
     stem = source.path.parent.name if source.path.stem == "__init__" else source.path.stem
-    wanted = [mentions.word(name) for name in names]
+    wanted = [*map(mentions.word, names), re.compile(rf"\b(?:{'|'.join(_LISTING)})\(")]
     for path, text in resolver.corpus.holding(stem, source.path):
         if not any(each.search(text) for each in wanted) or not (file := resolver.file(path)):
             continue
@@ -114,7 +128,10 @@ def _holders(resolver: Resolver, file: File, node: ast.AST, names: set[str]) -> 
         case ast.Constant(str(text)) if "." in text and text.rpartition(".")[2] in names:
             if all(part.isidentifier() for part in text.split(".")):
                 yield resolver.dotted(text.rpartition(".")[0], file.path)
-        case ast.Call(func, [first, *rest], keywords) if called_name(func) != "getattr":
+        case ast.Call(func, [first, *rest]) if called_name(func) in _LISTING:
+            if not rest or not isinstance(rest[0], ast.Constant):
+                yield resolver.value(file, first, infer=False)
+        case ast.Call(_, [first, *rest], keywords):
             given = {*(getattr(a, "value", "") for a in rest if isinstance(a, ast.Constant))}
             if names & (given | {keyword.arg for keyword in keywords}):
                 if not isinstance(first, ast.Constant):

@@ -120,7 +120,8 @@ class Occurrences:
         if self._modules_escape:
             return self.resolver.attribute(self.file, value, self.target.word)
         # Nothing but a module has a module's names, and here each module goes by its own name.
-        return self.resolver.attribute(self.file, value, self.target.word, infer=False) - {UNKNOWN}
+        returned = isinstance(value, ast.Call) and not self.target.is_local
+        return self.resolver.attribute(self.file, value, self.target.word, returned) - {UNKNOWN}
 
     @cached_property
     def _relatives(self) -> set[Ref]:
@@ -168,6 +169,9 @@ class Occurrences:
                 n for n in self.resolver.definitions(taker) if isinstance(n, Function)
             ]:
                 passed_on = any(each.args.kwarg for each in functions)
+                copies = "__dict__" in (code := ast.unparse(functions[0])) or "setattr" in code
+                if passed_on and copies and not self.target.classes.isdisjoint(line):
+                    self.unsure.append(self.file.span(keyword)[0])
                 doubtful |= passed_on and not targets.takes(self.resolver, taker, word)
             elif self.resolver.classes(ref):
                 self._judge(keyword, self.resolver.members({ref}, word) - {UNKNOWN, FOREIGN})
@@ -237,7 +241,7 @@ class Occurrences:
             self._dotted(*self.file.span(node))
         elif text == word and node in self._exports:
             self._judge(node, self.resolver.name(self.file, node, word) - {UNKNOWN})
-        elif node in self._exports and mentions.word(word).search(text):
+        elif text != word and word in text.replace(",", " ").split() and self._lists_names(node):
             self.unsure.append(self.file.span(node)[0])  # as in `"a b".split()`
         elif text == word and (holder := _holder_of(node, parent)):
             self._judge(node, self._member(holder))
@@ -250,6 +254,10 @@ class Occurrences:
         ):
             start, end = self.file.span(node)
             self.unsure.append(max(self.file.text.find(word, start, end), start))
+
+    def _lists_names(self, node: ast.Constant) -> bool:
+        line = self.file.use(self._statement(node)).text
+        return line.startswith("__slots__" if self.target.classes else "__all__")
 
     def _is_quoted_type(self, node: ast.Constant) -> bool:
         """Then its code is judged where it was appended."""

@@ -32,7 +32,7 @@ def needs(step: Step, steps: Iterable[Step]) -> set[str]:
     for each in steps if step.runs else ():
         for name in each.defines:
             definitions.setdefault(name, []).append(each)
-    found = set(step.reads | (step.mentions if step.runs and not step.defines else step.reads))
+    found = set(step.reads)
     waiting = list(found)
     while waiting:
         for each in definitions.pop(waiting.pop(), ()):

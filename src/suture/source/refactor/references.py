@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.source.model import Use
-from suture.source.refactor import mentions, strings, targets
+from suture.source.refactor import mentions, stand_ins, strings, targets
 from suture.source.refactor.files import PYTHON
 from suture.source.refactor.occurrences import Occurrences
 from suture.source.refactor.resolver import Ref, Resolver
@@ -48,6 +48,8 @@ def find(resolver: Resolver, home: Path, target: Target, moving: bool = False) -
         for subject in {_subject(ref.path, ref.name, moving) for ref in target.refs}:
             unsure += mentions.elsewhere(resolver.corpus, subject, settled)
         unsure += strings.assembling(resolver, target)
+    if target.classes:
+        unsure += stand_ins.places(resolver, home, target)
     return References(files, unsure)
 
 
@@ -132,9 +134,9 @@ def _reaches(resolver: Resolver, target: Target, path: Path, text: str, places: 
     )
     for at in places:
         if receiver := _RECEIVER.search(text, max(at - 80, 0), at):
-            if named or mentions.word(receiver[1] or "").search(imported) or "*" in imported:
+            if named or not receiver[1] or receiver[1] in re.findall(r"\w+", imported):
                 return True
-            if text[: receiver.start()].endswith((".", '"', "'")):
+            if "*" in imported or text.endswith((".", '"', "'"), 0, receiver.start()):
                 return True
         elif text[at - 1 : at] in "\"':" and (
             named or strings.reflects(resolver, target, path, text)

@@ -13,7 +13,7 @@ from suture.source.python import imports
 from suture.source.refactor import importing, loading, references
 from suture.source.refactor.files import File, Splice, spliced
 from suture.source.refactor.occurrences import Occurrences
-from suture.source.refactor.resolver import FOREIGN, Ref, Resolver, star_offers
+from suture.source.refactor.resolver import FOREIGN, UNKNOWN, Ref, Resolver, star_offers
 from suture.source.refactor.targets import Target
 
 _TIED_TO_ITS_MODULE = (
@@ -49,6 +49,7 @@ class Relocation:
         self.spare: dict[Path, list[str]] = defaultdict(list)
         """The imported names that each file no longer needs."""
         self.unsure: list[Use] = []
+        self._travelling = {name}
         self._bring_what_it_needs()
         self._keep_its_own_imports()
         self._redirect_its_users()
@@ -64,7 +65,9 @@ class Relocation:
         if relative is None:
             file = self._resolver.file(importer) or self._source
             relative = importing.is_relative(file if file.scopes.top.bound else self._source)
-        return importing.spell(self._resolver, module, importer, relative)
+        user = self._resolver.file(importer) if module == self._to and not relative else None
+        known = user and importing.spell_like(self._resolver, module, self._source.path, user)
+        return known or importing.spell(self._resolver, module, importer, relative)
 
     def _bring_what_it_needs(self) -> None:
         source, top = self._source, self._source.scopes.top
@@ -86,7 +89,8 @@ class Relocation:
             )
         if not all(self._moves(source, node) for node in top.bound.get(self._name, ())):
             raise Refused(f"{self._name} is bound again in its module. Leave it where it is.")
-        self.unsure += loading.replacements(self._resolver, source, {self._name, *needed})
+        self._travelling |= needed.keys()
+        self.unsure += loading.replacements(self._resolver, source, self._travelling)
         for node in source.module.tree.body:
             if isinstance(node, ast.ImportFrom) and node.module == "__future__":
                 self.imports[self._to].append(ast.unparse(node))
@@ -163,6 +167,9 @@ class Relocation:
         """Refuses if the destination means something else by the name."""
         there = self._resolver.file(self._to)
         if not there or not (bindings := there.scopes.top.bound.get(name)):
+            starred = self._resolver.members({Ref(self._to)}, name) - {UNKNOWN, *meant}
+            if there and starred and "*" in there.scopes.top.bound:
+                self.unsure.append(there.use(there.span(there.scopes.top.bound["*"][0])[0]))
             return False
         plain = [f"import {name}", f"import {name}."]
         own = [self._respelled(each, there) for each in bindings if isinstance(each, ast.alias)]
@@ -234,14 +241,17 @@ class Relocation:
                 self._redirect(file, node, used=bool(staying))
 
     def _check_starred(self, file: File) -> None:
-        """A file that imports everything from the destination gains the moved name."""
-        scopes, name, resolver = file.scopes, self._name, self._resolver
-        if Ref(self._to) in resolver.stars(file, scopes.top) and not name.startswith("_"):
-            for node in scopes.of:
-                named = isinstance(node, ast.Name) and node.id == name
-                if named and scopes.owner(node, name) in (scopes.top, None):
-                    if resolver.name(file, node, name) != {Ref(self._source.path, name)}:
-                        self.unsure.append(file.use(file.span(node)[0]))
+        """A file that imports everything from the destination gains its new names."""
+        scopes, resolver, source = file.scopes, self._resolver, self._source
+        if Ref(self._to) not in resolver.stars(file, scopes.top):
+            return
+        gained = {n for n in self._travelling & source.scopes.top.bound.keys() if n[0] != "_"}
+        for node in scopes.of:
+            if isinstance(node, ast.Name) and node.id in gained:
+                meant = resolver.members({Ref(source.path)}, node.id)
+                at_top = scopes.owner(node, node.id) in (scopes.top, None)
+                if at_top and resolver.name(file, node, node.id) != meant:
+                    self.unsure.append(file.use(file.span(node)[0]))
 
     def _is_string(self, file: File, node: ast.AST | None) -> bool:
         return not node or (

@@ -32,7 +32,7 @@ class Ties:
             taken = (self.qualifies(path, parsed, *each) for each in self._imported(parsed))
             return all(found := list(taken)) and bool(found)
         shares = self.at_home.grammar.shares
-        return any(shares(each, path, parsed.text, self.word) for each in self._exporters)
+        return any(shares(each, path, parsed.text, self.word) for each in self.exporters)
 
     def qualifies(self, path: Path, parsed: Parsed, offset: int, node: Node) -> bool:
         """Whether the path or package that stands before a name is the symbol's."""
@@ -85,7 +85,7 @@ class Ties:
         return False
 
     @cached_property
-    def _exporters(self) -> list[Path]:
+    def exporters(self) -> list[Path]:
         """Its JavaScript module, and those that pass on all of that one's exports."""
         found = [self.home]
         for module in found:

@@ -114,11 +114,15 @@ def _evaluated(parsed: Parsed, node: Node, items: list[Item], seen: set[str]) ->
     if parsed.grammar.name == "Java" and field(node, "body") and node.type != "enum_constant":
         return Step(line, defines=names, mentions=_names(_walk(node)))
     now = list(_walk(node, _LATER))
+    if not any(each.declaration.kind in CALLABLE for each in items):
+        # A function that is passed to another, or called on the spot, may be run at once.
+        now += [inner for n in now if n.type in _CALLS for inner in _walk(n)]
     calls = [n for n in now if n.type in _CALLS and not _HARMLESS.fullmatch(_callee(n))]
     changes = [n for n in now if n.type in _CHANGES]
     # `Box.prototype.size = function () {}` defines, and changes nothing else.
     defining = any(each.declaration.kind in CALLABLE for each in items) and not calls
     acts = bool(calls or (changes and not defining)) or (is_go and names == {"init"})
+    parts = any(n.type in _PARTS for n in now)  # which may be getters
     in_class = node.parent is not None and node.parent.type == "class_body"
     plain = (n for n in now if in_class or n.type != "property_identifier")
     hoisted = not now or node.type in ("function_signature", "method_signature") or is_go
@@ -131,9 +135,9 @@ def _evaluated(parsed: Parsed, node: Node, items: list[Item], seen: set[str]) ->
         reads=frozenset() if is_go else _names(list(plain)) - names,
         defines=names | owner,
         mentions=_names(_walk(node)),
-        runs=bool(calls) and not is_go,
+        runs=not is_go and bool(calls or (parts and not defining)),
         acts=acts,
-        observes=any(n.type in _PARTS for n in now) or _reads_a_variable(parsed, now, names),
+        observes=(parts and not defining) or _reads_a_variable(parsed, now, names),
         counted=exporting or node.type == "enum_constant" or _counts_on(node),
     )
 

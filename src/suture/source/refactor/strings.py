@@ -135,7 +135,9 @@ def _whole(resolver: Resolver, file: File, node: ast.Constant, target: Target) -
     if data and any(_is_enum(resolver, ref) for ref in target.classes):
         return True
     if _is_key(node, parent):
-        return _has_keys(resolver, file, target)
+        calls = (n for n in file.scopes.around(node) if isinstance(n, ast.Call))
+        makes_a_class = any(called_name(call.func) == "type" for call in calls)
+        return makes_a_class or _has_keys(resolver, file, target)
     if _is_class(resolver, target) or reflects(resolver, target, file.path, file.text):
         return True
     if any(unread_decorator(resolver, ref) for ref in target.refs):

@@ -106,7 +106,12 @@ def candidates(item: Item, word: str, parsed: Parsed, at_home: bool) -> Iterator
     imported = re.compile(r"require\(|\bimport\(")
     has_own = any(not is_member(i) and not imported.search(text_of(i.node)) for i in rivals)
     for offset, node in found:
-        if offset in declared and not imported.search(text_of(declared[offset].node)[:300]):
+        taken_apart = is_member(item) and "pattern" in node.type
+        if (
+            offset in declared
+            and not taken_apart
+            and not imported.search(text_of(declared[offset].node)[:300])
+        ):
             continue
         before = qualifier(parsed, offset)
         if is_member(item):
