@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from langchain_core.language_models import BaseChatModel
 
@@ -70,26 +70,13 @@ def check_allowed(name: str, allowed: Sequence[str] | None) -> None:
 def open_backend(chosen: Settings) -> Backend:
     name = chosen.model or DEFAULT_MODEL
     window = chosen.window or DEFAULT_WINDOW
+    options: dict[str, Any] = {"url": chosen.url, "window": chosen.window, "think": chosen.thinking}
+    options |= {"timeout": chosen.timeout, "threads": chosen.threads}
 
     def chat() -> BaseChatModel:
         from suture.models.chat import chat_model
 
-        return chat_model(
-            name,
-            url=chosen.url,
-            window=chosen.window,
-            timeout=chosen.timeout,
-            threads=chosen.threads,
-            think=chosen.thinking,
-            max_tokens=reply_tokens(window),
-        )
+        return chat_model(name, max_tokens=reply_tokens(window), **options)
 
-    model = open_model(
-        name,
-        url=chosen.url,
-        window=chosen.window,
-        timeout=chosen.timeout,
-        threads=chosen.threads,
-        think=chosen.thinking,
-    )
+    model = open_model(name, **options)
     return Backend(name, model, chat, usual_calls(name), window, is_small(name))
