@@ -54,6 +54,11 @@ PACKAGE = {"p/b.py": "B = 1\n", "p/a.py": "A = 1\n"}
         ({"m.py": "open('x')\n"}, "from os import open", "hide the builtin"),
         ({"m.py": "open('x')\n"}, "from os import *", "may hide"),
         ({"m.py": "from math import *\nsqrt(4)\n"}, "from cmath import sqrt", "hide the sqrt"),
+        (
+            {"m.py": "from a import *\nlen([])\n", "l.py": "len = 1\n"},
+            "from l import *",
+            "hide another",
+        ),
         ({"m.py": "os = 1\n"}, "import os.path", "twice"),
         ({"m.py": "", "l.py": "a = 1\n"}, "from l import b", "l has no b"),
         ({"m.py": ""}, "from collections import Countr", "has no Countr"),
@@ -80,6 +85,10 @@ def test_an_import_that_hides_a_name_or_would_fail_is_refused(tmp_path, files, s
         ({"m.py": "x = 1\n", "l.py": "import m\n"}, "import l"),
         ({"m.py": "", "l.py": "from os import *\n"}, "from l import sep"),
         ({"m.py": "from math import *\nsqrt(4)\n"}, "from not_installed import other"),
+        (
+            {"m.py": "from l import *\nb = a*2\n", "l.py": "a = 1\n", "k.py": "c = 1\n"},
+            "from k import *",
+        ),
         ({"m.py": ""}, "from xml import dom"),
     ],
 )

@@ -215,12 +215,9 @@ def _hidden(old: Module, new: Module) -> Iterator[Problem]:
     """New imports that take a name from a builtin, or from a variable, that the file uses."""
     before = _imported(old)
     for (source, entry), name in _imported(new).items():
-        if (source, entry) in before or (name != "*" and name in before.values()):
+        if name in before.values():
             continue
-        if name == "*" and any(not isinstance(n, imports.Import) for n in old.tree.body):
-            message = f"`from {source} import *` may hide any name here. Import the names you need."
-            yield Problem(Gate.DUPLICATE, message)
-        elif source != "builtins" and hasattr(builtins, name) and _keeps_reading(old, new, name):
+        if source != "builtins" and hasattr(builtins, name) and _keeps_reading(old, new, name):
             yield policy.hides(name, f"the builtin {name}")
         elif "." in entry and any(s.name == name for s in new.symbols):
             yield from policy.duplicates(Counter(), Counter([name]))

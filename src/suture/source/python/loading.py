@@ -4,12 +4,14 @@ This finds an import of a name that its module lacks, and a cycle that fails on 
 """
 
 import ast
+import builtins
 import importlib
 import re
 import sys
 import sysconfig
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,7 +20,7 @@ from suture.source import policy
 from suture.source.languages.base import Files
 from suture.source.model import Gate, Problem
 from suture.source.python.imports import Import, bound_name, origin
-from suture.source.python.module import Module, bound_names, parse
+from suture.source.python.module import Block, Module, bound_names, inner_blocks, parse
 
 _MAX_MODULES = 60
 _OPEN_ENDED = re.compile(r"import \*|__getattr__|globals\(\)|vars\(\)|sys\.modules|exec\(|_convert")
@@ -35,22 +37,47 @@ def problems(path: Path, old: Module, new: Module, files: Files) -> Iterator[Pro
         for alias in node.names
         if (origin(node), ast.unparse(alias)) not in known
     ]
-    if added and path.suffix == ".py":
+    if path.suffix != ".py":
+        return
+    loader = _Loader(files, edited=True)
+    if any(loader.locate(path, source or alias.name) for source, alias in added):
         yield from _on_loading(path, files)
-        for source, alias in added:
-            yield from _by_name(path, source, alias, old, _Loader(files, edited=True))
+    for source, alias in added:
+        if alias.name == "*":
+            yield from _starred(source, loader.text_of(loader.locate(path, source)), old)
+        else:
+            yield from _by_name(path, source, alias, old, loader)
+
+
+def _starred(source: str, text: str, old: Module) -> Iterator[Problem]:
+    """Only of the project's own modules is it known what `*` brings."""
+    if all(isinstance(node, Import) for node in old.tree.body):
+        return
+    if not text or _OPEN_ENDED.search(text):
+        message = f"`from {source} import *` may hide any name here. Import the names you need."
+        yield Problem(Gate.DUPLICATE, message)
+        return
+    taken = {name for _, names in _steps(old.text) for name in names} | set(dir(builtins))
+    for name in sorted(_defined(text) & taken & set(re.findall(r"\w+", old.text))):
+        yield policy.hides(name, f"another {name}")
+
+
+def _defined(text: str) -> set[str]:
+    """What `*` takes from a module, less what that module only imports."""
+    return {name for node, names in _steps(text) if not node for name in names if name[0] != "_"}
 
 
 def _by_name(
     path: Path, source: str, alias: ast.alias, old: Module, loader: "_Loader"
 ) -> Iterator[Problem]:
     name = bound_name(alias)
-    if source and alias.name != "*" and loader.offers(path, source, alias.name) is False:
+    if source and loader.offers(path, source, alias.name) is False:
         message = f"{source} has no {alias.name}. Import a name that exists, or add it first."
         yield Problem(Gate.UNDEFINED, message, name)
     for star in (origin(node) for node in _imports(old) if node.names[0].name == "*"):
         used = source and star != source and re.search(rf"(?<![\w.]){re.escape(name)}\b", old.text)
-        if used and loader.offers(path, star, name):
+        text = loader.text_of(loader.locate(path, star)) if used else ""
+        if name in _defined(text) if text else used and loader.offers(path, star, name):
             yield policy.hides(name, f"the {name} of `from {star} import *`")
 
 
@@ -99,17 +126,15 @@ class _Loader:
     def _load(self, path: Path) -> None:
         if path in self._pending or len(self._pending) >= _MAX_MODULES:
             return
-        try:
-            body = parse(self._text(path) or "").tree.body
-        except (SyntaxError, RecursionError):
-            body = []
-        pending = self._pending[path] = {name for node in body for name in _bound(node)}
-        for node in body:
-            if isinstance(node, Import):
+        steps = _steps(self.text_of(path))
+        pending = self._pending[path] = {name for _, names in steps for name in names}
+        for node, names in steps:
+            if node:
                 self._import(path, node)
-            elif isinstance(node, ast.If | ast.Try | ast.With):  # any of its arms may have run
-                pending -= {n for s in ast.walk(node) if isinstance(s, ast.stmt) for n in _bound(s)}
-            pending -= set(_bound(node))
+            pending -= names
+
+    def text_of(self, path: Path | None) -> str:
+        return (path and self._text(path)) or ""
 
     def _import(self, user: Path, node: Import) -> None:
         if not origin(node):
@@ -126,7 +151,7 @@ class _Loader:
 
     def offers(self, user: Path, dotted: str, name: str) -> bool | None:
         """Whether a module has a name. None if that can't be told, as of an installed package."""
-        if home := self._module(user, dotted):
+        if home := self.locate(user, dotted):
             text, below = self._text(home) or "", home.parent / name
             if home.name == "__init__.py" and (self._find(below) or _may_exist(below)):
                 return None
@@ -139,28 +164,45 @@ class _Loader:
         own = any(self._find(folder / top) for folder in (user.parent, self._root))
         return _in_library(dotted, name) if top in sys.stdlib_module_names and not own else None
 
+    def locate(self, user: Path, dotted: str) -> Path | None:
+        """The file of a module, if it is the project's."""
+        return next(iter(self._route(user, dotted)[-1:]), None)
+
     def _module(self, user: Path, dotted: str) -> Path | None:
-        """Load a module and the packages above it. None if it isn't the project's."""
+        for step in self._route(user, dotted):
+            self._edges.append((user, step))
+            self._load(step)
+        return self.locate(user, dotted)
+
+    def _route(self, user: Path, dotted: str) -> list[Path]:
+        """The packages above a module of the project, and then the module."""
         parts = [part for part in dotted.split(".") if part]
         if level := len(dotted) - len(dotted.lstrip(".")):
             bases = list(user.parents[level - 1 : level])
         elif parts[0] in sys.stdlib_module_names:
-            return None
+            return []
         else:
             outside = (f for f in user.parents if self._text(f / "__init__.py") is None)
             bases = [next(outside, self._root), self._root, self._root / "src"]
         for base in bases:
             if found := self._find(base.joinpath(*parts)):
-                for depth in range(1, len(parts) + 1):
-                    if step := self._find(base.joinpath(*parts[:depth])):
-                        self._edges.append((user, step))
-                        self._load(step)
-                return found
-        return None
+                above = (self._find(base.joinpath(*parts[:n])) for n in range(1, len(parts)))
+                return [*filter(None, above), found]
+        return []
 
     def _find(self, stem: Path) -> Path | None:
         choices = (stem / "__init__.py", stem.parent / f"{stem.name}.py")
         return next((each for each in choices if self._text(each) is not None), None)
+
+
+@lru_cache(maxsize=4 * _MAX_MODULES)
+def _steps(text: str) -> list[tuple[Import | None, frozenset[str]]]:
+    """Each top-level statement, if it is an import, and the names that it may bind."""
+    try:
+        body = parse(text).tree.body
+    except (SyntaxError, RecursionError):
+        return []
+    return [(node if isinstance(node, Import) else None, frozenset(_bound(node))) for node in body]
 
 
 def _may_exist(stem: Path) -> bool:
@@ -187,4 +229,7 @@ def _in_library(dotted: str, name: str) -> bool | None:
 
 
 def _bound(node: ast.stmt) -> list[str]:
-    return list(map(bound_name, node.names)) if isinstance(node, Import) else bound_names(node)
+    if isinstance(node, Import):
+        return list(map(bound_name, node.names))
+    arms = [] if isinstance(node, Block) else inner_blocks(node)
+    return [*bound_names(node), *(name for arm in arms for each in arm for name in _bound(each))]
