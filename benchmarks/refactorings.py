@@ -3,7 +3,8 @@
     python benchmarks/refactorings.py FOLDER [--tools HEAD 987ddca rope] [--languages go c]
 
 FOLDER holds the packages and every outcome so far, so the same command resumes a stopped run.
-A tool is a git revision of suture, or `rope`. `--report` prints the table and runs nothing.
+A tool is a git revision of suture, or `rope`, which the `benchmarks` extra installs.
+`--report` prints the table and runs nothing.
 """
 
 import argparse

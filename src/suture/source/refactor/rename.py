@@ -111,9 +111,9 @@ def _check_underscores(
         for offset, node in each.sure.items():
             around = each.file.scopes.around(node) if node else ()
             inside = next((n for n in around if isinstance(n, ast.ClassDef)), None)
-            own = [n for ref in target.classes for n in resolver.classes(ref)] or [None]
+            own = [n for ref in target.classes for n in resolver.classes(ref)]
             is_text = isinstance(node, ast.Constant | ast.keyword)
-            if (len(own) > 1 or inside is not own[0] or is_text) and (target.classes or inside):
+            if (own != [inside] or is_text) and (target.classes or inside):
                 use = each.file.use(offset)
                 where = f"{resolver.draft.root.show(use.path)}:{use.line}"
                 raise Refused(f"Python would mangle {new}, and {where} would miss it. Use one _.")
