@@ -37,7 +37,8 @@ def may_name(resolver: Resolver, file: File, node: ast.Constant, target: Target)
     if isinstance(parent, ast.Call) and called_name(parent.func) in _RUNS_TEXT:
         if resolver.origin(file, parent.func).startswith(("builtins", "timeit", "cProfile", "pdb")):
             return True
-    if _is_class(resolver, target) and _is_expected(file, node):
+    printed = re.search(rf"[<'.]{word}\b|\b{word}(?:[(:]| object| at )", text)
+    if printed and _is_class(resolver, target) and _is_expected(file, node):
         return not target.spelled_out(resolver)
     holders = "|".join(re.escape(holder(ref)) for ref in target.refs)
     script = rf"\b(?:{holders}) import [\w, ]*\b{word}\b|\bimport [\s\S]*\b(?:{holders})\.{word}\b"
