@@ -182,6 +182,15 @@ def test_a_prototype_in_another_file_must_still_match(tmp_path):
 
 
 @needs("go")
+def test_a_go_package_that_was_not_compiled_does_not_count_as_checked(tmp_path):
+    files = {"a b/m.go": "package d\nfunc F() {}\n"}
+    with pytest.raises(GateRefused, match="undefined: x"):
+        replaced(make(tmp_path, files), "a b/m.go", "F", "func F() { x() }")
+    change = replaced(make(tmp_path, files | GO), "a b/m.go", "F", "func F() { x() }")
+    assert "Only the syntax" in change.warnings[0]
+
+
+@needs("go")
 def test_a_go_import_may_be_added_before_its_use(tmp_path):
     draft = make(tmp_path, {"m.go": "package d\n", **GO}).draft()
     draft.edit("m.go", Op.ADD_IMPORT, code='import "unicode/utf8"')

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from support.servers import Answer, Request, as_json, ollama_says, openai_says
+
 from suture.models.remote import PROBE
 
 CODE = "def halve(n):\n    return n // 2"

@@ -5,6 +5,8 @@ import hashlib
 import json
 import os
 import re
+import shutil
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
@@ -22,6 +24,7 @@ from suture.source.root import Root
 from suture.version import __version__
 
 _LISTED = 8
+_KEPT_SECONDS = 7 * 24 * 3600
 Verdict = tuple[list[Problem], list[str]]
 
 
@@ -36,7 +39,7 @@ def judge(
     home = folders.cache() / "checkers" / _digest(os.fsencode(root.path))[:16]
     try:
         now = copying.sources(root, checker)
-        home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        _prepare(home)
         with FileLock(home / "lock"):
             old = now | {f.path: f.before for f in inside if f.before is not None}
             new = now | {f.path: f.after for f in inside}
@@ -51,11 +54,21 @@ def judge(
     edits = {root.show(file.path): _Edit(file) for file in own}
     problems, warnings = _compare(checker, before, after, edits)
     if unchecked := [name for name in names if name not in after.covered]:
-        why = after.failure or f"it is not part of what {checker.name} builds here"
+        why = after.failure or f"{checker.name} does not build it here"
         warnings.append(f"Only the syntax of {', '.join(unchecked[:_LISTED])} was checked: {why}.")
     elif after.failure:
         warnings.append(f"The change was only partly checked: {after.failure}.")
     return problems, warnings
+
+
+def _prepare(home: Path) -> None:
+    """Make a project's folder in the cache, and clear out those that have not been used of late."""
+    home.mkdir(parents=True, exist_ok=True, mode=0o700)
+    os.utime(home)
+    for other in home.parent.iterdir():
+        with contextlib.suppress(OSError):
+            if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(other)
 
 
 def _digest(data: bytes) -> str:
@@ -107,7 +120,9 @@ class _Edit:
     """One changed file: where its lines went, and which words it lost."""
 
     def __init__(self, file: FileChange) -> None:
-        old, new = ((data or b"").decode(errors="replace") for data in (file.before, file.after))
+        old, new = (
+            (data or b"").decode("utf-8-sig", "replace") for data in (file.before, file.after)
+        )
         self.old, self.new = re.split(r"\r\n?|\n", old), re.split(r"\r\n?|\n", new)
         self._runs = diffs.matches(self.old, self.new)
         removed, self.added = diffs.changed_lines(self.old, self.new)

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from suture.source.checkers.base import Checker, Job, Tree
 
-_FORMAT = (
-    '{{with .Error}}{{.}}{{"\\n"}}{{end}}{{range .DepsErrors}}{{.}}{{"\\n"}}{{end}}'
-    '{{range .GoFiles}}read {{$.Dir}}/{{.}}{{"\\n"}}{{end}}'
-    '{{range .CgoFiles}}read {{$.Dir}}/{{.}}{{"\\n"}}{{end}}'
-    # A cycle of imports is reported with no position.
-    '{{if and .Error .GoFiles}}{{if eq (print .Error.Err) "import cycle not allowed"}}'
-    '{{.Dir}}/{{index .GoFiles 0}}:1:1: import cycle not allowed{{"\\n"}}{{end}}{{end}}'
-)
+_FORMAT = """
+{{with .Error}}{{println .}}{{end}}{{range .DepsErrors}}{{println .}}{{end}}
+{{- if .Export}}
+{{range .GoFiles}}read {{$.Dir}}/{{println .}}{{end}}
+{{range .CgoFiles}}read {{$.Dir}}/{{println .}}{{end}}
+{{- else if and .Error .GoFiles}}{{if eq (print .Error.Err) "import cycle not allowed"}}
+{{.Dir}}/{{index .GoFiles 0}}:1:1: {{.Error.Err}}{{end}}{{end}}
+"""
+"""The errors, and the files that were compiled. A cycle comes with no place, so it is given one."""
 _OFFLINE = {
     "GOPROXY": "off",
     "GONOPROXY": "none",
@@ -33,7 +34,14 @@ def _jobs(tree: Tree) -> Iterator[Job]:
     for module in sorted(filter(None, modules)):
         yield Job([*command, "./..."], module.parent, env=env)
     for folder in sorted({p.parent for p in tree.changed if not tree.nearest(p, "go.mod")}):
-        yield Job([*command, "."], folder, env=env | {"GO111MODULE": "off"}, blind=True)
+        # Named one by one, since a folder's name needn't be a valid import path.
+        files = sorted(path for path in tree.with_suffix(".go") if path.parent == folder)
+        yield Job(
+            [*command, *(f"./{path.name}" for path in files)],
+            folder,
+            env=env | {"GO111MODULE": "off"},
+            blind=True,
+        )
 
 
 checker = Checker(

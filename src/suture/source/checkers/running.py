@@ -8,7 +8,6 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -33,7 +32,7 @@ class Report:
 
 
 def run(checker: Checker, tree: Tree) -> Report:
-    report, found = Report(), Counter[Diagnostic]()
+    report, found = Report(), dict[Diagnostic, None]()
     deadline = time.monotonic() + SECONDS
     try:
         with _copied(checker, tree):
@@ -43,7 +42,7 @@ def run(checker: Checker, tree: Tree) -> Report:
                 status, output = _run(job, tree, deadline)
                 errors = list(re.finditer(checker.error, output, re.MULTILINE))
                 own = [each for error in errors if (each := _diagnostic(error, job, tree))]
-                found |= Counter(each for each in own if re.search(job.only, each.message))
+                found |= dict.fromkeys(each for each in own if re.search(job.only, each.message))
                 if status and not own:
                     said = errors[0]["message"] if errors else output.strip().partition("\n")[0]
                     report.failure = f"{job.tool} failed ({_tidy(said, tree)})"
@@ -54,6 +53,7 @@ def run(checker: Checker, tree: Tree) -> Report:
     except (Unavailable, OSError) as error:
         report.failure = str(error)
     report.diagnostics = list(found)
+    report.covered |= {each.file for each in found}
     return report
 
 
