@@ -47,11 +47,10 @@ def test_a_deletion_takes_what_is_the_symbols_and_no_more(tmp_path, name, before
         ("m.rs", "fn a() {}\nfn b() {}\n", "insert_after", "a", "fn c() {}\n#[cfg(test)]"),
         ("m.c", "int a;\nint b;\n", "insert_after", "a", "int c; // in dir\\"),
         ("m.ts", 'const a: import("l").B<string> = { v: 1 };\nf();\n', "delete", "a", ""),
-        ("m.c", "int main(void) { return 0; }\nint b;\n", "delete", "main", ""),
     ],
 )
 def test_an_edit_that_reaches_other_code_is_refused(tmp_path, name, text, op, symbol, code):
-    with pytest.raises(Refused, match=r"is read|can't tell where|starts at main"):
+    with pytest.raises(Refused, match=r"is read|can't tell where"):
         result(tmp_path, name, text, op, symbol, code)
 
 

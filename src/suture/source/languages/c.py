@@ -84,7 +84,6 @@ language = TreeSitter(
         groups=("linkage_specification", "declaration_list"),
         nested=r"(?:struct|union|enum)\s+\w+\s*\{|typedef|define",
         attributes=("attribute_declaration",),
-        entry=r"\bmain\s*\([^;{]*\{",
         comma_lists=("enumerator_list",),
         shares=lambda *_: True,
     )

@@ -112,7 +112,6 @@ language = TreeSitter(
         doubtful=("literal_element",),
         stub=r'panic\("(?:[Nn]ot |un)implemented"\)',
         outside_member=r"^\s*func\b",
-        entry=r"(?ms)^package main\b.*^func main\(",
         tidy=_tidy,
         unit="\t",
         adapt=_adapt,

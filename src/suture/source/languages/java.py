@@ -89,7 +89,6 @@ language = TreeSitter(
         nested=r"(?:class|record|interface|enum)\s",
         attributes=("annotation", "marker_annotation"),
         doc_marks=("/**",),
-        entry=r"\bvoid\s+main\s*\(",
         hidden=_hidden,
         doubtful=("element_value_pair",),
     )

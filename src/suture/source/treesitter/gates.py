@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from suture.source import diffs, placeholders, policy
-from suture.source.model import Gate, Problem
+from suture.source.model import Problem
 from suture.source.treesitter import neighbours
 from suture.source.treesitter.grammar import is_comment, text_of
 from suture.source.treesitter.parsed import Parsed
@@ -18,17 +18,7 @@ def check(old: Parsed, new: Parsed, file: str) -> tuple[list[Problem], list[str]
     if fault := new_error(old, new):
         return [policy.syntax_error(file, fault)], []
     found = [*_placeholders(old, new), *_duplicates(old, new), *neighbours.joined(old, new)]
-    return [*found, *_lost_entry(old, new)], list(_unchecked(old, new))
-
-
-def _lost_entry(old: Parsed, new: Parsed) -> Iterator[Problem]:
-    """Only linking or running would miss it."""
-
-    def has_one(parsed: Parsed) -> bool:
-        return bool(parsed.grammar.entry and re.search(parsed.grammar.entry, parsed.text))
-
-    if has_one(old) and not has_one(new):
-        yield Problem(Gate.USES, "The program starts at main. Keep it, as it is declared.", "main")
+    return found, list(_unchecked(old, new))
 
 
 def _unchecked(old: Parsed, new: Parsed) -> Iterator[str]:

@@ -65,8 +65,6 @@ class Grammar:
     """A pattern for a member that is written outside its type's braces."""
     member_block: str = ""
     """The header of the block that holds such members, with {} for the type."""
-    entry: str = ""
-    """A pattern for a file that holds the function where a program starts."""
     optional_semicolons: bool = False
     """A line that opens with a bracket continues the statement above it."""
     unit: str = "    "
