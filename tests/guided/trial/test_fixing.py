@@ -125,6 +125,16 @@ def test_a_named_test_is_fixed_alone(tmp_path):
     assert "Failing before and after: test_m.T.test_a." in found.evidence
 
 
+def test_a_wrong_constant_is_mended_where_it_is_defined(tmp_path):
+    files = {
+        "limits.py": "LIMIT = 9\n",
+        "m.py": "from limits import LIMIT\ndef cap(n):\n    return min(n, LIMIT)\n",
+        "test_m.py": "from m import cap\nassert cap(50) == 10",
+    }
+    found, _ = fixed(tmp_path, files, replies=[ModelError("none")])
+    assert added(found) == ["LIMIT = 10"]
+
+
 def test_a_forgotten_standard_module_is_imported(tmp_path):
     code = "def root(x):\n    return math.sqrt(x)\n"
     found, _ = fixed(tmp_path, {"m.py": code, "test_m.py": "import m\nassert m.root(4) == 2"})

@@ -116,13 +116,14 @@ class Search:
                 self._try(suspect, it.apply(source), Technique.MECHANICAL, it) for it in likely
             )
             rivals += islice(filter(None, passing), _RIVALS)
-        if rivals:
-            yield self._best(rivals)
         # The first suspect gets two turns for each of the others' one.
         turns = [blind[0][::2], blind[0][1::2], *blind[1:]] if blind else []
         self._untested = [*filter(None, chain(*zip_longest(*turns))), *unlikely]
-        if blind and not self._doubted:
-            yield from self._blind(_BLIND_SECONDS, _RIVALS)
+        # A change that adds code may only make up for a fault elsewhere, as `LIMIT + 1` does.
+        if blind and all(map(self._growth, rivals)):
+            yield from self._blind(_BLIND_SECONDS, len(rivals) + _RIVALS, rivals)
+        elif rivals:
+            yield self._best(rivals)
 
     def _screened(
         self, suspect: Suspect, mutants: list[Mutant]
@@ -138,9 +139,9 @@ class Search:
         self._tried[Technique.MECHANICAL] += len(mutants) - len(likely) - len(partial)
         return likely, partial[: 4 * _RIVALS]
 
-    def _blind(self, seconds: float, most: int) -> Iterator[Found]:
+    def _blind(self, seconds: float, most: int, known: Sequence[Found] = ()) -> Iterator[Found]:
         end = min(time.monotonic() + seconds, self._deadline)
-        rivals: list[Found] = []
+        rivals = [*known]
         if self._untested and most == 1:
             self._asker.progress.stage("Trying more mechanical changes")
         while self._untested and time.monotonic() < end and len(rivals) < most:
@@ -153,11 +154,7 @@ class Search:
 
     def _best(self, rivals: list[Found]) -> Found:
         """One of several changes that pass. If they act differently, the test is too weak."""
-
-        def growth(found: Found) -> int:
-            return max(_words(found.text) - _words(self._case.source(found.suspect)), 0)
-
-        best = min(rivals, key=lambda it: (len(it.doubts), it.drift, growth(it)))
+        best = min(rivals, key=lambda it: (len(it.doubts), it.drift, self._growth(it)))
         suspect, known = best.suspect, self._case.known(best.suspect)
         rivals = [it for it in rivals if len(it.doubts) == len(best.doubts)]
         if len(rivals) == 1:
@@ -169,6 +166,9 @@ class Search:
                 return best
         doubt = "Other small changes pass the tests too, so the tests don't settle which is right."
         return replace(best, doubts=(*best.doubts, doubt))
+
+    def _growth(self, found: Found) -> int:
+        return max(_words(found.text) - _words(self._case.source(found.suspect)), 0)
 
     def _first_tries(self) -> Iterator[Found]:
         # Where a mechanical change passes, the fault is likely to be near it.
