@@ -78,11 +78,10 @@ class Piece:
         """Lines of the view to write again, each with the start that the model is given."""
         shown, first = self._view.text.split("\n"), self._header.count("\n")
         words = {n: list(re.finditer(r"\w+", shown[n])) for n in range(first, len(shown))}
-        rows = [n for n in words if len(words[n]) > 1] if first else []
-        rows = sorted(rows, key=lambda n: -self._weights.get(shown[n].strip(), 0))[:_LINES_REDONE]
-        cuts = [(n, 0) for n in sorted(rows)] + [
-            (n, (len(words[n]) - 1) // 2) for n in sorted(rows)
-        ]
+        weights = {n: self._weights.get(shown[n].strip(), 0 if self._weights else 1) for n in words}
+        rows = [n for n in words if len(words[n]) > 1 and weights[n]] if first else []
+        rows = sorted(sorted(rows, key=lambda n: -weights[n])[:_LINES_REDONE])
+        cuts = [(n, len(words[n]) * third // 3) for third in (0, 1) for n in rows]
         return list(dict.fromkeys((n, shown[n][: words[n][at].end()]) for n, at in cuts))
 
     def one_line(self, asker: Asker, facts: Sequence[str], row: int, opening: str) -> str:
