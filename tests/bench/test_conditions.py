@@ -215,7 +215,7 @@ def test_guided_answers_edits_or_declines_and_keeps_no_history(task, wording, st
     with ollama("") as fake:
         (record,) = guided(fake.url, task, wording)
     assert (record.stop_reason, record.failure_bucket) == (stop, bucket), record.detail
-    assert not folders.state().exists()
+    assert not any(folders.state().iterdir())
 
 
 def test_guided_samples_each_repeat_afresh_and_its_calls_are_counted():

@@ -7,7 +7,9 @@ import pytest
 from support.bench import made_up, ollama, questions
 from support.servers import as_json, ollama_says
 
+from suture import folders
 from suture.bench import config, report, runner
+from suture.bench.conditions import guided_run
 from suture.bench.report import real, verdict_chart
 from suture.bench.results import Runs
 from suture.errors import SutureError
@@ -101,3 +103,16 @@ def test_the_chart_compares_on_shared_tasks_and_keeps_timeouts_in_the_bar():
 def test_two_models_on_one_request_are_never_pooled():
     records = [judged("guided", "a", "right"), judged("guided", "a", "right", model="other")]
     assert "2/2" not in "\n".join(real.sections(records, []))
+
+
+def test_guided_run_is_the_real_command_and_leaves_no_history(monkeypatch):
+    monkeypatch.setattr(guided_run, "FLAGS", ("--yes",))  # these requests need nothing run
+    renamed = {"after": "def plain():\n    return 1", "test": "assert plain() == 1"}
+    tasks = [renamed | {"request": "rename secret to plain"}, {"request": "delete absent_name"}]
+    with ollama("") as fake:
+        records = runner.run(set_up(fake.url, *tasks, conditions=["guided_run"]))
+    assert [(it.stop_reason, it.verdict) for it in records] == [
+        ("done", "right"),
+        ("declined", "declined"),
+    ]
+    assert not any(folders.state().iterdir())

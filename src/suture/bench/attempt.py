@@ -191,7 +191,8 @@ class _Sampled:
         sampled = replace(
             prompt,
             temperature=max(prompt.temperature, attempt.config.temperature),
-            seed=prompt.seed + attempt.seed,
+            # At temperature 0 the questions are exactly those of the command.
+            seed=prompt.seed + (attempt.seed if attempt.config.temperature else 0),
         )
         name, left = attempt.config.model_name, attempt.seconds_left()
         with closing(open_model(name, url=attempt.url, window=attempt.window, timeout=left)) as it:

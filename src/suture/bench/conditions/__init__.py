@@ -13,16 +13,11 @@ GROUP = "suture.conditions"
 Condition = Callable[["Attempt"], "Finish"]
 
 
-_BUILT_IN = {
-    **{
-        name: f"{__name__}.{name}:condition"
-        for name in ("control", "structure", "tools_raw", "aider", "harness", "alone", "guided")
-    },
-}
+_BUILT_IN = "control structure tools_raw aider harness alone guided guided_run".split()
 
 
 def _known() -> dict[str, EntryPoint]:
-    own = {name: EntryPoint(name, target, GROUP) for name, target in _BUILT_IN.items()}
+    own = {name: EntryPoint(name, f"{__name__}.{name}:condition", GROUP) for name in _BUILT_IN}
     return {point.name: point for point in entry_points(group=GROUP)} | own
 
 
