@@ -19,6 +19,7 @@ from suture.source.project import Project
 
 _TRACE_ALL_UNDER = 10.0
 """A suite that takes longer than this many seconds is traced for the failing test alone."""
+_UNKNOWN_BUILD = 5.0
 _EXAMPLES = 20
 
 
@@ -57,6 +58,7 @@ class Case:
         self.project, self.draft, self.test = project, draft, test
         self.suite, self.before = suite, before
         self._known: dict[tuple[Path, int], Known] = {}
+        self._builds: dict[Path, float] = {}
         self._focus = suite.only(test)
         with trying.applied(project, draft.check(quick=True)):
             self._alone = before if before.done.limit else self._focus.run(before)
@@ -173,16 +175,28 @@ class Case:
             raise Refused("It answers the test's own input with a constant.")
         return draft
 
-    def run(self, draft: Draft) -> Run | None:
+    def run(self, suspect: Suspect, draft: Draft) -> Run | None:
         """The whole suite's run, if the draft mends the test. That test goes first, alone."""
+        build = self._build_seconds(suspect)
         with trying.applied(self.project, draft.check(quick=True)):
-            if self._focus is not self.suite and not self._focus.run(self._alone).ok:
+            if self._focus is not self.suite and not self._focus.run(self._alone, build=build).ok:
                 return None
             # A suite that was stuck never showed how long all of it takes.
-            run = self.suite.run(self.before)
+            run = self.suite.run(self.before, build=build)
             if run.done.limit and self.before.done.limit and len(run.text) > len(self.before.text):
                 run = self.suite.run()
         return run if run.mends(self.before, [self.test]) else None
+
+    def _build_seconds(self, suspect: Suspect) -> float:
+        """The first run may have found everything compiled, which no candidate will."""
+        if calls.can_call(suspect.path) or self.before.done.limit:
+            return 0 if calls.can_call(suspect.path) else _UNKNOWN_BUILD
+        if suspect.path not in self._builds:
+            draft = self.draft.fork()
+            draft.write(suspect.path, self.source(suspect) + "\n")
+            with trying.applied(self.project, draft.check(quick=True)):
+                self._builds[suspect.path] = self._focus.run().done.seconds
+        return self._builds[suspect.path]
 
 
 def _standard_modules(refusal: GateRefused, path: Path, text: str) -> list[str]:

@@ -96,7 +96,8 @@ def listed(tests: Sequence[str]) -> str:
 def broken_setup(output: str, folder: Path) -> str:
     """The line that shows that the tests could not start, if there is one."""
     found = None if failed(output) else _NEVER_RAN.search(output)
-    if not found and (found := _MISSING.search(output)):
+    all_missing = all(_MISSING.search(section(output, it)) for it in failed(output)[:20])
+    if not found and all_missing and (found := _MISSING.search(output)):
         name = found[1]
         # A project's own module under a wrong name is a fault in its code.
         own = name.startswith(".") or ("." in name and (folder / name.split(".")[0]).is_dir())

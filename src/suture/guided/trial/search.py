@@ -229,7 +229,7 @@ class Search:
             draft = self._case.drafted(suspect, text)
         except Refused:
             return None
-        if not (run := self._case.run(draft)):
+        if not (run := self._case.run(suspect, draft)):
             return None
         try:
             doubts, drift = self._against_the_docs(suspect, draft.document(suspect.path).text)

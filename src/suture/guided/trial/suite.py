@@ -67,12 +67,14 @@ class Suite:
     spent: list[float] = field(default_factory=list, compare=False)
     """The seconds that each run took."""
 
-    def run(self, like: Run | None = None, env: Mapping[str, str] | None = None) -> Run:
-        """With `like`, it may take only a few times that run's time and memory."""
+    def run(
+        self, like: Run | None = None, env: Mapping[str, str] | None = None, build: float = 0
+    ) -> Run:
+        """With `like`, it may take only a few times that run's time, plus `build`, and memory."""
         timeout, memory = self.timeout or TIMEOUT, None
         if like:
-            timeout = min(timeout, 4 * like.normal_seconds + 1.5)
-            memory = 2**30 + (0 if like.done.limit else 3 * like.done.peak_bytes)
+            timeout = min(timeout, 4 * (like.normal_seconds + build) + 1.5)
+            memory = None if build else 2**30 + (0 if like.done.limit else 3 * like.done.peak_bytes)
         done = processes.run(
             self.command,
             self.folder,
