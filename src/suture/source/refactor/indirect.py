@@ -40,18 +40,20 @@ def _family(parsed: Parsed) -> str:
 
 
 def holding(corpus: Corpus, home: Path, word: str) -> Iterator[tuple[Path, Parsed]]:
-    return ((p, parsed) for p, _ in corpus.holding(word, home) if (parsed := _parsed(corpus, p)))
+    return (
+        (p, parsed) for p, _ in corpus.holding(word, home) if (parsed := parsed_file(corpus, p))
+    )
 
 
 def sources(corpus: Corpus, home: Path, item: Item, word: str) -> Iterator[tuple[Path, Parsed]]:
     """The files that hold the word, can reach the item, and can be parsed."""
     at_home = corpus.readable(home) or ""
     for path, text in corpus.holding(word, home):
-        if uses.in_reach(item, home, at_home, path, text) and (parsed := _parsed(corpus, path)):
+        if uses.in_reach(item, home, at_home, path, text) and (parsed := parsed_file(corpus, path)):
             yield path, parsed
 
 
-def _parsed(corpus: Corpus, path: Path) -> Parsed | None:
+def parsed_file(corpus: Corpus, path: Path) -> Parsed | None:
     try:
         parsed = None if (text := corpus.readable(path)) is None else read(path, text)
         _ = parsed and parsed.items
@@ -67,7 +69,7 @@ def possible_uses(corpus: Corpus, home: Path, item: Item, word: str) -> Iterator
         reached = uses.in_reach(item, home, at_home.text, path, text)
         if not reached and not (path.suffix == ".java" and _REFLECTION.search(text)):
             continue
-        if not (parsed := _parsed(corpus, path)):
+        if not (parsed := parsed_file(corpus, path)):
             yield from mentions.in_code(path, text, word)
             continue
         code = dict(uses.tokens(parsed, word))
@@ -171,7 +173,7 @@ def _types_named(corpus: Corpus, home: Path, name: str) -> Iterator[tuple[Parsed
     for path, _ in corpus.matching(
         rf"(?:class|interface|type|enum|record)\s+{re.escape(name)}\b", home
     ):
-        if parsed := _parsed(corpus, path):
+        if parsed := parsed_file(corpus, path):
             named = (i for i in parsed.items if i.declaration.names == [name])
             yield from (
                 (parsed, i) for i in named if i.declaration.kind in ("class", "interface", "type")

@@ -138,7 +138,7 @@ def _steps(draft: Draft, path: Path, symbol: Symbol, anchor: Symbol) -> list[ord
         item, other = (parsed.table[each.label][1] for each in (symbol, anchor))
         if item.container != other.container:
             raise apart
-        return steps_by_syntax.around(parsed, item)
+        return steps_by_syntax.around(Corpus(draft), path, parsed, item)
     _lines(draft, path, symbol)
     resolver = Resolver(draft, path)
     file = resolver.file(path)

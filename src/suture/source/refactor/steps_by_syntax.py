@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from tree_sitter import Node
 
+from suture.source.refactor import indirect
+from suture.source.refactor.corpus import Corpus
 from suture.source.refactor.ordering import Step
 from suture.source.treesitter.grammar import CALLABLE, field, is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed
@@ -30,7 +33,7 @@ _HARMLESS = re.compile(
 """Calls of the standard libraries that only make a value."""
 
 
-def around(parsed: Parsed, item: Item) -> list[Step]:
+def around(corpus: Corpus, path: Path, parsed: Parsed, item: Item) -> list[Step]:
     """One for each statement of the block that holds the item."""
     make = {"C": _in_c, "Rust": _in_rust}.get(parsed.grammar.name, _evaluated)
     steps, seen = [], set[str]()
@@ -38,9 +41,28 @@ def around(parsed: Parsed, item: Item) -> list[Step]:
         start, end = parsed.span(node)
         inside = [each for each in parsed.items if start <= each.head < end]
         outer = [each for each in inside if each.parent is item.parent]
+        if node.type == "preproc_include":
+            seen |= _prototypes(corpus, path, text_of(node))
         if not is_comment(node) and node.type not in parsed.grammar.attributes:
             steps.append(make(parsed, node, outer, seen))
     return steps
+
+
+def _prototypes(corpus: Corpus, path: Path, directive: str) -> set[str]:
+    """The functions that an `#include` declares, if the project has just one such header."""
+    names, read = set[str](), set[Path]()
+    waiting = [(path, directive)]
+    for includer, text in waiting:
+        for name in re.findall(r"""#\s*include\s*["<](.+?)[">]""", text):
+            alike = [each for each in corpus.paths if each.as_posix().endswith(f"/{name}")]
+            beside = includer.parent / name
+            header = beside if beside in alike else alike[0] if len(alike) == 1 else None
+            known = header and header.suffix == ".h" and header not in read
+            if header and known and (parsed := indirect.parsed_file(corpus, header)):
+                read.add(header)
+                waiting.append((header, parsed.text))
+                names |= _declared([i for i in parsed.items if i.declaration.role == "prototype"])
+    return names
 
 
 def _walk(node: Node, skip: tuple[str, ...] = ()) -> Iterator[Node]:
