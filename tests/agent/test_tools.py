@@ -313,7 +313,7 @@ def test_an_ambiguous_anchor_comes_with_the_call_that_shows_it(tmp_path):
 
 def test_change_runs_the_guided_pipeline_through_the_gates_and_undo(tmp_path):
     change = call("change", path="box.py", name="area", request="multiply")
-    talk = ran(tmp_path, change, side=["    return width * height"])
+    talk = ran(tmp_path, change, side=["def area(width, height):\n    return width * height"])
     assert talk.texts() == [
         "Changed box.py.\n-    return width + height\n+    return width * height"
     ]

@@ -206,7 +206,7 @@ def guided(url, task, wording, **settings):
 @pytest.mark.parametrize(
     ("task", "wording", "stop", "bucket"),
     [
-        ("T1", "Where is {target} defined?", "done", "none"),
+        ("T1", "Where is {target}?", "done", "none"),
         ("T4", "Delete {target}", "done", "none"),
         ("T4", "Delete no_such_{target}_anywhere", "declined", "gave_up"),
     ],

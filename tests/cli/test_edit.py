@@ -14,7 +14,7 @@ from support.servers import as_json, ollama_says, serving
 
 BEFORE = "def halve(n):\n    return n / 2\n"
 AFTER = "def halve(n):\n    return n // 2\n"
-GOOD, BAD = "    return n // 2", "    return n // 3"
+GOOD, BAD = AFTER, AFTER.replace("2", "3")
 EDIT = ("edit", "halve should round down", "m.py")
 PYTHON = shlex.quote(sys.executable)
 TEST = f"{PYTHON} -Sc 'import m; assert m.halve(7) == 3, \"not half\"'"
@@ -33,7 +33,12 @@ def model(monkeypatch):
         queue = list(replies)
 
         def respond(request):
-            return ollama_says(queue.pop(0)) if request.path == "/api/chat" else as_json({})
+            if request.path != "/api/chat":
+                return as_json({})
+            last = request.body["messages"][-1]
+            if last["role"] == "assistant":
+                return ollama_says(queue.pop(0))
+            return ollama_says("edit " + last["content"].partition("Request: ")[2].split()[0])
 
         with serving(respond=respond) as server:
             monkeypatch.setenv("SUTURE_MODEL", "ollama:stand-in")
@@ -48,12 +53,13 @@ def test_json_is_one_object_and_the_transcript_holds_the_call(file, model):
         done = suture(file.parent, *EDIT, "--yes", "--json")
     result = json.loads(done.stdout)
     assert (done.returncode, result["ok"], file.read_text()) == (0, True, AFTER)
-    assert (result["model_calls"], result["tokens_in"], result["tokens_out"]) == (1, 50, 7)
+    assert (result["model_calls"], result["tokens_in"], result["tokens_out"]) == (2, 100, 14)
     assert "+    return n // 2" in result["diff"] and result["seconds"] > 0
     with open(result["transcript"]) as lines:  # noqa: PTH123
         assert [json.loads(line)["type"] for line in lines] == [
             "suture",
             "user",
+            "model",
             "model",
             "outcome",
         ]
@@ -145,3 +151,22 @@ def test_a_stop_during_the_test_is_rolled_back(file, model, how):
     if how == signal.SIGKILL:
         assert "Rolled back" in suture(file.parent, "outline", "m.py").stderr
     assert file.read_text() == BEFORE
+
+
+@pytest.mark.parametrize(("at", "status"), [("m.py:2", 0), ("m.py:9", 2), ("m.py", 2)])
+def test_at_gives_the_place(file, model, at, status):
+    with model(GOOD):
+        done = suture(file.parent, "edit", "this should round down", "--at", at, "--yes")
+    assert (done.returncode, file.read_text()) == (status, BEFORE if status else AFTER)
+
+
+def test_a_declined_request_shows_the_best_attempt(file, model):
+    with model(*[AFTER.replace("2", "two")] * 3):
+        done = suture(file.parent, *EDIT, "--yes")
+    assert (done.returncode, file.read_text()) == (1, BEFORE)
+    assert "+    return n // two" in done.stderr and "two is not defined" in done.stderr
+
+
+def test_show_finds_a_name_anywhere_in_the_project(file):
+    assert suture(file.parent, "show", "halve").stdout == BEFORE
+    assert "Nearest: halve" in suture(file.parent, "show", "halves").stderr

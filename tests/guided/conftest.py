@@ -1,6 +1,7 @@
 import pytest
 from support.projects import make
 
+from suture.guided.asking import Asker
 from suture.guided.pipeline import propose
 from suture.models.scripted import ScriptedModel
 
@@ -67,11 +68,12 @@ def project(tmp_path):
 
 @pytest.fixture
 def ask(project):
-    """Runs a request against scripted replies, all of which must be used."""
+    """Runs a request against scripted replies, the plan first. All of them must be used."""
 
     def run(request, *replies, paths=("library.py",), **options):
         run.model = ScriptedModel(replies)
-        run.proposal = propose(project, run.model, request, paths, **options)
+        asker = Asker(run.model, options.pop("progress", None))
+        run.proposal = propose(project, asker, request, paths, **options)
         assert not run.model.replies
         change = run.proposal.change
         return change.files[0].after.decode() if change else run.proposal.answer

@@ -6,24 +6,18 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 from support.projects import make
 
 from suture.errors import Refused
-from suture.guided.pipeline import propose
+from suture.guided.pipeline import carry_out
+from suture.guided.plan import Action, Place, Step
 from suture.models.base import Reply
 
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 FILES = [LIBRARY / f"{name}.py" for name in "textwrap shlex fnmatch queue string cmd glob".split()]
-REQUESTS = [
-    "{} should handle the result differently",
-    "{} should raise ValueError if it is empty",
-    "add a loud=False parameter to {}",
-    "change the default in {} to 3",
-    "add type hints to {}",
-    "the docstring of {} should say more about it",
-]
+ACTIONS = [Action.CHANGE, Action.GUARD, Action.ANNOTATE, Action.DOCUMENT]
 JUNK = [
     "",
     "...",
@@ -44,9 +38,9 @@ class Unreliable:
         self.draw = data.draw
 
     def ask(self, prompt, on_text=None):
-        if prompt.choices:
-            return Reply(prompt.choices[-1])
-        shown = re.search(r"```\w+\n.*?(?=\n```)", prompt.messages[-1].content, re.DOTALL)[0]
+        shown = re.search(
+            r"(```\w+|~~~~)\n.*?(?=\n```|\n~~~~)", prompt.messages[-1].content, re.DOTALL
+        )[0]
         lines = shown.removeprefix(prompt.prefill).split("\n")
         for _ in range(self.draw(st.integers(1, 2))):
             at = self.draw(st.integers(0, len(lines) - 1))
@@ -63,20 +57,19 @@ def docstring_at(text, line):
     )
 
 
-@given(st.sampled_from(FILES), st.sampled_from(REQUESTS), st.data())
-def test_a_reply_changes_only_its_target_and_never_loses_its_docstring(file, request_text, data):
+@given(st.sampled_from(FILES), st.sampled_from(ACTIONS), st.data())
+def test_a_reply_changes_only_its_target_and_never_loses_its_docstring(file, action, data):
     before = file.read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:
         project = make(Path(folder), {"m.py": before.encode()})
         functions = [s for s in project.outline("m.py") if s.kind in ("function", "method")]
         target = data.draw(st.sampled_from([s for s in functions if s.name == s.label]))
-        text = request_text.format(f"`m.{target.name}`")
+        step = Step(action, Place(project.root / "m.py", target.label))
         try:
-            proposal = propose(project, Unreliable(data), text, ["m.py"])
+            proposal = carry_out(project, Unreliable(data), [step], "handle the result differently")
         except Refused:
             return
-    assume([step.target for step in proposal.steps] == [target])
     after = proposal.change.files[0].after.decode()
     assert after.startswith(before[: target.start]) and after.endswith(before[target.end :])
     old, new = (docstring_at(each, target.start_line) for each in (before, after))
-    assert set((old or "").split()) <= set((new or "").split())
+    assert action is Action.DOCUMENT or old == new

@@ -1,26 +1,30 @@
-"""One run of `suture edit`: propose, review, test, and account for it."""
+"""One run of `suture edit` in a terminal: ask the user, and account for what happened."""
 
+import re
+import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from suture.cli import model_choice, review, terminal
 from suture.cli.shared import offering_overrides, open_project
 from suture.cli.status import Status
-from suture.errors import Refused
-from suture.guided import trial
+from suture.errors import Refused, SutureError
+from suture.guided import find, rounds, trial
 from suture.guided.asking import Asker
-from suture.guided.pipeline import Proposal, propose
+from suture.guided.pipeline import Proposal
+from suture.guided.write import Declined
 from suture.source.model import Change, Gate
+from suture.transcripts import records
 from suture.transcripts.records import Outcome, User
 from suture.transcripts.writer import Transcript
-
-TEST_ROUNDS = 3
 
 
 @dataclass(frozen=True)
 class Options:
     paths: list[Path]
+    at: str | None
     yes: bool
     dry_run: bool
     test: str | None
@@ -31,12 +35,14 @@ class Options:
     url: str | None
 
 
-class EditRun:
+class EditRun(rounds.Reviewer):
     def __init__(self, request: str, options: Options) -> None:
         self._started = time.monotonic()
         self._request, self._options = request, options
-        self._status = Status()
-        self._project = open_project(options.paths)
+        self._at = _selection(options.at) if options.at is not None else None
+        self._is_attended = not options.yes and bool(sys.stdin and sys.stdin.isatty())
+        self._status = Status(review.confirm if self._is_attended else None)
+        self._project = open_project([*options.paths, *(self._at[:1] if self._at else ())])
         self._transcript = Transcript.start("edit", self._project.root)
         self._project.history.transcript = self._transcript.path
         model = model_choice.open_for_command(
@@ -49,30 +55,30 @@ class EditRun:
         )
         self._asker = Asker(model, self._status)
         self._proposal = Proposal()
-        self._change = Change((), "")
 
     def run(self) -> None:
         self._transcript.add(User(text=self._request))
         try:
-            self._until_done()
+            with offering_overrides():
+                self._proposal = rounds.run(self._project, self._asker, self._task(), self)
         except BaseException as error:
-            self._change = Change((), "")
-            self._transcript.add(Outcome(ok=False, message=str(error) or "Interrupted."))
+            status, cause = _ending(error)
+            message = str(error) or "Interrupted."
+            self._transcript.add(Outcome(ok=False, message=message, status=status, cause=cause))
             raise
-        else:
-            answer, diff = self._proposal.answer, self._change.diff
-            self._transcript.add(Outcome(ok=True, message=answer, diff=diff))
         finally:
             self._status.clear()
             self._asker.model.close()
+        self._report()
 
     def account(self) -> dict[str, object]:
         """The fields of `--json`, whether or not the run succeeded."""
+        change = self._proposal.change or Change((), "")
         show = self._project.paths.show
         return {
-            "diff": self._change.diff,
-            "files": [show(file.path) for file in self._change.files],
-            "written": bool(self._change.files) and not self._options.dry_run,
+            "diff": change.diff,
+            "files": [show(file.path) for file in change.files],
+            "written": bool(change.files) and not self._options.dry_run,
             "answer": self._proposal.answer,
             "warnings": list(self._proposal.warnings),
             "tokens_in": self._asker.tokens_in,
@@ -82,59 +88,66 @@ class EditRun:
             "transcript": str(self._transcript.path),
         }
 
-    def _until_done(self) -> None:
-        options, lesson = self._options, ""
-        hints: list[str] = []
-        failed: list[str] = []
-        while change := self._propose("\n".join(filter(None, [*hints, lesson]))):
-            if change.diff in failed:
-                raise Refused("The retry made the same change, which fails. Nothing was changed.")
-            if not options.as_json or not (options.yes or options.dry_run):
-                review.show(change, self._proposal.warnings, options.as_json)
-            chosen: Change | review.Retry = change
-            if not options.yes and not options.dry_run:
-                chosen = review.review(self._project, change, options.allow, options.as_json)
-            if isinstance(chosen, review.Retry):
-                hints.append(f"Hint: {chosen.hint or 'The first answer was wrong. Try another.'}")
-                continue
-            try:
-                return self._write(chosen)
-            except trial.FailedTest as failure:
-                failed.append(chosen.diff)
-                if len(failed) == TEST_ROUNDS or not self._asker.calls:
-                    raise
-                terminal.note(str(failure))
-                lesson = trial.feedback(chosen, failure)
-        if not options.as_json:
-            terminal.say(self._proposal.answer)
-
-    def _propose(self, feedback: str) -> Change | None:
-        with offering_overrides():
-            self._proposal = propose(
-                self._project,
-                self._asker,
-                self._request,
-                [path.absolute() for path in self._options.paths],
-                feedback=feedback,
-                allow=self._options.allow,
-            )
+    def review(self, change: Change, warnings: Sequence[str]) -> Change | rounds.Retry:
+        options = self._options
         self._status.clear()
-        return self._proposal.change
+        if not options.as_json or not (options.yes or options.dry_run):
+            review.show(change, warnings, options.as_json)
+        if options.yes or options.dry_run:
+            return change
+        return review.review(self._project, change, options.allow, options.as_json)
 
-    def _write(self, change: Change) -> None:
-        options, label = self._options, " ".join(self._request.split())[:80]
-        if options.test:
-            self._status.stage(f"Testing: {options.test}")
-            try:
-                trial.commit_if_passing(
-                    self._project, change, label, options.test, options.test_timeout
-                )
-            finally:
-                self._status.clear()
-        elif not options.dry_run:
-            self._project.commit(change, label)
-        self._change = change
-        if not options.dry_run:
+    def reconsider(self, declined: Declined) -> Change | rounds.Retry:
+        self._status.clear()
+        if declined.candidate and self._is_attended and not self._options.dry_run:
+            return self.review(declined.candidate, [str(declined), *declined.candidate.warnings])
+        if declined.diff:
+            terminal.note(f"The best attempt, which was not written:\n{declined.diff}")
+        raise declined
+
+    def note(self, text: str) -> None:
+        self._status.clear()
+        terminal.note(text)
+
+    def _task(self) -> rounds.Task:
+        options = self._options
+        return rounds.Task(
+            self._request,
+            [path.absolute() for path in options.paths],
+            find.at(self._project.draft(), *self._at) if self._at else None,
+            options.allow,
+            options.test,
+            options.test_timeout,
+            options.dry_run,
+        )
+
+    def _report(self) -> None:
+        change, answer, options = self._proposal.change, self._proposal.answer, self._options
+        status: records.Status = "previewed" if options.dry_run else "accepted"
+        diff = change.diff if change else ""
+        self._transcript.add(
+            Outcome(ok=True, message=answer, diff=diff, status=status if change else "answered")
+        )
+        if change and not options.dry_run:
             files = ", ".join(self._project.paths.show(file.path) for file in change.files)
             tested = "The test passed. " if options.test else ""
             terminal.note(f"{tested}Wrote {files}. `suture undo` takes it back.")
+        elif not change and not options.as_json:
+            terminal.say(answer)
+
+
+def _selection(text: str) -> tuple[Path, int, int]:
+    found = re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", text)
+    if not found:
+        raise SutureError("--at takes a file and lines, such as shop.py:12 or shop.py:12-18.")
+    return Path(found[1]).absolute(), int(found[2]), int(found[3] or found[2])
+
+
+def _ending(error: BaseException) -> tuple[records.Status, str | None]:
+    if isinstance(error, review.Rejection):
+        return "rejected", None
+    if isinstance(error, Declined):
+        return "declined", error.cause
+    if isinstance(error, Refused):
+        return "declined", "test" if isinstance(error, trial.FailedTest) else "request"
+    return ("failed" if isinstance(error, Exception) else "interrupted"), None

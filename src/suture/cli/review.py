@@ -6,20 +6,19 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 
 from suture.cli import terminal
 from suture.errors import Refused, SutureError
+from suture.guided.rounds import Retry
 from suture.guided.trial import remembered
 from suture.source.draft import decode
 from suture.source.model import Change, Gate
 from suture.source.project import Project
 
 
-@dataclass(frozen=True)
-class Retry:
-    hint: str
+class Rejection(Refused):
+    """The user said no."""
 
 
 def show(change: Change, warnings: Collection[str], as_json: bool) -> None:
@@ -40,7 +39,7 @@ def review(
         if answer in ("y", "yes"):
             return change
         if answer in ("n", "no", "q"):
-            raise Refused("Rejected. Nothing was written.")
+            raise Rejection("Rejected. Nothing was written.")
         if answer in ("r", "retry"):
             return Retry(_ask("Hint: "))
         if answer in ("e", "edit"):

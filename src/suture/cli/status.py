@@ -4,7 +4,7 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from suture.cli import terminal
@@ -14,7 +14,9 @@ _CLEAR = "\r\x1b[K"
 
 
 class Status(Progress):
-    def __init__(self) -> None:
+    def __init__(self, confirm: Callable[[str], bool] | None = None) -> None:
+        """`confirm` puts a question to the user, if there is one to ask."""
+        self._confirm = confirm
         self._live = sys.stderr.isatty()
         self._stage = self._written = ""
         self._since = 0.0
@@ -33,6 +35,16 @@ class Status(Progress):
 
     def wrote(self, text: str) -> None:
         self._written += text
+
+    def plan(self, steps: Sequence[str]) -> None:
+        self.clear()
+        terminal.note("\n".join(["Plan:", *(f"  {n}. {it}" for n, it in enumerate(steps, 1))]))
+
+    def confirm(self, question: str) -> bool:
+        if not self._confirm:
+            return False
+        with self.paused():
+            return self._confirm(f"{terminal.plain(question)} [y]es, [n]o: ")
 
     @contextmanager
     def paused(self) -> Iterator[None]:

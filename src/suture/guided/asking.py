@@ -6,13 +6,20 @@ from functools import cache
 from importlib import resources
 
 from suture.errors import Refused
-from suture.models.base import Message, Model, Prompt, Reply
-
-_NEXT_DEFINITION = ("\ndef ", "\n\n#", "\nprint(")
+from suture.models.base import Message, Model, Prompt, Reply, read_ahead
 
 
 class Rejected(Refused):
     """A candidate won't do. The message tells the model what to change."""
+
+
+class Doubtful(Rejected):
+    """A candidate is sound code, but probably not what was meant. The user may still want it."""
+
+
+class Unchanged(Rejected):
+    def __init__(self) -> None:
+        super().__init__("The code is unchanged. Make the change that the request asks for.")
 
 
 class Progress:
@@ -23,6 +30,13 @@ class Progress:
 
     def wrote(self, text: str) -> None:
         """The model added this to its reply."""
+
+    def plan(self, steps: Sequence[str]) -> None:
+        """The request takes these steps."""
+
+    def confirm(self, question: str) -> bool:
+        """Put a doubt to the user. With nobody to ask, the answer is no."""
+        return False
 
 
 @cache
@@ -78,6 +92,7 @@ class Asker:
         *,
         language: str,
         start: str = "",
+        stop: Sequence[str] = (),
         max_tokens: int,
         attempt: int = 0,
     ) -> str:
@@ -87,15 +102,15 @@ class Asker:
             purpose,
             question,
             start=opening + start,
-            # Once the definition has begun, another one is more than was asked for.
-            stop=[
-                "\n```",
-                *(_NEXT_DEFINITION if re.search(r"\b(?:def|class|if)\b", start) else ()),
-            ],
+            stop=["\n```", *stop],
             max_tokens=max_tokens,
             attempt=attempt,
         )
         return (start + rest).removesuffix("```").strip("\n")
+
+    def read_ahead(self, purpose: str, question: str) -> None:
+        """Have the model read the start of a question that will be put later."""
+        read_ahead(self.model, Prompt(purpose, (*_prefix(purpose), Message("user", question)), 1))
 
     def _ask(self, prompt: Prompt) -> Reply:
         reply = self.model.ask(prompt, self.progress.wrote)

@@ -1,46 +1,124 @@
-"""What a model needs to know of the code around a function, and no more."""
+"""What a model needs to know of the code around a place, and no more."""
 
 import ast
-import builtins
+import re
+import textwrap
+from collections.abc import Collection, Iterator
+from itertools import islice
 
-from suture.guided import describe, needs
-from suture.guided.describe import parameters
-from suture.guided.request import Request, stem
-from suture.source.index import split_words
-from suture.source.python.module import Definition, Function, Module
+from suture.guided import ranking, search
+from suture.guided.asking import fenced
+from suture.guided.excerpt import Excerpt
+from suture.guided.job import Job
+from suture.source import languages
+from suture.source.model import Symbol
+from suture.source.python import facts
+from suture.source.python.facts import parameters
+from suture.source.python.module import Function, Module
+
+_SHORT, _EXAMPLE = 5, 12
+"""Lines of a method that is shown unasked, and of one that the request names."""
+_SPELLED = {"__str__": "str(self)", "__len__": "len(self)", "__iter__": "iter(self)"}
 
 
-def around(module: Module, place: Definition, request: Request, shown: str) -> list[str]:
-    if not isinstance(place.node, Function):
+def purpose(job: Job, symbol: Symbol, most: int) -> str:
+    """The start of a symbol's documentation."""
+    source = job.source(symbol.label)
+    head = source[: languages.head_of(job.path, source)] if job.language != "Python" else ""
+    comment = " ".join(re.sub(r"(?m)^\s*(?:/[/*]+|\*+/?|@.*|#\[.*)|\*/", " ", head).split())
+    return facts.summary(source, most) or textwrap.shorten(comment, most, placeholder="...")
+
+
+def named(job: Job, shown: Collection[str] = ()) -> Iterator[str]:
+    """The symbols that the request names, which the model may have to use."""
+    for place in islice((p for p in job.related if p.path != job.path or p.symbol not in shown), 3):
+        symbol = next((s for s in job.draft.symbols(place.path) if s.label == place.symbol), None)
+        is_around = any(label.startswith(f"{place.symbol}.") for label in shown)
+        if symbol and not is_around and not (symbol.parent in shown and place.path == job.path):
+            about = facts.summary(job.draft.show(place.path, symbol.label), 80)
+            inside = f" in {symbol.parent}" if symbol.parent else ""
+            yield f"Already defined{inside}: {symbol.signature}" + (f"  # {about}" if about else "")
+
+
+def around(job: Job, shown: str) -> list[str]:
+    """The constants, callees and attributes of a Python function that the request may concern."""
+    module, place = job.module, job.definition
+    if not module or not place or not isinstance(place.node, Function):
         return []
-    stems = {stem(term) for term in request.terms} - _stems(place.symbol.name)
-    inside = (n for statement in place.node.body for n in ast.walk(statement))
-    read = dict.fromkeys(n.id for n in inside if isinstance(n, ast.Name))
-    read |= dict.fromkeys(ast.unparse(each) for each in describe.defaults(place.node).values())
-    top = {each.symbol.name: each for each in module.definitions if not each.scope}
-    constants = [
-        name
-        for name in read
-        if name in top and top[name].symbol.kind == "constant" and name in shown
-        if name not in parameters(place.node) and not hasattr(builtins, name)
-    ]
-    lines = (
-        [f"Defined elsewhere, to be used as they are: {', '.join(constants)}"] if constants else []
-    )
-    for spelled, callee in {
-        ast.unparse(c.func): f for c, f in describe.calls(module, place)
-    }.items():
+    wanted = ranking.stems(job.request.text) - ranking.stems(place.symbol.name)
+    read = facts.variables(place.node) - set(parameters(place.node))
+    top = (s.name for s in module.symbols if s.kind == "constant" and not s.parent)
+    constants = ", ".join(dict.fromkeys(name for name in top if name in read and name in shown))
+    lines = [f"Defined elsewhere, to be used as they are: {constants}"] if constants else []
+    for spelled, callee in {ast.unparse(c.func): f for c, f in facts.calls(module, place)}.items():
         unseen = [name for name in parameters(callee) if name not in shown.replace("self.", "")]
-        if f"{spelled}(" in shown and stems & _stems(" ".join(unseen)):
+        if f"{spelled}(" in shown and wanted & ranking.stems(" ".join(unseen)):
             takes = [name for name in parameters(callee) if name not in ("self", "cls")]
             lines.append(f"It calls {spelled}({', '.join(takes)})")
     if isinstance(place.owner, ast.ClassDef):
-        held = describe.attributes(module, place.owner)
-        wanted = [f"self.{a}" for a in held if stems & _stems(a) and f"self.{a}" not in shown]
-        lines += [f"Attributes: {', '.join(wanted[:6])}"] if wanted else []
-    standard = [name for name in needs.spelled_out(request) if name.partition(".")[2] not in shown]
-    return lines[:4] + [f"You can use: {name}" for name in standard[:1]]
+        held = (f"self.{name}" for name in facts.attributes(module, place.owner))
+        fitting = [each for each in held if wanted & ranking.stems(each) and each not in shown]
+        lines += [f"Attributes: {', '.join(fitting[:6])}"] if fitting else []
+    return lines[:4]
 
 
-def _stems(text: str) -> set[str]:
-    return {stem(word) for word in split_words(text)}
+def kin(job: Job) -> list[str]:
+    """The code that a new definition is most likely to use, or to resemble."""
+    module, place = job.module, job.definition
+    if module and place and isinstance(place.node, ast.ClassDef):
+        return _class(job, module, place.node)
+    home, wanted = job.step.place.symbol, ranking.stems(job.request.text)
+    labels = {p.symbol for p in job.related if p.path == job.path} - {job.step.beside}
+    symbols = [s for s in job.draft.symbols(job.path) if s.end_line - s.start_line < 60]
+    siblings = [s for s in symbols if s.parent == home and s.kind in ("function", "method")]
+    examples = [each for each in siblings if each.label in labels]
+    if not module:  # a neighbour shows the fields, and the way that definitions are written
+        alike = sorted(
+            siblings[:200], key=lambda s: -len(wanted & ranking.stems(job.source(s.label)))
+        )
+        examples = [*(s for s in symbols if s.name == home and s.kind != "impl"), *examples, *alike]
+    excerpts = (Excerpt(job.source(each.label), job.language) for each in dict.fromkeys(examples))
+    texts = list(islice((each.text for each in excerpts if each.size <= _EXAMPLE), 1 + bool(home)))
+    told = [f"From {home or 'the same file'}:", fenced(job.language, "\n".join(texts))]
+    if home and search.is_type(job.symbol):
+        values = re.findall(r"(?m)\b(this\.\w+) = (.{1,40}?);?$", job.source(home))
+        fields = {field: f"{field} = {value}" for field, value in reversed(values)}
+        told += [f"It sets: {', '.join(list(fields.values())[-10:])}"] if fields else []
+    return told if texts else []
+
+
+def _class(job: Job, module: Module, node: ast.ClassDef) -> list[str]:
+    line = facts.lineage(module, node)
+    methods = [member for each in line for member in each.body if isinstance(member, Function)]
+    related = {place.short_name for place in job.related}
+    wanted = ranking.stems(job.request.text) - ranking.stems(node.name)
+
+    def likeness(method: Function) -> int:
+        about = ranking.stems(facts.summary(module.source(method)))
+        shared = 3 * len(wanted & ranking.stems(method.name)) + len(wanted & about)
+        return 9 * (method.name in related) + (method.name in _SPELLED) + shared
+
+    ranked = sorted((m for m in methods if m.name != "__init__"), key=lambda m: -likeness(m))
+    ranked = [m for m in ranked if m.name in related or not re.match("_[a-z]", m.name)]
+    texts = (
+        text
+        for method in ranked
+        if method.name in related or method.name not in _SPELLED
+        if (text := facts.bare(module, method)).count("\n")
+        < (_EXAMPLE if method.name in related else _SHORT)
+    )
+    shown = [module.source(each) for each in node.body if isinstance(each, ast.AnnAssign)][:10]
+    shown += [facts.constructor(m) for m in methods if m.name == "__init__"][:1]
+    body = textwrap.indent("\n".join([*shown, *islice(texts, 2 + job.number)]), "    ")
+    usable = ", ".join(dict.fromkeys(filter(None, map(_use_of, ranked[:8]))))
+    code = fenced("python", f"{job.symbol.signature}:\n{body or '    ...'}")
+    return [code, f"You can use: {usable}" if usable else ""]
+
+
+def _use_of(method: Function) -> str:
+    if method.name.startswith("__"):
+        return _SPELLED.get(method.name, "")
+    if any(re.search("property|setter", ast.unparse(each)) for each in method.decorator_list):
+        return f"self.{method.name}"
+    required = [name for name in parameters(method)[1:] if name not in facts.defaults(method)]
+    return f"self.{method.name}({', '.join(required)})"

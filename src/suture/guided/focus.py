@@ -1,12 +1,10 @@
 """Choose the parts of a long function that a request is about."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 
-from suture.guided.request import Request, stem
-from suture.source.index import split_words
+from suture.guided import ranking
+from suture.guided.request import Request
 from suture.source.layout import indent_of
 
 _CONTINUES = re.compile(r"\s*(?:[)\]}]|(?:else|elif|except|finally|catch)\b)")
@@ -80,20 +78,11 @@ def relevant(
     head = sum(number < header for number in code)
     # A comment speaks for the line below it.
     texts = [" ".join(lines[a + 1 : b + 1]) for a, b in zip([-1, *code], code, strict=False)]
-    clues = [_clues(text, request) if at >= head else set() for at, text in enumerate(texts)]
-    counts = Counter(clue for found in clues for clue in found)
-
-    def worth(found: Collection[str]) -> float:
-        return sum(
-            math.log(1 + len(code) / counts[clue]) * (3 if clue.startswith('"') else 1)
-            for clue in found
-        )
-
-    regions = {at: outline.around(at) for at in range(head, len(code)) if clues[at]}
-    scores = {
-        at: worth(clues[at]) + worth({clue for i in region for clue in clues[i]})
-        for at, region in regions.items()
-    }
+    own = [0.0] * head + ranking.passages(request, texts[head:])
+    regions = {at: outline.around(at) for at, score in enumerate(own) if score}
+    blocks = [" ".join(texts[at] for at in region if at >= head) for region in regions.values()]
+    around = ranking.passages(request, blocks, rarity_from=texts[head:])
+    scores = {at: own[at] + score for at, score in zip(regions, around, strict=True)}
     shown: set[int] = set()
     for at in sorted(scores, key=lambda at: -scores[at]):
         wider = shown | set(regions[at]) | outline.context(regions[at].start)
@@ -102,18 +91,3 @@ def relevant(
             continue
         shown = wider
     return {code[at] for at in {*shown, *range(head)}} if shown else set()
-
-
-def _clues(text: str, request: Request) -> set[str]:
-    """What a line shares with the request. Exact text is marked with a quote, and counts more."""
-    stems = {stem(word) for word in split_words(text)}
-    exact = [*request.quoted, *(m.text for m in request.mentions if m.is_code)]
-    exact += re.findall(r"(?<![\w.])\d[\d.]+\b", request.text)
-    found = {
-        f'"{each}' for each in exact if each in text and (len(each) > 2 or _quotes(text, each))
-    }
-    return found | (stems & {stem(term) for term in request.terms})
-
-
-def _quotes(text: str, literal: str) -> bool:
-    return f'"{literal}"' in text or f"'{literal}'" in text or literal.isdigit()

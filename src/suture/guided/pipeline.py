@@ -1,48 +1,34 @@
-"""From a plain request to a checked change. Nothing here writes a file."""
+"""From a plain request to a checked change. Nothing here writes a file.
+
+request -> find -> read -> plan -> write -> check -> proposal
+"""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Collection, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import arguments, callers, checks, drift, moves, needs
-from suture.guided.asking import Asker, Rejected
-from suture.guided.locate import Locator, file_named
-from suture.guided.plan import left_out, plan
-from suture.guided.request import MAX_CHARACTERS, Request, paths_in
-from suture.guided.steps import Action, Step
-from suture.guided.writers import add, annotate, change, direct, docstring, guard
-from suture.guided.writers.base import Attempt
+from suture.guided import answer, callers, direct, files, find, order, read
+from suture.guided.asking import Asker, Doubtful
+from suture.guided.job import Job, python_module
+from suture.guided.listing import Listing
+from suture.guided.plan import Action, Place, Plan, Step
+from suture.guided.request import MAX_CHARACTERS, Request
+from suture.guided.write import Declined, written
+from suture.guided.writers import rewrite
 from suture.models.base import Model
 from suture.source.draft import Draft
-from suture.source.index import Found, Index
-from suture.source.model import Change, Gate, GateRefused, Symbol
+from suture.source.index import Index
+from suture.source.model import Change, Gate, Symbol
 from suture.source.project import Project
+from suture.source.python import arguments
 
-ATTEMPTS = 3
-RETRY_TOKENS = 500
-"""No attempt starts once a step's replies come to this many tokens: a minute on a small CPU."""
-
-_WRITERS: dict[Action, Callable[[Attempt], None]] = {
-    Action.CHANGE: change.write,
-    Action.GUARD: guard.write,
-    Action.DOCUMENT: docstring.write,
-    Action.ANNOTATE: annotate.write,
-    Action.ADD: add.write,
-}
-_DIRECT: dict[Action, Callable[[Attempt], None]] = {
-    Action.DELETE: direct.delete,
-    Action.RENAME: direct.rename,
-    Action.MOVE: direct.move,
-    Action.IMPORT: direct.add_import,
-    Action.UNIMPORT: direct.remove_imports,
-}
-
-
-class _Unchanged(Refused):
-    """The model saw nothing to change."""
+RECENT_SECONDS = 3600
+"""A request can follow up on the project's last change for this long."""
+_BACKGROUND_LINES = 14
 
 
 @dataclass(frozen=True)
@@ -62,177 +48,209 @@ def propose(
     request: str,
     paths: Sequence[Path | str] = (),
     *,
+    at: Place | None = None,
+    hint: str = "",
     feedback: str = "",
     allow: Collection[Gate] = (),
 ) -> Proposal:
     """Raises `Refused`, with the reason, where no edit can be made with confidence.
 
-    `feedback` goes to the model with each question: a hint, or a failed test's output.
+    A `hint` from the user can change the plan. `feedback`, such as a failed test's output, goes
+    only to the writing.
     """
     asker = model if isinstance(model, Asker) else Asker(model)
+    draft = project.draft(allow)
+    plan = planned(project, draft, asker, request, paths, at, hint)
+    told = "\n".join(filter(None, [hint, feedback]))
+    return _Work(project, draft, asker, Request(request.strip()), plan, told).proposal()
+
+
+def carry_out(
+    project: Project,
+    model: Model | Asker,
+    steps: Sequence[Step],
+    request: str,
+    *,
+    feedback: str = "",
+    allow: Collection[Gate] = (),
+) -> Proposal:
+    """Like `propose`, for a caller that knows the steps. Only the writer sees the request."""
+    asker = model if isinstance(model, Asker) else Asker(model)
+    draft, asked, plan = project.draft(allow), _checked(request), Plan(tuple(steps))
+    paths = [step.place.path for step in steps if files.exists(draft, step.place.path)]
+    if sources := [path for path in dict.fromkeys(paths) if files.is_source(path)]:
+        with closing(Index(project.paths, sources)) as index:
+            found = (
+                f for name in asked.names if name.is_code for f in find.lookup(index, name)[:1]
+            )
+            plan = replace(plan, related=tuple(map(find.place_of, found)))
+    return _Work(project, draft, asker, asked, plan, feedback).proposal()
+
+
+def read_ahead(project: Project, asker: Asker, step: Step) -> None:
+    """Have the model read a symbol's code, while the request for it is still being typed."""
+    if step.action is Action.CHANGE and step.place.symbol:
+        with suppress(Refused):
+            job = Job(project.draft(), (step,), Request(""), asker)
+            asker.read_ahead("change", rewrite.opening(job))
+
+
+def planned(
+    project: Project,
+    draft: Draft,
+    asker: Asker,
+    text: str,
+    paths: Sequence[Path | str] = (),
+    at: Place | None = None,
+    hint: str = "",
+) -> Plan:
+    request = _checked(text)
+    scope = [draft.root.resolve(path) for path in paths] or ([at.path] if at else [])
+    for path in scope:
+        if not path.is_dir():
+            draft.text(path)  # a given file that can't be edited is an error, not a miss
+    named = files.named(draft, request, scope)
+    searched = files.to_search(draft, request, scope, list(named.values()))
+    with closing(Index(project.paths, searched, asker.progress.stage)) as index:
+        found = find.shortlist(draft, index, request, scope, named, at)
+        last = project.history.last()
+        earlier = last.label if last and time.time() - last.time < RECENT_SECONDS else ""
+        if earlier and not found.named:
+            found.recent = files.public(
+                draft, find.touched(draft, index, project.history.last_diff())
+            )
+        return read.read(Listing(draft, index, request, found), asker, earlier, hint)
+
+
+def _checked(request: str) -> Request:
     if not request.strip():
         raise SutureError("The request is empty. Say what should change.")
     if len(request) > MAX_CHARACTERS:
         raise Refused(f"The request is longer than {MAX_CHARACTERS} characters. Shorten it.")
-    draft = project.draft(allow)
-    text, for_callers = callers.split(request.strip())
-    scope = _scope(draft, text, paths)
-    with closing(Index(project.paths, scope, asker.progress.stage)) as index:
-        if not index.files:
-            raise Refused("There are no source files here. Give a file's path.")
-        locator = Locator(draft, index, asker)
-        steps = plan(Request(text), locator)
-        passed_over = left_out(Request(text), locator, steps)
-    if all(step.action is Action.FIND for step in steps):
-        return _answer(draft, steps)
-    if for_callers is not None:
-        callers.refuse_unless_known(steps, draft)
-    warnings = [
-        f"The request doesn't name {symbol.name}. Check that it is the code you meant."
-        for symbol in dict.fromkeys(step.target for step in steps if _is_guess(step, text))
-        if symbol
-    ]
-    draft, rewrites = _carried_out(draft, steps, asker, feedback, warnings, text)
-    for rewrite in rewrites:
-        rewrite = replace(rewrite, after=draft)
-        if for_callers is not None:
-            rewrite = _with_callers(rewrite, for_callers, asker, warnings)
-        draft = rewrite.after
-        warnings += rewrite.notes(for_callers is not None)
-    made = draft.check()
-    added = "\n".join(re.findall(r"(?m)^[+-].*", made.diff))
-    warnings += [
-        f"The request also names {n}, which is unchanged." for n in passed_over if n not in added
-    ]
-    if not made.files:
-        raise Refused("The code is already as the request asks.")
-    return Proposal(made, steps=tuple(steps), warnings=(*made.warnings, *warnings))
+    return Request(request.strip())
 
 
-def _is_guess(step: Step, text: str) -> bool:
-    """Whether the place was found by what the request describes, and not by its name."""
-    if not step.target or step.action is Action.ADD or step.line:
-        return False
-    return step.target.short_name.lower() not in f"{text} {step.request.text}".lower()
+@dataclass
+class _Work:
+    """A plan being carried out. Each step starts from the draft that the one before it left."""
 
+    project: Project
+    draft: Draft
+    asker: Asker
+    request: Request
+    plan: Plan
+    feedback: str
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
 
-def _scope(draft: Draft, text: str, paths: Sequence[Path | str]) -> list[Path]:
-    """The files to look in. A file that the request itself names narrows a whole project."""
-    scope = [draft.root.resolve(path) for path in paths]
-    for path in scope:
-        if not path.is_dir():
-            draft.symbols(path)  # a named file that can't be edited is an error, not a miss
-    words = [w for w in paths_in(text) if w != moves.destination_word(Request(text))]
-    if not words or any(path.is_file() for path in scope):
-        return scope
-    files = Index(draft.root, scope).files
-    named = {word: file_named(draft.root, files, word) for word in words}
-    for word, match in named.items():
-        if match is None and not any(file.name == Path(word).name for file in files):
-            if Request(text).says(f"(?:in|to|from|of)(?: the)?(?: file)? {Request(word).gist}"):
-                raise Refused(f"There is no file {word} among those searched. Check the name.")
-    return [path for path in named.values() if path] or scope
+    def proposal(self) -> Proposal:
+        steps = list(self.plan.steps)
+        if not (edits := [s for s in steps if s.action not in (Action.FIND, Action.EXPLAIN)]):
+            said = answer.answer(self.draft, steps, self.request, self.asker)
+            places = [step.place for step in steps if step.place.symbol]
+            found = tuple(self.draft.symbol(place.path, place.symbol) for place in places)
+            return Proposal(answer=said, found=found, steps=tuple(steps))
+        if len(edits) > 1:
+            self.asker.progress.plan([step.describe() for step in edits])
+        waiting = order.ordered(edits)
+        while waiting:
+            group = order.next_group(self.draft, waiting)
+            waiting = [step for step in waiting if step not in group]
+            waiting = self._do(group, waiting)
+        made = self.draft.check()
+        if not made.files:
+            raise Declined("The code is already as the request asks.", "unchanged")
+        if self.doubts:
+            message = f"The model's edit may not be what you meant. {' '.join(self.doubts)}"
+            raise Declined(message, "doubt", made.diff, made)
+        warnings = (*made.warnings, *self.notes, *self._unplanned(made))
+        return Proposal(made, steps=tuple(steps), warnings=tuple(dict.fromkeys(warnings)))
 
+    def _do(self, group: list[Step], waiting: list[Step]) -> list[Step]:
+        """Carry out some steps, and return those that are still to do."""
+        step, before = group[0], self.draft
+        if step.action in direct.ACTIONS:
+            self.asker.progress.stage(step.describe().capitalize())
+            self.draft = before.fork()
+            direct.carry_out(self.draft, step)
+            return [order.after_rename(each, step) for each in waiting]
+        if step.action is Action.CALLERS:
+            self._see_to_callers(self.project.draft(), step.place, is_asked=True)
+            return waiting
+        if order.is_done(before, step):
+            return [*group[1:], *waiting]
+        with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
+        job = self._job(before, group, is_free=bool(with_callers))
+        done = written(job, not waiting, may_stay=step.place in self.plan.guessed)
+        self.draft, self.notes = done.draft, [*self.notes, *done.notes]
+        self.doubts += [done.doubt] if done.doubt else []
+        for place in order.changed_functions(before, self.draft, step.place.path):
+            if place not in with_callers:
+                self._see_to_callers(before, place, is_asked=False)
+        return [*order.left_undone(before, self.draft, group, self.request), *waiting]
 
-def _answer(draft: Draft, steps: list[Step]) -> Proposal:
-    found = tuple(Found(step.path, step.target) for step in steps if step.target)
-    lines = (
-        f"{draft.root.show(f.path)}:{f.symbol.start_line}-{f.symbol.end_line}  "
-        f"{f.symbol.label}  {f.symbol.signature}"
-        for f in found
-    )
-    return Proposal(
-        answer="\n".join(lines), found=tuple(f.symbol for f in found), steps=tuple(steps)
-    )
-
-
-def _carried_out(
-    draft: Draft, steps: list[Step], asker: Asker, feedback: str, warnings: list[str], text: str
-) -> tuple[Draft, list[callers.Rewrite]]:
-    rewrites = []
-    for step in steps:
-        if step.action in _DIRECT:
-            asker.progress.stage(step.describe().capitalize())
-            _DIRECT[step.action](Attempt(draft, step, asker, 0, ""))
-        elif step.action in _WRITERS:
-            before = draft
-            draft = _written(draft, step, asker, feedback, warnings, _is_guess(step, text))
-            if step.action in callers.REWRITES:
-                rewrites.append(callers.Rewrite(step, before, draft))
-    return draft, rewrites
-
-
-def _written(
-    draft: Draft, step: Step, asker: Asker, feedback: str, warnings: list[str], may_stay: bool
-) -> Draft:
-    """A draft with one step done, after as many attempts as it takes or is allowed."""
-    reason, number, spent = "", 0, asker.tokens_out
-    for number in range(ATTEMPTS):
-        again = f" (attempt {number + 1} of {ATTEMPTS})" if number else ""
-        where = draft.root.show(step.path)
-        asker.progress.stage(f"Writing: {step.describe()} in {where}{again}")
-        told = "\n".join(
-            filter(None, [feedback, reason and f"Your last answer was wrong. {reason}"])
+    def _job(self, draft: Draft, steps: Sequence[Step], is_free: bool = False) -> Job:
+        told = []
+        if self.plan.follows_up and (last := self.project.history.last()):
+            diff = files.public_part(draft, self.project.history.last_diff())
+            told += [f"Earlier request: {last.label}", "It was done so:", *_changed_lines(diff)]
+        if draft.edited:
+            diff = draft.fork(allow=list(Gate)).check(quick=True).diff
+            told += ["Already done, elsewhere:", *_changed_lines(files.public_part(draft, diff))]
+        related, background = self.plan.related, "\n".join(told)
+        return Job(
+            draft,
+            tuple(steps),
+            self.request,
+            self.asker,
+            related,
+            background,
+            self.feedback,
+            is_free,
         )
-        attempt = Attempt(draft.fork(), step, asker, number, told)
-        try:
-            _WRITERS[step.action](attempt)
-            needs.supply(attempt.draft, step)
-            _pass_gates(attempt.draft)
-            warnings += _judge(Attempt(draft, step, asker, number, told), attempt)
-        except (Rejected, GateRefused) as fault:
-            reason = str(fault)
-            # Pressed to change code in which it sees nothing to change, a model makes something up.
-            is_stuck = reason == checks.UNCHANGED and (number or may_stay)
-            if is_stuck or asker.tokens_out - spent > RETRY_TOKENS:
-                break
-        else:
-            return attempt.draft
-    tried = f"{number + 1} attempts" if number else "1 attempt"
-    raise (_Unchanged if reason == checks.UNCHANGED else Refused)(
-        f"No good edit ({step.describe()}) in {tried}, so nothing was changed. "
-        f"The last was rejected: {reason}\nA more specific request may work."
-    )
 
+    def _see_to_callers(self, before: Draft, place: Place, is_asked: bool) -> None:
+        self.draft, notes = callers.updated(before, self.draft, place, is_asked, self._update)
+        self.notes += notes
 
-def _with_callers(
-    rewrite: callers.Rewrite, how: str, asker: Asker, warnings: list[str]
-) -> callers.Rewrite:
-    rewrite = rewrite if how else rewrite.with_calls_refitted()
-    draft = rewrite.after
-    for step, is_needed in rewrite.updates(how):
+    def _update(self, draft: Draft, caller: callers.Caller) -> Draft:
+        job = self._job(draft, [Step(Action.CHANGE, caller.place)])
+        task = f"Now update only the calls of {caller.of}() in this code, if they need it."
+
+        def veto(after: Draft) -> None:
+            old, new = (python_module(each, job.path) for each in (draft, after))
+            if caller.is_broken and old and new:
+                if not arguments.differ_only_in_calls(old.tree, new.tree, caller.of):
+                    raise Doubtful(f"Only what is passed to {caller.of}() may change.")
+
         try:
-            draft = _written(draft, step, asker, rewrite.account(), warnings, not is_needed)
-        except _Unchanged:
-            if is_needed:
+            done = written(replace(job, feedback=task), False, not caller.is_broken, veto)
+        except Declined as declined:
+            if caller.is_broken or declined.cause != "unchanged":
                 raise
-            assert step.target
-            warnings.append(f"The caller {step.target.name} is unchanged. Check that it may be.")
-        else:
-            rewrite = rewrite.with_caller_done(step, draft)
-    return rewrite
+            name = caller.place.symbol or draft.root.show(job.path)
+            self.notes.append(f"The caller {name} is unchanged. Check that it may be.")
+            return draft
+        self.doubts += [done.doubt] if done.doubt else []
+        return done.draft
+
+    def _unplanned(self, made: Change) -> list[str]:
+        """Notes on what the user may have meant otherwise."""
+        notes = [
+            f"The request doesn't name {place.symbol}. Check that it is the code you meant."
+            for place in self.plan.guessed
+        ]
+        touched = "\n".join(
+            [*_changed_lines(made.diff, most=None), *(s.subject for s in self.plan.steps)]
+        )
+        written_as_code = {name.parts[-1] for name in self.request.names if name.is_code}
+        return notes + [
+            f"The request also names {place.symbol}, which is unchanged."
+            for place in self.plan.related
+            if place.short_name in written_as_code and place.short_name not in touched
+            if all(step.place.symbol or step.place.path != place.path for step in self.plan.steps)
+        ]
 
 
-def _pass_gates(draft: Draft) -> None:
-    # A later step may remove the last use of what an earlier one deleted.
-    draft.fork(allow=[Gate.USES]).check()
-
-
-def _judge(before: Attempt, after: Attempt) -> list[str]:
-    """Check a Python candidate against the request, and return what the user should know."""
-    step, module, old_module = after.step, after.module, before.module
-    if not module or not old_module or step.action in (Action.DOCUMENT, Action.ANNOTATE):
-        return []
-    if step.action is Action.ADD:
-        known = {symbol.name for symbol in old_module.symbols}
-        if new := next((d for d in module.definitions if d.symbol.name not in known), None):
-            checks.judge(step.request, module, new)
-        return []
-    old, new = before.definition, after.definition
-    assert old and new
-    checks.judge(step.request, module, new, old.node)
-    if step.only_calls and not arguments.differ_only_in_calls(old.node, new.node, step.only_calls):
-        raise Rejected(f"Change only what is passed to {step.only_calls}().")
-    if not after.number:  # only a hint: there may be another good way
-        checks.unused_hint(step.request, module, new)
-    return drift.contradictions(old.node, new.node)
+def _changed_lines(diff: str, most: int | None = _BACKGROUND_LINES) -> list[str]:
+    return [line[:160] for line in re.findall(r"(?m)^(?!\+\+\+ |--- )[+-].*\S.*", diff)][:most]

@@ -1,45 +1,70 @@
-"""Rank symbols by how much of a request's wording they account for."""
+"""Score code and text by how much of a request's wording they account for."""
 
 import glob
 import math
 import re
+import sqlite3
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from fnmatch import fnmatchcase
-from functools import lru_cache
 
-from suture.guided import describe
-from suture.guided.request import STOP_WORDS, Request
+from suture.guided.request import Request
 from suture.guided.view import STRING
 from suture.source.index import Found, split_words
+from suture.source.python import facts
 
 # What a word is worth in each part of a symbol.
 _NAME, _SUMMARY, _CODE, _PROSE, _OWNER = 1.0, 0.7, 0.5, 0.45, 0.4
 _WHOLE_NAME = 0.3
-_IRREGULAR = {"written": "write", "wrote": "write", "built": "build", "sent": "send"}
+_STEMS: dict[str, str] = {}
 
 
-@lru_cache(maxsize=20_000)
-def _root(word: str) -> str:
-    word = re.sub(r"(?<=\w\w\w)our", "or", _IRREGULAR.get(word, word)).replace("ise", "ize")
-    short = re.sub(r"(?:ations?|ings?|ed|ies|es|s|ly|ions?|ers?|e|y)$", "", word)
-    return re.sub(r"(\w)\1$", r"\1", short) if len(short) > 2 else word
+def stems(text: str) -> set[str]:
+    """A text's words as the index stems them. Those of one or two letters say little."""
+    words = {word for word in split_words(text) if len(word) > 2 or not word.isascii()}
+    _learn(words)
+    return {_STEMS[word] for word in words}
 
 
-def _roots(text: str) -> set[str]:
-    return set(map(_root, split_words(text)))
+def _learn(words: Iterable[str]) -> None:
+    if not (new := [word for word in words if word not in _STEMS]):
+        return
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("create virtual table words using fts5(word, tokenize = 'porter')")
+        db.execute("create virtual table stems using fts5vocab(words, 'instance')")
+        db.executemany("insert into words(rowid, word) values (?, ?)", enumerate(new))
+        found = dict(db.execute("select doc, term from stems"))
+    _STEMS.update({word: found.get(row, word) for row, word in enumerate(new)})
 
 
-def _share(term: str, roots: set[str], shortest: int) -> float:
-    """Code abbreviates: `sep` is most of the way to "separator"."""
-    if term in roots:
-        return 1
-    return 0.7 * any(term[:size] in roots for size in range(shortest, len(term)))
+def passages(
+    request: Request, texts: Sequence[str], rarity_from: Sequence[str] = ()
+) -> list[float]:
+    """A score for each line or paragraph. Rare words count more, and copied text most."""
+    _learn(set(split_words(" ".join(texts))))
+    terms, exact = stems(request.text), [*request.literals, *request.numbers]
+    exact += [word for word in request.paths if "-" in word]
+
+    def clues(text: str) -> set[str]:
+        return (terms & stems(text)) | {f'"{each}' for each in exact if _holds(text, each)}
+
+    every = rarity_from or texts
+    counts = Counter(clue for text in every for clue in clues(text))
+    worth = {c: math.log(1 + len(every) / n) * (3 if c[0] == '"' else 1) for c, n in counts.items()}
+    return [sum(worth.get(clue, 0) for clue in clues(text)) for text in texts]
+
+
+def _holds(text: str, literal: str) -> bool:
+    if literal.isdigit():
+        return len(literal) > 1 and bool(re.search(rf"(?<![\w.]){literal}(?![\w.])", text))
+    return literal in text if len(literal) > 2 else f'"{literal}"' in text.replace("'", '"')
 
 
 def coverage(request: Request, sources: Mapping[Found, str]) -> dict[Found, float]:
     """From 0 to about 1. A word counts for more in a name, and if few of the symbols have it."""
-    terms = list(dict.fromkeys(_root(t) for t in request.terms if len(t) > 1))
+    _learn(set(split_words(" ".join(sources.values()))))
+    terms = stems(request.text)
     held = {found: _held(terms, found, source) for found, source in sources.items()}
     counts = Counter(term for each in held.values() for term in each)
     rarity = {term: math.log(1 + (len(held) + 5) / count) for term, count in counts.items()}
@@ -47,42 +72,61 @@ def coverage(request: Request, sources: Mapping[Found, str]) -> dict[Found, floa
     total = max(sum(rarity.values()), min(len(terms), 3) * math.log(len(held) + 6), 1)
     scores = {}
     for found, worths in held.items():
-        own = _roots(found.symbol.short_name)
-        spelled = sum(any(term.startswith(root) for term in terms) for root in own if len(root) > 2)
+        own = stems(found.symbol.short_name)
+        spelled = sum(any(term.startswith(stem) for term in terms) for stem in own)
         fit = spelled / max(len(own), 1) * min(spelled, 3) / 3
-        scores[found] = (
-            sum(rarity[t] * worth for t, worth in worths.items()) / total + _WHOLE_NAME * fit
-        )
+        shared = sum(rarity[term] * worth for term, worth in worths.items())
+        scores[found] = shared / total + _WHOLE_NAME * fit
     return scores
+
+
+def _held(terms: set[str], found: Found, source: str) -> dict[str, float]:
+    long_parts = ((stems(source), _PROSE), (stems(facts.without_docs(source)), _CODE))
+    parts = [
+        (stems(found.symbol.short_name), _NAME, 3),
+        (stems(found.symbol.parent), _OWNER, 3),
+        (stems(facts.summary(source)), _SUMMARY, 4),
+        # A long text holds many words by chance.
+        *((each, worth * (20 / max(len(each), 20)) ** 0.15, 4) for each, worth in long_parts),
+    ]
+    worths = {
+        term: max(worth * _share(term, known, shortest) for known, worth, shortest in parts)
+        for term in terms
+    }
+    return {term: worth for term, worth in worths.items() if worth}
+
+
+def _share(term: str, known: set[str], shortest: int) -> float:
+    """Code abbreviates: `sep` is most of the way to "separator"."""
+    if term in known:
+        return 1
+    return 0.7 * any(term[:size] in known for size in range(shortest, len(term)))
 
 
 def phrases(request: Request, sources: Mapping[Found, str]) -> dict[Found, float]:
     """Up to 2: for code that holds runs of the request's words or could print a text that it
-    quotes, and for a name that it spells out."""
+    quotes, and for a name that it spells out in words."""
     words = split_words(request.text)
-    runs = {run for run in _runs(words) if not STOP_WORDS.issuperset(run)}
-    shared = {
-        found: runs & _runs(split_words(describe.without_docs(source).partition("\n")[2]))
-        for found, source in sources.items()
-    }
+    code = {found: facts.without_docs(source) for found, source in sources.items()}
+    runs = _runs(words)
+    shared = {f: runs & _runs(split_words(text.partition("\n")[2])) for f, text in code.items()}
     counts = Counter(run for each in shared.values() for run in each)
-    printers = [found for found, source in sources.items() if _could_print(source, request)]
-    text, scores = f" {' '.join(words)} ", {}
+    printers = [found for found, text in code.items() if _could_print(text, request)]
+    scores = {}
     for found, each in shared.items():
         name = split_words(found.symbol.short_name)
-        is_spelled = len(name) > 1 and f" {' '.join(name)} " in text
-        is_spelled &= found.symbol.short_name not in request.text
+        is_spelled = len(name) > 1 and f" {' '.join(name)} " in f" {' '.join(words)} "
         scores[found] = max(
             min(sum(0.7 / counts[run] for run in each), 2),
-            1.5 * is_spelled,
+            1.5 * (is_spelled and found.symbol.short_name not in request.text),
             1 / len(printers) if found in printers else 0,
         )
     return scores
 
 
-def _could_print(source: str, request: Request) -> bool:
+def _could_print(code: str, request: Request) -> bool:
     """Whether a string with gaps, such as "%d left", fits a text that the request quotes."""
-    for string in re.findall(STRING, describe.without_docs(source)) if request.quoted else ():
+    for string in re.findall(STRING, code) if request.quoted else ():
         fixed = re.split(r"%[\d.]*[a-z]|\{[^{}]*\}", string[1:-1])
         if len(fixed) > 1 and re.search(r"[^\W\d]{2}", "".join(fixed)):
             pattern = "?*".join(map(glob.escape, fixed))
@@ -93,22 +137,3 @@ def _could_print(source: str, request: Request) -> bool:
 
 def _runs(words: list[str]) -> set[tuple[str, str, str]]:
     return set(zip(words, words[1:], words[2:], strict=False))
-
-
-def _held(terms: list[str], found: Found, source: str) -> dict[str, float]:
-    code = describe.without_docs(source)
-    # A long text holds many words by chance.
-    parts = [
-        (_roots(found.symbol.short_name), _NAME, 3),
-        (_roots(found.symbol.parent), _OWNER, 3),
-        (_roots(describe.summary(source)), _SUMMARY, 4),
-        *(
-            (roots, worth * (20 / max(len(roots), 20)) ** 0.15, 4)
-            for roots, worth in ((_roots(source), _PROSE), (_roots(code), _CODE))
-        ),
-    ]
-    worths = {
-        term: max(worth * _share(term, roots, shortest) for roots, worth, shortest in parts)
-        for term in terms
-    }
-    return {term: worth for term, worth in worths.items() if worth}

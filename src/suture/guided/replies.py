@@ -1,80 +1,76 @@
 """Take from a model's code the part that was asked for."""
 
-import ast
 import re
 import textwrap
 import tokenize
+from pathlib import Path
 
-from suture.guided.asking import Rejected
-from suture.guided.describe import parameters, variables
-from suture.source import layout
-from suture.source.model import GateRefused
+from suture.errors import Refused
+from suture.source import languages
+from suture.source.document import Document
+from suture.source.layout import indent_of
+from suture.source.model import GateRefused, Symbol
 from suture.source.placeholders import is_placeholder
-from suture.source.python.fragment import parse_fragment, string_lines, tokens
-from suture.source.python.module import Block, Function, has_docstring, last_line
+from suture.source.python import docstrings
+from suture.source.python.fragment import string_lines, tokens
 
 
-def definition(reply: str, name: str) -> str:
-    """One Python definition: less imports, calls that show it off, and a docstring of its own."""
+def definitions(reply: str, like: Path) -> dict[Symbol, str]:
+    """The symbols of a reply with their code at the margin, or none if it doesn't parse."""
+    language = languages.for_path(like)
+    try:
+        document = Document(like.name, "").with_text(reply + "\n")
+        symbols = language.symbols(document) if language else []
+    except Refused:
+        return {}
+    return {symbol: at_margin(reply[symbol.start : symbol.end]) for symbol in symbols}
+
+
+def at_margin(code: str) -> str:
+    indent = indent_of(code)
+    return "\n".join(line.removeprefix(indent) for line in code.split("\n"))
+
+
+def cut(reply: str, name: str, language: str) -> str:
+    """One definition, told by its layout, since an excerpt or a lone method need not parse."""
     lines = textwrap.dedent(reply).split("\n")
-    opening = re.compile(rf"(?:async def|def|class) {re.escape(name)}\b")
+    word = re.escape(name)
+    is_python = language == "Python"
+    opening = re.compile(
+        rf"(?:async def|def|class) {word}\b|{word}\s*[:=]"
+        if is_python
+        else rf"(?![\s/*#]|import |use ).*?(?<![\w$]){word}(?![\w$])|#\s*define {word}\b"
+    )
     at = next((i for i, line in enumerate(lines) if opening.match(line)), None)
     if at is None:
-        raise Rejected(f"Write the whole of {name}, starting with its first line.")
-    try:
-        inside = string_lines("\n".join(lines) + "\n")
-    except (tokenize.TokenError, SyntaxError):
-        inside = set()
-    first = next((i for i in range(at) if lines[i].startswith("@")), at)
-    others = (i for i in range(at + 1, len(lines)) if re.match(r"[\w@]", lines[i]))
-    return _undocumented(
-        "\n".join(lines[first : next((i for i in others if i + 1 not in inside), None)])
-    )
-
-
-def lone_guard(body: str, old: Function) -> str:
-    """The checks that make up a reply's body, if all that follows is "the rest is unchanged".
-
-    They must read nothing that the function has yet to assign.
-    """
-    *lines, last = textwrap.dedent(body).strip("\n").split("\n")
-    if not last.lstrip().startswith("#") or not is_placeholder(last):
         return ""
-    try:
-        new = parse_fragment("\n".join(lines))
-    except GateRefused:
-        return ""
-    nodes = [node for statement in new.statements for node in ast.walk(statement)]
-    only_raises = all(isinstance(n, ast.If | ast.Raise) for n in nodes if isinstance(n, ast.stmt))
-    assigned = variables(old, ast.Store)
-    read = {name for each in new.statements for name in variables(each)} - set(parameters(old))
-    is_guard = new.statements and all(isinstance(each, ast.If) for each in new.statements)
-    return new.text if is_guard and only_raises and read.isdisjoint(assigned) else ""
-
-
-def braced(reply: str, name: str) -> str:
-    """In a language with braces, the one definition or statement that starts with `name`."""
-    lines = textwrap.dedent(reply).split("\n")
-    opening = re.compile(rf"(?![\s/*#]).*?(?<!\w){re.escape(name)}(?!\w)")
-    at = next((i for i, line in enumerate(lines) if opening.match(line)), None)
-    if at is None or not name:
-        return reply
-    ends = (i for i in range(at, len(lines)) if re.fullmatch(r"(?=\S).*[;}]\s*(?://.*)?", lines[i]))
+    if is_python:
+        inside = _string_lines("\n".join(lines))
+        starts = (i for i in range(at + 1, len(lines)) if re.match(r"[\w@]", lines[i]))
+        end = next((i for i in starts if i + 1 not in inside), len(lines))
+        first = next((i for i in range(at) if lines[i].startswith("@")), at)
+        at = at if any(re.match("def |class ", line) for line in lines[first:at]) else first
+        return "\n".join(lines[at:end]).rstrip()
+    ends = (i for i in range(at, len(lines)) if re.fullmatch(r"(?=\S).*[;}],?\s*(//.*)?", lines[i]))
     end = next(ends, len(lines))
-    while at and re.match(r"\s*(?:/|\*|@|#\[)", lines[at - 1]):
+    while at and re.match(r"\s*(?:/|\*|@|#\[|(?!.*[;}]$|#|import )\w)", lines[at - 1]):
         at -= 1
     return "\n".join(lines[at : end + 1])
 
 
-def _undocumented(code: str) -> str:
+def _string_lines(code: str) -> set[int]:
     try:
-        new = parse_fragment(code)
+        return string_lines(code + "\n")
+    except (tokenize.TokenError, SyntaxError):
+        return set()
+
+
+def without_docstrings(reply: str) -> str:
+    """The real ones are put back, and the model wasn't asked for others."""
+    try:
+        return docstrings.taken_out(reply)[0]
     except GateRefused:
-        return code  # an excerpt need not parse; the merged function must
-    node = new.statements[0]
-    if isinstance(node, Block) and has_docstring(node) and new.module.owns_lines(node.body[0]):
-        return layout.replace_lines(new.text, node.body[0].lineno, last_line(node.body[0]), "")
-    return code
+        return reply  # an excerpt need not parse; the merged code must
 
 
 def without_remarks(reply: str, shown: str, language: str) -> str:

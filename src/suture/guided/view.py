@@ -54,7 +54,8 @@ class View:
         comment: str = "#",
     ) -> None:
         """`verbatim` lines start inside a string, so their spacing is part of its value."""
-        self._base, self._unit = indent_of(lines[0]), unit
+        code = (line for n, line in enumerate(lines) if n not in hidden and n not in verbatim)
+        self._base, self._unit = indent_of(next(code, "")), unit
         self._comment = comment
         self._verbatim = {lines[number] for number in verbatim}
         self._rows: list[_Row] = []
@@ -80,8 +81,9 @@ class View:
 
     def merge(self, reply: str) -> str:
         """The full text, with the changes that turn the view into `reply`."""
-        new = reply.rstrip().split("\n")
-        new = [line for line in new if line.strip() or self._verbatim]
+        written = reply.rstrip().split("\n")
+        numbers = [n for n, line in enumerate(written) if line.strip() or self._verbatim]
+        new = [written[number] for number in numbers]
         old = [row.shown for row in self._rows]
         keys = (
             [_key(line, self._comment) for line in old],
@@ -92,6 +94,9 @@ class View:
             if tag == "equal":
                 for row, line in zip(self._rows[a1:a2], new[b1:b2], strict=True):
                     out += self._copied(row, line)
+            elif b2 - b1 > a2 - a1:  # what is added keeps the blank lines that came with it
+                first = numbers[b1 - 1] + 1 if b1 and a1 == a2 else numbers[b1]
+                out += self._changed(self._rows[a1:a2], written[first : numbers[b2 - 1] + 1])
             else:
                 out += self._changed(self._rows[a1:a2], new[b1:b2])
         return "\n".join([*out, *self._tail])

@@ -49,6 +49,10 @@ class Draft:
             self._read[path] = self._load(path)
         return self._edited.get(path) or self._read[path][1]
 
+    @property
+    def edited(self) -> Collection[Path]:
+        return self._edited.keys()
+
     def text(self, path: Path | str) -> str:
         """Any text file as this draft has it, with LF line ends."""
         return self.document(path).text

@@ -7,7 +7,8 @@ from dataclasses import replace
 from suture.agent.notes import clip
 from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.workspace import Missed, Workspace
-from suture.guided.pipeline import propose
+from suture.guided.pipeline import carry_out, propose
+from suture.guided.plan import Action, Place, Step
 from suture.models.base import Model
 from suture.source.model import Change
 
@@ -27,8 +28,11 @@ def change_tool(space: Workspace, model: Callable[[], Model]) -> Tool:
     def change(path: str, name: str, request: str) -> str:
         real = space.existing(path)
         name = name.strip() and space.symbol(real, name).label
-        asked = request if name in request else f"In {name}(), {request}"
-        proposal = propose(space.project, model(), asked, [real])
+        if name:
+            steps = [Step(Action.CHANGE, Place(real, name))]
+            proposal = carry_out(space.project, model(), steps, request)
+        else:
+            proposal = propose(space.project, model(), request, [real])
         if proposal.change is None:
             raise Missed(proposal.answer or "That changes nothing.")
         return committed(space, replace(proposal.change, warnings=proposal.warnings), request)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from suture.bench.attempt import Attempt, Finish
 from suture.errors import Refused
-from suture.guided.pipeline import propose
+from suture.guided import rounds
+from suture.guided.asking import Asker
 from suture.source.project import Project
 
 
@@ -17,9 +18,8 @@ def condition(attempt: Attempt) -> Finish:
         project = Project(attempt.workdir, state=Path(state))
         paths = [brief.file] if brief.named else []
         try:
-            proposal = propose(project, attempt.model, brief.request, paths)
-            if proposal.change and not brief.question:
-                project.commit(proposal.change, brief.request)
+            task = rounds.Task(brief.request, paths, dry_run=brief.question)
+            proposal = rounds.run(project, Asker(attempt.model), task)
         except Refused as refusal:
             return Finish(str(refusal), "declined")
     if len(proposal.found) != 1:

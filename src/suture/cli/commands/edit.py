@@ -17,6 +17,10 @@ def edit(
         list[Path] | None,
         typer.Argument(metavar="[PATH]...", help="Files or folders; else the whole project."),
     ] = None,
+    at: Annotated[
+        str | None,
+        typer.Option(metavar="FILE:LINE[-LINE]", help="The place to edit, so nothing is searched."),
+    ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Write without asking.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")] = False,
     test: Annotated[
@@ -31,7 +35,17 @@ def edit(
     model: ModelOption = None,
     url: UrlOption = None,
 ) -> None:
-    """Turn a plain request into a checked edit."""
+    """Turn a plain request into a checked edit.
+
+    \b
+    Examples:
+      suture edit "split_bill should raise ValueError when people is less than 1"
+      suture edit "add an is_empty property to Basket" shop.py
+      suture edit "use a set here" --at shop.py:12-18
+      suture edit "now do the same in with_tax"
+      suture edit "bump the version to 1.2" pyproject.toml
+      suture edit "rename with_tax to gross_price" --yes --test "pytest -q"
+    """
     from suture.cli.editing import EditRun, Options
     from suture.cli.main import describe
 
@@ -43,7 +57,7 @@ def edit(
         if test is not None and not test.strip():
             raise SutureError("--test needs a command, such as --test 'pytest -q'.")
         options = Options(
-            paths or [], yes, dry_run, test, test_timeout, allow or [], as_json, model, url
+            paths or [], at, yes, dry_run, test, test_timeout, allow or [], as_json, model, url
         )
         run = EditRun(request, options)
         run.run()

@@ -5,14 +5,49 @@ import typer
 
 from suture.cli import terminal
 from suture.cli.shared import open_project
+from suture.errors import Refused, SutureError
 
 
 def show(
-    path: Annotated[Path, typer.Argument()],
-    name: Annotated[str, typer.Argument(help="A dotted name, such as Version.bump_major.")],
+    path: Annotated[str, typer.Argument(metavar="[PATH]", help="Without it, the whole project.")],
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME", help="A dotted name, such as Version.bump_major."),
+    ] = None,
 ) -> None:
     """Print one symbol."""
-    terminal.say_code(open_project([path]).show(path.absolute(), name))
+    if name is not None:
+        terminal.say_code(open_project([Path(path)]).show(Path(path).absolute(), name))
+    elif Path(path).is_file():
+        raise SutureError(f"Name a symbol too. `suture outline {path}` lists them.")
+    else:
+        _show_anywhere(path.strip())
+
+
+def _show_anywhere(name: str) -> None:
+    from contextlib import closing
+
+    from suture.source.index import Index
+
+    project = open_project()
+    with closing(Index(project.paths, [], terminal.note)) as index:
+        same = index.named(name.partition("#")[0].rpartition(".")[2])
+        found = [f for f in same if name in (f.symbol.label, f.symbol.name)]
+        found = found or [f for f in same if f.symbol.name.endswith(f".{name}")]
+        if not found:
+            nearest = ", ".join(index.nearest(name))
+            raise Refused(
+                f"The project has no symbol named {name}." + f" Nearest: {nearest}." * bool(nearest)
+            )
+    places = [
+        f"{project.paths.show(f.path)}:{f.symbol.start_line}  {f.symbol.label}" for f in found
+    ]
+    if len(found) > 1:
+        raise Refused(
+            "\n".join([f"{name} can mean several. Give the path and name of one:", *places[:20]])
+        )
+    terminal.note(places[0])
+    terminal.say_code(project.show(found[0].path, found[0].symbol.label))
 
 
 def register(app: typer.Typer) -> None:

@@ -1,0 +1,107 @@
+"""Facts about a candidate: the old code, the new code and the step. The request is never read.
+
+The engine's gates keep a file sound. These catch sound code that can't be what was meant.
+"""
+
+import ast
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from suture.guided.asking import Doubtful, Unchanged
+from suture.guided.job import python_module
+from suture.source.draft import Draft
+from suture.source.python import facts, mistakes, stale_docs
+from suture.source.python.facts import defaults, parameters, variables
+from suture.source.python.module import Definition, Function, Module
+
+_BUILDS = ("append", "add", "format", "items", "keys", "values")
+"""Methods that a rewrite can drop without a change of meaning."""
+
+IsGiven = Callable[[str], bool]
+"""Whether the request holds an identifier."""
+
+
+def judge(before: Draft, after: Draft, path: Path, is_given: IsGiven, is_wary: bool) -> list[str]:
+    """Raises for the first fault, and otherwise returns notes for the user.
+
+    `is_wary` also objects to what is seldom meant but may be, such as a lost parameter.
+    """
+    _lost_definitions(before, after, path, is_given)
+    old_module, module = python_module(before, path), python_module(after, path)
+    if not old_module or not module:
+        return []
+    notes = []
+    for new, old in _changed(old_module, module):
+        faults = list(mistakes.new_mistakes(module, new, old))
+        if isinstance(old, Function) and isinstance(new.node, Function):
+            faults += _shadowed(module, old, new.node, is_given)
+            faults += _unusual(old, new.node, is_given) if is_wary else []
+            notes += stale_docs.contradictions(old, new.node)
+        if faults:
+            raise Doubtful(faults[0])
+    return notes
+
+
+def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:
+    """Raises `Unchanged` if at most the layout differs."""
+    old, new = python_module(before, path), python_module(after, path)
+    if old and new and len(new.text) < 20_000 and ast.dump(old.tree) == ast.dump(new.tree):
+        raise Unchanged
+    if "".join(before.text(path).split()) == "".join(after.text(path).split()):
+        if not new or before.text(path) == new.text:
+            raise Unchanged
+
+
+def _changed(old: Module, new: Module) -> Iterator[tuple[Definition, ast.stmt | None]]:
+    earlier = {each.symbol.label: each for each in old.definitions}
+    for each in new.definitions:
+        was, symbol = earlier.get(each.symbol.label), each.symbol
+        text = was and old.text[was.symbol.start : was.symbol.end]
+        if text != new.text[symbol.start : symbol.end] and symbol.kind != "class":
+            if not isinstance(each.owner, Function):
+                yield each, was.node if was else None
+
+
+def _lost_definitions(before: Draft, after: Draft, path: Path, is_given: IsGiven) -> None:
+    """Deleting is a step of its own, which takes more certainty than a rewrite has."""
+    old, new = before.symbols(path), after.symbols(path)
+    functions = {symbol.name for symbol in old if symbol.kind in ("function", "method")}
+    names, kept = {symbol.short_name for symbol in old}, {symbol.short_name for symbol in new}
+    lost = [
+        each.name
+        for each in old
+        if each.short_name not in {*kept, "__init__"}
+        if each.kind != "constant" and each.parent not in functions
+    ]
+    if lost and not (len(lost) == 1 and any(map(is_given, kept - names))):
+        raise Doubtful(f"The edit removes {', '.join(lost)}.")
+
+
+def _shadowed(module: Module, old: Function, new: Function, is_given: IsGiven) -> Iterator[str]:
+    """A model that can't see a constant tends to redefine it."""
+    constants = {s.name for s in module.symbols if s.kind == "constant"} - set(parameters(old))
+    used = (variables(old, ast.Load) - variables(old, ast.Store)) & constants
+    for name in sorted(used & variables(new, ast.Store)):
+        if not is_given(name):
+            yield f"{name} is defined elsewhere, and must not be defined again."
+
+
+def _unusual(old: Function, new: Function, is_given: IsGiven) -> Iterator[str]:
+    unless = "unless the request says otherwise."
+    before, after = parameters(old), parameters(new)
+    added = [name for name in after if name not in before]
+    for name in before:
+        if name not in after and not is_given(name) and not any(map(is_given, added)):
+            yield f"The parameter {name} must stay, {unless}"
+    starred = [arg.arg for arg in (new.args.vararg, new.args.kwarg) if arg]
+    for name in after if len(after) > len(before) else ():
+        if name not in (*defaults(new), *starred) and (name in added or name in defaults(old)):
+            yield f"{name} needs a default value, so that existing calls still work, {unless}"
+    if facts.gives(old) and not facts.gives(new):
+        yield f"{new.name} must still return its result, {unless}"
+    kept = {node.attr for node in ast.walk(new) if isinstance(node, ast.Attribute)}
+    for node in ast.walk(old) if set(added) & set(defaults(new)) else ():
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            if node.func.attr not in (*kept, *_BUILDS):
+                call = ast.unparse(node)[:100]
+                yield f"A call without {added[0]} must work as before, with `{call}`."

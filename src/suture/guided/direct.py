@@ -1,0 +1,67 @@
+"""The steps that code carries out alone."""
+
+import re
+
+from suture.errors import Refused
+from suture.guided.job import python_module
+from suture.guided.plan import Action, Step
+from suture.guided.view import STRING
+from suture.source.draft import Draft
+from suture.source.model import Op
+from suture.source.python import facts, imports
+
+ACTIONS = (Action.DELETE, Action.RENAME, Action.MOVE, Action.IMPORT)
+
+
+def carry_out(draft: Draft, step: Step) -> None:
+    path, label = step.place.path, step.place.symbol
+    if step.action is Action.DELETE:
+        _delete(draft, step)
+    elif step.action is Action.IMPORT:
+        draft.edit(path, Op.ADD_IMPORT, code=step.name)
+    elif step.action is Action.RENAME:
+        from suture.source.refactor.rename import rename  # slow to import, and seldom needed
+
+        name = draft.symbol(path, label).name
+        rename(draft, path, ".".join(filter(None, [name, step.detail])), step.name)
+    elif step.action is Action.MOVE:
+        from suture.source.refactor.move import move
+
+        to = None if step.destination == path else step.destination
+        after, before = (None, step.beside) if step.before else (step.beside or None, None)
+        move(draft, path, label, to=to, after=after, before=before)
+    else:
+        raise Refused(f"Code alone can't {step.describe()}.")
+
+
+def _delete(draft: Draft, step: Step) -> None:
+    path = step.place.path
+    target = draft.symbol(path, step.place.symbol)
+    # A property's setter, or a function's overloads, can't outlive it.
+    family = [s for s in draft.symbols(path) if s.name == target.name]
+    whole = target.role not in ("setter", "deleter") and any(s.role for s in family)
+    for symbol in reversed(family if whole else [target]):
+        now = (s for s in draft.symbols(path) if (s.name, s.start) == (symbol.name, symbol.start))
+        draft.edit(path, Op.DELETE, next(now).label)
+    still_there = any(symbol.name == target.name for symbol in draft.symbols(path))
+    if (module := python_module(draft, path)) and not target.parent and not still_there:
+        draft.write(path, imports.without_export(module, target.name))
+
+
+def reworded(draft: Draft, step: Step) -> bool:
+    """Swap one text for another, if just one string holds it. Says whether that was done."""
+    path, old, new = step.place.path, step.detail, step.name
+    source = draft.show(path, step.place.symbol)
+    code = facts.without_docs(source)
+    alone = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)")
+    holders = [each for each in re.findall(STRING, code) if alone.search(each[1:-1])]
+    # Quotes, braces and percent signs mean something inside a string, so the model takes those.
+    if len(holders) != 1 or re.search(rf"[{holders[0][0]}{{}}%\\]", new):
+        return False
+    (string,) = holders
+    line = next(line for line in code.split("\n") if string in line)
+    if source.count(line) != 1 or (len(old) < 4 and string[1:-1] != old):
+        return False
+    changed = line.replace(string, string[0] + alone.sub(new, string[1:-1]) + string[0])
+    draft.edit(path, Op.REPLACE, step.place.symbol, source.replace(line, changed))
+    return True

@@ -1,0 +1,85 @@
+"""Some code as the model is shown it: no docstrings, no comments, and only part if it is long."""
+
+import re
+
+from suture.errors import Refused
+from suture.guided import focus, replies
+from suture.guided.request import Request
+from suture.guided.view import View
+from suture.source.layout import indent_of
+from suture.source.model import GateRefused
+from suture.source.python import docstrings
+from suture.source.python.fragment import parse_fragment, string_lines
+
+MOST_LINES = 150
+"""Of code that is shown whole because the request gives no clue to the part that it means."""
+
+
+class Excerpt:
+    def __init__(
+        self,
+        source: str,
+        language: str,
+        *,
+        about: Request | None = None,
+        budget: int = MOST_LINES,
+        with_comments: bool = False,
+    ) -> None:
+        """Past `budget` lines, only those most like the request `about` are shown."""
+        self.source, self._language, self._with_comments = source, language, with_comments
+        self._docs: dict[str, list[str]] = {}
+        verbatim: set[int] = set()
+        code, unit = source, _unit(source)
+        if language == "Python":
+            try:
+                code, self._docs = docstrings.taken_out(source)
+                verbatim = {number - 1 for number in string_lines(code + "\n")}
+                parsed = parse_fragment(code)
+                unit = next(filter(None, map(parsed.module.unit_inside, parsed.statements)), unit)
+            except GateRefused:
+                pass  # code that doesn't parse is shown as it is
+        lines = code.split("\n")
+        hidden = {number for number, line in enumerate(lines) if not line.strip()}
+        hidden |= set() if with_comments else _comment_lines(lines, language)
+        hidden -= verbatim
+        shown = every = set(range(len(lines))) - hidden
+        if about and len(every) > budget:
+            opens = (n for n in sorted(every) if lines[n].rstrip().endswith(("{", ":", "[")))
+            header = next(opens, min(every)) + 1
+            shown = focus.relevant(lines, hidden, header, about, budget * 3 // 4) or every
+        if len(shown) > MOST_LINES:
+            raise Refused(
+                f"That is {len(every)} lines of code, and the request doesn't say which part to "
+                "change. Quote a line of it, or give the lines with --at."
+            )
+        marker = "" if with_comments else "#" if language == "Python" else "//"
+        self._view = View(
+            lines, hidden, every - shown, verbatim=verbatim, unit=unit, comment=marker
+        )
+        self.text, self.size = self._view.text, len(shown)
+
+    def merged(self, reply: str) -> str:
+        """The source, with the changes that the model made to `text`."""
+        if not self._with_comments:
+            reply = replies.without_remarks(reply, self.text, self._language)
+        if self._language == "Python":
+            reply = replies.without_docstrings(reply)
+        merged = self._view.merge(reply)
+        return docstrings.restored(merged, self._docs) if self._docs else merged
+
+
+def _unit(source: str) -> str:
+    depths = [indent_of(line) for line in source.split("\n") if re.match(r"\s*[^\s*]", line)]
+    inner = next((depth for depth in depths if len(depth) > len(depths[0])), "")
+    return (inner and inner.removeprefix(depths[0])) or "    "
+
+
+def _comment_lines(lines: list[str], language: str) -> set[int]:
+    text = "\n".join(lines)
+    braced = r"//.*|/\*(?:(?!\*/)[\s\S])*\*/[ \t]*$"
+    comments = re.finditer(rf"(?m)^[ \t]*(?:{'#.*' if language == 'Python' else braced})", text)
+    return {
+        text.count("\n", 0, found.start()) + line
+        for found in comments
+        for line in range(found[0].count("\n") + 1)
+    }

@@ -1,0 +1,158 @@
+"""The files that a request is about: those given, those that it names, and a place's tests."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from suture.errors import Refused, SutureError
+from suture.guided import ranking
+from suture.guided.plan import Place
+from suture.guided.request import Request
+from suture.guided.trial.commands import is_test_file
+from suture.source import languages, private
+from suture.source.draft import Draft
+from suture.source.index import Found
+
+_TEXT_SUFFIXES = {".md", ".rst", ".txt", ".toml", ".yml", ".yaml", ".json", ".ini", ".cfg", ".xml"}
+_TEXT_SUFFIXES |= {".sh", ".html", ".css", ".sql", ".rb", ".php", ".cpp", ".cs", ".kt", ".lua"}
+_SEARCHED_FILES, _SEARCHED_BYTES = 300, 100_000
+_TEST_NAMES = {
+    ".py": "test_{stem}.py",
+    ".go": "{stem}_test.go",
+    ".java": "{stem}Test.java",
+    ".c": "test_{stem}.c",
+    ".rs": "{stem}.rs",
+}
+
+
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() in languages.SUFFIXES
+
+
+def exists(draft: Draft, path: Path) -> bool:
+    return path in draft.edited or path in draft.root.unsaved or path.exists()
+
+
+def is_test(draft: Draft, path: Path) -> bool:
+    return is_test_file(draft.root.show(path))
+
+
+def public(draft: Draft, found: Sequence[Found]) -> list[Found]:
+    """The symbols that a model may see without the user's word."""
+    paths = set(private.public(draft.root.path, {each.path for each in found})) if found else ()
+    return [each for each in found if each.path in paths]
+
+
+def public_part(draft: Draft, diff: str) -> str:
+    """A diff, or nothing if it touches a file that a model may not see."""
+    paths = [Path(name.strip()) for name in re.findall(r"(?m)^\+\+\+ b/(.*)", diff)]
+    return diff if len(private.public(draft.root.path, paths)) == len(paths) else ""
+
+
+def to_search(
+    draft: Draft, request: Request, scope: Sequence[Path], named: list[Path]
+) -> list[Path]:
+    """Where to look for symbols. A source file that the request names narrows a whole project,
+    if it defines one of the request's names. Otherwise it may be where something is to go."""
+    sources = [path for path in named if is_source(path) and exists(draft, path)]
+    if any(not path.is_dir() for path in scope):
+        return list(dict.fromkeys([*scope, *sources]))
+    defined = {symbol.short_name for path in sources for symbol in draft.symbols(path)}
+    return sources if any(name.parts[-1] in defined for name in request.names) else list(scope)
+
+
+def under(draft: Draft, scope: Sequence[Path]) -> list[Path]:
+    """Every file of the given files and folders, or else of the project."""
+    found = (draft.root.files(p) if p.is_dir() else [p] for p in scope or [draft.root.path])
+    return list(dict.fromkeys(path for paths in found for path in paths))
+
+
+def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Path]:
+    """Each word that names one file: by its path, the end of its path or, as `README`, its stem.
+
+    A source file or a common kind of text file need not exist yet.
+    """
+    words = [word for word in request.paths if all(word != file for file, _ in request.frames)]
+    is_broad = not scope or any(path.is_dir() for path in scope)
+    known = under(draft, scope if is_broad else [*scope, *_beside(scope)])
+    by_name: dict[str, list[Path]] = {}
+    for path in known:
+        by_name.setdefault(path.name.lower(), []).append(path)
+        if path.parent == draft.root.path and path.stem.isupper() and path.stem != path.name:
+            by_name.setdefault(path.stem.lower(), []).append(path)
+    found = {}
+    for word in words:
+        same = by_name.get(word.rpartition("/")[2].lower(), [])
+        same = [p for p in same if "/" not in word or p.as_posix().endswith(f"/{word}")]
+        exact = [path for path in same if path in scope or draft.root.show(path) == word]
+        if len(exact or same) > 1 and "." in word:
+            listed = ", ".join(map(draft.root.show, (exact or same)[:6]))
+            raise Refused(f"{word} can mean {listed}. Give the whole path.")
+        if exact or same:
+            found[word] = (exact or same)[0]
+        elif other := _unlisted(draft, word, scope):
+            found[word] = other
+    return found
+
+
+def _beside(scope: Sequence[Path]) -> list[Path]:
+    return [other for path in scope for other in sorted(path.parent.glob("*")) if other.is_file()]
+
+
+def _unlisted(draft: Draft, word: str, scope: Sequence[Path]) -> Path | None:
+    """A file that a search passes over, such as one in a hidden folder, or one to be made."""
+    folder = draft.root.path
+    if "/" not in word and len(scope) == 1:
+        folder = scope[0] if scope[0].is_dir() else scope[0].parent
+    path = folder / word
+    is_file_like = is_source(path) or path.suffix in _TEXT_SUFFIXES or re.match(r"\.\w{3}", word)
+    is_file_like = is_file_like or re.fullmatch(r"[A-Z][a-z]+file", path.name)
+    if len(word) > 200 or path.is_dir() or not (is_file_like or path.is_file()):
+        return None
+    try:
+        return draft.root.confine(path)
+    except Refused:
+        return None
+
+
+def best_text(draft: Draft, request: Request, scope: Sequence[Path]) -> Path | None:
+    """The file without symbols that has the line most like the request."""
+    others = (path for path in under(draft, scope) if not is_source(path))
+    shallow = sorted(others, key=lambda path: len(path.parts))[:_SEARCHED_FILES]
+    terms, lines = ranking.stems(request.text), []
+    for path in private.public(draft.root.path, shallow):
+        try:
+            text = draft.text(path) if path.stat().st_size < _SEARCHED_BYTES else ""
+        except (SutureError, OSError):
+            continue
+        if len(terms & ranking.stems(text)) > 1:
+            lines += [(path, line) for line in text.split("\n") if len(line) < 100]
+    # Prose shares many words with any request; a setting is mostly made of them.
+    shares = [
+        (len(terms & own) ** 2 / len(own), path)
+        for path, line in lines
+        if (own := ranking.stems(line)) and re.search(r"\w['\"]? ?[=:]", line)
+    ]
+    share, path = max(shares, key=lambda pair: pair[0], default=(0, draft.root.path))
+    return path if share > 1 else None
+
+
+def tests_for(draft: Draft, place: Place) -> Path:
+    """The file where a test of a place belongs. It may not exist yet."""
+    path = place.path
+    stem = path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
+    name = _TEST_NAMES.get(path.suffix, f"{{stem}}.test{path.suffix}").format(stem=stem)
+    if is_test(draft, path) or path.suffix == ".go":
+        return path if is_test(draft, path) else path.with_name(name)
+    tests = [
+        each
+        for each in draft.root.files(suffixes=languages.suffixes_like(path))
+        if is_test(draft, each) and each.stem not in ("__init__", "conftest")
+    ]
+    own = (each for each in tests if stem.lower() in re.split(r"[._-]|test", each.stem.lower()))
+    users = (each for each, _ in draft.search(path, place.symbol.partition(".")[0] or stem))
+    if existing := next(own, None) or next((each for each in users if each in tests), None):
+        return existing
+    if tests or path.suffix == ".rs":
+        return (tests[0].parent if tests else draft.root.path / "tests") / name
+    return (draft.root.path if (path.parent / "__init__.py").exists() else path.parent) / name

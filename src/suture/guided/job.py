@@ -1,0 +1,94 @@
+"""What a writer is given: one attempt at one step, or at several in one file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from suture.guided.asking import Asker
+from suture.guided.plan import Place, Step
+from suture.guided.request import Request
+from suture.source import languages
+from suture.source.draft import Draft
+from suture.source.model import Symbol
+from suture.source.python.module import Definition, Module, Unparsable, parse_document
+
+
+@dataclass(frozen=True)
+class Job:
+    draft: Draft
+    """Thrown away if the attempt fails."""
+    steps: tuple[Step, ...]
+    request: Request
+    asker: Asker
+    related: tuple[Place, ...] = ()
+    background: str = ""
+    """What was asked or changed before."""
+    feedback: str = ""
+    """Why the last attempt failed, the user's hint, or a test's output."""
+    is_free: bool = False
+    """Whether parameters may change at will, because the callers are to be updated."""
+    number: int = 0
+    """From 0. Later attempts show the model more."""
+    replies: list[str] = field(default_factory=list)
+
+    @property
+    def step(self) -> Step:
+        return self.steps[0]
+
+    @property
+    def path(self) -> Path:
+        return self.step.place.path
+
+    @property
+    def language(self) -> str:
+        """Its name, or for a file without symbols, its suffix."""
+        known = languages.for_path(self.path)
+        return known.name if known else self.path.suffix.lstrip(".")
+
+    @property
+    def symbol(self) -> Symbol:
+        """The step's symbol as the draft has it now."""
+        return self.draft.symbol(self.path, self.step.place.symbol)
+
+    @property
+    def module(self) -> Module | None:
+        return python_module(self.draft, self.path)
+
+    @property
+    def definition(self) -> Definition | None:
+        module = self.module if self.step.place.symbol else None
+        return module.definition(self.symbol.label) if module else None
+
+    def source(self, label: str) -> str:
+        return self.draft.show(self.path, label).removesuffix("\n")
+
+    def question(self, *parts: str) -> str:
+        """The code first and the feedback last, so that a retry finds its start still cached."""
+        request = f"Request: {self.request.text}"
+        return "\n".join(filter(None, [*parts, self.background, request, self.feedback]))
+
+    def code(
+        self, purpose: str, *parts: str, start: str = "", stop: tuple[str, ...] = (), most: int
+    ) -> str:
+        """Ask for a block of code of at most `most` tokens."""
+        self.replies.append(
+            self.asker.code(
+                purpose,
+                self.question(*parts),
+                language=self.language,
+                start=start,
+                stop=stop,
+                max_tokens=most,
+                attempt=self.number,
+            )
+        )
+        return self.replies[-1]
+
+
+def python_module(draft: Draft, path: Path) -> Module | None:
+    """A file's syntax tree, if it is Python that this interpreter can parse."""
+    language = languages.for_path(path)
+    try:
+        is_python = language and language.name == "Python"
+        return parse_document(draft.document(path)) if is_python else None
+    except Unparsable:
+        return None

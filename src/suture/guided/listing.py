@@ -1,0 +1,80 @@
+"""The short list of places as the model sees it, and the way back from its words to a place."""
+
+import re
+from pathlib import Path
+
+from suture.guided import files, find, search
+from suture.guided.find import Shortlist
+from suture.guided.request import Name, Request, dotted
+from suture.source.draft import Draft
+from suture.source.index import Found, Index
+from suture.source.python import facts
+
+_MEMBERS = 8
+
+
+class Listing:
+    def __init__(self, draft: Draft, index: Index, request: Request, found: Shortlist) -> None:
+        self.draft, self.index, self.request, self.found = draft, index, request, found
+        labels = [each.symbol.label for each in found.symbols]
+        self.words = {
+            each.symbol.label
+            if labels.count(each.symbol.label) == 1
+            else f"{draft.root.show(each.path)}:{each.symbol.label}": each
+            for each in found.symbols
+        }
+        """Each listed symbol, by the word that the model is to use for it."""
+
+    def question(self, earlier: str) -> str:
+        found = self.found
+        lines = [self._line(word, each) for word, each in self.words.items()]
+        lines += [f"{'' if self.exists(p) else 'new '}file {w}" for w, p in found.files.items()]
+        lines += [f"Not in the code: {', '.join(found.unknown[:5])}"] if found.unknown else []
+        if found.pointed:
+            lines.append(
+                f"Selected: {found.pointed.symbol or self.draft.root.show(found.pointed.path)}"
+            )
+        lines += [f"Earlier request: {earlier[:160]}"] if earlier else []
+        return "\n".join([*lines, f"Request: {self.request.text}"])
+
+    def exists(self, path: Path) -> bool:
+        return files.exists(self.draft, path)
+
+    def symbols(self, word: str) -> list[Found]:
+        """What a word of the model's can mean: a listed symbol, or else any that has that name."""
+        if word in self.words:
+            return [self.words[word]]
+        name = dotted(word.rpartition(".py:")[2])
+        listed = [f for f in self.found.symbols if f".{f.symbol.label}".endswith(f".{name}")]
+        known = find.lookup(self.index, Name(name, is_code=True))
+        real = [f for f in known if f.symbol.role not in ("overload", "prototype")]
+        return listed or [f for f in real if not search.is_aside(self.draft, f)] or real
+
+    def file(self, word: str) -> Path | None:
+        paths, name = self.found.files.values(), word.lower().rpartition("/")[2]
+        ends = (path for path in paths if name in (path.name.lower(), path.stem.lower()))
+        return self.found.files.get(word) or next(ends, None)
+
+    def members(self, home: Found) -> list[Found]:
+        symbols = self.draft.symbols(home.path)
+        return [Found(home.path, each) for each in symbols if each.parent == home.symbol.name]
+
+    def _line(self, word: str, found: Found) -> str:
+        symbol = found.symbol
+        if search.is_type(symbol):
+            members = [
+                m.symbol.short_name for m in self.members(found) if m.symbol.kind == "method"
+            ]
+            shown = list(dict.fromkeys(members))
+            return f"class {word}: {', '.join(shown[:_MEMBERS])}{', ...' * (len(shown) > _MEMBERS)}"
+        if symbol.kind == "constant":
+            return f"constant {word} = {symbol.signature.partition('=')[2].strip()[:40]}"
+        taken = re.search(rf"{re.escape(symbol.short_name)}[^(]*\((.*)\)", symbol.signature)
+        parameters = re.sub(r"\[[^()]*\]", "", taken[1]) if taken else ""
+        parameters = re.sub(r"\s*[:=][^,]*|^(?:&?self|cls)\b,? ?", "", parameters)[:60]
+        about = (
+            ""
+            if found in self.found.named
+            else facts.summary(search.source_of(self.draft, found), 60)
+        )
+        return f"{symbol.kind} {word}({parameters})" + (f": {about}" if about else "")

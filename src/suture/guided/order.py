@@ -1,0 +1,121 @@
+"""In which order a plan's steps are taken, and which of them the model writes together."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from suture.guided import files, search
+from suture.guided.plan import Action, Place, Step
+from suture.guided.request import Request
+from suture.source.draft import Draft
+from suture.source.index import Found
+from suture.source.python import facts
+
+_TOGETHER_LINES = 50
+_REWRITES = (Action.CHANGE, Action.GUARD, Action.REWORD)
+# Names are settled first. A definition goes last, once the other steps have removed its uses.
+_ORDER = [
+    *(Action.RENAME, Action.IMPORT, Action.CREATE, Action.ADD, *_REWRITES, Action.CALLERS),
+    *(Action.ANNOTATE, Action.DOCUMENT, Action.MOVE, Action.DELETE),
+]
+
+
+def ordered(steps: list[Step]) -> list[Step]:
+    """Runs of lines go before all else, the lowest first, while their numbers still hold."""
+    rewritten = {step.place for step in steps if step.action is Action.CHANGE}
+    steps = [s for s in steps if s.action not in _REWRITES[1:] or s.place not in rewritten]
+
+    def rank(step: Step) -> tuple[int, int]:
+        lines = None if step.place.symbol else step.place.lines
+        return (-1, -lines[0]) if lines else (_ORDER.index(step.action), 0)
+
+    return sorted(steps, key=rank)
+
+
+def next_group(draft: Draft, waiting: list[Step]) -> list[Step]:
+    """The next step, with those in its file that are best written in the same reply."""
+    first, path = waiting[0], waiting[0].place.path
+    if first.action is Action.CREATE:
+        return [first, *(s for s in waiting[1:] if s.place.path == path and s.action is Action.ADD)]
+    if (
+        first.action not in (Action.ADD, *_REWRITES)
+        or first.place.lines
+        or not files.is_source(path)
+    ):
+        return [first]
+    here = [s for s in waiting if s.place.path == path and not s.place.lines and s.detail != "test"]
+    adds = [s for s in here if s.action is Action.ADD and _has(draft, s.place)]
+    changes = [s for s in here if s.action in _REWRITES and _has(draft, s.place)]
+    if first not in (*adds, *changes):
+        return [first]
+    if whole := [step for step in changes if not step.place.symbol]:
+        return [*whole[:1], *adds, *(step for step in changes if step.place.symbol)]
+    symbols = [draft.symbol(path, step.place.symbol) for step in changes]
+    size = sum(len(_code_lines(draft.show(path, symbol.label))) for symbol in symbols)
+    return [*changes, *adds] if changes and size <= _TOGETHER_LINES else [first]
+
+
+def _has(draft: Draft, place: Place) -> bool:
+    return not place.symbol or any(s.label == place.symbol for s in draft.symbols(place.path))
+
+
+def _code_lines(source: str) -> list[str]:
+    return [line for line in facts.without_docs(source).split("\n") if line.strip()]
+
+
+def is_done(draft: Draft, step: Step) -> bool:
+    """Whether an earlier reply held more than its own step, and so did this one too."""
+    if step.action not in (Action.ADD, Action.DOCUMENT) or step.place.path not in draft.edited:
+        return False
+    path = step.place.path
+    now = (
+        next((s for s in draft.symbols(path) if s.name == step.subject), None)
+        if step.subject
+        else None
+    )
+    if not now or step.action is Action.ADD:
+        return bool(now)
+    is_new = now.signature not in draft.original(path).text
+    return is_new and search.is_documented(draft, Found(path, now))
+
+
+def left_undone(before: Draft, after: Draft, group: list[Step], request: Request) -> list[Step]:
+    """The steps of a group that its reply passed over. Each is then asked for alone."""
+    if len(group) == 1:
+        return []
+    path = group[0].place.path
+    names = {symbol.short_name for symbol in after.symbols(path)}
+    return [
+        step
+        for step in group
+        if (step.action is Action.ADD and step.name not in names and request.holds(step.name))
+        or (step.action in _REWRITES and step.place.symbol and _is_same(before, after, step.place))
+    ]
+
+
+def _is_same(before: Draft, after: Draft, place: Place) -> bool:
+    path, label = place.path, place.symbol
+    return _has(after, place) and before.show(path, label) == after.show(path, label)
+
+
+def changed_functions(before: Draft, after: Draft, path: Path) -> list[Place]:
+    """Those whose signature isn't what it was."""
+    if not files.is_source(path) or not files.exists(before, path):
+        return []
+    old = {symbol.label: symbol.signature for symbol in before.symbols(path)}
+    return [
+        Place(path, symbol.label)
+        for symbol in after.symbols(path)
+        if symbol.kind in ("function", "method")
+        and old.get(symbol.label, symbol.signature) != symbol.signature
+    ]
+
+
+def after_rename(step: Step, done: Step) -> Step:
+    """A step, with its place under the name that an earlier step gave it."""
+    old, place = done.place.symbol, step.place
+    if done.action is not Action.RENAME or done.detail or place.path != done.place.path:
+        return step
+    if not f"{place.symbol}.".startswith(f"{old}."):
+        return step
+    new = ".".join([*old.split(".")[:-1], done.name]) + place.symbol.removeprefix(old)
+    return replace(step, place=replace(place, symbol=new))

@@ -1,0 +1,174 @@
+"""Have the model write one step, or several in one file, until a candidate passes."""
+
+import re
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from suture.errors import Refused
+from suture.guided import check, direct, files, stretches
+from suture.guided.asking import Doubtful, Rejected, Unchanged
+from suture.guided.job import Job
+from suture.guided.plan import Action
+from suture.guided.writers import add, annotate, docstring, guard, rewrite
+from suture.source import diffs, usual_imports
+from suture.source.draft import Draft
+from suture.source.index import Index
+from suture.source.model import Change, Gate, GateRefused
+from suture.source.python import supply
+
+ATTEMPTS = 3
+RETRY_TOKENS = 500
+"""No attempt starts once a step's replies come to this many tokens: a minute on a small CPU."""
+
+_WRITERS: dict[Action, Callable[[Job], None]] = {
+    Action.GUARD: guard.write,
+    Action.DOCUMENT: docstring.write,
+    Action.ANNOTATE: annotate.write,
+    Action.ADD: add.write,
+    Action.CREATE: add.create,
+}
+
+
+class Declined(Refused):
+    """No edit could be made with confidence. The best one that was rejected may be shown."""
+
+    def __init__(
+        self, message: str, cause: str, diff: str = "", candidate: Change | None = None
+    ) -> None:
+        super().__init__(message)
+        self.cause, self.diff, self.candidate = cause, diff, candidate
+        """A short label; the rejected edit; and that edit, if it passes the gates."""
+
+
+@dataclass(frozen=True)
+class Written:
+    draft: Draft
+    notes: tuple[str, ...] = ()
+    doubt: str = ""
+    """Why the candidate, which passes the gates, was rejected all the same."""
+
+
+def written(
+    job: Job, is_last: bool, may_stay: bool = False, veto: Callable[[Draft], None] | None = None
+) -> Written:
+    """Raises `Declined` if no candidate passes the gates.
+
+    The language's own checker is asked only after the last step, since earlier ones may leave the
+    code unfinished. If the place `may_stay`, the model isn't pressed to change it.
+    """
+    doubted: Written | None = None
+    fault: Refused = Unchanged()
+    spent, diff, what = job.asker.tokens_out, "", ", ".join(s.describe() for s in job.steps)
+    for number in range(ATTEMPTS):
+        again = f" (attempt {number + 1} of {ATTEMPTS})" if number else ""
+        job.asker.progress.stage(f"Writing: {what}{again}")
+        told = f"{job.feedback}\nYour last answer was wrong. {fault}" if number else job.feedback
+        attempt = replace(
+            job, draft=job.draft.fork(), number=number, feedback=told.strip(), replies=[]
+        )
+        try:
+            return Written(attempt.draft, tuple(_attempt(job.draft, attempt, is_last, veto)))
+        except (Rejected, GateRefused) as rejection:
+            fault, diff = rejection, _diff(job.draft, attempt.draft, job.path) or diff
+        if isinstance(fault, Doubtful) and not doubted and _passes(attempt.draft, is_last):
+            doubted = Written(attempt.draft, doubt=str(fault))
+        # Pressed to change code in which it sees nothing to change, a model makes something up.
+        is_stuck = isinstance(fault, Unchanged) and (number or may_stay)
+        if is_stuck or job.asker.tokens_out - spent > RETRY_TOKENS:
+            break
+    if doubted:
+        return doubted
+    raise _declined(what, fault, diff)
+
+
+def _attempt(
+    before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], None] | None
+) -> list[str]:
+    step, is_first = job.step, not job.number and not job.feedback
+    if not (step.action is Action.REWORD and is_first and direct.reworded(job.draft, step)):
+        is_alone = len(job.steps) == 1 or step.action is Action.CREATE
+        _WRITERS.get(step.action if is_alone else Action.CHANGE, rewrite.write)(job)
+    if step.action is Action.CREATE:
+        before = before.fork()
+        before.write(job.path, "")
+    if job.draft.text(job.path) == before.text(job.path):
+        raise Unchanged
+    notes = []
+    if files.is_source(job.path):
+        if step.action is not Action.DOCUMENT and step.detail != "comments":
+            check.refuse_same_code(before, job.draft, job.path)
+        _supply_imports(job)
+    # A later step may remove the last use of what an earlier one deleted.
+    job.draft.fork(allow=[Gate.USES]).check(quick=True)
+    if files.is_source(job.path):
+        is_wary = not job.number and bool(step.place.symbol) and not job.is_free
+        notes = check.judge(before, job.draft, job.path, job.request.holds, is_wary)
+    if veto:
+        veto(job.draft)
+    if is_last:
+        job.draft.check()
+    return notes
+
+
+def _supply_imports(job: Job) -> None:
+    offered = "\n".join(job.replies)
+    if job.language != "Python":
+        usual_imports.supply(job.draft, job.path, stretches.IMPORT.findall(offered))
+    elif job.module:
+        supply.supply(job.draft, job.path, job.request.text, offered, lambda name: _home(job, name))
+
+
+def _home(job: Job, name: str) -> Path | None:
+    """The one file of the project that defines a name which the request gives, or a test uses."""
+    if named := [place.path for place in job.related if place.symbol == name]:
+        return named[0]
+    if not job.request.holds(name) and job.step.detail != "test":
+        return None
+    with closing(Index(job.draft.root, [], job.asker.progress.stage)) as index:
+        found = {
+            f.path for f in index.named(name) if f.symbol.name == name and f.path.suffix == ".py"
+        }
+    found = {path for path in found if not files.is_test(job.draft, path)}
+    return found.pop() if len(found) == 1 else None
+
+
+def _passes(draft: Draft, is_last: bool) -> bool:
+    try:
+        draft.check(quick=not is_last)
+    except GateRefused:
+        return False
+    return True
+
+
+def _diff(before: Draft, after: Draft, path: Path) -> str:
+    if path not in after.edited:
+        return ""
+    old = before.document(path).lines() if path in before.edited or path.exists() else None
+    new = after.document(path)
+    return "" if old == new.lines() else diffs.unified(new.name, old, new.lines())
+
+
+def _declined(what: str, fault: Refused, diff: str) -> Declined:
+    """The model was told what to do differently. The user is told only what was wrong."""
+    if isinstance(fault, Unchanged):
+        return Declined(
+            f"The model saw nothing to change ({what}), so nothing was written. If the code isn't "
+            "already as you want it, say more exactly what should be different.",
+            "unchanged",
+        )
+    why, cause = "Its replies were not the code that was asked for.", "reply"
+    if isinstance(fault, GateRefused):
+        why = " ".join(
+            re.split(r"(?<=[^.]\.) (?=[A-Z])", it.message)[0] for it in fault.problems[:3]
+        )
+        cause = f"gate: {fault.problems[0].gate or 'syntax'}"
+    elif isinstance(fault, Doubtful):
+        why, cause = str(fault), "doubt"
+    advice = "Say more exactly what should change, or point at the lines with --at."
+    return Declined(
+        f"The model wrote no sound edit ({what}), so nothing was changed. {why}\n{advice}",
+        cause,
+        diff,
+    )

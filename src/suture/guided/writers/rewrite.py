@@ -1,0 +1,236 @@
+"""Change existing code: the model rewrites a view of it, and code merges the difference.
+
+Definitions are taken from a reply by name, so one that the model leaves out stays as it is, and
+the calls with which it shows its work off go nowhere.
+"""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from suture.guided import context, files, replies, search, stretches
+from suture.guided.asking import Rejected, fenced
+from suture.guided.excerpt import MOST_LINES, Excerpt
+from suture.guided.job import Job
+from suture.guided.plan import Action, Step
+from suture.guided.request import Request
+from suture.guided.writers import add, text
+from suture.source import layout
+from suture.source.model import Gate, Op, Symbol
+from suture.source.python import docstrings, supply
+from suture.source.python.module import has_docstring, last_line
+
+WHOLE_UP_TO = (24, 45, MOST_LINES)
+"""Lines of code that are shown without folding, by attempt."""
+_CONSTRUCTORS = ("__init__", "constructor")
+
+
+def write(job: Job) -> None:
+    if not files.is_source(job.path):
+        text.write(job)
+    elif job.step.place.symbol:
+        _symbols(job)
+    else:
+        _lines(job)
+
+
+def opening(job: Job) -> str:
+    """How the question about one symbol starts, before anything that depends on the request."""
+    return "\n".join(filter(None, _shown(job, {job.symbol: _excerpt(job, job.symbol)})))
+
+
+def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
+    source, pointed = job.source(symbol.label), _pointed(job)
+    about = job.request.text.replace(symbol.short_name, " ")
+    about += "".join(f" `{line.strip()}`" for line in pointed[:20] if line.strip())
+    budget = MOST_LINES if search.is_type(symbol) else WHOLE_UP_TO[job.number]
+    return Excerpt(
+        source,
+        job.language,
+        about=Request(about),
+        budget=max(budget, 2 * len(pointed)),
+        with_comments=_is_about_comments(job, source),
+    )
+
+
+def _pointed(job: Job) -> list[str]:
+    """The lines that the user selected inside a symbol."""
+    first, last = job.step.place.lines or (1, 0)
+    return job.draft.original(job.path).text.split("\n")[first - 1 : last] if last else []
+
+
+def _is_about_comments(job: Job, source: str) -> bool:
+    comments = "\n".join(re.findall(r"(?m)^\s*(?:#|//).*", source))
+    is_quoted = any(len(each) > 3 and each in comments for each in job.request.quoted)
+    return is_quoted or any(step.detail == "comments" for step in job.steps)
+
+
+def _symbols(job: Job) -> None:
+    """One symbol, or several of one file together with what is to be added beside them."""
+    changed = [step for step in job.steps if step.action is not Action.ADD]
+    added = [step for step in job.steps if step.action is Action.ADD]
+    symbols = [job.draft.symbol(job.path, step.place.symbol) for step in changed]
+    homes = {step.place.symbol for step in added}
+    symbols += [  # new methods often need new attributes
+        each
+        for each in job.draft.symbols(job.path)
+        if each.parent in homes and each.short_name in _CONSTRUCTORS
+        if each.end_line - each.start_line < WHOLE_UP_TO[0]
+    ]
+    outer = [s for s in symbols if not any(s.name.startswith(f"{it.name}.") for it in symbols)]
+    parts = {symbol: _excerpt(job, symbol) for symbol in sorted(set(outer), key=lambda s: s.start)}
+    shown = "\n".join(part.text for part in parts.values())
+    told = [*context.named(job, [symbol.label for symbol in parts]), *context.around(job, shown)]
+    if len(job.steps) == 1 and (pointed := _pointed(job)):
+        told.append(f"The part that is meant: {textwrap.dedent(chr(10).join(pointed[:12]))[:600]}")
+    if len(job.steps) > 1:
+        told.append(f"Steps: {', '.join(step.describe() for step in (*added, *changed))}")
+    most = len(shown) // 2 + 250 * (1 + len(added))
+    reply = job.code("change", *_shown(job, parts), *told, stop=("\nprint(",), most=most)
+    if not _take(job, parts, reply, added) and len(parts) == 1:
+        (symbol,) = parts
+        if not replies.cut(reply, symbol.short_name, job.language):
+            raise Rejected(f"Write the whole of {symbol.short_name}, under that name.")
+
+
+def _shown(job: Job, parts: dict[Symbol, Excerpt]) -> list[str]:
+    if len(job.steps) == 1:
+        where = f"A method of {job.symbol.parent}. " if job.symbol.kind == "method" else ""
+        about = f"{where}{context.purpose(job, job.symbol, 100)}".strip()
+        return [about, fenced(job.language, parts[job.symbol].text)]
+    groups: dict[Symbol | None, list[str]] = {}
+    for symbol, part in parts.items():
+        around = (s for s in job.draft.symbols(job.path) if s.start < symbol.start < s.end)
+        groups.setdefault(next(around, None), []).append(part.text)
+    form = "{}:\n{}" if job.language == "Python" else "{} {{\n{}\n}}"
+    blocks = (
+        form.format(home.signature, textwrap.indent("\n".join(texts), "    "))
+        if home
+        else "\n".join(texts)
+        for home, texts in groups.items()
+    )
+    return [fenced(job.language, "\n".join(blocks))]
+
+
+def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[Step]) -> bool:
+    """Merge what the reply has of each part, and add what it must. Says if anything changed."""
+    written, before = replies.definitions(reply, job.path), job.draft.text(job.path)
+    known = {symbol.name for symbol in job.draft.symbols(job.path)}
+    for symbol, part in parts.items():
+        same = [s for s in written if s.label == symbol.label]
+        same = same or [
+            s for s in written if s.short_name == symbol.short_name and s.name not in known
+        ]
+        code = replies.cut(reply, symbol.short_name, job.language) if len(parts) == 1 else ""
+        code = code or (written[same[0]] if same else "")
+        members = [s for s in job.draft.symbols(job.path) if s.parent == symbol.name]
+        left_out = {s.name for s in members} - {s.name for s in written}
+        is_same_header = bool(same) and same[0].signature == symbol.signature
+        if search.is_type(symbol) and left_out and is_same_header and code[0] == part.text[0]:
+            if _take(job, {s: _excerpt(job, s) for s in members}, reply, added):
+                continue
+        if code:
+            _replace(job, symbol, part.merged(code))
+    _add_new(job, parts, written, added)
+    return job.draft.text(job.path) != before
+
+
+def _replace(job: Job, symbol: Symbol, merged: str) -> None:
+    old = job.source(symbol.label)
+    marks = {mark for mark in re.findall(r"(?m)^\s*@([\w.]+)", old) if f"@{mark}" not in merged}
+    if marks and all(job.request.holds(mark.rpartition(".")[2]) for mark in marks):
+        job.draft.allow |= {Gate.DECORATOR}
+    if merged != old:
+        job.draft.edit(job.path, Op.REPLACE, symbol.label, merged)
+
+
+def _add_new(
+    job: Job, parts: dict[Symbol, Excerpt], written: dict[Symbol, str], added: Sequence[Step]
+) -> None:
+    """A new definition is taken if it was planned or named; a helper, only if it may be needed."""
+    takes_helpers = not job.step.place.symbol or job.number == len(WHOLE_UP_TO) - 1
+    first = next(iter(parts), None)
+    for symbol, code in reversed(written.items()) if not added else written.items():
+        now = {each.name: each for each in job.draft.symbols(job.path)}
+        step = next((each for each in added if each.name == symbol.short_name), None)
+        is_method = first and first.kind == "method" and re.search(r"\((?:self|cls)\b", code)
+        home = (
+            step.place.symbol
+            if step
+            else symbol.parent or (first.parent if first and is_method else "")
+        )
+        if symbol.parent and not (symbol.parent in now and search.is_type(now[symbol.parent])):
+            continue
+        if ".".join(filter(None, [home, symbol.short_name])) in now or (home and home not in now):
+            continue
+        is_used = re.search(rf"\b{re.escape(symbol.short_name)}\b", _changed_code(job))
+        is_named = job.request.holds(symbol.short_name) and (is_used or symbol.kind != "constant")
+        if step or is_named or (is_used and takes_helpers):
+            code = replies.without_remarks(code, "", job.language)
+            add.put(job, home, symbol.kind, code, step, symbol.short_name if is_used else "")
+
+
+def _changed_code(job: Job) -> str:
+    old = set(job.draft.original(job.path).text.split("\n"))
+    return "\n".join(line for line in job.draft.text(job.path).split("\n") if line not in old)
+
+
+def _lines(job: Job) -> None:
+    """Imports, top-level statements, a selection, or all of a small file."""
+    whole, (first, last) = job.draft.text(job.path), _extent(job)
+    source = "\n".join(whole.split("\n")[first - 1 : last])
+    part = Excerpt(source, job.language, with_comments=_is_about_comments(job, source))
+    inside = [
+        s for s in job.draft.symbols(job.path) if first <= s.start_line and s.end_line <= last
+    ]
+    outer = [s for s in inside if not any(it.start < s.start < it.end for it in inside)]
+    defined = [s for s in outer if s.kind != "constant"]
+    about = context.purpose(job, defined[0], 300) if len(defined) == 1 else ""
+    told = list(context.named(job, [symbol.label for symbol in inside]))
+    if not inside and job.module and job.path.stem != "__init__":
+        unused = [name for name in supply.unused(job.module) if name in source]
+        told += [f"Not used in the file: {', '.join(unused)}"] if unused else []
+    most = len(part.text) // 2 + 400
+    reply = job.code("change", about, fenced(job.language, part.text), *told, most=most)
+    written = replies.definitions(reply, job.path)
+    missing = [s for s in defined if all(each.name != s.name for each in written)]
+    is_script = _has_statements(job, first, last)
+    if _lives_on(job, missing, list(written)):
+        end = max(each.end for each in written if each.kind != "constant")
+        reply = reply if is_script else reply[:end]
+    elif defined and (missing or not is_script or not stretches.top_level(reply, list(written))):
+        if _take(job, {symbol: _excerpt(job, symbol) for symbol in outer}, reply, job.steps[1:]):
+            return
+        if missing and not written:
+            raise Rejected("Reply with all of the code, as valid code.")
+    merged = part.merged(reply)
+    if merged.strip():
+        job.draft.write(job.path, layout.replace_lines(whole, first, last, merged))
+    else:
+        job.draft.write(job.path, layout.remove(whole, first, last, keep="wider"))
+
+
+def _extent(job: Job) -> tuple[int, int]:
+    """The place's lines. Those of a whole file start below its licence and its docstring."""
+    if job.step.place.lines:
+        return job.step.place.lines
+    lines, module = job.draft.text(job.path).rstrip("\n").split("\n"), job.module
+    top = docstrings.preamble(lines) if module else 0
+    top = last_line(module.tree.body[0]) if module and has_docstring(module.tree) else top
+    first = next((n for n in range(top, len(lines)) if lines[n].strip()), len(lines))
+    return first + 1, max(len(lines), first)
+
+
+def _has_statements(job: Job, first: int, last: int) -> bool:
+    runs = stretches.top_level(job.draft.text(job.path), job.draft.symbols(job.path))
+    return any(start <= last and first <= end for start, end in runs)
+
+
+def _lives_on(job: Job, missing: list[Symbol], written: list[Symbol]) -> bool:
+    """Whether what the reply lacks lives on in it: in a class, or under a name that was given."""
+    known = {symbol.name for symbol in job.draft.symbols(job.path)}
+    planned = {step.name for step in job.steps}
+    new = [each for each in written if each.name not in known and each.kind != "constant"]
+    moved = all(any(each.short_name == lost.short_name for each in new) for lost in missing)
+    renamed = [s for s in new if job.request.holds(s.name) and s.name not in planned]
+    return bool(missing) and (moved or (len(missing) == 1 and bool(renamed)))

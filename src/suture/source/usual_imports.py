@@ -1,0 +1,60 @@
+"""Supply imports outside Python, where no scope analysis says which names are missing."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from suture.source.draft import Draft
+from suture.source.model import Op
+
+_GO = "errors fmt math os sort strconv strings time bytes bufio io regexp slices maps unicode sync"
+_JAVA = "List ArrayList Map HashMap Set HashSet Arrays Collections Objects Optional Comparator"
+_C = {
+    "string": "strlen strcmp strncmp strcpy strncpy strchr strstr memcpy memmove memset memcmp",
+    "stdlib": "malloc calloc realloc free abs exit atoi qsort",
+    "stdio": "printf fprintf snprintf puts",
+    "ctype": "isdigit isalpha isalnum isspace isxdigit tolower toupper",
+    "assert": "assert",
+}
+# For each language: what a use looks like, and the statement that it needs.
+_USUAL = {
+    "Go": {f"{name}.": f'import "{name}"' for name in _GO.split()},
+    "Java": {name: f"import java.util.{name};" for name in _JAVA.split()},
+    "Rust": {
+        name: f"use std::collections::{name};"
+        for name in ("HashMap", "HashSet", "BTreeMap", "BTreeSet", "VecDeque")
+    },
+    "C": {f"{name}(": f"#include <{h}.h>" for h, names in _C.items() for name in names.split()},
+}
+
+
+def supply(draft: Draft, path: Path, offered: Iterable[str]) -> None:
+    """Import the standard names that only the new text uses, and what is `offered` for one."""
+    language, old = draft.language(path).name, draft.original(path).text
+    for statement in offered:
+        words = re.findall(r"\w+", re.sub(r"^\S+|\bfrom\b.*|\.h\b", "", statement))
+        if words and (
+            language == "C" or any(_is_new(old, draft.text(path), word) for word in words)
+        ):
+            draft.edit(path, Op.ADD_IMPORT, code=statement)
+    for use, statement in _USUAL.get(language, {}).items():
+        name = use.rstrip(".(")
+        is_covered = re.search(r"java\.util\.\*|collections::\*", old) or f"{name};" in draft.text(
+            path
+        )
+        if _is_new(old, draft.text(path), use) and not is_covered and not _uses(old, f"{name} "):
+            draft.edit(path, Op.ADD_IMPORT, code=statement)
+    if language == "Go":  # which refuses an import that is no longer used
+        for found in re.findall(r'(?m)^(?:import|\t) ?"(?:[\w.-]+/)*(\w+)"$', draft.text(path)):
+            if _is_new(draft.text(path), old, f"{found}."):
+                line = rf'(?m)^(?:import|\t) ?"(?:[\w.-]+/)*{found}"\n'
+                draft.write(path, re.sub(line, "", draft.text(path), count=1))
+
+
+def _uses(text: str, use: str) -> bool:
+    code = re.sub(r'(?m)//.*|"(?:\\.|[^"\\\n])*"|^\s*/?\*.*', "", text)
+    return bool(re.search(rf"(?<![\w.:]){re.escape(use)}" + r"\b" * use[-1].isalnum(), code))
+
+
+def _is_new(old: str, new: str, use: str) -> bool:
+    return _uses(new, use) and not _uses(old, use)

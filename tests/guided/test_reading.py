@@ -1,0 +1,167 @@
+"""What code does with the steps that a scripted model names."""
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from support.projects import make
+
+from suture.errors import Refused
+from suture.guided import find
+from suture.guided.asking import Asker, Progress
+from suture.guided.pipeline import planned
+from suture.models.base import Reply
+from suture.models.scripted import ScriptedModel
+
+
+class Agreeing(Progress):
+    def __init__(self):
+        self.asked = []
+
+    def confirm(self, question):
+        self.asked.append(question)
+        return True
+
+
+def steps(project, request, *replies, user=None, paths=(), at=None):
+    steps.model = ScriptedModel(replies)
+    plan = planned(project, project.draft(), Asker(steps.model, user), request, paths, at)
+    assert not steps.model.replies
+    return "; ".join(step.describe() for step in plan.steps)
+
+
+def shown():
+    return steps.model.prompts[0].messages[-1].content
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("Rename `shorten` to clip.", "rename shorten to clip"),
+        ("rename shorten.width to limit", "rename shorten.width to limit"),
+        ("delete Reader#describe", "delete Reader.describe"),
+        ("move late_fee() to fees.py", "move late_fee to fees.py"),
+        ("import Fraction", "from fractions import Fraction"),
+        ("import os.path", "import os.path"),
+        ("where is late_fee?", "find late_fee"),
+    ],
+)
+def test_an_exact_command_needs_no_model(project, command, expected):
+    assert steps(project, command) == expected
+
+
+@pytest.mark.parametrize(
+    ("request_text", "replies", "says"),
+    [
+        ("deleting old_report would be a mistake", ["nothing"], "doesn't seem to ask"),
+        ("deleting old_report would be a mistake", ["delete old_report", "keep"], "isn't certain"),
+        ("get rid of the overdue thing", ["delete old_report"], "doesn't name old_report"),
+        ("remove add from Reader", ["delete Shelf.add"], "Reader has nothing named add"),
+        ("remove add from Reader", ["delete Reader.add"], "Reader has nothing named add"),
+        ("remove add from Reader", ["delete Reader", "change"], "isn't certain"),
+        ("rename shorten to avoid confusion", ["rename shorten to avoid"], "what the new name"),
+        ("give shorten a better name", ["rename shorten to cut_title"], "what the new name"),
+        (
+            "late_fees should round",
+            ["edit late_fees"],
+            "nothing named late_fees. Nearest: late_fee",
+        ),
+        ("describe() should shout", ["edit describe"], "can mean Shelf.describe"),
+        ("describe() should shout", ["edit Shelf.describe"], "can mean Shelf.describe"),
+        ("add a function shorten", ["add function shorten"], "already exists"),
+        ("add size() to Book_case", ["add method Book_case.size"], "nothing named Book_case"),
+        (
+            '"All in" should be "Nothing is overdue"',
+            ['reword "All in" to "Nothing is overdue"'],
+            "already has",
+        ),
+        ("delete new_report", [], "nothing named new_report"),
+    ],
+)
+def test_a_step_that_the_request_does_not_bear_out_is_declined(
+    project, request_text, replies, says
+):
+    with pytest.raises(Refused, match=says):
+        steps(project, request_text, *replies)
+
+
+def test_a_doubt_is_put_to_a_user_who_is_there(project):
+    user = Agreeing()
+    assert (
+        steps(project, "late_fees should round", "edit late_fees", user=user) == "change late_fee"
+    )
+    assert user.asked == ["library.py defines nothing named late_fees. Did you mean late_fee?"]
+
+
+def test_a_deletion_that_the_second_reading_takes_for_a_change_is_one(project):
+    assert steps(project, "remove late_fee cap", "delete late_fee", "change") == "change late_fee"
+
+
+def test_a_line_that_is_no_step_is_asked_for_again_as_a_choice(project):
+    assert (
+        steps(project, "late_fee: round", "ponder late_fee", "edit late_fee") == "change late_fee"
+    )
+    assert steps.model.prompts[1].choices == ("edit late_fee", "edit library.py", "nothing")
+
+
+def test_a_pattern_takes_what_lacks_a_docstring_and_spares_what_is_named(project):
+    request = "document all methods of Shelf except __init__"
+    assert steps(project, request, "document Shelf.*") == "document Shelf.describe"
+
+
+def test_a_special_method_that_a_class_lacks_is_added(project):
+    assert steps(project, "len() of a Shelf", "edit Shelf.__len__") == "add Shelf.__len__"
+
+
+def test_names_are_found_in_a_language_without_spaces(project):
+    steps(project, "让late_fee返回整数", "edit late_fee")
+    assert "function late_fee(days, rate)" in shown()
+
+
+def test_a_traceback_gives_its_innermost_function(project):
+    frames = "".join(f'  File "/x/library.py", line 1, in {n}\n' for n in ("shorten", "first"))
+    steps(project, f"{frames}IndexError: list index out of range", "edit first")
+    assert shown().startswith("function first(items)")
+
+
+def test_a_place_that_is_not_named_must_be_the_first_that_the_search_finds(tmp_path):
+    filler = "".join(f"def other_{n}(x):\n    return x\n" for n in range(40))
+    project = make(tmp_path, {"m.py": f"{filler}def hail():\n    print('Good morning all')\n"})
+    request = "'Good morning all' needs a full stop"
+    assert steps(project, request, "edit hail") == "change hail"
+    with pytest.raises(Refused, match="isn't clear which code"):
+        steps(project, request, "edit other_3")
+
+
+def test_a_selection_is_the_place_whatever_the_model_names(project):
+    at = find.at(project.draft(), project.root / "library.py", 34, 34)
+    assert steps(project, "unlike late_fee, copy it", "edit late_fee", at=at) == "change first"
+
+
+def test_a_private_file_reaches_the_model_only_by_its_path(tmp_path):
+    project = make(tmp_path, {".env": "KEY=secret\nDEBUG=0\n", "m.py": "X = 1\n"})
+    with pytest.raises(Refused, match="credentials"):
+        steps(project, "set DEBUG to 1 in .env")
+    assert steps(project, "set DEBUG to 1", "edit .env", paths=[".env"]) == "change .env"
+
+
+WORDS = """edit guard add delete rename move to after test create append reword document annotate
+    callers find explain nothing function method class late_fee Shelf Shelf.add Shelf.* describe
+    new_name x.py library.py imports ../x.py * ; " ( ) ` . # é""".split()
+lines = st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
+@given(lines.filter(str.strip), lines)
+def test_any_request_and_reply_give_a_plan_in_the_project_or_a_refusal(
+    project, request_text, reply
+):
+    class Saying:
+        def ask(self, prompt, on_text=None):
+            return Reply(prompt.choices[0] if prompt.choices else reply)
+
+    try:
+        plan = planned(project, project.draft(), Asker(Saying()), request_text)
+    except Refused as refusal:
+        assert str(refusal)
+    else:
+        assert plan.steps and all(s.place.path.is_relative_to(project.root) for s in plan.steps)
