@@ -141,7 +141,7 @@ def test_a_test_that_never_passes_leaves_the_file_as_it_was(file, model, test, s
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stop_during_the_test_is_rolled_back(file, model, how):
     with model(GOOD):
-        arguments = command(*EDIT, "--yes", "--test", "touch started; sleep 3")
+        arguments = command(*EDIT, "--yes", "--test", "grep -q // m.py && touch started && sleep 3")
         process = subprocess.Popen(arguments, cwd=file.parent, stderr=subprocess.PIPE)
         while not file.with_name("started").exists():
             assert process.poll() is None

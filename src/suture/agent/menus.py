@@ -6,37 +6,23 @@ import re
 from pathlib import Path
 
 from suture.agent.constrained import ANSWER, Menu
-from suture.agent.notes import clip
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
+from suture.guided.asking import Asker, Rejected
 from suture.guided.trial.commands import is_test_file
-from suture.models.base import Message, Model, ModelError, Prompt
+from suture.guided.trial.fixing import is_repair
+from suture.models.base import Model, ModelError
 
 _PATH = re.compile(r"[\w./-]*(?:\w/\w|\w\.[a-z]{1,4}\b(?!\())[\w./-]*")
 _WORD = re.compile(r"(`?)((?:\w+\.)*([^\W\d]\w*))(\(?)")
 _CODE_LIKE = re.compile(r"_|[a-z][A-Z]|\w\w\.\w\w")
-_KINDS = ("repair", "question", "change")
-_SORTING = (
-    "Say what a programmer's request asks for.\n"
-    "repair: tests fail now, and the code must be mended so that they pass.\n"
-    "question: only an answer, with no change to any file.\n"
-    "change: any other work, including writing or running tests."
-)
-_SORTED = {
-    "Add a test for the empty list": "change",
-    "test_parse.py went red after my last commit, sort it out": "repair",
-    "Why does test_login fail?": "question",
-    "Make the timeout configurable": "change",
-    "See what is breaking the suite and get it working": "repair",
-    "Where is the cache cleared?": "question",
-}
 
 
 def menu(request: str, space: Workspace, turn: int, model: Model) -> Menu | None:
     paths = [Path(path.rstrip(".")) for path in _PATH.findall(request[:2000])]
     commands = _test_commands(paths, space) if "fix" in space.offered else []
     fix = {"fix": {"test": commands}} if commands else {}
-    if turn == 1 and fix and space.approvals.may("write") and _kind(request, model) == "repair":
+    if turn == 1 and fix and space.approvals.may("write") and _is_repair(request, model):
         return fix
     held = _searches(request, paths, space) if turn == 1 and "grep" in space.offered else {}
     if "path" in held.get("grep", {}):
@@ -45,16 +31,12 @@ def menu(request: str, space: Workspace, turn: int, model: Model) -> Menu | None
     return {name: held.get(name, {}) for name in (*space.offered, ANSWER)} if held else None
 
 
-def _kind(request: str, model: Model) -> str:
+def _is_repair(request: str, model: Model) -> bool:
     """Offered a dozen tools, it searches without end. A choice of three is within its reach."""
-    messages = [Message("system", _SORTING)]
-    for example, kind in _SORTED.items():
-        messages += [Message("user", example), Message("assistant", kind)]
-    asked = (*messages, Message("user", clip(request, 900)))
     try:
-        return model.ask(Prompt("kind", asked, 10, choices=_KINDS)).text
-    except ModelError:
-        return ""
+        return is_repair(Asker(model), request)
+    except (ModelError, Rejected):
+        return False
 
 
 def _test_commands(paths: list[Path], space: Workspace) -> list[str]:

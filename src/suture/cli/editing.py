@@ -11,9 +11,12 @@ from suture.cli import model_choice, review, terminal
 from suture.cli.shared import offering_overrides, open_project
 from suture.cli.status import Status
 from suture.errors import Refused, SutureError
-from suture.guided import find, rounds, trial
+from suture.guided import find, rounds
 from suture.guided.asking import Asker
 from suture.guided.pipeline import Proposal
+from suture.guided.trial.edit_tests import FailedTest
+from suture.guided.trial.fixing import NotFixed
+from suture.guided.trial.suite import Suite
 from suture.guided.write import Declined
 from suture.source.model import Change, Gate
 from suture.transcripts import records
@@ -29,6 +32,7 @@ class Options:
     dry_run: bool
     test: str | None
     test_timeout: float
+    run: bool
     allow: list[Gate]
     as_json: bool
     model: str | None
@@ -55,6 +59,10 @@ class EditRun(rounds.Reviewer):
         )
         self._asker = Asker(model, self._status)
         self._proposal = Proposal()
+        self._tests = (
+            Suite(options.test, Path.cwd(), options.test_timeout) if options.test else None
+        )
+        self._offer = review.TestOffer(self._project, self._status, options.test_timeout)
 
     def run(self) -> None:
         self._transcript.add(User(text=self._request))
@@ -64,7 +72,15 @@ class EditRun(rounds.Reviewer):
         except BaseException as error:
             status, cause = _ending(error)
             message = str(error) or "Interrupted."
-            self._transcript.add(Outcome(ok=False, message=message, status=status, cause=cause))
+            self._transcript.add(
+                Outcome(
+                    ok=False,
+                    message=message,
+                    status=status,
+                    cause=cause,
+                    test_seconds=self._test_seconds(),
+                )
+            )
             raise
         finally:
             self._status.clear()
@@ -95,7 +111,8 @@ class EditRun(rounds.Reviewer):
             review.show(change, warnings, options.as_json)
         if options.yes or options.dry_run:
             return change
-        return review.review(self._project, change, options.allow, options.as_json)
+        offer = None if self._tests else self._offer
+        return review.review(self._project, change, options.allow, options.as_json, offer)
 
     def reconsider(self, declined: Declined) -> Change | rounds.Retry:
         self._status.clear()
@@ -109,6 +126,9 @@ class EditRun(rounds.Reviewer):
         self._status.clear()
         terminal.note(text)
 
+    def _test_seconds(self) -> float | None:
+        return round(sum(self._tests.spent), 3) if self._tests else None
+
     def _task(self) -> rounds.Task:
         options = self._options
         return rounds.Task(
@@ -116,9 +136,9 @@ class EditRun(rounds.Reviewer):
             [path.absolute() for path in options.paths],
             find.at(self._project.draft(), *self._at) if self._at else None,
             options.allow,
-            options.test,
-            options.test_timeout,
+            self._tests,
             options.dry_run,
+            options.run,
         )
 
     def _report(self) -> None:
@@ -126,12 +146,17 @@ class EditRun(rounds.Reviewer):
         status: records.Status = "previewed" if options.dry_run else "accepted"
         diff = change.diff if change else ""
         self._transcript.add(
-            Outcome(ok=True, message=answer, diff=diff, status=status if change else "answered")
+            Outcome(
+                ok=True,
+                message=answer,
+                diff=diff,
+                status=status if change else "answered",
+                test_seconds=self._test_seconds(),
+            )
         )
         if change and not options.dry_run:
             files = ", ".join(self._project.paths.show(file.path) for file in change.files)
-            tested = "The test passed. " if options.test else ""
-            terminal.note(f"{tested}Wrote {files}. `suture undo` takes it back.")
+            terminal.note(f"Wrote {files}. `suture undo` takes it back.")
         elif not change and not options.as_json:
             terminal.say(answer)
 
@@ -149,5 +174,5 @@ def _ending(error: BaseException) -> tuple[records.Status, str | None]:
     if isinstance(error, Declined):
         return "declined", error.cause
     if isinstance(error, Refused):
-        return "declined", "test" if isinstance(error, trial.FailedTest) else "request"
+        return "declined", "test" if isinstance(error, FailedTest | NotFixed) else "request"
     return ("failed" if isinstance(error, Exception) else "interrupted"), None

@@ -9,9 +9,12 @@ from collections.abc import Collection
 from pathlib import Path
 
 from suture.cli import terminal
+from suture.cli.status import Status
 from suture.errors import Refused, SutureError
 from suture.guided.rounds import Retry
 from suture.guided.trial import remembered
+from suture.guided.trial.edit_tests import CannotRun, EditTests, FailedTest
+from suture.guided.trial.suite import Suite
 from suture.source.draft import decode
 from suture.source.model import Change, Gate
 from suture.source.project import Project
@@ -19,6 +22,34 @@ from suture.source.project import Project
 
 class Rejection(Refused):
     """The user said no."""
+
+
+class TestOffer:
+    """Runs the project's tests on a change under review, once the user agrees to the command."""
+
+    def __init__(self, project: Project, status: Status, timeout: float) -> None:
+        self._project, self._status, self._timeout = project, status, timeout
+        self._tests: EditTests | None = None
+
+    def test(self, change: Change) -> str:
+        """Tell the user how they went. Returns what a model should know if they failed."""
+        if not self._tests:
+            folder, usual = remembered.nearest_command(self._project.root)
+            if not (command := agree_on_tests(usual, folder)):
+                return ""
+            self._tests = EditTests(self._project, Suite(command, folder, self._timeout))
+        self._status.stage(f"Testing: {self._tests.suite.command}")
+        lesson = ""
+        try:
+            said = self._tests.preview(change)
+        except FailedTest as failure:
+            said, lesson = str(failure), failure.feedback
+        except CannotRun as error:
+            said, self._tests = str(error), None
+        finally:
+            self._status.clear()
+        terminal.note(said)
+        return lesson
 
 
 def show(change: Change, warnings: Collection[str], as_json: bool) -> None:
@@ -31,17 +62,25 @@ def show(change: Change, warnings: Collection[str], as_json: bool) -> None:
 
 
 def review(
-    project: Project, change: Change, allow: Collection[Gate], as_json: bool
+    project: Project,
+    change: Change,
+    allow: Collection[Gate],
+    as_json: bool,
+    offer: TestOffer | None = None,
 ) -> Change | Retry:
     """The change to write, which the user may have edited. Raises `Refused` if they reject it."""
+    choices = "[y]es, [n]o, [e]dit, " + "[t]est, " * bool(offer) + "[r]etry with a hint"
+    lesson = ""
     while True:
-        answer = _ask("Apply? [y]es, [n]o, [e]dit, [r]etry with a hint: ").lower()
+        answer = _ask(f"Apply? {choices}: ").lower()
+        if offer and answer in ("t", "test"):
+            lesson = offer.test(change)
         if answer in ("y", "yes"):
             return change
         if answer in ("n", "no", "q"):
             raise Rejection("Rejected. Nothing was written.")
         if answer in ("r", "retry"):
-            return Retry(_ask("Hint: "))
+            return Retry(_ask("Hint: "), lesson)
         if answer in ("e", "edit"):
             change = _edited(project, change, allow)
             show(change, change.warnings, as_json)

@@ -25,11 +25,14 @@ def edit(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")] = False,
     test: Annotated[
         str | None,
-        typer.Option(metavar="CMD", help="Keep the change only if this shell command passes."),
+        typer.Option(metavar="CMD", help="Keep the change only if it breaks none of these tests."),
     ] = None,
     test_timeout: Annotated[
         float, typer.Option(metavar="SECONDS", min=0.1, help="How long the test may take.")
     ] = 600,
+    run_code: Annotated[
+        bool, typer.Option("--run", help="Call the changed code, and send a crash back.")
+    ] = False,
     allow: AllowOption = None,
     as_json: JsonOption = False,
     model: ModelOption = None,
@@ -57,7 +60,17 @@ def edit(
         if test is not None and not test.strip():
             raise SutureError("--test needs a command, such as --test 'pytest -q'.")
         options = Options(
-            paths or [], at, yes, dry_run, test, test_timeout, allow or [], as_json, model, url
+            paths or [],
+            at,
+            yes,
+            dry_run,
+            test,
+            test_timeout,
+            run_code,
+            allow or [],
+            as_json,
+            model,
+            url,
         )
         run = EditRun(request, options)
         run.run()

@@ -11,18 +11,18 @@ from suture.source.model import Change
 from suture.source.project import Project
 
 
+class CannotRun(SutureError):
+    """The shell doesn't know the command."""
+
+
 class FailedTest(Refused):
     def __init__(self, run: Run, change: Change, before: Run) -> None:
         # The heading of the test's own traceback would look like a crash of suture's.
         lines = [f"  | {it}" for it in run.text.splitlines() if not it.startswith("Traceback")]
         ending = f"The test {run.reason}, so the edit was rolled back."
         super().__init__("\n".join([*lines[-15:], ending]))
-        added = [line[1:] for line in change.diff.split("\n") if re.match(r"\+(?!\+\+)", line)]
         test = next((it for it in run.failed if it not in before.failed), "")
-        self.feedback = "\n".join(
-            ["You tried:", *added[:12], "A test then failed:", *_told(run, test)]
-        )
-        """What a model needs to do better: what it wrote, and the lines that say why it failed."""
+        self.feedback = lesson(change, ["A test then failed:", *_told(run, test)])
 
 
 class EditTests:
@@ -35,13 +35,15 @@ class EditTests:
         """A missing module is no error here, since the edit may be what adds it."""
         run = self.suite.run()
         if run.done.not_found:
-            raise SutureError(f"The test could not be run, so nothing changed: {run.text.strip()}")
+            raise CannotRun(f"The test could not be run, so nothing changed: {run.text.strip()}")
         return run
 
     def failing_about(self, names: Collection[str]) -> str:
-        """For the model: a test that already fails and mentions one of these symbols."""
+        """For the model: a test that already fails and calls one of these symbols."""
         for test in () if self.before.ok else self.before.failed or ("",):
-            if set(re.findall(r"[\w$]+", output.section(self.before.text, test))) & {*names}:
+            section = output.section(self.before.text, test)
+            called = {a or b for a, b in re.findall(r"(?m)([\w$]+) ?\(|\bin (\w+)$", section)}
+            if not called.isdisjoint(names):
                 return "\n".join(["This test fails now:", *_told(self.before, test)])
         return ""
 
@@ -54,11 +56,11 @@ class EditTests:
         with self._project.history.trial(change, label):
             return self._verdict(change, names)
 
-    def preview(self, change: Change, names: Collection[str]) -> str:
+    def preview(self, change: Change) -> str:
         """The same verdict, with the files left as they were."""
         _ = self.before
         with trying.watched(self._project), trying.applied(self._project, change):
-            return self._verdict(change, names)
+            return self._verdict(change, ())
 
     def _verdict(self, change: Change, names: Collection[str]) -> str:
         run = self.suite.run()
@@ -71,6 +73,12 @@ class EditTests:
         return (
             f"No test that passed now fails. Failing before and after: {output.listed(run.failed)}."
         )
+
+
+def lesson(change: Change, what_happened: list[str]) -> str:
+    """What a model needs to do better: what it wrote, and the lines that say why it failed."""
+    added = [line[1:] for line in change.diff.split("\n") if re.match(r"\+(?!\+\+)", line)]
+    return "\n".join(["You tried:", *added[:12], *what_happened])
 
 
 def _told(run: Run, test: str) -> list[str]:

@@ -96,6 +96,11 @@ def fix(
     return Fix(draft.check(), evidence, tuple(it.technique for it in steps), tried)
 
 
+def is_repair(asker: Asker, request: str) -> bool:
+    """The model's view of whether a request asks for failing tests to be made to pass."""
+    return asker.choose("trial/kind", request[:900], ("repair", "question", "change")) == "repair"
+
+
 def pointed_at(run: Run, suite: Suite, request: str, paths: Sequence[Path] = ()) -> list[str]:
     """The failing tests that a request names or, failing that, whose file it names."""
     words = {it.strip(".") for it in re.findall(r"[\w./-]+", request.replace("\\", "/"))}
