@@ -26,6 +26,8 @@ class Job:
     """Why the last attempt failed, the user's hint, or a test's output."""
     is_free: bool = False
     """Whether parameters may change at will, because the callers are to be updated."""
+    is_selected: bool = False
+    """Whether the user gave the place, so that its code may have been read ahead."""
     number: int = 0
     """From 0. Later attempts show the model more."""
     replies: list[str] = field(default_factory=list)

@@ -62,7 +62,7 @@ def propose(
     draft = project.draft(allow)
     plan = planned(project, draft, asker, request, paths, at, hint)
     told = "\n".join(filter(None, [hint, feedback]))
-    return _Work(project, draft, asker, Request(request.strip()), plan, told).proposal()
+    return _Work(project, draft, asker, Request(request.strip()), plan, told, at).proposal()
 
 
 def carry_out(
@@ -91,8 +91,9 @@ def read_ahead(project: Project, asker: Asker, step: Step) -> None:
     """Have the model read a symbol's code, while the request for it is still being typed."""
     if step.action is Action.CHANGE and step.place.symbol:
         with suppress(Refused):
-            job = Job(project.draft(), (step,), Request(""), asker)
+            job = Job(project.draft(), (step,), Request(""), asker, is_selected=True)
             asker.read_ahead("change", rewrite.opening(job))
+    asker.read_ahead("read", "")  # the first question, whose examples may not be cached yet
 
 
 def planned(
@@ -140,6 +141,7 @@ class _Work:
     request: Request
     plan: Plan
     feedback: str
+    selected: Place | None = None
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
@@ -207,6 +209,7 @@ class _Work:
             background,
             self.feedback,
             is_free,
+            steps[0].place == self.selected,
         )
 
     def _see_to_callers(self, before: Draft, place: Place, is_asked: bool) -> None:

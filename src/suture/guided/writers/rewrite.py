@@ -43,7 +43,9 @@ def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
     source, pointed = job.source(symbol.label), _pointed(job)
     about = job.request.text.replace(symbol.short_name, " ")
     about += "".join(f" `{line.strip()}`" for line in pointed[:20] if line.strip())
-    budget = MOST_LINES if search.is_type(symbol) else WHOLE_UP_TO[job.number]
+    # Folding depends on the request, and would waste what was read before that was known.
+    tier = max(job.number, job.is_selected)
+    budget = MOST_LINES if search.is_type(symbol) else WHOLE_UP_TO[tier]
     return Excerpt(
         source,
         job.language,
