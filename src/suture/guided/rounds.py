@@ -89,11 +89,11 @@ class _Rounds:
             else:
                 if proposal.change and self._is_a_guess(proposal) and (repair := self._repair()):
                     return repair
-                if not proposal.change:
+                if not (change := proposal.change):
                     return proposal
-                if not (called := self._called(proposal, proposal.change)):
+                if not (called := self._called(proposal, change)):
                     continue
-                proposal, chosen = called, self._reviewer.review(proposal.change, called.warnings)
+                proposal, chosen = called, self._reviewer.review(change, called.warnings)
             if isinstance(chosen, Retry):
                 hint = chosen.hint or "The first answer was wrong. Try another."
                 self._hints.append(f"Hint: {hint}")

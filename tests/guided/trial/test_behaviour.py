@@ -10,7 +10,7 @@ from suture.models.scripted import ScriptedModel
 
 OLD = "def split_bill(total, people):\n    return total / people\n"
 HEAD = OLD.partition("\n")[0] + "\n"
-CALLS = "10, 2)\nsplit_bill(10, 0)  # none\nsplit_bill(nonsense)"
+CALLS = "(10, 2)\nsplit_bill(10, 0)  # none\nsplit_bill(nonsense)"
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 
 

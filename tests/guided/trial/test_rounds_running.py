@@ -51,7 +51,7 @@ def test_an_old_failure_blocks_nothing_but_a_new_one_goes_back(edit):
 def test_a_lone_failing_test_of_the_edited_code_is_shown_and_must_pass(edit):
     with pytest.raises(FailedTest):
         edit("big has a floor", ["h * w", "1 * w * h", "w * h * 1"], tests=BIG, name="big")
-    assert "assert big(4) == 9" in edit("big has a floor", ["h * w"])[1][0]
+    assert "assert big(4) == 9" in edit("big has a floor", ["h * w"], name="big")[1][0]
 
 
 def test_a_request_about_a_failing_test_goes_to_fix_if_the_model_says_so(edit):
@@ -65,14 +65,14 @@ def test_a_request_that_names_no_code_may_be_one_for_fix_too(edit):
 
 
 def test_a_crash_goes_back_and_the_calls_are_asked_for_once(edit):
-    text, told, proposal = edit("add one to area", ["w.x * h", "w * h + 1"], ["2, 3)"], run=True)
+    text, told, proposal = edit("add one to area", ["w.x * h", "w * h + 1"], ["(2, 3)"], run=True)
     assert "w * h + 1" in text and "area(2, 3) raises AttributeError" in told[1]
     assert "area(2, 3): 6 -> 7" in proposal.warnings
 
 
 def test_code_that_keeps_crashing_is_declined(edit, tmp_path):
     with pytest.raises(Declined, match="AttributeError"):
-        edit("add one to area", ["w.x", "w.y", "w.z"], ["2, 3)"], run=True)
+        edit("add one to area", ["w.x", "w.y", "w.z"], ["(2, 3)"], run=True)
     assert (tmp_path / "m.py").read_text() == CODE
 
 

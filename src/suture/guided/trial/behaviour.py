@@ -89,7 +89,7 @@ def _proposals(
         name, language = each.symbol.name, draft.language(each.path).name
         key = f"{each.path} {each.symbol.signature}"
         if key not in kept:
-            start = "new " * (each.symbol.kind == "class" and language != "Python") + f"{name}("
+            start = "new " * (each.symbol.kind == "class" and language != "Python") + name
             code = each.code if len(each.code) <= _CODE_CHARACTERS else _outline(draft, each)
             try:
                 reply = start + asker.write(
@@ -102,7 +102,7 @@ def _proposals(
             except Rejected:
                 reply = ""
             found = (re.sub(r"\s+(?:#|//).*|;$", "", it).strip() for it in reply.split("\n"))
-            kept[key] = [it for it in found if it.startswith(start)][:4]
+            kept[key] = [it for it in found if it.startswith(f"{start}(")][:4]
         yield from kept[key]
 
 
