@@ -41,8 +41,8 @@ class Jobs:
         return any(job.command is not Command.READ_AHEAD for job in list(self._unfinished))
 
     def add(self, job: Job) -> None:
-        if self.busy:
-            job.meter.stage("Waiting for an earlier edit")
+        if self._unfinished:
+            job.meter.stage("Waiting for an earlier edit" if self.busy else "Reading the code")
         self._unfinished.add(job)
         self._queue.put(job)
 
