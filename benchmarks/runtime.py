@@ -42,7 +42,6 @@ THREADS = int(os.environ.get("SUTURE_THREADS", 0)) or None
 REQUESTS = (
     "split_bill should raise ValueError when people is less than 1",
     "Basket.add should add to the price when that name is already there",
-    "give with_tax a parameter for the rate, with TAX_RATE as its default",
 )
 HELLO = Prompt("load", (Message("user", "Count to three."),), 1, prefill="One,")
 CODE_TOKENS = 12

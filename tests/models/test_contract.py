@@ -121,6 +121,15 @@ def test_messages_that_ollamas_v1_drops_are_noticed(ollama_url):
         open_model(f"openai:{SMALL}", url=f"{ollama_url}/v1").ask(Prompt("test", dropped, 2))
 
 
+@everywhere
+def test_edit_writes_code_and_nothing_else(where, tmp_path, monkeypatch):
+    make(tmp_path, {"m.py": CODE.replace("//", "/") + "\n"})
+    monkeypatch.chdir(tmp_path)
+    asked = ["edit", "halve should use // to round down", "--at", "m.py:2", "--yes"]
+    done = CliRunner().invoke(build_app(), [*asked, *flags(where)])
+    assert (tmp_path / "m.py").read_text() == f"{CODE}\n", (done.output, done.exception)
+
+
 @pytest.mark.parametrize("backend", [*STAND_INS, *REAL])
 def test_run_calls_a_tool_natively(request, backend, tmp_path, monkeypatch):
     make(tmp_path, {"notes.txt": "The password is swordfish.\n"})

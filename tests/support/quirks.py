@@ -83,6 +83,8 @@ class Quirks:
             return (
                 "Well, it depends." if self.schema == "ignores" else json.dumps(_example(schema))
             ), []
+        if "edit NAME" in body["messages"][0]["content"]:
+            return "edit halve", []
         if last["content"] == PROBE.prefill:
             whole = COUNT
         else:
