@@ -91,7 +91,7 @@ def command(model: str, request: str) -> tuple[float, Calls]:
         seconds = time.perf_counter() - start
     if done.returncode > 1:
         sys.exit(done.stderr.decode())
-    for job in shared_place().ahead.iterdir():  # reading in the background would slow Ollama
+    for job in shared_place().ahead.glob("*"):  # reading in the background would slow Ollama
         job.unlink(missing_ok=True)
     return seconds, calls_in(Path(json.loads(done.stdout)["transcript"]))
 

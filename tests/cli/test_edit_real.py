@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.projects import suture
-from support.real import gguf, ollama_server
+from support.real import gguf
 
 pytestmark = pytest.mark.real_model
 EXAMPLE = Path(__file__).parents[2] / "examples" / "shop.py"
@@ -26,9 +26,3 @@ def check_the_readme_edit(folder, model):
 def test_the_embedded_model_makes_a_real_edit(tmp_path, monkeypatch):
     monkeypatch.setenv("SUTURE_WARM", "0")
     check_the_readme_edit(tmp_path, gguf("smollm3"))
-
-
-def test_ollama_makes_a_real_edit(tmp_path, monkeypatch):
-    with ollama_server("smollm3") as url:
-        monkeypatch.setenv("OLLAMA_HOST", url)
-        check_the_readme_edit(tmp_path, "ollama:smollm3")

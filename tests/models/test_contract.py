@@ -127,7 +127,8 @@ def test_edit_writes_code_and_nothing_else(where, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     asked = ["edit", "halve should use // to round down", "--at", "m.py:2", "--yes"]
     done = CliRunner().invoke(build_app(), [*asked, *flags(where)])
-    assert (tmp_path / "m.py").read_text() == f"{CODE}\n", (done.output, done.exception)
+    assert done.exit_code == 0, (done.output, done.exception)
+    assert (tmp_path / "m.py").read_text() == f"{CODE}\n"
 
 
 @pytest.mark.parametrize("backend", [*STAND_INS, *REAL])

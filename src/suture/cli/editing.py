@@ -56,6 +56,7 @@ class EditRun(rounds.Reviewer):
             transcript=self._transcript,
             assume_yes=options.yes,
             pause=self._status.paused,
+            on_thought=self._status.wrote,
         )
         self._asker = Asker(model, self._status)
         self._proposal = Proposal()
@@ -84,6 +85,7 @@ class EditRun(rounds.Reviewer):
             raise
         finally:
             self._status.clear()
+            self._asker.read_examples_when_idle()
             self._asker.model.close()
         self._report()
 
@@ -111,6 +113,7 @@ class EditRun(rounds.Reviewer):
             review.show(change, warnings, options.as_json)
         if options.yes or options.dry_run:
             return change
+        self._asker.read_examples_when_idle()
         offer = None if self._tests else self._offer
         return review.review(self._project, change, options.allow, options.as_json, offer)
 

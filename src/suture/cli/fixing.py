@@ -62,6 +62,7 @@ class FixRun:
             transcript=transcript,
             assume_yes=options.yes,
             pause=self._status.paused,
+            on_thought=self._status.wrote,
         )
         self._asker = Asker(model, self._status)
         transcript.add(records.User(text=self._request or "Make the failing tests pass."))

@@ -112,6 +112,14 @@ class Asker:
         """Have the model read the start of a question that will be put later."""
         read_ahead(self.model, Prompt(purpose, (*_prefix(purpose), Message("user", question)), 1))
 
+    def read_examples_when_idle(self) -> None:
+        """So that no later request waits for them. Only a model that is in use is troubled."""
+        for file in (resources.files(__package__) / "prompts").iterdir():
+            if self.calls and file.name.endswith(".txt"):
+                purpose = file.name.removesuffix(".txt")
+                prompt = Prompt(purpose, (*_prefix(purpose), Message("user", "")), 1)
+                read_ahead(self.model, prompt, when_idle=True)
+
     def _ask(self, prompt: Prompt) -> Reply:
         reply = self.model.ask(prompt, self.progress.wrote)
         self.calls += 1
