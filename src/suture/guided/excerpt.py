@@ -40,7 +40,7 @@ class Excerpt:
                 pass  # code that doesn't parse is shown as it is
         lines = code.split("\n")
         hidden = {number for number, line in enumerate(lines) if not line.strip()}
-        hidden |= set() if with_comments else _comment_lines(lines, language)
+        hidden |= set() if with_comments else replies.comment_lines(lines, language)
         hidden -= verbatim
         shown = every = set(range(len(lines))) - hidden
         if about and len(every) > budget:
@@ -72,14 +72,3 @@ def _unit(source: str) -> str:
     depths = [indent_of(line) for line in source.split("\n") if re.match(r"\s*[^\s*]", line)]
     inner = next((depth for depth in depths if len(depth) > len(depths[0])), "")
     return (inner and inner.removeprefix(depths[0])) or "    "
-
-
-def _comment_lines(lines: list[str], language: str) -> set[int]:
-    text = "\n".join(lines)
-    braced = r"//.*|/\*(?:(?!\*/)[\s\S])*\*/[ \t]*$"
-    comments = re.finditer(rf"(?m)^[ \t]*(?:{'#.*' if language == 'Python' else braced})", text)
-    return {
-        text.count("\n", 0, found.start()) + line
-        for found in comments
-        for line in range(found[0].count("\n") + 1)
-    }

@@ -41,7 +41,8 @@ def cut(reply: str, name: str, language: str) -> str:
         if is_python
         else rf"(?![\s/*#]|import |use ).*?(?<![\w$]){word}(?![\w$])|#\s*define {word}\b"
     )
-    at = next((i for i, line in enumerate(lines) if opening.match(line)), None)
+    comments = comment_lines(lines, language)
+    at = next((i for i, it in enumerate(lines) if opening.match(it) and i not in comments), None)
     if at is None:
         return ""
     if is_python:
@@ -51,9 +52,10 @@ def cut(reply: str, name: str, language: str) -> str:
         first = next((i for i in range(at) if lines[i].startswith("@")), at)
         at = at if any(re.match("def |class ", line) for line in lines[first:at]) else first
         return "\n".join(lines[at:end]).rstrip()
-    ends = (i for i in range(at, len(lines)) if re.fullmatch(r"(?=\S).*[;}],?\s*(//.*)?", lines[i]))
-    end = next(ends, len(lines))
-    while at and re.match(r"\s*(?:/|\*|@|#\[|(?!.*[;}]$|#|import )\w)", lines[at - 1]):
+    closing = re.compile(r"(?=\S).*[;}],?\s*(//.*)?")
+    end = next((i for i in range(at, len(lines)) if closing.fullmatch(lines[i])), len(lines))
+    above = re.compile(r"@.*|#\[.*|(?!import )\w[\w *]*")  # an annotation, or C's result type
+    while at and (at - 1 in comments or above.fullmatch(lines[at - 1])):
         at -= 1
     return "\n".join(lines[at : end + 1])
 
@@ -81,7 +83,8 @@ def without_remarks(reply: str, shown: str, language: str) -> str:
     lines = reply.split("\n")
     for row, column in reversed(_comments(reply, language)):
         comment = lines[row][column:]
-        if comment not in shown and not is_placeholder(comment):
+        is_own = comment not in shown or (language != "Python" and "/*" not in shown and "//" not in comment)
+        if is_own and not is_placeholder(comment):
             code = lines[row][:column].rstrip()
             lines[row : row + 1] = [code] if code else []
     return "\n".join(lines)
@@ -89,10 +92,21 @@ def without_remarks(reply: str, shown: str, language: str) -> str:
 
 def _comments(code: str, language: str) -> list[tuple[int, int]]:
     if language != "Python":
-        rows = enumerate(code.split("\n"))
-        return [(row, line.index("//")) for row, line in rows if line.lstrip().startswith("//")]
+        lines = code.split("\n")
+        return [(row, len(indent_of(lines[row]))) for row in sorted(comment_lines(lines, language))]
     try:
         found = [token.start for token in tokens(code + "\n") if token.type == tokenize.COMMENT]
     except (tokenize.TokenError, SyntaxError):
         return []
     return [(row - 1, column) for row, column in found]
+
+
+def comment_lines(lines: list[str], language: str) -> set[int]:
+    text = "\n".join(lines)
+    braced = r"//.*|/\*(?:(?!\*/)[\s\S])*\*/[ \t]*$"
+    comments = re.finditer(rf"(?m)^[ \t]*(?:{'#.*' if language == 'Python' else braced})", text)
+    return {
+        text.count("\n", 0, found.start()) + line
+        for found in comments
+        for line in range(found[0].count("\n") + 1)
+    }
