@@ -253,10 +253,10 @@ def test_what_is_read_ahead_starts_the_question(ask, project):
 
 def test_a_follow_up_sees_the_last_request_and_its_diff(project):
     second = "def shorten(title, width):\n    return title[-width:]"
-    model = ScriptedModel(["edit first", LAST, "repeat shorten", second])
+    model = ScriptedModel(["edit first", LAST, "back", "edit shorten", second])
     for request in ("first() should take from the end", "the same for shorten"):
         rounds.run(project, Asker(model), rounds.Task(request))
-    reading, writing = (prompt.messages[-1].content for prompt in model.prompts[2:])
+    reading, writing = (prompt.messages[-1].content for prompt in model.prompts[3:])
     assert "Earlier request: first() should" in reading and "+    return items[-1]" in writing
 
 

@@ -19,7 +19,6 @@ class Certainty:
         self._asker, self._is_exact = asker, is_exact
         self._agreed: set[Found] = set()
         self.guessed: list[Place] = []
-        self.used_recent = False
 
     def ask(self, doubt: str, question: str) -> None:
         if not self._asker.progress.confirm(f"{doubt} {question}"):
@@ -70,10 +69,7 @@ class Certainty:
         known = self._found
         if self._request.holds(found.symbol.short_name) or found in self._agreed:
             return self._of_namesakes(found)
-        if found in known.named:
-            return None
-        if found in known.recent and not known.named:
-            self.used_recent = True
+        if found in known.named or (found in known.recent and not known.named):
             return None
         homes = {(each.path, each.symbol.name) for each in known.named}
         is_at_home = (found.path, found.symbol.parent) in homes

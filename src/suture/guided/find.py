@@ -38,6 +38,8 @@ class Shortlist:
     """Names in the request that the code doesn't hold anywhere."""
     pointed: Place | None = None
     """The lines that the user selected."""
+    is_settled: bool = False
+    """Whether the request surely names a function or a constant, so that nothing was searched."""
 
     @property
     def symbols(self) -> list[Found]:
@@ -58,7 +60,8 @@ def shortlist(
 ) -> Shortlist:
     given = {draft.root.show(path): path for path in scope if not path.is_dir()}
     found = Shortlist(files={draft.root.show(p): p for p in named_files.values()} | given)
-    words = [name for name in request.names if name.text not in named_files][:200]
+    file_words = {part for word in named_files for part in (word, word.rpartition("/")[2])}
+    words = [name for name in request.names if name.text not in file_words][:200]
     by_word = {name: _narrowed(draft, lookup(index, name), request) for name in words}
     homes = [f for each in by_word.values() for f in each if search.is_type(f.symbol)]
     by_word = {name: _at_home(each, homes) for name, each in by_word.items() if each}
@@ -66,13 +69,14 @@ def shortlist(
     if pointed:
         found.pointed, found.files = pointed, found.files | _only(draft, pointed.path)
     found.named = list(dict.fromkeys(_first_hand(draft, index, request, pointed)))
-    is_settled = bool(found.named or pointed)
+    found.is_settled = bool(found.named or pointed)
     for name, each in by_word.items():
-        is_sure = name.is_code or name == words[0]
-        is_settled |= is_sure and not all(search.is_type(f.symbol) for f in each)
+        is_sure = name.is_code or (name == words[0] and not each[0].symbol.parent)
+        found.is_settled |= is_sure and not all(search.is_type(f.symbol) for f in each)
         found.named += [f for f in each[:4] if f not in found.named and (is_sure or len(each) < 4)]
     found.named = found.named[:12]
-    if not is_settled:
+    is_elsewhere = any(not files.is_source(p) or not p.exists() for p in named_files.values())
+    if not found.is_settled and not is_elsewhere:
         ranked = search.ranked(draft, index, request, found.named, homes[:3])
         floor = max(_PLAUSIBLE, _CLOSE * ranked[0][1]) if ranked else 0
         found.searched = [each for each, score in ranked[:_LISTED] if score >= floor]

@@ -8,6 +8,7 @@ from suture.guided.find import Shortlist
 from suture.guided.request import Name, Request, dotted
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
+from suture.source.model import Symbol
 from suture.source.python import facts
 
 _MEMBERS = 8
@@ -28,7 +29,12 @@ class Listing:
     def question(self, earlier: str) -> str:
         found = self.found
         lines = [self._line(word, each) for word, each in self.words.items()]
-        lines += [f"{'' if self.exists(p) else 'new '}file {w}" for w, p in found.files.items()]
+        lines += [
+            f"{'' if self.exists(path) else 'new '}file {word}"
+            for word, path in found.files.items()
+            # Shown a file beside the function that is meant, a small model edits both.
+            if not found.is_settled or not files.is_source(path) or self.request.holds(path.name)
+        ]
         lines += [f"Not in the code: {', '.join(found.unknown[:5])}"] if found.unknown else []
         if found.pointed:
             lines.append(
@@ -69,12 +75,20 @@ class Listing:
             return f"class {word}: {', '.join(shown[:_MEMBERS])}{', ...' * (len(shown) > _MEMBERS)}"
         if symbol.kind == "constant":
             return f"constant {word} = {symbol.signature.partition('=')[2].strip()[:40]}"
-        taken = re.search(rf"{re.escape(symbol.short_name)}[^(]*\((.*)\)", symbol.signature)
-        parameters = re.sub(r"\[[^()]*\]", "", taken[1]) if taken else ""
-        parameters = re.sub(r"\s*[:=][^,]*|^(?:&?self|cls)\b,? ?", "", parameters)[:60]
         about = (
             ""
             if found in self.found.named
             else facts.summary(search.source_of(self.draft, found), 60)
         )
-        return f"{symbol.kind} {word}({parameters})" + (f": {about}" if about else "")
+        return f"{symbol.kind} {word}({', '.join(parameters(symbol))[:60]})" + (
+            f": {about}" if about else ""
+        )
+
+
+def parameters(symbol: Symbol) -> list[str]:
+    """Roughly, in any language: without defaults, types after a colon, or the receiver."""
+    taken = re.search(rf"{re.escape(symbol.short_name)}[^(]*\((.*)\)", symbol.signature)
+    listed = re.sub(r"\s*[:=][^,]*", "", re.sub(r"\[[^()]*\]", "", taken[1])) if taken else ""
+    return [
+        it for it in map(str.strip, listed.split(",")) if it.lstrip("&") not in ("", "self", "cls")
+    ]

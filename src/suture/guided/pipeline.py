@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import answer, callers, direct, files, find, order, read
+from suture.guided import answer, callers, direct, exact, files, find, order, read
 from suture.guided.asking import Asker, Doubtful
 from suture.guided.job import Job, python_module
 from suture.guided.listing import Listing
@@ -114,13 +114,22 @@ def planned(
     searched = files.to_search(draft, request, scope, list(named.values()))
     with closing(Index(project.paths, searched, asker.progress.stage)) as index:
         found = find.shortlist(draft, index, request, scope, named, at)
-        last = project.history.last()
-        earlier = last.label if last and time.time() - last.time < RECENT_SECONDS else ""
-        if earlier and not found.named:
-            found.recent = files.public(
-                draft, find.touched(draft, index, project.history.last_diff())
-            )
-        return read.read(Listing(draft, index, request, found), asker, earlier, hint)
+        earlier = _followed_up(project, asker, request)
+        if earlier and not found.is_settled:
+            diff = project.history.last_diff()
+            found.recent = files.public(draft, find.touched(draft, index, diff))
+        plan = read.read(Listing(draft, index, request, found), asker, earlier, hint)
+    return replace(plan, follows_up=bool(earlier))
+
+
+def _followed_up(project: Project, asker: Asker, request: Request) -> str:
+    """The project's last request, if this one refers back to it."""
+    last = project.history.last()
+    if not last or time.time() - last.time > RECENT_SECONDS or exact.step_line(request.text):
+        return ""
+    asker.progress.stage("Reading the request")
+    question = f"Earlier: {last.label[:160]}\nNew: {request.text[:300]}"
+    return last.label if asker.choose("follow", question, ["alone", "back"]) == "back" else ""
 
 
 def _checked(request: str) -> Request:

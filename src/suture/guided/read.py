@@ -16,14 +16,13 @@ from suture.guided import exact, files, search, stretches
 from suture.guided.asking import Asker, Rejected
 from suture.guided.certainty import Certainty
 from suture.guided.find import place_of
-from suture.guided.listing import Listing
+from suture.guided.listing import Listing, parameters
 from suture.guided.plan import MAX_STEPS, Action, Place, Plan, Step
 from suture.guided.request import dotted
 from suture.source.index import Found
 
 _ON_A_PLACE = {
     "edit": Action.CHANGE,
-    "repeat": Action.CHANGE,
     "comment": Action.CHANGE,
     "guard": Action.GUARD,
     "document": Action.DOCUMENT,
@@ -42,7 +41,7 @@ class _Impossible(Exception):
 
 
 def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> Plan:
-    """`earlier` is the project's last request, and `hint` the user's word on a rejected edit."""
+    """`earlier` is the request that this one follows up, and `hint` the user's word on a rejected edit."""
     request = listing.request
     if line := exact.step_line(request.text):
         try:
@@ -90,7 +89,6 @@ class _Reader:
             tuple(self._steps),
             related=tuple(map(place_of, self._found.named)),
             guessed=tuple(self._sure.guessed),
-            follows_up=any(line.startswith("repeat ") for line in lines) or self._sure.used_recent,
         )
 
     def _line(self, line: str) -> list[Step]:
@@ -158,6 +156,8 @@ class _Reader:
                 return self._create([word])
             if action in (Action.DOCUMENT, Action.FIND) and files.is_source(path):
                 return [Step(action, Place(path))]
+            if self._steps and self._is_only_the_home(path):
+                return []
             if action is Action.ANNOTATE:
                 return self._on_all(action, "*")
             if not (place := stretches.best(self._draft, path, self._request)):
@@ -178,6 +178,12 @@ class _Reader:
         if self._is_missing(word):
             return self._on_symbol(action, self._sure.nearest(word))
         raise _Impossible
+
+    def _is_only_the_home(self, path: Path) -> bool:
+        """Whether a file has nothing to edit but definitions, and an earlier step is about one."""
+        if not files.is_source(path) or all(step.place.path != path for step in self._steps):
+            return False
+        return not stretches.top_level(self._draft.text(path), self._draft.symbols(path))
 
     def _is_missing(self, word: str) -> bool:
         """Whether the request itself gives a name that the code doesn't have."""
@@ -343,6 +349,10 @@ class _Reader:
         target, part = (
             (self._sure.one_of(found, word), part) if found else (self._sure.nearest(word), "")
         )
+        if part and part not in re.findall(r"\w+", search.code_of(self._draft, target)):
+            if self._is_exact or len(taken := parameters(target.symbol)) != 1:
+                raise Refused(f"{target.symbol.name} has nothing named {part}.")
+            (part,) = taken
         self._sure.of_new_name(new)
         if not self._sure.of_removal(Action.RENAME, target, part):
             return self._on_symbol(Action.CHANGE, target)

@@ -83,7 +83,9 @@ def without_remarks(reply: str, shown: str, language: str) -> str:
     lines = reply.split("\n")
     for row, column in reversed(_comments(reply, language)):
         comment = lines[row][column:]
-        is_own = comment not in shown or (language != "Python" and "/*" not in shown and "//" not in comment)
+        is_own = comment not in shown or (
+            language != "Python" and "/*" not in shown and "//" not in comment
+        )
         if is_own and not is_placeholder(comment):
             code = lines[row][:column].rstrip()
             lines[row : row + 1] = [code] if code else []
