@@ -5,7 +5,7 @@ python benchmarks/editor.py [MODEL.gguf] [--pairs N]
 First it lists actions in a file of 10,000 lines, each time just after a keystroke. With a model it
 then edits functions of 25 lines, and times the wait from Enter to the edit. Each function is edited
 twice: once after the model has read ahead, and once not. The model is loaded and has its fixed
-prompts cached for both, and another function is edited in between, so that it forgets the code.
+prompts cached for both, and another function is read in between, so that it forgets the code.
 """
 
 import argparse
@@ -81,7 +81,7 @@ EDITS = [
     (INVOICE, "shipping should be free when the subtotal is over 100"),
     (SETTINGS, "make the keys lower case"),
 ]
-BETWEEN = "def double(x):\n    return x + x\n", "multiply by 2 instead"
+BETWEEN = "def double(x):\n    return x + x\n"
 
 
 def listing(editor: Client, root: Path) -> None:
@@ -100,19 +100,22 @@ def listing(editor: Client, root: Path) -> None:
     )
 
 
-def wait(editor: Client, file: Path, code: str, request: str, *, ahead: bool = False) -> float:
+def read_ahead(editor: Client, file: Path, code: str) -> float:
     editor.type(file, code)
-    last = code.count("\n")
-    if ahead:
-        editor.command("suture.readAhead", file, 1, last)
-        # Jobs run in order, so the refusal of this one says that the reading is over.
-        started = time.perf_counter()
-        editor.command("suture.edit", file, 1, last, version=-1)
-        editor.finish()
-        print(f"  reading ahead took {time.perf_counter() - started:.1f} s")
     started = time.perf_counter()
-    editor.command("suture.edit", file, 1, last, instruction=request)
-    assert editor.finish() == "Done", editor.messages[-1]
+    editor.command("suture.readAhead", file, 1, code.count("\n"))
+    # Jobs run in order, so the refusal of this one says that the reading is over.
+    editor.command("suture.edit", file, 1, 1, version=-1)
+    editor.finish()
+    return time.perf_counter() - started
+
+
+def wait(editor: Client, file: Path, code: str, request: str) -> float:
+    editor.type(file, code)
+    started = time.perf_counter()
+    editor.command("suture.edit", file, 1, code.count("\n"), instruction=request)
+    if editor.finish() != "Done":
+        sys.exit(f"The edit was declined, so there is nothing to time: {editor.messages[-1]}")
     return time.perf_counter() - started
 
 
@@ -120,10 +123,11 @@ def reading_ahead(editor: Client, file: Path, pairs: int) -> None:
     totals = [0.0, 0.0]
     for code, request in EDITS[:pairs]:
         for ahead in (False, True):
-            wait(editor, file, *BETWEEN)
-            seconds = wait(editor, file, code, request, ahead=ahead)
+            read_ahead(editor, file, BETWEEN)
+            how = f"read ahead in {read_ahead(editor, file, code):.1f} s" if ahead else "not read"
+            seconds = wait(editor, file, code, request)
             totals[ahead] += seconds
-            print(f"{request!r}, {'read ahead' if ahead else 'not read ahead'}: {seconds:.1f} s")
+            print(f"{request!r}, {how}: a wait of {seconds:.1f} s")
     print(f"Reading ahead takes {1 - totals[True] / totals[False]:.0%} off the wait.")
 
 
