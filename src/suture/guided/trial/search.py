@@ -72,24 +72,21 @@ class Search:
 
     def run(self) -> Found | None:
         """The first candidate beyond doubt or, after the model's first tries, the least doubted."""
-        stages = [
-            self._mechanical(),
-            self._first_tries(),
-            self._lines(),
-            self._blind(30, 1),
-            self._samples(),
-        ]
-        for number, stage in enumerate(stages):
-            try:
-                for found in stage:
-                    if not found.doubts:
-                        return found
-                    self._doubted.append(found)
-            except ModelError:
-                if not self._doubted:
-                    raise
-            if self._doubted and number:
-                return min(reversed(self._doubted), key=lambda it: len(it.doubts))
+        try:
+            found = self._beyond_doubt(self._mechanical(), self._first_tries(), self._lines())
+        except ModelError:
+            if not self._doubted:
+                raise
+            found = None
+        if not found and not self._doubted:
+            found = self._beyond_doubt(islice(chain(self._blind(30, 1), self._samples()), 2))
+        return found or min(reversed(self._doubted), key=lambda it: len(it.doubts), default=None)
+
+    def _beyond_doubt(self, *stages: Iterator[Found]) -> Found | None:
+        for found in chain(*stages):
+            if not found.doubts:
+                return found
+            self._doubted.append(found)
         return None
 
     @property
@@ -180,7 +177,7 @@ class Search:
         yield from self._ask(first, Technique.AFRESH, 0)
 
     def _lines(self) -> Iterator[Found]:
-        suspect = self._suspects[0]
+        suspect = self._doubted[0].suspect if self._doubted else self._suspects[0]
         piece = Piece(suspect, self._case.source(suspect))
         self._asker.progress.stage(f"Writing {suspect.name} again, one line at a time")
         for row, opening in takewhile(lambda _: self._has_time, piece.openings()):
