@@ -2,7 +2,7 @@
 
     python benchmarks/rename_scale.py
 
-Over a thousand of its files hold the word `which`, nearly all in a sentence.
+Hundreds of its files hold the word `which`, nearly all in a sentence.
 """
 
 import ast
