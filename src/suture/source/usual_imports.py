@@ -44,11 +44,6 @@ def supply(draft: Draft, path: Path, offered: Iterable[str]) -> None:
         )
         if _is_new(old, draft.text(path), use) and not is_covered and not _uses(old, f"{name} "):
             draft.edit(path, Op.ADD_IMPORT, code=statement)
-    if language == "Go":  # which refuses an import that is no longer used
-        for found in re.findall(r'(?m)^(?:import|\t) ?"(?:[\w.-]+/)*(\w+)"$', draft.text(path)):
-            if _is_new(draft.text(path), old, f"{found}."):
-                line = rf'(?m)^(?:import|\t) ?"(?:[\w.-]+/)*{found}"\n'
-                draft.write(path, re.sub(line, "", draft.text(path), count=1))
 
 
 def _uses(text: str, use: str) -> bool:
