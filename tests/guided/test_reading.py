@@ -165,3 +165,13 @@ def test_any_request_and_reply_give_a_plan_in_the_project_or_a_refusal(
         assert str(refusal)
     else:
         assert plan.steps and all(s.place.path.is_relative_to(project.root) for s in plan.steps)
+
+
+def test_a_further_step_is_dropped_if_the_second_reading_keeps_its_symbol(project):
+    request, plan = "late_fee should round as shorten() does", "edit late_fee; edit shorten"
+    assert steps(project, request, plan, "keep") == "change late_fee"
+
+
+def test_a_word_beside_a_sure_name_or_in_a_quoted_phrase_is_not_listed(project):
+    steps(project, 'late_fee should add 1 and print "first day"', "edit late_fee")
+    assert shown().startswith("function late_fee(days, rate)\nRequest")

@@ -105,7 +105,9 @@ def test_steps_in_one_file_are_written_together_with_the_constructor(ask):
     def add(self, book):
         if not self.locked:
             self._books.append(book)"""
-    after = ask("Shelf.add skips after lock()", "add method Shelf.lock; edit Shelf.add", reply)
+    after = ask(
+        "Shelf.add skips after lock()", "add method Shelf.lock; edit Shelf.add", "change", reply
+    )
     assert "self.locked = False\n\n    def add" in after and "    def lock(self):\n" in after
     assert 'shelf."""\n        if not self.locked:\n' in after and "a reader" not in last_question(
         ask
@@ -114,13 +116,21 @@ def test_steps_in_one_file_are_written_together_with_the_constructor(ask):
 
 def test_a_step_that_a_shared_reply_passes_over_is_asked_for_alone(ask):
     second = "def shorten(title, width):\n    return title[:width]"
-    after = ask("first() and shorten() should cut", "edit first; edit shorten", LAST, second)
+    after = ask(
+        "first() and shorten() should cut", "edit first; edit shorten", "change", LAST, second
+    )
     assert LAST in after and second in after and "+    return items[-1]" in last_question(ask)
 
 
 def test_one_failed_step_fails_the_whole_request(ask):
     with pytest.raises(Declined, match="nothing was changed"):
-        ask("drop old_report, mend first()", "delete old_report; edit first", "delete", *["(:"] * 3)
+        ask(
+            "drop old_report, mend first()",
+            "delete old_report; edit first",
+            "delete",
+            "change",
+            *["(:"] * 3,
+        )
 
 
 def test_only_annotations_are_taken_from_a_new_signature(ask):
@@ -242,7 +252,7 @@ def test_the_prompts_are_the_same_whatever_the_size_of_the_file(tmp_path):
 def test_what_is_read_ahead_starts_the_question(ask, project):
     class Reading:
         def read_ahead(self, prompt, when_idle=False):
-            self.text = prompt.messages[-1].content
+            self.text = prompt.messages[-1].content or self.text
 
     at, model = find.at(project.draft(), project.root / "library.py", 34, 34), Reading()
     read_ahead(project, Asker(model), Step(Action.CHANGE, at))

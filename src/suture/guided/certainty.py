@@ -118,13 +118,22 @@ class Certainty:
             return True
         self._of_namesakes(found)
         what = f"the parameter {part} of {name}" if part else name
-        asked = f"Request: {self._request.text}\nDefinition: {what}"
-        second = self._asker.choose("confirm", asked, _READINGS)
+        second = self._second_reading(what)
         if second == "change" and not search.is_type(found.symbol):
             return False
         if second != action:
             self.ask(f"It isn't certain that the request is to {action} {name}.", question)
         return True
+
+    def of_further_step(self, found: Found) -> bool:
+        """Whether a plan goes on to change this too. Models plan to edit all that is listed."""
+        if not self.is_named(found) and found not in self._found.searched[:1]:
+            return found.symbol.short_name.startswith("__")
+        return self._second_reading(found.symbol.name) != "keep"
+
+    def _second_reading(self, what: str) -> str:
+        asked = f"Request: {self._request.text}\nDefinition: {what}"
+        return self._asker.choose("confirm", asked, _READINGS)
 
     def of_new_name(self, name: str) -> None:
         """The request must give it, written as code or at the end of a clause."""

@@ -64,21 +64,31 @@ def shortlist(
     words = [name for name in request.names if name.text not in file_words][:200]
     by_word = {name: _narrowed(draft, lookup(index, name), request) for name in words}
     homes = [f for each in by_word.values() for f in each if search.is_type(f.symbol)]
-    by_word = {name: _at_home(each, homes) for name, each in by_word.items() if each}
+    by_word = {name: it for name, each in by_word.items() if (it := _at_home(name, each, homes))}
     found.unknown = [n.text for n in words if n not in by_word and _is_unknown(draft, index, n)]
     if pointed:
         found.pointed, found.files = pointed, found.files | _only(draft, pointed.path)
     found.named = list(dict.fromkeys(_first_hand(draft, index, request, pointed)))
-    found.is_settled = bool(found.named or pointed)
+    sure = {
+        name
+        for name, each in by_word.items()
+        if name.is_code or (name == words[0] and not each[0].symbol.parent)
+        if not all(search.is_type(f.symbol) for f in each)
+    }
+    found.is_settled = bool(found.named or pointed or sure)
     for name, each in by_word.items():
-        is_sure = name.is_code or (name == words[0] and not each[0].symbol.parent)
-        found.is_settled |= is_sure and not all(search.is_type(f.symbol) for f in each)
-        found.named += [f for f in each[:4] if f not in found.named and (is_sure or len(each) < 4)]
+        # Beside a name that is sure, a word that some class has as a member is just a word.
+        is_word = name not in sure and (
+            len(each) > 3 or (found.is_settled and each[0].symbol.parent)
+        )
+        found.named += [f for f in each[:4] if f not in found.named and not is_word]
     found.named = found.named[:12]
     is_elsewhere = any(not files.is_source(p) or not p.exists() for p in named_files.values())
     if not found.is_settled and not is_elsewhere:
         ranked = search.ranked(draft, index, request, found.named, homes[:3])
-        floor = max(_PLAUSIBLE, _CLOSE * ranked[0][1]) if ranked else 0
+        floor = (
+            max(_PLAUSIBLE * (2 if found.unknown else 1), _CLOSE * ranked[0][1]) if ranked else 0
+        )
         found.searched = [each for each, score in ranked[:_LISTED] if score >= floor]
         if (
             len(index.files) == 1
@@ -155,11 +165,13 @@ def _narrowed(draft: Draft, found: list[Found], request: Request) -> list[Found]
     return found
 
 
-def _at_home(found: list[Found], homes: list[Found]) -> list[Found]:
+def _at_home(name: Name, found: list[Found], homes: list[Found]) -> list[Found]:
     """Of namesakes, the members of a class that the request names, or else those of no class."""
     named = {(home.path, home.symbol.name) for home in homes}
     members = [each for each in found if (each.path, each.symbol.parent) in named]
-    return members or [each for each in found if not each.symbol.parent] or found
+    is_common = not name.is_code or name.text.startswith("__")
+    others = [] if homes and is_common else found
+    return members or [each for each in found if not each.symbol.parent] or others
 
 
 def _is_unknown(draft: Draft, index: Index, name: Name) -> bool:

@@ -29,6 +29,7 @@ class Listing:
     def question(self, earlier: str) -> str:
         found = self.found
         lines = [self._line(word, each) for word, each in self.words.items()]
+        lines = list(filter(None, lines))
         lines += [
             f"{'' if self.exists(path) else 'new '}file {word}"
             for word, path in found.files.items()
@@ -80,6 +81,9 @@ class Listing:
             if found in self.found.named
             else facts.summary(search.source_of(self.draft, found), 60)
         )
+        homes = (each.symbol.name for each in self.found.named)
+        if found not in self.found.named and not about and symbol.parent in homes:
+            return ""  # its class's line has it, and every token takes time to read
         return f"{symbol.kind} {word}({', '.join(parameters(symbol))[:60]})" + (
             f": {about}" if about else ""
         )

@@ -252,6 +252,9 @@ class _Work:
             f"The request doesn't name {place.symbol}. Check that it is the code you meant."
             for place in self.plan.guessed
         ]
+        notes += [
+            f"The model also planned `{it}`, which isn't possible." for it in self.plan.passed_over
+        ]
         touched = "\n".join(
             [*_changed_lines(made.diff, most=None), *(s.subject for s in self.plan.steps)]
         )

@@ -81,5 +81,7 @@ class Plan:
     """The symbols that the request names. A writer is told what they are."""
     guessed: tuple[Place, ...] = ()
     """The places that were found by searching, and not by name."""
+    passed_over: tuple[str, ...] = ()
+    """What the model planned besides, which was no possible step."""
     follows_up: bool = False
     """Whether the request builds on the project's last one."""

@@ -71,9 +71,14 @@ class _Reader:
         self._steps: list[Step] = []
 
     def plan(self, lines: list[str]) -> Plan:
-        self._steps = []
+        self._steps, impossible = [], []
         for line in lines[: MAX_STEPS + 1]:
-            self._steps += [step for step in self._line(line) if step not in self._steps]
+            try:
+                self._steps += [step for step in self._line(line) if step not in self._steps]
+            except _Impossible:
+                impossible.append(line)
+        if impossible and not self._steps:
+            raise _Impossible
         if not self._steps:
             nearest = ", ".join(each.symbol.label for each in self._found.searched)
             raise Refused(
@@ -89,6 +94,7 @@ class _Reader:
             tuple(self._steps),
             related=tuple(map(place_of, self._found.named)),
             guessed=tuple(self._sure.guessed),
+            passed_over=tuple(impossible),
         )
 
     def _line(self, line: str) -> list[Step]:
@@ -146,6 +152,8 @@ class _Reader:
             if symbol.end_line - symbol.start_line > _SMALL_CLASS:
                 found = self._sure.member_of(found)
             action = Action.CHANGE
+        if is_change and self._steps and not self._sure.of_further_step(found):
+            return []
         self._sure.of_place(found)
         return [Step(action, place_of(found))]
 
@@ -177,6 +185,8 @@ class _Reader:
                 return self._on_symbol(action, home)
         if self._is_missing(word):
             return self._on_symbol(action, self._sure.nearest(word))
+        if len(takers := [f for f in self._found.named if word in parameters(f.symbol)]) == 1:
+            return self._on_symbol(action, takers[0])
         raise _Impossible
 
     def _is_only_the_home(self, path: Path) -> bool:
@@ -219,6 +229,8 @@ class _Reader:
     def _add(self, words: list[str]) -> list[Step]:
         kind, word, *where = words if len(words) > 1 else ["function", *words]
         parent, _, name = dotted(word).rpartition(".")
+        if kind == "import":
+            return [] if self._steps else self._import(words)  # code supplies what a step needs
         if kind == "test":
             return self._test([word])
         if kind not in (*_MEMBERS, "function", "class", "constant") or not name.isidentifier():

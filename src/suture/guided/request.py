@@ -51,11 +51,17 @@ class Request:
     @cached_property
     def names(self) -> list[Name]:
         code: dict[str, bool] = {}
+        phrases = [
+            range(*it.span())
+            for it in _QUOTED.finditer(self.text)
+            if " " in it[0] and it[0][0] != "`"
+        ]
         for found in _NAME.finditer(self.text):
             word, after = found[0], self.text[found.end() :]
             is_call = after.startswith("(") and not after.startswith("(s)")
             written_so = is_call or f"`{word}`" in self.text or _LOOKS_LIKE_CODE.search(word)
-            code[word] = code.get(word, False) or bool(written_so)
+            if written_so or not any(found.start() in phrase for phrase in phrases):
+                code[word] = code.get(word, False) or bool(written_so)
         return [Name(*each) for each in code.items()]
 
     @cached_property

@@ -67,6 +67,7 @@ def ranked(
     numbers = {number for number in request.numbers if len(number) > 1}
     for each in scores:
         clues = max(copied[each], phrases[each]) + (each in special) + (each in members)
+        clues += each in likely and not each.symbol.parent
         scores[each] += _CLUE * clues + (0.2 / (hits.index(each) + 2) if each in hits else 0)
         if each.symbol.kind == "constant":
             value = each.symbol.signature.partition("=")[2]

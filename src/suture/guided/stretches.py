@@ -103,7 +103,11 @@ def best(draft: Draft, path: Path, request: Request) -> Place | None:
     if is_source and last - first < SMALL_FILE:
         return Place(path, lines=(first, last))
     low, high = max(first, number - _WINDOW // 3), min(last, number + _WINDOW // 2)
-    opens = [n for n in range(low, high + 1) if n == first or _opens(lines, n, is_source)]
+    opens = [n for n in range(first, last + 1) if n == first or _opens(lines, n, is_source)]
+    if is_source:  # half a statement can't be rewritten
+        low = max(n for n in opens if n <= low)
+        high = min((n for n in opens if n > high), default=last)
+    opens = [n for n in opens if low <= n <= high]
     start = next((n for n in opens if n <= number), low)
     end = next((n - 1 for n in reversed(opens) if n > number and high < last), high)
     return Place(path, lines=(start, end))
