@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suture.guided import focus
 from suture.guided.asking import Rejected
-from suture.guided.request import Request
 from suture.guided.view import View
+from suture.source.search import focus
+from suture.source.search.request import Request
 
 LINES = [
     "\tdef f(self):",

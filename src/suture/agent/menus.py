@@ -9,9 +9,9 @@ from suture.agent.constrained import ANSWER, Menu
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
 from suture.guided.asking import Asker, Rejected
-from suture.guided.trial.commands import is_test_file
 from suture.guided.trial.fixing import is_repair
 from suture.models.base import Model, ModelError
+from suture.source.search.files import is_test_file
 
 _PATH = re.compile(r"[\w./-]*(?:\w/\w|\w\.[a-z]{1,4}\b(?!\())[\w./-]*")
 _WORD = re.compile(r"(`?)((?:\w+\.)*([^\W\d]\w*))(\(?)")

@@ -13,10 +13,10 @@ from suture.agent.control import Display, Halt
 from suture.agent.notes import clip
 from suture.agent.verdict import Verdict
 from suture.errors import Refused, SutureError
-from suture.guided.trial.commands import is_test_file
 from suture.source import private
 from suture.source.model import Change, Symbol
 from suture.source.project import Project
+from suture.source.search.files import is_test_file
 from suture.source.writes import Writes
 
 _QUOTED_LINE = re.compile(r"^(\s*([^\n:]+):\d+(?::\d+)?: ).*", re.MULTILINE)

@@ -3,12 +3,12 @@
 import re
 from itertools import islice
 
-from suture.guided import files
 from suture.guided.asking import Asker, Rejected, fenced
 from suture.guided.plan import Action, Place, Step
-from suture.guided.request import Request
 from suture.source import private
 from suture.source.draft import Draft
+from suture.source.search import files
+from suture.source.search.request import Request
 
 _SHOWN_LINES, _USES = 60, 6
 

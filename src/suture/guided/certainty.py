@@ -1,13 +1,13 @@
 """Whether a step is sure enough to take. In doubt the user is asked, or else it is declined."""
 
 from suture.errors import Refused
-from suture.guided import search
 from suture.guided.asking import Asker
 from suture.guided.find import place_of
 from suture.guided.listing import Listing
 from suture.guided.plan import Action, Place
-from suture.guided.request import Name
 from suture.source.index import Found
+from suture.source.search import matches
+from suture.source.search.request import Name
 
 _OFFERED = 4
 _READINGS = ("keep", "change", "delete", "rename", "move")
@@ -57,7 +57,7 @@ class Certainty:
     def member_of(self, home: Found) -> Found:
         """The part of a class that is meant, where the class is too long to show."""
         listing, name = self._listing, home.symbol.name
-        ranked = search.ranked(listing.draft, listing.index, self._request, [], [home])
+        ranked = matches.ranked(listing.draft, listing.index, self._request, [], [home])
         members = [f for f, _ in ranked if (f.path, f.symbol.parent) == (home.path, name)]
         members = [f for f in members if self.is_named(f)] or members
         if not members:
@@ -74,7 +74,7 @@ class Certainty:
         homes = {(each.path, each.symbol.name) for each in known.named}
         is_at_home = (found.path, found.symbol.parent) in homes
         is_implied = is_at_home and found.symbol.short_name.startswith("__")
-        best = known.searched[:1]
+        best = known.leading
         is_best = found in best or any(found.symbol.name == each.symbol.parent for each in best)
         if known.unknown and not known.named and not is_best:
             self.nearest(known.unknown[0])
@@ -95,7 +95,7 @@ class Certainty:
         ]
         is_marked = any(mark and self._request.holds(mark) for mark in marks)
         if len(same) > 1 and found not in self._agreed and not is_marked:
-            if found not in self._found.searched[:1]:
+            if [found] != self._found.leading:
                 others = [each for each in same if each != found]
                 if self.one_of([found, *others], found.symbol.short_name) != found:
                     raise Refused("Give that name in full, or its file, and ask again.")
@@ -109,7 +109,7 @@ class Certainty:
         if self._is_exact or found in self._agreed:
             return True
         question = f"{action.capitalize()} {'.'.join(filter(None, [name, part]))}?"
-        classes = [f.symbol.name for f in self._found.named if search.is_type(f.symbol)]
+        classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         if found.symbol.parent and classes and found.symbol.parent not in classes:
             self.ask(f"{classes[0]} has nothing named {found.symbol.short_name}.", question)
             return True
@@ -119,7 +119,7 @@ class Certainty:
         self._of_namesakes(found)
         what = f"the parameter {part} of {name}" if part else name
         second = self._second_reading(what)
-        if second == "change" and not search.is_type(found.symbol):
+        if second == "change" and not matches.is_type(found.symbol):
             return False
         if second != action:
             self.ask(f"It isn't certain that the request is to {action} {name}.", question)
@@ -127,7 +127,7 @@ class Certainty:
 
     def of_further_step(self, found: Found) -> bool:
         """Whether a plan goes on to change this too. Models plan to edit all that is listed."""
-        if not self.is_named(found) and found not in self._found.searched[:1]:
+        if not self.is_named(found) and found not in self._found.leading:
             return found.symbol.short_name.startswith("__")
         return self._second_reading(found.symbol.name) != "keep"
 

@@ -6,7 +6,6 @@ import textwrap
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from suture.guided import ranking, search
 from suture.guided.asking import fenced
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
@@ -15,6 +14,7 @@ from suture.source.model import Symbol
 from suture.source.python import facts
 from suture.source.python.facts import parameters
 from suture.source.python.module import Function, Module
+from suture.source.search import matches, ranking
 
 _SHORT, _EXAMPLE = 5, 12
 """Lines of a method that is shown unasked, and of one that the request names."""
@@ -80,7 +80,7 @@ def kin(job: Job) -> list[str]:
     excerpts = (Excerpt(job.source(each.label), job.language) for each in dict.fromkeys(examples))
     texts = list(islice((each.text for each in excerpts if each.size <= _EXAMPLE), 1 + bool(home)))
     told = [f"From {home or 'the same file'}:", fenced(job.language, "\n".join(texts))]
-    if home and search.is_type(job.symbol):
+    if home and matches.is_type(job.symbol):
         values = re.findall(r"(?m)\b(this\.\w+) = (.{1,40}?);?$", job.source(home))
         fields = {field: f"{field} = {value}" for field, value in reversed(values)}
         told += [f"It sets: {', '.join(list(fields.values())[-10:])}"] if fields else []

@@ -5,8 +5,8 @@ import re
 from suture.errors import Refused
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
-from suture.guided.view import STRING
 from suture.source.draft import Draft
+from suture.source.layout import STRING
 from suture.source.model import Op
 from suture.source.python import facts, imports
 

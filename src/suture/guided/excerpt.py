@@ -3,13 +3,14 @@
 import re
 
 from suture.errors import Refused
-from suture.guided import focus, replies
-from suture.guided.request import Request
+from suture.guided import replies
 from suture.guided.view import View
 from suture.source.layout import indent_of
 from suture.source.model import GateRefused
 from suture.source.python import docstrings
 from suture.source.python.fragment import parse_fragment, string_lines
+from suture.source.search import focus
+from suture.source.search.request import Request
 
 MOST_LINES = 150
 """Of code that is shown whole because the request gives no clue to the part that it means."""

@@ -8,20 +8,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import files, search, stretches
 from suture.guided.plan import Place
-from suture.guided.request import Name, Request
-from suture.guided.stretches import at
 from suture.source import names, private
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
+from suture.source.search import files, matches, stretches
+from suture.source.search.request import Name, Request
 
-__all__ = ["Shortlist", "at", "lookup", "place_of", "shortlist"]
-
+_MOST_SELECTED = 200
 _LISTED = 3
 """Of the symbols that are found by searching."""
-_PLAUSIBLE = 0.3
-_CLOSE = 0.7
+_PLAUSIBLE, _SURE = 0.3, 0.5
+"""Scores, where accounting for every word of the request is worth about 1."""
+_CLOSE, _TIED = 0.7, 0.9
+"""Shares of the best score."""
 
 
 @dataclass
@@ -30,6 +30,8 @@ class Shortlist:
     """The request gives these by name, by a traceback or by a line's number."""
     searched: list[Found] = field(default_factory=list)
     """These match its wording, the best first."""
+    leading: list[Found] = field(default_factory=list)
+    """Those of them that match well, and about as well as the best."""
     recent: list[Found] = field(default_factory=list)
     """The project's last change touched these."""
     files: dict[str, Path] = field(default_factory=dict)
@@ -50,6 +52,28 @@ def place_of(found: Found) -> Place:
     return Place(found.path, found.symbol.label)
 
 
+def at(draft: Draft, path: Path, first: int, last: int) -> Place:
+    """The place that a selection means: the symbol that holds it, or else its own lines."""
+    path = draft.root.resolve(path)
+    lines = draft.text(path).removesuffix("\n").split("\n")
+    if not 1 <= first <= min(last, len(lines)):
+        raise SutureError(
+            f"{draft.root.show(path)} has lines 1 to {len(lines)}. Name some of those."
+        )
+    filled = [n for n in range(first, min(last, len(lines)) + 1) if lines[n - 1].strip()]
+    first, last = (filled[0], filled[-1]) if filled else (first, first)
+    symbols = draft.symbols(path) if files.is_source(path) else []
+    if inner := names.innermost((s for s in symbols if s.end_line >= last), first):
+        is_whole = (first, last) == (inner.start_line, inner.end_line)
+        return Place(path, inner.label, None if is_whole else (first, last))
+    for symbol in symbols:  # half a definition can't be rewritten
+        if symbol.start_line <= last and first <= symbol.end_line:
+            first, last = min(first, symbol.start_line), max(last, symbol.end_line)
+    if last - first >= _MOST_SELECTED:
+        raise Refused(f"That is more than {_MOST_SELECTED} lines. Select fewer.")
+    return Place(path, lines=(first, last))
+
+
 def shortlist(
     draft: Draft,
     index: Index,
@@ -60,50 +84,69 @@ def shortlist(
 ) -> Shortlist:
     given = {draft.root.show(path): path for path in scope if not path.is_dir()}
     found = Shortlist(files={draft.root.show(p): p for p in named_files.values()} | given)
-    file_words = {part for word in named_files for part in (word, word.rpartition("/")[2])}
+    paths = [*named_files, *(file for file, _ in request.frames)]
+    file_words = {part for path in paths for part in (path, *path.split("/"))}
     words = [name for name in request.names if name.text not in file_words][:200]
-    by_word = {name: _narrowed(draft, lookup(index, name), request) for name in words}
-    homes = [f for each in by_word.values() for f in each if search.is_type(f.symbol)]
-    by_word = {name: it for name, each in by_word.items() if (it := _at_home(name, each, homes))}
-    found.unknown = [n.text for n in words if n not in by_word and _is_unknown(draft, index, n)]
     if pointed:
         found.pointed, found.files = pointed, found.files | _only(draft, pointed.path)
     found.named = list(dict.fromkeys(_first_hand(draft, index, request, pointed)))
-    sure = {
-        name
-        for name, each in by_word.items()
-        if name.is_code or (name == words[0] and not each[0].symbol.parent)
-        if not all(search.is_type(f.symbol) for f in each)
-    }
-    found.is_settled = bool(found.named or pointed or sure)
-    for name, each in by_word.items():
-        # Beside a name that is sure, a word that some class has as a member is just a word.
-        is_word = name not in sure and (
-            len(each) > 3 or (found.is_settled and each[0].symbol.parent)
-        )
-        found.named += [f for f in each[:4] if f not in found.named and not is_word]
-    found.named = found.named[:12]
+    unsure = _add_named(draft, index, request, words, found)
     is_elsewhere = any(not files.is_source(p) or not p.exists() for p in named_files.values())
-    if not found.is_settled and not is_elsewhere:
-        ranked = search.ranked(draft, index, request, found.named, homes[:3])
-        floor = (
-            max(_PLAUSIBLE * (2 if found.unknown else 1), _CLOSE * ranked[0][1]) if ranked else 0
-        )
-        found.searched = [each for each, score in ranked[:_LISTED] if score >= floor]
-        if (
-            len(index.files) == 1
-            and files.is_source(index.files[0])
-            and stretches.is_small(draft, index.files[0])
-        ):
-            few = [Found(index.files[0], each) for each in draft.symbols(index.files[0])]
-            few = [each for each in few if each.symbol.kind in ("function", "method")]
-            found.searched += [f for f in few if len(few) <= _LISTED and f not in found.searched]
+    if found.is_settled:
+        found.searched = [] if pointed else matches.special_methods(index, request)[:_LISTED]
+        found.leading = found.searched if len(found.searched) == 1 else []
+    elif not is_elsewhere:
+        _add_searched(draft, index, request, unsure, found)
         if not found.files and (text := files.best_text(draft, request, scope)):
             found.files = _only(draft, text)
     if len(index.files) == 1 and not found.files:
         found.files = _only(draft, index.files[0])
     _leave_out_private(draft, found, given)
     return found
+
+
+def _add_named(
+    draft: Draft, index: Index, request: Request, words: list[Name], found: Shortlist
+) -> list[Found]:
+    """List what the words name. Returns the members that a plain word may name, or may not."""
+    by_word = {name: _narrowed(draft, lookup(index, name), request) for name in words}
+    every = [(name, f) for name, each in by_word.items() for f in each]
+    homes = {(f.path, f.symbol.name) for _, f in every if matches.is_type(f.symbol)}
+    homes |= {(f.path, f.symbol.parent) for name, f in every if len(name.parts) > 1}
+    found.unknown = [n.text for n in words if not by_word[n] and _is_unknown(draft, index, n)]
+    found.is_settled = bool(found.named or found.pointed)
+    unsure = []
+    for name in words:
+        each = _at_home(name, by_word[name], homes)
+        if not each or (not name.is_code and len(each) > 3):
+            continue
+        is_member = bool(each[0].symbol.parent)
+        if not name.is_code and is_member and (each[0].path, each[0].symbol.parent) not in homes:
+            unsure += each
+            continue
+        found.named += [f for f in each[:4] if f not in found.named][: 12 - len(found.named)]
+        is_sure = name.is_code or (name == words[0] and not is_member)
+        found.is_settled |= is_sure and not all(matches.is_type(f.symbol) for f in each)
+    return unsure
+
+
+def _add_searched(
+    draft: Draft, index: Index, request: Request, unsure: list[Found], found: Shortlist
+) -> None:
+    homes = [each for each in found.named if matches.is_type(each.symbol)]
+    ranked = matches.ranked(draft, index, request, [*found.named, *unsure], homes[:3])[:_LISTED]
+    top = ranked[0][1] if ranked else 0
+    floor = max(_SURE if found.unknown else _PLAUSIBLE, _CLOSE * top)
+    found.searched = [each for each, score in ranked if score >= floor]
+    found.leading = [each for each, score in ranked if score >= max(_SURE, _TIED * top)]
+    found.named += [each for each in unsure if each in found.leading]
+    if found.searched[:1] and found.searched[0] in found.named:
+        found.searched = [each for each in found.searched if each in found.leading[:2]]
+        found.is_settled = not ranked[0][0].symbol.parent
+    elif len(index.files) == 1 and files.is_source(path := index.files[0]):
+        symbols = draft.symbols(path) if stretches.is_small(draft, path) else []
+        few = [Found(path, each) for each in symbols if each.kind in ("function", "method")]
+        found.searched += [f for f in few if len(few) <= _LISTED and f not in found.searched]
 
 
 def _only(draft: Draft, path: Path) -> dict[str, Path]:
@@ -154,7 +197,7 @@ def _narrowed(draft: Draft, found: list[Found], request: Request) -> list[Found]
     """Of namesakes, the real definitions: no test's, stub, overload, alias or local function."""
     for is_preferred in (
         lambda f: f.symbol.role not in ("overload", "prototype") and f.symbol.kind != "impl",
-        lambda f: not search.is_aside(draft, f),
+        lambda f: not matches.is_aside(draft, f),
         lambda f: f.symbol.kind != "constant",
         lambda f: f.symbol.kind != "function" or not f.symbol.parent,
         lambda f: f.symbol.role in ("setter", "deleter") and request.holds(f.symbol.role),
@@ -165,12 +208,11 @@ def _narrowed(draft: Draft, found: list[Found], request: Request) -> list[Found]
     return found
 
 
-def _at_home(name: Name, found: list[Found], homes: list[Found]) -> list[Found]:
+def _at_home(name: Name, found: list[Found], homes: set[tuple[Path, str]]) -> list[Found]:
     """Of namesakes, the members of a class that the request names, or else those of no class."""
-    named = {(home.path, home.symbol.name) for home in homes}
-    members = [each for each in found if (each.path, each.symbol.parent) in named]
-    is_common = not name.is_code or name.text.startswith("__")
-    others = [] if homes and is_common else found
+    members = [each for each in found if (each.path, each.symbol.parent) in homes]
+    is_local = not name.is_code and all(each.symbol.kind == "function" for each in found)
+    others = [] if is_local or (homes and name.text.startswith("__")) else found
     return members or [each for each in found if not each.symbol.parent] or others
 
 
@@ -178,10 +220,10 @@ def _is_unknown(draft: Draft, index: Index, name: Name) -> bool:
     short = name.parts[-1]
     if not name.is_code or name.parts[0] in sys.stdlib_module_names or hasattr(builtins, short):
         return False
-    if len(name.parts) > 1 and any(search.is_type(f.symbol) for f in index.named(name.parts[-2])):
+    if len(name.parts) > 1 and any(matches.is_type(f.symbol) for f in index.named(name.parts[-2])):
         return True
     word = re.compile(rf"(?<!\w){re.escape(short)}(?!\w)")
-    return not any(word.search(search.source_of(draft, f)) for f in index.containing(short, 20))
+    return not any(word.search(matches.source_of(draft, f)) for f in index.containing(short, 20))
 
 
 def _first_hand(draft: Draft, index: Index, request: Request, pointed: Place | None) -> list[Found]:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from suture.guided.asking import Asker
 from suture.guided.plan import Place, Step
-from suture.guided.request import Request
 from suture.source import languages
 from suture.source.draft import Draft
 from suture.source.model import Symbol
 from suture.source.python.module import Definition, Module, Unparsable, parse_document
+from suture.source.search.request import Request
 
 
 @dataclass(frozen=True)

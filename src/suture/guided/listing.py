@@ -3,13 +3,14 @@
 import re
 from pathlib import Path
 
-from suture.guided import files, find, search
+from suture.guided import find
 from suture.guided.find import Shortlist
-from suture.guided.request import Name, Request, dotted
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.model import Symbol
 from suture.source.python import facts
+from suture.source.search import files, matches
+from suture.source.search.request import Name, Request, dotted
 
 _MEMBERS = 8
 
@@ -55,7 +56,7 @@ class Listing:
         listed = [f for f in self.found.symbols if f".{f.symbol.label}".endswith(f".{name}")]
         known = find.lookup(self.index, Name(name, is_code=True))
         real = [f for f in known if f.symbol.role not in ("overload", "prototype")]
-        return listed or [f for f in real if not search.is_aside(self.draft, f)] or real
+        return listed or [f for f in real if not matches.is_aside(self.draft, f)] or real
 
     def file(self, word: str) -> Path | None:
         paths, name = self.found.files.values(), word.lower().rpartition("/")[2]
@@ -68,7 +69,7 @@ class Listing:
 
     def _line(self, word: str, found: Found) -> str:
         symbol = found.symbol
-        if search.is_type(symbol):
+        if matches.is_type(symbol):
             members = [
                 m.symbol.short_name for m in self.members(found) if m.symbol.kind == "method"
             ]
@@ -79,7 +80,7 @@ class Listing:
         about = (
             ""
             if found in self.found.named
-            else facts.summary(search.source_of(self.draft, found), 60)
+            else facts.summary(matches.source_of(self.draft, found), 60)
         )
         homes = (each.symbol.name for each in self.found.named)
         if found not in self.found.named and not about and symbol.parent in homes:

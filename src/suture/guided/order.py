@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from suture.guided import files, search
 from suture.guided.plan import Action, Place, Step
-from suture.guided.request import Request
 from suture.source.draft import Draft
 from suture.source.index import Found
 from suture.source.python import facts
+from suture.source.search import files, matches
+from suture.source.search.request import Request
 
 _TOGETHER_LINES = 50
 _REWRITES = (Action.CHANGE, Action.GUARD, Action.REWORD)
@@ -75,7 +75,7 @@ def is_done(draft: Draft, step: Step) -> bool:
     if not now or step.action is Action.ADD:
         return bool(now)
     is_new = now.signature not in draft.original(path).text
-    return is_new and search.is_documented(draft, Found(path, now))
+    return is_new and matches.is_documented(draft, Found(path, now))
 
 
 def left_undone(before: Draft, after: Draft, group: list[Step], request: Request) -> list[Step]:

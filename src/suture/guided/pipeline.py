@@ -11,12 +11,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import answer, callers, direct, exact, files, find, order, read
+from suture.guided import answer, callers, direct, exact, find, order, read
 from suture.guided.asking import Asker, Doubtful
 from suture.guided.job import Job, python_module
 from suture.guided.listing import Listing
 from suture.guided.plan import Action, Place, Plan, Step
-from suture.guided.request import MAX_CHARACTERS, Request
 from suture.guided.write import Declined, written
 from suture.guided.writers import rewrite
 from suture.models.base import Model
@@ -25,6 +24,8 @@ from suture.source.index import Index
 from suture.source.model import Change, Gate, Symbol
 from suture.source.project import Project
 from suture.source.python import arguments
+from suture.source.search import files
+from suture.source.search.request import MAX_CHARACTERS, Request
 
 RECENT_SECONDS = 3600
 """A request can follow up on the project's last change for this long."""

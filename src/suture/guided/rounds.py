@@ -10,12 +10,12 @@ from suture.guided.asking import Asker, Rejected
 from suture.guided.pipeline import Proposal, propose
 from suture.guided.plan import Place
 from suture.guided.trial import behaviour, fixing
-from suture.guided.trial.commands import is_test_file
 from suture.guided.trial.edit_tests import EditTests, FailedTest, lesson
 from suture.guided.trial.suite import Suite
 from suture.guided.write import Declined
 from suture.source.model import Change, Gate, GateRefused
 from suture.source.project import Project
+from suture.source.search.files import is_test_file
 
 TEST_ROUNDS = 3
 _LABEL = 300

@@ -10,10 +10,9 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from suture.guided.asking import Rejected
-from suture.source.layout import indent_of
+from suture.source.layout import STRING, indent_of
 
 FOLD = "..."
-STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, direct, files, stretches
+from suture.guided import check, direct
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action
@@ -17,6 +17,7 @@ from suture.source.draft import Draft
 from suture.source.index import Index
 from suture.source.model import Change, Gate, GateRefused
 from suture.source.python import supply
+from suture.source.search import files, stretches
 
 ATTEMPTS = 3
 RETRY_TOKENS = 500

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from suture.errors import Refused
-from suture.guided import files, find, pipeline
+from suture.guided import find, pipeline
 from suture.guided.asking import Asker, Progress
 from suture.guided.pipeline import Proposal
 from suture.guided.plan import Action, Place, Step
@@ -17,6 +17,7 @@ from suture.models.base import Model
 from suture.source import languages, names
 from suture.source.model import FileChange, Symbol
 from suture.source.root import Root
+from suture.source.search import files
 
 MAX_DIAGNOSTIC = 600
 
@@ -76,7 +77,7 @@ class Work:
             return self._known(Step(Action.DOCUMENT, whole), f"Document {symbol.name}.")
         if command is Command.ANNOTATE:
             return self._known(Step(Action.ANNOTATE, whole), f"Add type hints to {symbol.name}.")
-        tests = files.tests_for(self._project.draft(), whole)
+        tests = files.tests_for(self._project.draft(), whole.path, whole.symbol)
         action = Action.ADD if tests in self._buffers or tests.exists() else Action.CREATE
         step = Step(action, Place(tests), detail="test")
         return self._known(step, f"Write a test for `{symbol.name}`.")

@@ -7,6 +7,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
+STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+"""A string literal on one line, in most languages."""
+
 
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t\f"))].rpartition("\f")[2]

@@ -1,6 +1,7 @@
 import pytest
 
-from suture.guided.trial.commands import find_test_command, is_test_file
+from suture.guided.trial.commands import find_test_command
+from suture.source.search.files import is_test_file
 
 CASE = "import unittest\nclass T(unittest.TestCase): pass\n"
 NPM = '{"scripts": {"test": "jest"}}'

@@ -11,9 +11,9 @@ from suture.agent.workspace import Workspace
 from suture.errors import Refused
 from suture.guided.asking import Asker
 from suture.guided.trial import fixing, runners
-from suture.guided.trial.commands import is_test_file
 from suture.guided.trial.suite import Suite
 from suture.models.base import Model
+from suture.source.search.files import is_test_file
 
 _TRIES = "Each candidate is written, tested and taken back. You then see the one that passes."
 

@@ -10,7 +10,7 @@ from suture.agent.verdict import Tested
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
 from suture.guided.trial import processes, runners
-from suture.guided.trial.commands import is_test_file
+from suture.source.search.files import is_test_file
 
 
 def shell_tool(space: Workspace) -> Tool:

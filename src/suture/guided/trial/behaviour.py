@@ -7,12 +7,13 @@ from pathlib import Path
 
 from suture.errors import SutureError
 from suture.guided.asking import Asker, Rejected, fenced
-from suture.guided.trial import calls, commands, examples
+from suture.guided.trial import calls, examples
 from suture.guided.trial.calls import Outcome, Results
 from suture.guided.trial.examples import Example
 from suture.source.draft import Draft, decode
 from suture.source.model import Change, Symbol
 from suture.source.project import Project
+from suture.source.search.files import is_test_file
 
 _MOST_SYMBOLS = 3
 _MOST_CALLS = 12
@@ -49,7 +50,7 @@ def check(
     lines: list[str] = []
     for path in new:
         name = project.paths.show(path)
-        if not calls.can_call(path) or commands.is_test_file(name):
+        if not calls.can_call(path) or is_test_file(name):
             continue
         asker.progress.stage(f"Running {name}")
         touched = list(_touched(draft, path))[:_MOST_SYMBOLS]

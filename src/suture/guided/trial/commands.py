@@ -11,11 +11,6 @@ from pathlib import Path
 
 from suture.source.root import Root
 
-_TEST_FILE = re.compile(
-    r"(^|/)(tests?|__tests__|spec)/|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
-    r"|[._-](test|spec)s?\.\w+$|(?-i:[a-z0-9]Tests?\.java$)",
-    re.IGNORECASE,
-)
 _PYTHON_TEST = re.compile(r"(test_.*|.*_test|tests?)\.py")
 _NODE_TEST = re.compile(r"(test-.*|.*[._-]test|test)\.[cm]?js")
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"}
@@ -26,11 +21,6 @@ _MANIFESTS = {
     "gradlew": f".{os.sep}gradlew test",
 }
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini")
-
-
-def is_test_file(path: str) -> bool:
-    """`path` counts from the project's root, with forward slashes."""
-    return _TEST_FILE.search(path) is not None
 
 
 def find_test_command(folder: Path) -> str | None:

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from suture.errors import Refused, SutureError
 from suture.guided.asking import Asker
-from suture.guided.trial import commands, output, trying
+from suture.guided.trial import output, trying
 from suture.guided.trial.case import Case
 from suture.guided.trial.search import Found, Search, Technique
 from suture.guided.trial.suite import Run, Suite
 from suture.guided.trial.suspects import Suspect
 from suture.source.model import Change
 from suture.source.project import Project
+from suture.source.search.files import is_test_file
 
 BUDGET = 240.0
 _HOW = {
@@ -66,9 +67,7 @@ def fix(
         before = suite.first_run()
     if before.ok:
         return Fix(Change((), ""), (f"`{suite.command}` passes, so there is nothing to fix.",))
-    tests = [
-        it for it in paths if commands.is_test_file(project.paths.show(it) + "/" * it.is_dir())
-    ]
+    tests = [it for it in paths if is_test_file(project.paths.show(it) + "/" * it.is_dir())]
     within = [path for path in paths if path not in tests]
     pointed = pointed_at(before, suite, request, tests)
     if tests and not pointed and all(".py" in it for it in before.failed or [""]):

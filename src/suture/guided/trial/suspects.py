@@ -8,12 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from suture.errors import SutureError
-from suture.guided.trial import commands, output, processes
+from suture.guided.trial import output, processes
 from suture.guided.trial.coverage import Weights
 from suture.guided.trial.suite import Suite
 from suture.source import languages, names, private
 from suture.source.draft import Draft
 from suture.source.model import Symbol
+from suture.source.search.files import is_test_file
 
 MOST = 6
 _CALLABLE = ("function", "method")
@@ -73,7 +74,7 @@ class Scene:
         return self.draft.document(path).text[symbol.start : symbol.end]
 
     def is_test(self, path: Path, symbol: Symbol | None) -> bool:
-        if commands.is_test_file(self.draft.root.show(path)):
+        if is_test_file(self.draft.root.show(path)):
             return True
         if symbol is None:
             return path in self._scripts

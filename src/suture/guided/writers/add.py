@@ -5,7 +5,7 @@ import re
 from contextlib import closing, suppress
 from itertools import islice
 
-from suture.guided import context, files, find, replies, search, stretches
+from suture.guided import context, find, replies
 from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
@@ -15,6 +15,7 @@ from suture.source.index import Index, split_words
 from suture.source.layout import indent_of
 from suture.source.model import Op, Symbol
 from suture.source.python import supply
+from suture.source.search import files, matches, stretches
 
 _RECEIVERS = {"classmethod": "cls", "staticmethod": ""}
 _NEXT = ("\ndef ", "\n\n#", "\nprint(")
@@ -157,7 +158,7 @@ def _tested(job: Job) -> list[str]:
     """The code that the request names, from anywhere in the project."""
     with closing(Index(job.draft.root, [], job.asker.progress.stage)) as index:
         found = [f for name in job.request.names[:60] for f in find.lookup(index, name)[:2]]
-    found = [f for f in found if not search.is_aside(job.draft, f)]
+    found = [f for f in found if not matches.is_aside(job.draft, f)]
     found = files.public(job.draft, sorted(found, key=lambda f: -len(f.symbol.short_name)))
     places = [
         *(p for p in job.related if not files.is_test(job.draft, p.path)),

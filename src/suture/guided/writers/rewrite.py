@@ -8,17 +8,18 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from suture.guided import context, files, replies, search, stretches
+from suture.guided import context, replies
 from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import MOST_LINES, Excerpt
 from suture.guided.job import Job
 from suture.guided.plan import Action, Step
-from suture.guided.request import Request
 from suture.guided.writers import add, text
 from suture.source import layout
 from suture.source.model import Gate, Op, Symbol
 from suture.source.python import docstrings, supply
 from suture.source.python.module import has_docstring, last_line
+from suture.source.search import files, matches, stretches
+from suture.source.search.request import Request
 
 WHOLE_UP_TO = (24, 45, MOST_LINES)
 """Lines of code that are shown without folding, by attempt."""
@@ -45,7 +46,7 @@ def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
     about += "".join(f" `{line.strip()}`" for line in pointed[:20] if line.strip())
     # Folding depends on the request, and would waste what was read before that was known.
     tier = max(job.number, job.is_selected)
-    budget = MOST_LINES if search.is_type(symbol) else WHOLE_UP_TO[tier]
+    budget = MOST_LINES if matches.is_type(symbol) else WHOLE_UP_TO[tier]
     return Excerpt(
         source,
         job.language,
@@ -128,7 +129,7 @@ def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[St
         members = [s for s in job.draft.symbols(job.path) if s.parent == symbol.name]
         left_out = {s.name for s in members} - {s.name for s in written}
         is_same_header = bool(same) and same[0].signature == symbol.signature
-        if search.is_type(symbol) and left_out and is_same_header and code[0] == part.text[0]:
+        if matches.is_type(symbol) and left_out and is_same_header and code[0] == part.text[0]:
             if _take(job, {s: _excerpt(job, s) for s in members}, reply, added):
                 continue
         if code:
@@ -161,7 +162,7 @@ def _add_new(
             if step
             else symbol.parent or (first.parent if first and is_method else "")
         )
-        if symbol.parent and not (symbol.parent in now and search.is_type(now[symbol.parent])):
+        if symbol.parent and not (symbol.parent in now and matches.is_type(now[symbol.parent])):
             continue
         if ".".join(filter(None, [home, symbol.short_name])) in now or (home and home not in now):
             continue

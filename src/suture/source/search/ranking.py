@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from fnmatch import fnmatchcase
 
-from suture.guided.request import Request
-from suture.guided.view import STRING
 from suture.source.index import Found, split_words
+from suture.source.layout import STRING
 from suture.source.python import facts
+from suture.source.search.request import Request
 
 # What a word is worth in each part of a symbol.
 _NAME, _SUMMARY, _CODE, _PROSE, _OWNER = 1.0, 0.7, 0.5, 0.45, 0.4

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 
-from suture.guided import ranking
-from suture.guided.request import Request
 from suture.source.layout import indent_of
+from suture.source.search import ranking
+from suture.source.search.request import Request
 
 _CONTINUES = re.compile(r"\s*(?:[)\]}]|(?:else|elif|except|finally|catch)\b)")
 _SMALL_BLOCK = 10

@@ -1,21 +1,20 @@
-"""Places that are runs of lines: imports, top-level statements, a selection, part of a text."""
+"""Runs of lines that are no symbol: imports, top-level statements, and part of a text."""
 
 import re
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from suture.errors import Refused, SutureError
-from suture.guided import files, ranking
-from suture.guided.plan import Place
-from suture.guided.request import Request
-from suture.source import names
 from suture.source.draft import Draft
 from suture.source.model import Symbol
+from suture.source.search import files, ranking
+from suture.source.search.request import Request
+
+Lines = tuple[int, int]
+"""The first and last, counted from 1."""
 
 SMALL_FILE = 60
 """A file with no more lines of code than this can be rewritten whole."""
-MOST_LINES = 200
 _WINDOW = 24
 IMPORT = re.compile(
     r"(?m)^(?:import \([^)]*\)|from \S+ import \([^)]*\)|(?:import|use) [^\n;{]*\{[^}]*\}.*"
@@ -23,47 +22,25 @@ IMPORT = re.compile(
 )
 
 
-def at(draft: Draft, path: Path, first: int, last: int) -> Place:
-    """The place that a selection means: the symbol that holds it, or else its own lines."""
-    path = draft.root.resolve(path)
-    lines = draft.text(path).removesuffix("\n").split("\n")
-    if not 1 <= first <= min(last, len(lines)):
-        raise SutureError(
-            f"{draft.root.show(path)} has lines 1 to {len(lines)}. Name some of those."
-        )
-    filled = [n for n in range(first, min(last, len(lines)) + 1) if lines[n - 1].strip()]
-    first, last = (filled[0], filled[-1]) if filled else (first, first)
-    symbols = draft.symbols(path) if files.is_source(path) else []
-    if inner := names.innermost((s for s in symbols if s.end_line >= last), first):
-        is_whole = (first, last) == (inner.start_line, inner.end_line)
-        return Place(path, inner.label, None if is_whole else (first, last))
-    for symbol in symbols:  # half a definition can't be rewritten
-        if symbol.start_line <= last and first <= symbol.end_line:
-            first, last = min(first, symbol.start_line), max(last, symbol.end_line)
-    if last - first >= MOST_LINES:
-        raise Refused(f"That is more than {MOST_LINES} lines. Select fewer.")
-    return Place(path, lines=(first, last))
-
-
 def is_small(draft: Draft, path: Path) -> bool:
     text = draft.text(path)
-    filled = len(re.findall(r"(?m)^[ \t]*\S", text)) if len(text) < 6000 else MOST_LINES
+    filled = len(re.findall(r"(?m)^[ \t]*\S", text)) if len(text) < 6000 else len(text)
     return filled <= (SMALL_FILE if files.is_source(path) else _WINDOW)
 
 
-def imports(draft: Draft, path: Path) -> Place:
-    """The first run of import statements, or else the file's first line of code."""
+def imports(draft: Draft, path: Path) -> Lines | None:
+    """The first run of import statements, if there is one."""
     text, start, end = draft.text(path), -1, 0
     for found in IMPORT.finditer(text):
         if start >= 0 and re.search(r"(?m)^\s*[^\s#/]", text[end : found.start()]):
             break
         start, end = found.start() if start < 0 else start, found.end()
     if start < 0:
-        return Place(path)
-    return Place(path, lines=(text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1))
+        return None
+    return text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1
 
 
-def top_level(text: str, symbols: Sequence[Symbol]) -> list[tuple[int, int]]:
+def top_level(text: str, symbols: Sequence[Symbol]) -> list[Lines]:
     """The runs of a source file's lines that are in no definition, and hold a statement."""
     text = IMPORT.sub(lambda found: "\n" * found[0].count("\n"), text)
     text = re.sub(
@@ -85,10 +62,8 @@ def top_level(text: str, symbols: Sequence[Symbol]) -> list[tuple[int, int]]:
     return runs
 
 
-def best(draft: Draft, path: Path, request: Request) -> Place | None:
+def best(draft: Draft, path: Path, request: Request) -> Lines | None:
     """The lines of a file that a request is most likely about, leaving its definitions aside."""
-    if is_small(draft, path):
-        return Place(path)
     lines = draft.text(path).removesuffix("\n").split("\n")
     is_source = files.is_source(path)
     runs = top_level(draft.text(path), draft.symbols(path)) if is_source else [(1, len(lines))]
@@ -101,7 +76,7 @@ def best(draft: Draft, path: Path, request: Request) -> Place | None:
     number = numbers[near.index(max(near))]
     first, last = next(run for run in runs if run[0] <= number <= run[1])
     if is_source and last - first < SMALL_FILE:
-        return Place(path, lines=(first, last))
+        return first, last
     low, high = max(first, number - _WINDOW // 3), min(last, number + _WINDOW // 2)
     opens = [n for n in range(first, last + 1) if n == first or _opens(lines, n, is_source)]
     if is_source:  # half a statement can't be rewritten
@@ -110,7 +85,7 @@ def best(draft: Draft, path: Path, request: Request) -> Place | None:
     opens = [n for n in opens if low <= n <= high]
     start = next((n for n in opens if n <= number), low)
     end = next((n - 1 for n in reversed(opens) if n > number and high < last), high)
-    return Place(path, lines=(start, end))
+    return start, end
 
 
 def _opens(lines: list[str], number: int, is_source: bool) -> bool:

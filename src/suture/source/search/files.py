@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import ranking
-from suture.guided.plan import Place
-from suture.guided.request import Request
-from suture.guided.trial.commands import is_test_file
 from suture.source import languages, private
 from suture.source.draft import Draft
 from suture.source.index import Found
+from suture.source.search import ranking
+from suture.source.search.request import Request
 
 _TEXT_SUFFIXES = {".md", ".rst", ".txt", ".toml", ".yml", ".yaml", ".json", ".ini", ".cfg", ".xml"}
 _TEXT_SUFFIXES |= {".sh", ".html", ".css", ".sql", ".rb", ".php", ".cpp", ".cs", ".kt", ".lua"}
 _SEARCHED_FILES, _SEARCHED_BYTES = 300, 100_000
+_TEST_FILE = re.compile(
+    r"(^|/)(tests?|__tests__|spec)/|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
+    r"|[._-](test|spec)s?\.\w+$|(?-i:[a-z0-9]Tests?\.java$)",
+    re.IGNORECASE,
+)
 _TEST_NAMES = {
     ".py": "test_{stem}.py",
     ".go": "{stem}_test.go",
@@ -31,6 +34,11 @@ def is_source(path: Path) -> bool:
 
 def exists(draft: Draft, path: Path) -> bool:
     return path in draft.edited or path in draft.root.unsaved or path.exists()
+
+
+def is_test_file(path: str) -> bool:
+    """`path` counts from the project's root, with forward slashes."""
+    return _TEST_FILE.search(path) is not None
 
 
 def is_test(draft: Draft, path: Path) -> bool:
@@ -137,9 +145,8 @@ def best_text(draft: Draft, request: Request, scope: Sequence[Path]) -> Path | N
     return path if share > 1 else None
 
 
-def tests_for(draft: Draft, place: Place) -> Path:
-    """The file where a test of a place belongs. It may not exist yet."""
-    path = place.path
+def tests_for(draft: Draft, path: Path, symbol: str) -> Path:
+    """The file where a test of a file's symbol belongs. It may not exist yet."""
     stem = path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
     name = _TEST_NAMES.get(path.suffix, f"{{stem}}.test{path.suffix}").format(stem=stem)
     if is_test(draft, path) or path.suffix == ".go":
@@ -150,7 +157,7 @@ def tests_for(draft: Draft, place: Place) -> Path:
         if is_test(draft, each) and each.stem not in ("__init__", "conftest")
     ]
     own = (each for each in tests if stem.lower() in re.split(r"[._-]|test", each.stem.lower()))
-    users = (each for each, _ in draft.search(path, place.symbol.partition(".")[0] or stem))
+    users = (each for each, _ in draft.search(path, symbol.partition(".")[0] or stem))
     if existing := next(own, None) or next((each for each in users if each in tests), None):
         return existing
     if tests or path.suffix == ".rs":

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from suture.guided import ranking
-from suture.guided.request import Request
-from suture.guided.trial.commands import is_test_file
 from suture.source import languages
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.model import Symbol
 from suture.source.python import facts
+from suture.source.search import ranking
+from suture.source.search.files import is_test_file
+from suture.source.search.request import Request
 
 _CLUE = 0.33
 """What one clue is worth, where accounting for every word of the request is worth about 1."""
@@ -49,7 +49,7 @@ def ranked(
 
     `likely` symbols share their name with a word of the request. `homes` are classes that it names.
     """
-    special = [each for name in _special_methods(request) for each in index.named(name)[:20]]
+    special = special_methods(index, request)
     hits = _useful(draft, index.search([request.text], 80))[:40]
     members = [
         Found(home.path, symbol)
@@ -65,9 +65,14 @@ def ranked(
     sources = {each: source_of(draft, each) for each in pool}
     scores, phrases = ranking.coverage(request, sources), ranking.phrases(request, sources)
     numbers = {number for number in request.numbers if len(number) > 1}
+    callers = set()  # of something that the request names, and that nothing else here calls
+    for word in (name.text for name in request.names if len(name.text) > 3):
+        holders = [f for f, text in sources.items() if f".{word}(" in text]
+        callers |= set(holders if len(holders) == 1 else ())
     for each in scores:
         clues = max(copied[each], phrases[each]) + (each in special) + (each in members)
         clues += each in likely and not each.symbol.parent
+        clues += each in callers
         scores[each] += _CLUE * clues + (0.2 / (hits.index(each) + 2) if each in hits else 0)
         if each.symbol.kind == "constant":
             value = each.symbol.signature.partition("=")[2]
@@ -77,12 +82,13 @@ def ranked(
     return sorted(scores.items(), key=lambda pair: -pair[1])
 
 
-def _special_methods(request: Request) -> list[str]:
+def special_methods(index: Index, request: Request) -> list[Found]:
     """The methods that Python calls for the syntax in a request: `len(x)`, `a < b`."""
     called = re.findall(r"(?<![\w.])([a-z]+)\(", request.text)
     marks = re.findall(r"(?<=[)\]]) (\S\S?) (?=\w)|`(?:\w+ )?(\W\W?)(?: \w+)?`", request.text)
     operators = (_OPERATORS.get("".join(mark).strip()) for mark in marks)
-    return [f"__{name}__" for name in dict.fromkeys([*called, *operators]) if name]
+    names = filter(None, dict.fromkeys([*called, *operators]))
+    return [each for name in names for each in index.named(f"__{name}__")[:20]]
 
 
 def _holders(draft: Draft, index: Index, literal: str) -> dict[Found, float]:
