@@ -58,8 +58,16 @@ def test_an_exact_command_needs_no_model(project, command, expected):
         ("remove add from Reader", ["delete Shelf.add"], "Reader has nothing named add"),
         ("remove add from Reader", ["delete Reader.add"], "Reader has nothing named add"),
         ("remove add from Reader", ["delete Reader", "change"], "isn't certain"),
-        ("rename shorten to avoid confusion", ["rename shorten to avoid"], "what the new name"),
-        ("give shorten a better name", ["rename shorten to cut_title"], "what the new name"),
+        (
+            "rename shorten to avoid confusion",
+            ["rename shorten to avoid", "rename"],
+            "what the new name",
+        ),
+        (
+            "give shorten a better name",
+            ["rename shorten to cut_title", "rename"],
+            "what the new name",
+        ),
         (
             "late_fees should round",
             ["edit late_fees"],

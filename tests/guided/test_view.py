@@ -73,3 +73,8 @@ def test_what_is_a_comment_in_one_language_is_code_in_another():
 
 def test_an_escape_in_a_string_does_not_hide_a_change():
     assert View([r"s = 'a\' # b'"], ()).merge(r"s = 'a\' # c'") == r"s = 'a\' # c'"
+
+
+def test_a_fold_that_the_model_makes_itself_keeps_the_lines_that_it_stands_for():
+    reply = "def f(self):\n    a = 1\n    b = 2\n    ...\n    return a\n    ..."
+    assert view({5}).merge(reply).split("\n")[3:] == LINES[3:]

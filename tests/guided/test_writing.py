@@ -428,3 +428,11 @@ GO = "package h\n\nfunc Half(n int) int {\n\treturn n / 2\n}\n\nfunc Other() {}\
 def test_other_languages_take_the_same_path(tmp_path, files, plan, replies, expected):
     (after,) = edited(tmp_path, files, f"please {plan}()", plan, *replies).values()
     assert expected in after
+
+
+def test_a_callee_that_the_model_rewrites_unseen_is_shown_to_it(tmp_path):
+    files = {"m.py": "def unit():\n    return 1\n\n\ndef total(n):\n    return n * unit()\n"}
+    blind = "def total(n):\n    return n * unit()\ndef unit():\n    return 9"
+    seeing = "def unit():\n    return 2\ndef total(n):\n    return n * unit()"
+    after = edited(tmp_path, files, "total() counts double", "edit total", blind, seeing)
+    assert after["m.py"] == files["m.py"].replace("1", "2")

@@ -5,7 +5,7 @@ from suture.guided.asking import Asker
 from suture.guided.find import place_of
 from suture.guided.listing import Listing
 from suture.guided.plan import Action, Place
-from suture.source.index import Found
+from suture.source.index import Found, split_words
 from suture.source.search import matches
 from suture.source.search.request import Name
 
@@ -69,6 +69,9 @@ class Certainty:
         known = self._found
         if self._request.holds(found.symbol.short_name) or found in self._agreed:
             return self._of_namesakes(found)
+        words = " ".join(split_words(found.symbol.short_name))
+        if " " in words and f" {words} " in f" {' '.join(split_words(self._request.text))} ":
+            return None  # "the LRU cache"
         if found in known.named or (found in known.recent and not known.named):
             return None
         homes = {(each.path, each.symbol.name) for each in known.named}

@@ -51,7 +51,7 @@ class Excerpt:
         if len(shown) > MOST_LINES:
             raise Refused(
                 f"That is {len(every)} lines of code, and the request doesn't say which part to "
-                "change. Quote a line of it, or give the lines with --at."
+                "change. Quote a line of it, or select the lines (--at)."
             )
         marker = "" if with_comments else "#" if language == "Python" else "//"
         self._view = View(

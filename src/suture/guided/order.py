@@ -79,14 +79,21 @@ def is_done(draft: Draft, step: Step) -> bool:
 
 
 def left_undone(before: Draft, after: Draft, group: list[Step], request: Request) -> list[Step]:
-    """The steps of a group that its reply passed over. Each is then asked for alone."""
+    """The steps of a group that its reply passed over, which are then asked for again.
+
+    A function that the new code calls, and that the reply left alone, was named only to be used.
+    """
     if len(group) == 1:
         return []
     path = group[0].place.path
     names = {symbol.short_name for symbol in after.symbols(path)}
+    known = {symbol.name for symbol in before.symbols(path)}
+    added = [symbol for symbol in after.symbols(path) if symbol.name not in known]
+    new_code = "\n".join(after.show(path, symbol.label) for symbol in added)
     return [
         step
         for step in group
+        if step.action is Action.ADD or f"{step.place.short_name}(" not in new_code
         if (step.action is Action.ADD and step.name not in names and request.holds(step.name))
         or (step.action in _REWRITES and step.place.symbol and _is_same(before, after, step.place))
     ]

@@ -16,7 +16,7 @@ from suture.guided.resolving import UNCLEAR, Impossible, Resolver
 
 
 def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> Plan:
-    """`earlier` is the request that this one follows up, and `hint` the user's word on a rejected edit."""
+    """`earlier` is the request that this one follows up; `hint` corrects a rejected edit."""
     request = listing.request
     if line := exact.step_line(request.text):
         try:

@@ -29,7 +29,7 @@ _ON_A_PLACE = {
 }
 _MEMBERS = ("method", "property", "classmethod", "staticmethod")
 _SMALL_CLASS = 60
-UNCLEAR = "Say which code is meant and what it should do, or give the place with --at."
+UNCLEAR = "Say which code is meant and what it should do, or select its lines (--at)."
 
 
 class Impossible(Exception):
@@ -63,6 +63,13 @@ class Resolver:
             raise Refused(
                 f"That takes more than {MAX_STEPS} edits. Ask for some of them at a time."
             )
+        first = self._steps[0]
+        if (
+            len(self._steps) > 1
+            and first.action is Action.ADD
+            and self._is_one_place(first.place.path)
+        ):
+            self._steps.insert(0, Step(Action.CHANGE, Place(first.place.path)))
         return Plan(
             tuple(self._steps),
             related=tuple(map(place_of, self._found.named)),
@@ -121,8 +128,9 @@ class Resolver:
             return [Step(action, place_of(found))]
         symbol, is_change = found.symbol, action in (Action.CHANGE, Action.GUARD)
         if is_change and self._is_alone_and_small(found.path):
-            others = {s.name for s in self._draft.symbols(found.path) if not s.parent}
-            is_only = action is Action.CHANGE and others == {symbol.name}
+            is_only = (
+                action is Action.CHANGE and not symbol.parent and self._is_one_place(found.path)
+            )
             if is_only or not self._sure.is_named(found):  # seeing it all beats a guess
                 return [Step(Action.CHANGE, Place(found.path))]
         if is_change and matches.is_type(symbol) and symbol.kind != "function":
@@ -231,7 +239,7 @@ class Resolver:
         if same := [s for s in self._draft.symbols(place.path) if s.name == step.subject]:
             if self._steps:
                 return []  # the earlier steps only use it
-            if not self._is_alone_and_small(place.path) or len(self._draft.symbols(place.path)) > 1:
+            if not self._is_one_place(place.path):
                 self._sure.ask(f"{step.subject} already exists.", "Change it?")
             return self._on_symbol(Action.CHANGE, Found(place.path, same[0]))
         beside = [f for f in anchors if (f.path, f.symbol.parent) == (place.path, place.symbol)]
@@ -348,9 +356,9 @@ class Resolver:
             if self._is_exact or len(taken := parameters(target.symbol)) != 1:
                 raise Refused(f"{target.symbol.name} has nothing named {part}.")
             (part,) = taken
-        self._sure.of_new_name(new)
         if not self._sure.of_removal(Action.RENAME, target, part):
             return self._on_symbol(Action.CHANGE, target)
+        self._sure.of_new_name(new)
         return [Step(Action.RENAME, place_of(target), new, part)]
 
     def _move(self, words: list[str]) -> list[Step]:
@@ -399,6 +407,12 @@ class Resolver:
         name = self._draft.root.show(likely[0])
         self._sure.ask("It isn't clear which file is meant; give its path.", f"Use {name}?")
         return likely[0]
+
+    def _is_one_place(self, path: Path) -> bool:
+        """Whether a file is all there is, and no more than one small definition."""
+        if not self._is_alone_and_small(path) or not files.is_source(path):
+            return False
+        return sum(not symbol.parent for symbol in self._draft.symbols(path)) == 1
 
     def _is_alone_and_small(self, path: Path) -> bool:
         return self._listing.index.files == [path] and stretches.is_small(self._draft, path)

@@ -89,10 +89,14 @@ class View:
             [_key(line, self._comment) for line in new],
         )
         out: list[str] = []
+        has_folds = any(row.folded for row in self._rows)
         for tag, a1, a2, b1, b2 in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
             if tag == "equal":
                 for row, line in zip(self._rows[a1:a2], new[b1:b2], strict=True):
                     out += self._copied(row, line)
+            elif has_folds and {line.strip() for line in new[b1:b2]} == {FOLD}:
+                # Shown folds, a model makes its own of the lines that it leaves alone.
+                out += [line for row in self._rows[a1:a2] for line in (*row.above, *row.lines)]
             elif b2 - b1 > a2 - a1:  # what is added keeps the blank lines that came with it
                 first = numbers[b1 - 1] + 1 if b1 and a1 == a2 else numbers[b1]
                 out += self._changed(self._rows[a1:a2], written[first : numbers[b2 - 1] + 1])

@@ -167,7 +167,7 @@ def _declined(what: str, fault: Refused, diff: str) -> Declined:
         cause = f"gate: {fault.problems[0].gate or 'syntax'}"
     elif isinstance(fault, Doubtful):
         why, cause = str(fault), "doubt"
-    advice = "Say more exactly what should change, or point at the lines with --at."
+    advice = "Say more exactly what should change, or select the lines (--at)."
     return Declined(
         f"The model wrote no sound edit ({what}), so nothing was changed. {why}\n{advice}",
         cause,

@@ -26,4 +26,6 @@ def write(job: Job) -> None:
     new = parse_fragment(f"{header.rstrip().removesuffix(':')}: pass").statements[0]
     if not isinstance(new, Function):
         raise Rejected(f"Write the first line of {node.name}, with type hints.")
+    if not set(facts.parameters(new)) <= set(facts.parameters(node)):
+        return rewrite.write(job)  # the request is for more than types
     return job.draft.write(job.path, annotated(module, node, new, place.scope))
