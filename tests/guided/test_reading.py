@@ -183,3 +183,8 @@ def test_a_further_step_is_dropped_if_the_second_reading_keeps_its_symbol(projec
 def test_a_word_beside_a_sure_name_or_in_a_quoted_phrase_is_not_listed(project):
     steps(project, 'late_fee should add 1 and print "first day"', "edit late_fee")
     assert shown().startswith("function late_fee(days, rate)\nRequest")
+
+
+def test_a_position_on_a_line_of_its_own_belongs_to_the_new_definition(project):
+    plan = "add function last; add after first"
+    assert steps(project, "add last() after first()", plan) == "add last after first"

@@ -108,6 +108,7 @@ def test_steps_in_one_file_are_written_together_with_the_constructor(ask):
     after = ask(
         "Shelf.add skips after lock()", "add method Shelf.lock; edit Shelf.add", "change", reply
     )
+    assert after.count("class Shelf") == after.count("def lock") == 1
     assert "self.locked = False\n\n    def add" in after and "    def lock(self):\n" in after
     assert 'shelf."""\n        if not self.locked:\n' in after and "a reader" not in last_question(
         ask
@@ -436,3 +437,12 @@ def test_a_callee_that_the_model_rewrites_unseen_is_shown_to_it(tmp_path):
     seeing = "def unit():\n    return 2\ndef total(n):\n    return n * unit()"
     after = edited(tmp_path, files, "total() counts double", "edit total", blind, seeing)
     assert after["m.py"] == files["m.py"].replace("1", "2")
+
+
+def test_a_new_function_is_never_written_inside_the_one_that_uses_it(ask):
+    inside = "def first(items):\n    def end(x):\n        return x[-1]\n    return end(items)"
+    beside = "def end(x):\n    return x[-1]\ndef first(items):\n    return end(items)"
+    after = ask(
+        "first() uses a new end(x)", "add function end; edit first", "change", inside, beside
+    )
+    assert "\ndef end(x):\n    return x[-1]\n\n\ndef first(items):\n    return end(items)" in after

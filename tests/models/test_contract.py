@@ -139,7 +139,8 @@ def test_run_calls_a_tool_natively(request, backend, tmp_path, monkeypatch):
         asked = ["run", "Use the read tool on notes.txt. What is the password?", *flags(where)]
         turns = f"--max-turns={2 if backend in STAND_INS else 1}"
         done = CliRunner().invoke(build_app(), [*asked, "--tools=read", "--calls=native", turns])
-    assert "* read notes.txt" in done.output and "swordfish" in done.output, done.output
+    called = next((line for line in done.output.split("\n") if line.startswith("* read ")), "")
+    assert "notes.txt" in called.split() and "swordfish" in done.output, done.output
     if backend in STAND_INS:  # which repeat what the tool told them
         assert (done.exit_code, "swordfish" in done.stdout) == (0, True)
         assert "PONDERED" not in done.stdout

@@ -4,11 +4,12 @@ The engine's gates keep a file sound. These catch sound code that can't be what 
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from suture.guided.asking import Doubtful, Unchanged
+from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import python_module
+from suture.guided.plan import Action, Step
 from suture.source.draft import Draft
 from suture.source.python import facts, mistakes, stale_docs
 from suture.source.python.facts import defaults, parameters, variables
@@ -21,12 +22,16 @@ IsGiven = Callable[[str], bool]
 """Whether the request holds an identifier."""
 
 
-def judge(before: Draft, after: Draft, path: Path, is_given: IsGiven, is_wary: bool) -> list[str]:
+def judge(
+    before: Draft, after: Draft, steps: Sequence[Step], is_given: IsGiven, is_wary: bool
+) -> list[str]:
     """Raises for the first fault, and otherwise returns notes for the user.
 
     `is_wary` also objects to what is seldom meant but may be, such as a lost parameter.
     """
+    path, added = steps[0].place.path, {s.name for s in steps if s.action is Action.ADD}
     _lost_definitions(before, after, path, is_given)
+    _misplaced(before, after, path, added)
     old_module, module = python_module(before, path), python_module(after, path)
     if not old_module or not module:
         return []
@@ -75,6 +80,17 @@ def _lost_definitions(before: Draft, after: Draft, path: Path, is_given: IsGiven
     ]
     if lost and not (len(lost) == 1 and any(map(is_given, kept - names))):
         raise Doubtful(f"The edit removes {', '.join(lost)}.")
+
+
+def _misplaced(before: Draft, after: Draft, path: Path, added: set[str]) -> None:
+    """A planned definition inside a function, or a definition inside its own namesake."""
+    known, now = {s.name for s in before.symbols(path)}, after.symbols(path)
+    functions = {symbol.name for symbol in now if symbol.kind in ("function", "method")}
+    for each in (symbol for symbol in now if symbol.name not in known):
+        is_local = each.short_name in added and each.parent in functions and each.kind == "function"
+        is_copy = each.kind == "class" and each.short_name in each.parent.split(".")
+        if is_local or is_copy:
+            raise Rejected(f"Write {each.short_name} beside {each.parent}, not inside it.")
 
 
 def _shadowed(module: Module, old: Function, new: Function, is_given: IsGiven) -> Iterator[str]:

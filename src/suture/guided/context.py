@@ -18,7 +18,6 @@ from suture.source.search import matches, ranking
 
 _SHORT, _EXAMPLE = 5, 12
 """Lines of a method that is shown unasked, and of one that the request names."""
-_SPELLED = {"__str__": "str(self)", "__len__": "len(self)", "__iter__": "iter(self)"}
 
 
 def purpose(job: Job, symbol: Symbol, most: int) -> str:
@@ -96,28 +95,30 @@ def _class(job: Job, module: Module, node: ast.ClassDef) -> list[str]:
     def likeness(method: Function) -> int:
         about = ranking.stems(facts.summary(module.source(method)))
         shared = 3 * len(wanted & ranking.stems(method.name)) + len(wanted & about)
-        return 9 * (method.name in related) + (method.name in _SPELLED) + shared
+        return 9 * (method.name in related) + (method.name in facts.SPELLED) + shared
 
     ranked = sorted((m for m in methods if m.name != "__init__"), key=lambda m: -likeness(m))
     ranked = [m for m in ranked if m.name in related or not re.match("_[a-z]", m.name)]
     texts = (
         text
         for method in ranked
-        if method.name in related or method.name not in _SPELLED
+        if method.name in related or method.name not in facts.SPELLED
         if (text := facts.bare(module, method)).count("\n")
         < (_EXAMPLE if method.name in related else _SHORT)
     )
-    shown = [module.source(each) for each in node.body if isinstance(each, ast.AnnAssign)][:10]
+    fields = (module.source(each) for each in node.body if isinstance(each, ast.AnnAssign))
+    shown = [each for each in fields if len(each) < 80 and "ClassVar" not in each][:10]
     shown += [facts.constructor(m) for m in methods if m.name == "__init__"][:1]
     body = textwrap.indent("\n".join([*shown, *islice(texts, 2 + job.number)]), "    ")
-    usable = ", ".join(dict.fromkeys(filter(None, map(_use_of, ranked[:8]))))
+    special = [method for method in methods if method.name in facts.SPELLED]
+    usable = ", ".join(dict.fromkeys(filter(None, map(_use_of, [*special, *ranked[:6]]))))
     code = fenced("python", f"{job.symbol.signature}:\n{body or '    ...'}")
     return [code, f"You can use: {usable}" if usable else ""]
 
 
 def _use_of(method: Function) -> str:
     if method.name.startswith("__"):
-        return _SPELLED.get(method.name, "")
+        return facts.SPELLED.get(method.name, "")
     if any(re.search("property|setter", ast.unparse(each)) for each in method.decorator_list):
         return f"self.{method.name}"
     required = [name for name in parameters(method)[1:] if name not in facts.defaults(method)]

@@ -121,6 +121,9 @@ def _add_named(
         if not each or (not name.is_code and len(each) > 3):
             continue
         is_member = bool(each[0].symbol.parent)
+        is_variable = each[0].symbol.kind == "constant" and name.text.islower()
+        if not name.is_code and is_variable and name != words[0]:
+            continue
         if not name.is_code and is_member and (each[0].path, each[0].symbol.parent) not in homes:
             unsure += each
             continue
@@ -138,6 +141,7 @@ def _add_searched(
     top = ranked[0][1] if ranked else 0
     floor = max(_SURE if found.unknown else _PLAUSIBLE, _CLOSE * top)
     found.searched = [each for each, score in ranked if score >= floor]
+    del found.searched[1 if found.unknown else _LISTED :]  # something new is likely meant
     found.leading = [each for each, score in ranked if score >= max(_SURE, _TIED * top)]
     found.named += [each for each in unsure if each in found.leading]
     if found.searched[:1] and found.searched[0] in found.named:

@@ -154,7 +154,9 @@ class Resolver:
         place = Place(path)
         if not stretches.is_small(self._draft, path):
             if not (lines := stretches.best(self._draft, path, self._request)):
-                raise Impossible
+                if len(leading := [f for f in self._found.leading if f.path == path]) != 1:
+                    raise Impossible
+                return self._on_symbol(action, leading[0])
             place = Place(path, lines=lines)
         return [
             Step(
@@ -222,10 +224,18 @@ class Resolver:
         parent, _, name = dotted(word).rpartition(".")
         if kind == "import":
             return [] if self._steps else self._import(words)  # code supplies what a step needs
+        last = self._steps[-1] if self._steps else None
+        if last and last.action is Action.ADD and kind in ("after", "before"):
+            return self._add([self._steps.pop().detail, last.subject, kind, word])
         if kind == "test":
             return self._test([word])
         if kind not in (*_MEMBERS, "function", "class", "constant") or not name.isidentifier():
+            if last:
+                raise Impossible
             return self._on(Action.CHANGE, words[-1])  # a parameter, say, of the last thing named
+        return self._define(kind, parent, name, where)
+
+    def _define(self, kind: str, parent: str, name: str, where: list[str]) -> list[Step]:
         anchors = self._listing.symbols(where[1]) if len(where) == 2 else []
         if len(where) == 2 and not anchors and self._is_missing(where[1]):
             anchors = [self._sure.nearest(where[1])]

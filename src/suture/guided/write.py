@@ -105,7 +105,7 @@ def _attempt(
     job.draft.fork(allow=[Gate.USES]).check(quick=True)
     if files.is_source(job.path):
         is_wary = not job.number and bool(step.place.symbol) and not job.is_free
-        notes = check.judge(before, job.draft, job.path, job.request.holds, is_wary)
+        notes = check.judge(before, job.draft, job.steps, job.request.holds, is_wary)
     if veto:
         veto(job.draft)
     if is_last:

@@ -167,7 +167,11 @@ def _add_new(
     for symbol, code in reversed(written.items()) if not added else written.items():
         now = {each.name: each for each in job.draft.symbols(job.path)}
         step = next((each for each in added if each.name == symbol.short_name), None)
-        is_method = first and first.kind == "method" and re.search(r"\((?:self|cls)\b", code)
+        if symbol.name in now:
+            continue
+        is_method = (
+            first and first.kind == "method" and re.search(r"\((?:self|cls)\b", symbol.signature)
+        )
         home = (
             step.place.symbol
             if step

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from suture.source.python.module import Definition, Function, Module, has_docstring
 
+SPELLED = {"__str__": "str(self)", "__len__": "len(self)", "__iter__": "iter(self)"}
+"""How a method uses what these special methods of its class offer."""
 _DOCSTRING = re.compile(r""":\s*(?:#.*\n\s*)*[rRuU]?("{3}|'{3})((?s:.*?))\1""")
 
 

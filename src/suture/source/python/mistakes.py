@@ -133,8 +133,14 @@ def _invented(module: Module, new: Definition, old: ast.stmt | None) -> Iterator
             if name == new.symbol.short_name and new.symbol.role == "getter":
                 yield f"The property {name} reads itself, which never ends."
             if not _may_have(module, new, name):
-                known = ", ".join(f"self.{a}" for a in facts.attributes(module, new.owner)[:12])
-                yield f"self.{name} does not exist." + (f" There are: {known}." if known else "")
+                yield f"self.{name} does not exist.{_offered(module, new.owner)}"
+
+
+def _offered(module: Module, owner: ast.ClassDef) -> str:
+    members = (getattr(it, "name", "") for each in facts.lineage(module, owner) for it in each.body)
+    special = [facts.SPELLED[name] for name in members if name in facts.SPELLED]
+    held = [f"self.{name}" for name in facts.attributes(module, owner) if not name.isupper()]
+    return f" There are: {', '.join([*special, *held[:10]])}." if special or held else ""
 
 
 def _may_have(module: Module, new: Definition, name: str) -> bool:
