@@ -11,8 +11,9 @@ from suture.errors import Refused
 from suture.guided import exact
 from suture.guided.asking import Asker, Rejected
 from suture.guided.listing import Listing
+from suture.guided.placing import Impossible
 from suture.guided.plan import Plan
-from suture.guided.resolving import UNCLEAR, Impossible, Resolver
+from suture.guided.resolving import UNCLEAR, Resolver
 
 
 def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> Plan:
