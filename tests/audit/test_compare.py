@@ -3,6 +3,7 @@ import pytest
 from support.agent_logs import Claude, audit, pick, save
 
 from suture.audit import intervals
+from suture.confidence import student
 from suture.errors import SutureError
 
 DAY = 86_400
@@ -58,7 +59,7 @@ def test_no_failures_in_twenty_gives_wilsons_interval():
 
 @pytest.mark.parametrize(("degrees", "value"), [(1, 12.706), (5, 2.571), (10, 2.228), (60, 2.0)])
 def test_students_t_matches_the_tables(degrees, value):
-    assert intervals.student(degrees) == pytest.approx(value, abs=0.005)
+    assert student(degrees) == pytest.approx(value, abs=0.005)
 
 
 def test_the_interval_of_a_change_covers_the_truth_when_conversations_differ():

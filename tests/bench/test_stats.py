@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suture.bench.stats import Rate, wilson
+from suture.bench.stats import Rate
+from suture.confidence import wilson
 
 
 def test_known_intervals_are_reproduced():

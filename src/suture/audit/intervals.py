@@ -7,21 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_Z = 1.959964
-_FEW_DEGREES = (12.706, 4.303, 3.182, 2.776)
+from suture.confidence import Z_95, student, wilson
 
 
 @dataclass(frozen=True)
 class Estimate:
     value: float
     interval: tuple[float, float] | None
-
-
-def student(degrees: int) -> float:
-    """The 97.5th percentile of Student's t, by its expansion around the normal's."""
-    if degrees <= len(_FEW_DEGREES):
-        return _FEW_DEGREES[degrees - 1]
-    return _Z + 2.3723 / degrees + 2.8225 / degrees**2 + 2.5558 / degrees**3
 
 
 def ratio(
@@ -40,17 +32,10 @@ def ratio(
     margin = student(clusters - 1) * math.sqrt(spread) / total
     if trials:
         # Wilson's interval at the effective sample size, so that no failures isn't certainty.
-        size = min(total, value * (1 - value) * (_Z / margin) ** 2) if margin > 1e-12 else total
-        return Estimate(value, _wilson(value, size))
+        size = min(total, value * (1 - value) * (Z_95 / margin) ** 2) if margin > 1e-12 else total
+        return Estimate(value, wilson(value * size, size))
     low, high = value - margin, value + margin
     return Estimate(value, (max(low, 0), min(high, 1)) if share else (low, high))
-
-
-def _wilson(share: float, size: float) -> tuple[float, float]:
-    centre = share + _Z**2 / (2 * size)
-    margin = _Z * math.sqrt(share * (1 - share) / size + (_Z / (2 * size)) ** 2)
-    scale = 1 + _Z**2 / size
-    return max((centre - margin) / scale, 0), min((centre + margin) / scale, 1)
 
 
 def difference(before: Estimate, after: Estimate) -> Estimate:

@@ -1,24 +1,11 @@
 """Rates with their uncertainty."""
 
-import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Self
 
-Z_95 = 1.96
-
-
-def wilson(successes: float, n: int, z: float = Z_95) -> tuple[float, float]:
-    """The Wilson score interval of a proportion. With no trials it is all of 0 to 1."""
-    if not 0 <= successes <= n:
-        raise ValueError(f"{successes} successes in {n} trials is impossible")
-    if n == 0:
-        return 0.0, 1.0
-    centre = (successes + z * z / 2) / (n + z * z)
-    half = z * math.sqrt(successes * (n - successes) / n + z * z / 4) / (n + z * z)
-    # Rounding would otherwise leave an end a hair inside the observed 0% or 100%.
-    return (0.0 if successes == 0 else centre - half, 1.0 if successes == n else centre + half)
+from suture.confidence import wilson
 
 
 @dataclass(frozen=True)

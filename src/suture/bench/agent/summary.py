@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from suture.bench.agent.runner import DEFAULT
 from suture.bench.results import Record
-from suture.bench.stats import Z_95, Rate
+from suture.bench.stats import Rate
+from suture.confidence import Z_95, student
 
 Trial = Mapping[str, Record]
 """One task, once, by the extension's mode."""
-_T_95 = (12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18, 2.16, 2.14, 2.13)
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,7 @@ def mean_difference(differences: Sequence[float]) -> Difference:
     mean, n = statistics.fmean(differences), len(differences)
     if n < 2:
         return Difference(mean, -math.inf, math.inf)
-    t = _T_95[n - 2] if n - 1 <= len(_T_95) else Z_95 + 2.5 / (n - 1)
-    half = t * statistics.stdev(differences) / math.sqrt(n)
+    half = student(n - 1) * statistics.stdev(differences) / math.sqrt(n)
     return Difference(mean, mean - half, mean + half)
 
 
