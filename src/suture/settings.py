@@ -101,6 +101,11 @@ def transcript_days() -> int | None:
     return days
 
 
+def runs_edits() -> bool:
+    """Whether the user agrees that `suture edit` may call the code that it changes."""
+    return bool(_read(user_file()).get("run"))
+
+
 def remember_model(name: str) -> None:
     """Add `model` to the user's file, which has none, and keep the rest as it is."""
     path = user_file().resolve()
@@ -178,6 +183,7 @@ def _validate(values: dict[str, Any], path: Path | None) -> dict[str, Any]:
         timeout: float | None = Field(None, gt=0, le=86_400)
         threads: int | None = Field(None, ge=1, le=512)
         thinking: bool = False
+        run: bool = False
         transcript_days: int | None = Field(None, ge=1)
         agent: dict[str, Any] = {}
 

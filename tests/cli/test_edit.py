@@ -12,6 +12,8 @@ import pytest
 from support.projects import command, make, suture
 from support.servers import as_json, ollama_says, serving
 
+from suture import settings
+
 BEFORE = "def halve(n):\n    return n / 2\n"
 AFTER = "def halve(n):\n    return n // 2\n"
 GOOD, BAD = AFTER, AFTER.replace("2", "3")
@@ -170,3 +172,26 @@ def test_a_declined_request_shows_the_best_attempt(file, model):
 def test_show_finds_a_name_anywhere_in_the_project(file):
     assert suture(file.parent, "show", "halve").stdout == BEFORE
     assert "Nearest: halve" in suture(file.parent, "show", "halves").stderr
+
+
+@pytest.mark.parametrize(
+    ("setting", "flags", "runs"),
+    [
+        ("", [], False),
+        ("", ["--run"], True),
+        ("run = true", [], True),
+        ("run = true", ["--no-run"], False),
+    ],
+)
+def test_code_is_run_only_with_the_users_consent(file, model, setting, flags, runs):
+    settings.user_file().parent.mkdir(parents=True)
+    settings.user_file().write_text(setting)
+    with model(GOOD, "(7)"):
+        done = suture(file.parent, *EDIT, "--yes", *flags)
+    assert ("halve(7): 3.5 -> 3" in done.stderr, file.read_text()) == (runs, AFTER)
+
+
+def test_a_project_cannot_consent_to_running_its_code(file):
+    (file.parent / "suture.toml").write_text("run = true")
+    done = suture(file.parent, *EDIT, "--yes")
+    assert done.returncode == 2 and "a project can't set `run`" in done.stderr

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from suture import settings
 from suture.cli import model_choice, review, terminal
 from suture.cli.shared import offering_overrides, open_project
 from suture.cli.status import Status
@@ -32,7 +33,7 @@ class Options:
     dry_run: bool
     test: str | None
     test_timeout: float
-    run: bool
+    run: bool | None
     allow: list[Gate]
     as_json: bool
     model: str | None
@@ -141,7 +142,7 @@ class EditRun(rounds.Reviewer):
             options.allow,
             self._tests,
             options.dry_run,
-            options.run,
+            settings.runs_edits() if options.run is None else options.run,
         )
 
     def _report(self) -> None:

@@ -31,8 +31,9 @@ def edit(
         float, typer.Option(metavar="SECONDS", min=0.1, help="How long the test may take.")
     ] = 600,
     run_code: Annotated[
-        bool, typer.Option("--run", help="Call the changed code, and send a crash back.")
-    ] = False,
+        bool | None,
+        typer.Option("--run/--no-run", help="Call the changed code, and send a crash back."),
+    ] = None,
     allow: AllowOption = None,
     as_json: JsonOption = False,
     model: ModelOption = None,
