@@ -80,6 +80,8 @@ def parse_settings(text, defaults):
 EDITS = [
     (INVOICE, "shipping should be free when the subtotal is over 100"),
     (SETTINGS, "make the keys lower case"),
+    (INVOICE, "the bulk price should start at 20 items"),
+    (SETTINGS, "a line that starts with a semicolon is a comment too"),
 ]
 BETWEEN = "def double(x):\n    return x + x\n"
 

@@ -250,15 +250,21 @@ def test_the_prompts_are_the_same_whatever_the_size_of_the_file(tmp_path):
     assert prompts[0] == prompts[1]
 
 
-def test_what_is_read_ahead_starts_the_question(ask, project):
+def test_what_is_read_ahead_starts_both_questions(ask, project):
+    ahead = {}
+
     class Reading:
         def read_ahead(self, prompt, when_idle=False):
-            self.text = prompt.messages[-1].content or self.text
+            ahead[prompt.purpose] = prompt.messages[-1].content
 
     at, model = find.at(project.draft(), project.root / "library.py", 34, 34), Reading()
     read_ahead(project, Asker(model), Step(Action.CHANGE, at))
     ask("take the end", "edit first", LAST, at=at)
-    assert last_question(ask).startswith(model.text) and "items[0]" in model.text
+    assert [it.messages[-1].content.startswith(ahead[it.purpose]) for it in ask.model.prompts] == [
+        True,
+        True,
+    ]
+    assert "items[0]" in ahead["change"] and "Selected: first" in ahead["read"]
     assert "The part that is meant: return items[0]" in last_question(ask)
 
 

@@ -5,8 +5,8 @@ request -> find -> read -> plan -> write -> check -> proposal
 
 import re
 import time
-from collections.abc import Collection, Sequence
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -89,12 +89,14 @@ def carry_out(
 
 
 def read_ahead(project: Project, asker: Asker, step: Step) -> None:
-    """Have the model read a symbol's code, while the request for it is still being typed."""
-    if step.action is Action.CHANGE and step.place.symbol:
-        with suppress(Refused):
-            job = Job(project.draft(), (step,), Request(""), asker, is_selected=True)
+    """Have the model read both questions about a place, while the request is still being typed."""
+    draft, unsaid = project.draft(), Request("")
+    with suppress(Refused):
+        if step.action is Action.CHANGE and step.place.symbol:
+            job = Job(draft, (step,), unsaid, asker, is_selected=True)
             asker.read_ahead("change", rewrite.opening(job))
-    asker.read_ahead("read", "")  # the first question, whose examples may not be cached yet
+        with _listed(project, draft, asker, unsaid, (), step.place) as listing:
+            asker.read_ahead("read", listing.question(""))
 
 
 def planned(
@@ -107,6 +109,25 @@ def planned(
     hint: str = "",
 ) -> Plan:
     request = _checked(text)
+    with _listed(project, draft, asker, request, paths, at) as listing:
+        earlier, found = _followed_up(project, asker, request), listing.found
+        if earlier and not found.is_settled:
+            diff = project.history.last_diff()
+            found.recent = files.public(draft, find.touched(draft, listing.index, diff))
+            listing = Listing(draft, listing.index, request, found)
+        plan = read.read(listing, asker, earlier, hint)
+    return replace(plan, follows_up=bool(earlier))
+
+
+@contextmanager
+def _listed(
+    project: Project,
+    draft: Draft,
+    asker: Asker,
+    request: Request,
+    paths: Sequence[Path | str],
+    at: Place | None,
+) -> Iterator[Listing]:
     scope = [draft.root.resolve(path) for path in paths] or ([at.path] if at else [])
     for path in scope:
         if not path.is_dir():
@@ -114,13 +135,9 @@ def planned(
     named = files.named(draft, request, scope)
     searched = files.to_search(draft, request, scope, list(named.values()))
     with closing(Index(project.paths, searched, asker.progress.stage)) as index:
-        found = find.shortlist(draft, index, request, scope, named, at)
-        earlier = _followed_up(project, asker, request)
-        if earlier and not found.is_settled:
-            diff = project.history.last_diff()
-            found.recent = files.public(draft, find.touched(draft, index, diff))
-        plan = read.read(Listing(draft, index, request, found), asker, earlier, hint)
-    return replace(plan, follows_up=bool(earlier))
+        yield Listing(
+            draft, index, request, find.shortlist(draft, index, request, scope, named, at)
+        )
 
 
 def _followed_up(project: Project, asker: Asker, request: Request) -> str:
