@@ -1,8 +1,11 @@
 import os
 import signal
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from suture.models.embedded.process import shared_place
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -25,3 +28,15 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SUTURE_HOME", str(folder / "suture"))
     monkeypatch.setenv("SUTURE_CHECKERS", "0")  # compilers are slow; their own tests turn them on
     return folder
+
+
+@pytest.fixture
+def saved_prompts(home, tmp_path_factory):
+    """Share the examples that the default model has read, which take over a minute on two cores."""
+    usual = tmp_path_factory.getbasetemp() / "prompts"
+    (kept := Path(os.environ.get("SUTURE_TEST_PROMPTS") or usual)).mkdir(exist_ok=True)
+    place = shared_place()
+    place.folder.mkdir()
+    place.states.symlink_to(kept, target_is_directory=True)
+    yield
+    place.stop()

@@ -12,17 +12,13 @@ pytestmark = pytest.mark.real_model
 EXAMPLE = Path(__file__).parents[2] / "examples" / "shop.py"
 
 
-def check_the_readme_edit(folder, model):
-    shutil.copy(EXAMPLE, folder)
+def test_the_embedded_model_makes_a_real_edit(tmp_path, saved_prompts):
+    model = gguf("smollm3")
+    shutil.copy(EXAMPLE, tmp_path)
     request = "split_bill should raise ValueError when people is less than 1"
-    done = suture(folder, "edit", request, "shop.py", "--yes", "--model", model, timeout=600)
+    done = suture(tmp_path, "edit", request, "shop.py", "--yes", "--model", model, timeout=600)
     assert done.returncode == 0, done.stderr
-    split_bill = runpy.run_path(str(folder / "shop.py"))["split_bill"]
+    split_bill = runpy.run_path(str(tmp_path / "shop.py"))["split_bill"]
     assert split_bill(10, 1) == 10
     with pytest.raises(ValueError):
         split_bill(10, 0)
-
-
-def test_the_embedded_model_makes_a_real_edit(tmp_path, monkeypatch):
-    monkeypatch.setenv("SUTURE_WARM", "0")
-    check_the_readme_edit(tmp_path, gguf("smollm3"))

@@ -112,8 +112,7 @@ def test_a_prompt_reads_ahead_typing_is_kept_and_any_linters_diagnostic_is_fixed
 
 
 @pytest.mark.real_model
-def test_the_default_model_edits_an_unsaved_buffer(root, monkeypatch):
-    monkeypatch.setenv("SUTURE_WARM", "0")
+def test_the_default_model_edits_an_unsaved_buffer(root, saved_prompts):
     shop = Path(shutil.copy(REPOSITORY / "examples/shop.py", root))
     model = os.environ.get("SUTURE_TEST_GGUF") or str(gguf("smollm3"))
     with neovim(shop, [sys.executable, "-m", "suture", "lsp", "--model", model]) as nvim:
