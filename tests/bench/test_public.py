@@ -10,7 +10,7 @@ from support.servers import as_json, ollama_says
 from suture import folders
 from suture.bench import config, report, runner
 from suture.bench.conditions import guided_run
-from suture.bench.report import real, verdict_chart
+from suture.bench.report import notes, real, verdict_chart
 from suture.bench.results import Runs
 from suture.errors import SutureError
 
@@ -98,6 +98,19 @@ def test_the_chart_compares_on_shared_tasks_and_keeps_timeouts_in_the_bar():
     bars = [(round(bar.get_center()[1]), bar.get_width()) for bar in figure.axes[0].patches]
     assert (name, bars) == ("verdicts_set_m.png", [(0, 50), (0, 50), (1, 100)])
     assert [text.get_text() for text in figure.axes[0].texts] == ["1", "1", "2"]
+
+
+@pytest.mark.parametrize(("other", "shades"), [("Fast", 1), ("Slow", 2), (None, 2)])
+def test_times_from_different_processors_are_told_apart(other, shades):
+    records = [
+        judged("guided", "a", "right", processor="Fast"),
+        judged("aider", "a", "right", processor=other),
+    ]
+    ((_, figure),) = verdict_chart.figures(records)
+    assert len({bar.get_facecolor() for bar in figure.axes[1].patches}) == shades
+    keys = [text.get_text() for text in figure.legends[0].texts]
+    assert ("on Fast" in keys) == ("| Fast |" in "\n".join(notes.sections(records, [])))
+    assert ("on Fast" in keys) == (shades == 2)
 
 
 def test_two_models_on_one_request_are_never_pooled():

@@ -17,6 +17,7 @@ from support.servers import Answer, as_json, ollama_says
 from suture.bench import plan, runner
 from suture.bench.results import Runs
 from suture.errors import SutureError
+from suture.models import hardware
 from suture.models.base import ModelError
 from suture.models.wire import Unreachable
 
@@ -52,10 +53,11 @@ def test_a_record_holds_the_published_fields_and_ours():
         "ops_total": 0,
         "stop_reason": "done",
         "model_digest": "d1gest",
+        "processor": hardware.processor(),
         "num_ctx": 16384,
         "num_ctx_requested": 131072,
     }
-    assert {key: record[key] for key in expected} == expected
+    assert {key: record[key] for key in expected} == expected and record["processor"]
     assert {request.body["options"]["num_ctx"] for request in fake.requests[-2:]} == {16384}
     assert str(Path.cwd()) not in RUNS.transcript("m", "T4-100-control-r1").read_text()
 

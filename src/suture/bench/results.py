@@ -75,6 +75,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     cache_warm: bool | None = None
     edit_format: str | None = None
     model_digest: str | None = None
+    processor: str | None = None
     version: str
     detail: str | None = None
     transcript: str | None = None

@@ -15,6 +15,7 @@ from suture.bench.config import Config
 from suture.bench.plan import Scenario
 from suture.bench.results import Record, Runs, StopReason
 from suture.errors import SutureError
+from suture.models import hardware
 from suture.models.base import ModelError, Overflow, Timeout
 from suture.models.wire import Unreachable
 from suture.transcripts.records import AnyRecord, ModelCall, Outcome, User
@@ -129,6 +130,7 @@ class Station:
             cache_warm=warm,
             edit_format=config.aider_edit_format if scenario.condition == "aider" else None,
             model_digest=facts.digest if facts else None,
+            processor=hardware.processor(),
             version=__version__,
             detail=_detail(ending, config),
         )

@@ -17,11 +17,19 @@ STRONGER = (
 """The least memory in GiB, a little under what such a machine is sold with; a model; its size."""
 
 
-def accelerators() -> list[str]:
+def _devices(kind: str) -> list[str]:
     import xllamacpp as llama
 
     devices = llama.get_device_info()
-    return [str(it["description"]) for it in devices if it["type"].name.endswith("GPU")]
+    return [str(it["description"]) for it in devices if it["type"].name.endswith(kind)]
+
+
+def accelerators() -> list[str]:
+    return _devices("GPU")
+
+
+def processor() -> str:
+    return ", ".join(_devices("CPU"))
 
 
 def gpu_advice(cards: Path = Path("/sys/class/drm")) -> str | None:

@@ -20,6 +20,7 @@ from suture.bench.results import Key, Record, Runs
 from suture.bench.resume import Records, resume, unfinished
 from suture.bench.suite import packages
 from suture.errors import SutureError
+from suture.models import hardware
 from suture.models.names import parse
 from suture.transcripts import records
 from suture.version import __version__
@@ -131,6 +132,7 @@ def _attempt(plan: Plan, job: Job) -> Record:
         extension=plan.extension,
         fired=sum(it.extension == plan.extension for it in decisions),
         timeout_s=plan.timeout,
+        processor=hardware.processor(),
         version=__version__,
     )
 

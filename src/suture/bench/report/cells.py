@@ -63,6 +63,12 @@ class Cell:
     def models(self) -> list[str]:
         return list(dict.fromkeys(record.model for record in self.records))
 
+    @property
+    def processors(self) -> str:
+        """What the runs were timed on."""
+        names = {record.processor or "an unrecorded processor" for record in self.records}
+        return " and ".join(sorted(names))
+
     def by_model(self) -> list[tuple[str, "Cell"]]:
         """Each model, then all together if there are several."""
         each = [(model, self.where(model=model)) for model in self.models]

@@ -67,3 +67,14 @@ def _settings(cell: Cell) -> Iterator[str]:
         )
     yield "## Settings"
     yield table(["Model", "Digest", "Windows", "Temperature", "Time limits (s)", "suture"], rows)
+    if len({record.processor for record in cell.records}) > 1:
+        yield "The runs were timed on different processors. Compare only times from the same one."
+        yield table(
+            ["Model", "Setup", "Timed on"],
+            (
+                [escaped(text) for text in (model, setup.setup, setup.processors)]
+                for model in cell.models
+                for name in cell.where(model=model).conditions
+                for setup in [cell.where(model=model, condition=name)]
+            ),
+        )
