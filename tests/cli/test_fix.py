@@ -38,6 +38,20 @@ def test_the_tests_are_found_and_the_fix_is_recorded_and_can_be_undone(file):
     assert suture(file.parent, "undo").returncode == 0 and file.read_text() == BEFORE
 
 
+def test_a_written_fix_is_recorded_as_accepted_though_no_one_reads_the_output(file, home):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    test = f"{shlex.quote(sys.executable)} -m unittest"
+    with subprocess.Popen(command("fix", "--test", test), cwd=file.parent, **pipes) as process:
+        shown = b""
+        while b"Apply?" not in shown and (more := process.stderr.read1()):
+            shown += more
+        process.stderr.close()
+        process.stdin.write(b"y\n")
+    [transcript] = home.glob("suture/state/transcripts/*.jsonl")
+    outcome = json.loads(transcript.read_text().splitlines()[-1])
+    assert (outcome["status"], file.read_text()) == ("accepted", AFTER)
+
+
 def test_nothing_is_run_without_consent(file):
     (file.parent / "test_a.py").write_text("open('ran', 'w')  # TestCase")
     done = suture(file.parent, "fix", stdin="n\n")

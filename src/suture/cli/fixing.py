@@ -80,6 +80,8 @@ class FixRun:
         finally:
             self._status.clear()
             model.close()
+        if self._files:
+            terminal.note(f"Wrote {', '.join(self._files)}. `suture undo` takes it back.")
 
     def account(self) -> dict[str, object]:
         """The fields of `--json`, whether or not the run succeeded."""
@@ -132,7 +134,6 @@ class FixRun:
         project.commit(found.change, " ".join(f"fix {self._request or suite.command}".split())[:80])
         self._files = [project.paths.show(file.path) for file in found.change.files]
         self._ending = "accepted"
-        terminal.note(f"Wrote {', '.join(self._files)}. `suture undo` takes it back.")
 
     def _agreed(self, project: Project) -> Suite:
         options = self._options
