@@ -24,7 +24,7 @@ import msgspec
 from suture.bench import task_files
 from suture.bench.agent import tasks as seeded_tasks
 from suture.bench.suite import packages
-from suture.guided.trial.commands import quote
+from suture.fix.commands import quote
 
 Result = tuple[str, str, str, float]
 """The task, the verdict, the technique and the seconds."""

@@ -2,7 +2,7 @@ import pytest
 from support.chat import BOX, FILES, PYTHON, TEST_BOX, call, ran
 
 from suture.agent.approvals import Approvals
-from suture.guided.trial import runners
+from suture.fix import runners
 
 HIT = call("edit", path="box.py", old="+", new="*")
 WRONG = call("edit", path="box.py", old="+", new="-")

@@ -4,7 +4,8 @@ import pytest
 from support.projects import make
 
 from suture.errors import Refused
-from suture.guided import find, rounds
+from suture.fix import rounds
+from suture.guided import find
 from suture.guided.asking import Asker
 from suture.guided.pipeline import propose, read_ahead
 from suture.guided.plan import Action, Step

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from support.projects import command, make
 
 from suture.errors import Refused
+from suture.refactor.rename import rename
 from suture.source import atomic, rollback
 from suture.source.history import NotRolledBack
 from suture.source.model import Op
 from suture.source.project import Project
-from suture.source.refactor.rename import rename
 
 FILES = {"a.py": "def area(w):\n    return w\n", "u.py": "from a import area\nprint(area(1))\n"}
 RENAMED = {name: text.replace("area", "size") for name, text in FILES.items()}

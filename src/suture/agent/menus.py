@@ -8,8 +8,8 @@ from pathlib import Path
 from suture.agent.constrained import ANSWER, Menu
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
+from suture.fix.fixing import is_repair
 from suture.guided.asking import Asker, Rejected
-from suture.guided.trial.fixing import is_repair
 from suture.models.base import Model, ModelError
 from suture.source.search.files import is_test_file
 

@@ -16,7 +16,7 @@ from suture.agent.tools import conversation
 from suture.agent.verdict import Verdict
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
-from suture.guided.trial.remembered import usual_command
+from suture.fix.remembered import usual_command
 from suture.rules import tokens
 from suture.source.writes import Writes
 from suture.transcripts import records

@@ -13,7 +13,8 @@ from pathlib import Path
 from suture.bench import task_files
 from suture.bench.task_files import Task
 from suture.errors import Refused
-from suture.guided import replies, rounds
+from suture.fix import rounds
+from suture.guided import replies
 from suture.guided.asking import Asker
 from suture.models.base import Prompt, Reply
 from suture.source.project import Project

@@ -12,7 +12,7 @@ import msgspec
 
 from suture import folders
 from suture.errors import SutureError
-from suture.guided.trial import processes
+from suture.running import processes
 
 SECONDS = 30
 MEMORY = 2**30

@@ -12,12 +12,13 @@ from suture.cli import model_choice, review, terminal
 from suture.cli.shared import offering_overrides, open_project
 from suture.cli.status import Status
 from suture.errors import Refused, SutureError
-from suture.guided import find, rounds
+from suture.fix import rounds
+from suture.fix.edit_tests import FailedTest
+from suture.fix.fixing import NotFixed
+from suture.fix.suite import Suite
+from suture.guided import find
 from suture.guided.asking import Asker
 from suture.guided.pipeline import Proposal
-from suture.guided.trial.edit_tests import FailedTest
-from suture.guided.trial.fixing import NotFixed
-from suture.guided.trial.suite import Suite
 from suture.guided.write import Declined
 from suture.source.model import Change, Gate
 from suture.transcripts import records

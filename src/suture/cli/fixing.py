@@ -10,10 +10,10 @@ from suture.cli import model_choice, review, terminal
 from suture.cli.shared import open_project
 from suture.cli.status import Status
 from suture.errors import Refused, SutureError
+from suture.fix import fixing, remembered
+from suture.fix.search import Technique
+from suture.fix.suite import Suite
 from suture.guided.asking import Asker
-from suture.guided.trial import fixing, remembered
-from suture.guided.trial.search import Technique
-from suture.guided.trial.suite import Suite
 from suture.source.model import Change
 from suture.source.project import Project
 from suture.transcripts import records

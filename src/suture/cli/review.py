@@ -11,10 +11,10 @@ from pathlib import Path
 from suture.cli import terminal
 from suture.cli.status import Status
 from suture.errors import Refused, SutureError
-from suture.guided.rounds import Retry
-from suture.guided.trial import remembered
-from suture.guided.trial.edit_tests import CannotRun, EditTests, FailedTest
-from suture.guided.trial.suite import Suite
+from suture.fix import remembered
+from suture.fix.edit_tests import CannotRun, EditTests, FailedTest
+from suture.fix.rounds import Retry
+from suture.fix.suite import Suite
 from suture.source.draft import decode
 from suture.source.model import Change, Gate
 from suture.source.project import Project

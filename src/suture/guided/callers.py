@@ -9,11 +9,11 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.guided.job import python_module
 from suture.guided.plan import MAX_STEPS, Place
+from suture.refactor.signatures import SignatureChange
 from suture.source import names, private
 from suture.source.draft import Draft
 from suture.source.model import Use
 from suture.source.python.module import Function
-from suture.source.refactor.signatures import SignatureChange
 
 _LISTED = 5
 

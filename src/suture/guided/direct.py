@@ -20,12 +20,12 @@ def carry_out(draft: Draft, step: Step) -> None:
     elif step.action is Action.IMPORT:
         draft.edit(path, Op.ADD_IMPORT, code=step.name)
     elif step.action is Action.RENAME:
-        from suture.source.refactor.rename import rename  # slow to import, and seldom needed
+        from suture.refactor.rename import rename  # slow to import, and seldom needed
 
         name = draft.symbol(path, label).name
         rename(draft, path, ".".join(filter(None, [name, step.detail])), step.name)
     elif step.action is Action.MOVE:
-        from suture.source.refactor.move import move
+        from suture.refactor.move import move
 
         to = None if step.destination == path else step.destination
         after, before = (None, step.beside) if step.before else (step.beside or None, None)

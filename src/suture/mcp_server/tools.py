@@ -175,7 +175,7 @@ class Tools:
 
     def rename(self, path: FilePath, name: Name, new_name: str) -> schemas.Written:
         """Rename a symbol or a parameter (function.parameter), with its uses in the project."""
-        from suture.source.refactor.rename import rename
+        from suture.refactor.rename import rename
 
         def change(project: Project, draft: Draft) -> None:
             rename(draft, self._checkouts.file(project, path), name, new_name)
@@ -189,7 +189,7 @@ class Tools:
 
         Imports across the project follow it.
         """
-        from suture.source.refactor.move import move
+        from suture.refactor.move import move
 
         def change(project: Project, draft: Draft) -> None:
             if not (to or after or before):

@@ -9,9 +9,9 @@ from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.tools.change import committed
 from suture.agent.workspace import Workspace
 from suture.errors import Refused
+from suture.fix import fixing, runners
+from suture.fix.suite import Suite
 from suture.guided.asking import Asker
-from suture.guided.trial import fixing, runners
-from suture.guided.trial.suite import Suite
 from suture.models.base import Model
 from suture.source.search.files import is_test_file
 

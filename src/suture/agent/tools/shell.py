@@ -9,7 +9,8 @@ from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.verdict import Tested
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
-from suture.guided.trial import processes, runners
+from suture.fix import runners
+from suture.running import processes
 from suture.source.search.files import is_test_file
 
 

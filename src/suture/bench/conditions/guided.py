@@ -6,7 +6,7 @@ from pathlib import Path
 
 from suture.bench.attempt import Attempt, Finish
 from suture.errors import Refused
-from suture.guided import rounds
+from suture.fix import rounds
 from suture.guided.asking import Asker
 from suture.source.project import Project
 

@@ -9,8 +9,8 @@ from suture import folders
 from suture.bench.attempt import Attempt, Finish
 from suture.bench.station import read_transcript
 from suture.errors import SutureError
-from suture.guided.trial import processes
 from suture.models.base import Timeout
+from suture.running import processes
 from suture.transcripts.records import ModelCall, Outcome
 
 FLAGS = ("--yes", "--run")

@@ -20,7 +20,7 @@ def move(
     dry_run: DryRunOption = False,
 ) -> None:
     """Move a symbol within its file or to another module, with no model."""
-    from suture.source.refactor import move as operation
+    from suture.refactor import move as operation
 
     if not (to or after or before):
         raise SutureError("Say where it goes: add --to FILE, --after NAME or --before NAME.")

@@ -21,7 +21,7 @@ def rename(
     dry_run: DryRunOption = False,
 ) -> None:
     """Rename a symbol and its uses across the project, with no model."""
-    from suture.source.refactor import rename as operation
+    from suture.refactor import rename as operation
 
     carry_out(
         path,

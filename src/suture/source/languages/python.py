@@ -48,7 +48,7 @@ class Python:
         before, after = (_parsed(each) or fallback.module(each) for each in (old, new))
         if not (lost := list(uses.lost(before, after))):
             return []
-        from suture.source.refactor import removal  # most edits remove nothing
+        from suture.refactor import removal  # most edits remove nothing
 
         return removal.problems(draft, path, after, lost)
 

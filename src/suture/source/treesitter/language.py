@@ -49,7 +49,7 @@ class TreeSitter:
         problems = list(self._made_static(draft, path, self.parsed(old), self.parsed(new)))
         if not (lost := list(uses.lost(self.parsed(old), self.parsed(new)))):
             return problems
-        from suture.source.refactor import removal_by_syntax  # most edits remove nothing
+        from suture.refactor import removal_by_syntax  # most edits remove nothing
 
         return [*problems, *removal_by_syntax.problems(draft, path, self.parsed(old), lost)]
 

@@ -1,0 +1,43 @@
+"""The test command that the user last agreed to run in a folder. It is offered, never just run."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import msgspec
+
+from suture import folders
+from suture.fix.commands import find_test_command, has_manifest
+from suture.source import atomic
+
+FORMAT = 1
+
+
+class _Entry(msgspec.Struct):
+    format: int
+    command: str
+
+
+def _file(folder: Path) -> Path:
+    name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:32]
+    return folders.state() / "test-commands" / f"{name}.json"
+
+
+def usual_command(folder: Path) -> str | None:
+    try:
+        entry = msgspec.json.decode(_file(folder).read_bytes(), type=_Entry)
+    except (OSError, msgspec.DecodeError):
+        return find_test_command(folder)
+    return entry.command if entry.format == FORMAT else find_test_command(folder)
+
+
+def nearest_command(root: Path) -> tuple[Path, str | None]:
+    """In a repository of several packages, the tests of the one that the user is in."""
+    here = Path.cwd().resolve()
+    inner = [it for it in (here, *here.parents) if it.is_relative_to(root) and it != root]
+    folder = next((it for it in inner if has_manifest(it)), root)
+    return folder, usual_command(folder)
+
+
+def remember(folder: Path, command: str) -> None:
+    atomic.write(_file(folder), msgspec.json.encode(_Entry(FORMAT, command)), new_mode=0o600)

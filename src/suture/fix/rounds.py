@@ -1,0 +1,196 @@
+"""Propose, review, test and try again: the loop of `suture edit`, for any front end."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from suture.errors import Refused
+from suture.fix import behaviour, fixing
+from suture.fix.edit_tests import EditTests, FailedTest, lesson
+from suture.fix.suite import Suite
+from suture.guided.asking import Asker, Rejected
+from suture.guided.pipeline import Proposal, propose
+from suture.guided.plan import Place
+from suture.guided.write import Declined
+from suture.source.model import Change, Gate, GateRefused
+from suture.source.project import Project
+from suture.source.search.files import is_test_file
+
+TEST_ROUNDS = 3
+_LABEL = 300
+"""Characters of a request that the undo history keeps, for a follow-up to see."""
+
+
+@dataclass(frozen=True)
+class Task:
+    request: str
+    paths: Sequence[Path | str] = ()
+    at: Place | None = None
+    allow: Collection[Gate] = ()
+    tests: Suite | None = None
+    dry_run: bool = False
+    run: bool = False
+    """The user agrees that the changed code may be called."""
+
+
+@dataclass(frozen=True)
+class Retry:
+    hint: str
+    lesson: str = ""
+    """Why the change failed a test that the reviewer ran."""
+
+
+class Reviewer:
+    """Decides on a change. This one accepts whatever passed; a front end overrides it."""
+
+    def review(self, change: Change, warnings: Sequence[str]) -> Change | Retry:
+        """The change to write, which the user may have edited. Raises `Refused` to reject it."""
+        return change
+
+    def reconsider(self, declined: Declined) -> Change | Retry:
+        """A person may still want the candidate of a declined request, or have a hint."""
+        raise declined
+
+    def note(self, text: str) -> None:
+        """Something happened that the user should hear of."""
+
+
+def run(project: Project, asker: Asker, task: Task, reviewer: Reviewer | None = None) -> Proposal:
+    """The proposal that was written, shown in a dry run, or given as an answer."""
+    return _Rounds(project, asker, task, reviewer or Reviewer()).run()
+
+
+class _Rounds:
+    def __init__(self, project: Project, asker: Asker, task: Task, reviewer: Reviewer) -> None:
+        self._project, self._asker, self._task, self._reviewer = project, asker, task, reviewer
+        self._tests = EditTests(project, task.tests) if task.tests else None
+        self._hints: list[str] = []
+        self._lesson = ""
+        self._failed: list[str] = []
+        self._calls: dict[str, list[str]] = {}
+        self._sorted = False
+        """Whether the model has been asked if the request is one for `fix`."""
+        self._can_vary = False
+        """Whether the model had a part in the proposal, so that another try could differ."""
+
+    def run(self) -> Proposal:
+        if repair := self._first_look():
+            return repair
+        while True:
+            try:
+                proposal = self._propose()
+            except Refused as refusal:
+                if not isinstance(refusal, GateRefused) and (repair := self._repair()):
+                    return repair
+                if not isinstance(refusal, Declined):
+                    raise
+                proposal, chosen = Proposal(), self._reviewer.reconsider(refusal)
+            else:
+                if proposal.change and self._is_a_guess(proposal) and (repair := self._repair()):
+                    return repair
+                if not (change := proposal.change):
+                    return proposal
+                if not (called := self._called(proposal, change)):
+                    continue
+                proposal, chosen = called, self._reviewer.review(change, called.warnings)
+            if isinstance(chosen, Retry):
+                hint = chosen.hint or "The first answer was wrong. Try another."
+                self._hints.append(f"Hint: {hint}")
+                self._lesson = chosen.lesson or self._lesson
+            elif self._written(proposal, chosen):
+                return replace(proposal, change=chosen)
+
+    def _first_look(self) -> Proposal | None:
+        """Run the tests as they are. The request may be about one that fails."""
+        if not (tests := self._tests):
+            return None
+        task = self._task
+        self._asker.progress.stage(f"Running {tests.suite.command}")
+        names = [*re.findall(r"[\w$]+", task.request), task.at.short_name if task.at else ""]
+        self._lesson = tests.failing_about(names)
+        return (
+            self._repair() if fixing.pointed_at(tests.before, tests.suite, task.request) else None
+        )
+
+    def _repair(self) -> Proposal | None:
+        """Hand over to `fix`, if tests fail and the model takes the request to be about that."""
+        tests, task = self._tests, self._task
+        if not tests or tests.before.ok or task.at or self._sorted or self._failed:
+            return None
+        self._sorted = True
+        if not fixing.is_repair(self._asker, task.request):
+            return None
+        paths = [Path(path) for path in task.paths]
+        found = fixing.fix(
+            self._project, self._asker, tests.suite, task.request, paths, before=tests.before
+        )
+        if not found.change.files:
+            return Proposal(answer=" ".join(found.evidence))
+        proposal = Proposal(found.change, warnings=(*found.change.warnings, *found.evidence))
+        chosen = self._reviewer.review(found.change, proposal.warnings)
+        if isinstance(chosen, Retry):
+            self._hints.append(f"Hint: {chosen.hint}")
+            return self.run()
+        return replace(proposal, change=chosen) if self._written(proposal, chosen) else self.run()
+
+    def _is_a_guess(self, proposal: Proposal) -> bool:
+        """Whether the model changed no code that the request names, tests aside."""
+        named = (it.place for it in proposal.steps if it.place.short_name in self._task.request)
+        show = self._project.paths.show
+        return self._can_vary and all(is_test_file(show(place.path)) for place in named)
+
+    def _propose(self) -> Proposal:
+        task, calls = self._task, self._asker.calls
+        self._can_vary = True
+        proposal = propose(
+            self._project,
+            self._asker,
+            task.request,
+            task.paths,
+            at=task.at,
+            hint="\n".join(self._hints),
+            feedback=self._lesson,
+            allow=task.allow,
+        )
+        self._can_vary = self._asker.calls > calls
+        if proposal.change and proposal.change.diff in self._failed:
+            message = "The retry made the same change, which fails. Nothing was changed."
+            raise Declined(message, "test")
+        return proposal
+
+    def _called(self, proposal: Proposal, change: Change) -> Proposal | None:
+        """With what running the change shows. None if that sends it back to the model."""
+        if not self._task.run:
+            return proposal
+        request = self._task.request
+        try:
+            seen = behaviour.check(self._project, self._asker, request, change, self._calls)
+        except Rejected as error:
+            message = f"With the edit, {error}"
+            failure = Declined(f"{message} Nothing was changed.", "run", change.diff)
+            self._try_again(change, lesson(change, ["Then:", str(error)]), message, failure)
+            return None
+        return replace(proposal, warnings=(*proposal.warnings, *seen))
+
+    def _written(self, proposal: Proposal, change: Change) -> bool:
+        label = " ".join(self._task.request.split())[:_LABEL]
+        if not self._tests:
+            if not self._task.dry_run:
+                self._project.commit(change, label)
+            return True
+        self._asker.progress.stage(f"Testing: {self._tests.suite.command}")
+        names = [step.place.short_name for step in proposal.steps]
+        try:
+            self._reviewer.note(self._tests.commit(change, label, names))
+        except FailedTest as failure:
+            self._try_again(change, failure.feedback, str(failure), failure)
+            return False
+        return True
+
+    def _try_again(self, change: Change, lesson: str, note: str, failure: Refused) -> None:
+        self._failed.append(change.diff)
+        if len(self._failed) == TEST_ROUNDS or not self._can_vary:
+            raise failure
+        self._reviewer.note(note)
+        self._lesson = lesson

@@ -1,0 +1,210 @@
+"""A name in text that isn't parsed: is it prose, or may it be a use?"""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+
+from suture.refactor.corpus import Corpus
+from suture.source import diffs, languages
+from suture.source.draft import Draft
+from suture.source.model import Gate, Problem, Use
+
+_LISTED = 10
+_PROSE = re.compile(
+    r"(?i:.*\.(md|markdown|rst|txt|adoc|rdoc|org|tex|pot?|[1-9]|log|lock|sum|svg|map|diff|patch"
+    r"|s?css|[ct]sv))|[A-Z_-]+|ChangeLog|.*-lock\.\w+|\.\w+ignore"
+)
+_NOT_PROSE = ("CMakeLists.txt", "entry_points.txt", "BUILD")
+_MARKUP = (".html", ".htm", ".xhtml", ".vue", ".svelte", ".astro", ".mdx")
+_HOSTS = {
+    ".py": ".pyx .pxd .pxi .ipynb .wsgi .tac .sage",
+    ".js": ".ejs .hbs .pug .coffee .es6 .gjs .gts .flow " + " ".join(_MARKUP),
+    ".c": ".cc .cpp .cxx .c++ .hh .hpp .hxx .inc .inl .m .mm .cu .ino .s .asm .y .l .i .def .ld "
+    ".pyx .pxd .swift .zig .in",
+    ".java": ".kt .kts .scala .groovy .gradle .clj .jsp .fxml",
+    ".go": ".s .y",
+    ".rs": ".lalrpop .in",
+}
+"""Files that suture doesn't parse, but that call a language's symbols by their plain names."""
+_WITH_SLASHES = {*languages.SUFFIXES, *" ".join(_HOSTS.values()).split()} - {
+    *f".py .pyi .pyw .coffee {_HOSTS['.py']}".split()
+}
+_STRING = r"""(?P<kept>"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
+_SLASH_COMMENT = re.compile(_STRING + r"|(?<!:)//.*|/\*[\s\S]*?(?:\*/|\Z)")
+_HASH_COMMENT = re.compile(_STRING + r"|(?<!\S)#(?!!).*|<!--[\s\S]*?(?:-->|\Z)")
+_CODE_IN_MARKUP = re.compile(
+    r"<!--[\s\S]*?(?:-->|\Z)|<style[\s\S]*?(?:</style>|\Z)"
+    r"|(?P<kept><script[\s\S]*?(?:</script>|\Z)|\A---[\s\S]*?^---|^(?:import|export) .*"
+    r"|\{[^{}]*\}|<%.*?%>|<[A-Z][\w.]*|javascript:[^>]*"
+    r"""|(?<=\s)(?:on\w+|(?:[:@#*(\[]|v-|x-|ng-)[^\s=]*)=(?:"[^"]*"|'[^']*'))|\w+""",
+    re.MULTILINE,
+)
+_FOREIGN_CALLS = re.compile(r'ctypes|ffi|\bextern\b|import "C"|\bnative\b|DllImport|wasm')
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A symbol, as far as text alone can tell it from its namesakes."""
+
+    home: Path
+    word: str
+    owner: str = ""
+    """The type that it is a member of."""
+    private: bool = False
+    """It can be reached from elsewhere only by its full name."""
+    linked: bool = False
+    """Other languages can call it, as they can a C function."""
+
+    @property
+    def qualifiers(self) -> set[str]:
+        if self.owner:
+            return {self.owner}
+        return {self.home.stem, self.home.parent.name} - {"__init__", ""}
+
+    @property
+    def is_distinctive(self) -> bool:
+        """No word of any language, so that chance doesn't explain a mention."""
+        return bool(re.search(r"[^\W_]_[^\W_]|[a-z][A-Z]", self.word))
+
+
+def word(name: str) -> re.Pattern[str]:
+    # With the name first, the search can skip ahead to it.
+    return re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
+
+
+def use_at(path: Path, text: str, offset: int) -> Use:
+    start = text.rfind("\n", 0, offset) + 1
+    line = text[start : start + 2000].partition("\n")[0]
+    return Use(path, text.count("\n", 0, start) + 1, line.strip())
+
+
+def in_code(path: Path, text: str, name: str) -> list[Use]:
+    """Every mention outside comments, for source that can't be parsed."""
+    return [use_at(path, text, each.start()) for each in word(name).finditer(_code(path, text))]
+
+
+def is_prose(path: Path) -> bool:
+    return bool(_PROSE.fullmatch(path.name)) and path.name not in _NOT_PROSE
+
+
+def _code(path: Path, text: str) -> str:
+    """The text with comments, and the prose of markup, blanked out."""
+
+    def blank(found: re.Match[str]) -> str:
+        return found["kept"] or re.sub(r"[^\n]", " ", found[0])
+
+    if path.suffix.lower() in _MARKUP:
+        text = _CODE_IN_MARKUP.sub(blank, text)
+    return (_SLASH_COMMENT if path.suffix.lower() in _WITH_SLASHES else _HASH_COMMENT).sub(
+        blank, text
+    )
+
+
+def elsewhere(
+    corpus: Corpus, subject: Subject, settled: Container[tuple[Path, int]] = ()
+) -> Iterator[Use]:
+    """What may be a use, in files that aren't of the symbol's language.
+
+    `settled` holds the lines, as path and number, that have been seen to.
+    """
+    family = languages.suffixes_like(subject.home)
+    hosts = next(kin.split() for suffix, kin in _HOSTS.items() if suffix in family)
+    for path, text in corpus.holding(subject.word):
+        suffix = path.suffix.lower()
+        if suffix in family or is_prose(path):
+            continue
+        runs = "python" if ".py" in family else "node" if ".js" in family else "\0"
+        hosted = suffix in hosts or (text.startswith("#!") and runs in text.partition("\n")[0])
+        hosted = hosted or (subject.linked and bool(_FOREIGN_CALLS.search(text)))
+        code = _code(path, text)
+        if suffix == ".ipynb":  # there a line's end is spelled out, and touches the next word
+            code = code.replace("\\n", "  ")
+        for found in word(subject.word).finditer(code):
+            before = code[max(found.start() - 200, 0) : found.start()]
+            after = code[found.end() : found.end() + 200]
+            if _may_use(subject, before, after, hosted, suffix in languages.SUFFIXES):
+                if (path, (use := use_at(path, text, found.start())).line) not in settled:
+                    yield use
+
+
+def _may_use(subject: Subject, before: str, after: str, hosted: bool, program: bool) -> bool:
+    names = "|".join(map(re.escape, subject.qualifiers))
+    if re.search(rf"(?<!\w)(?:{names})(?:\.\w+)?(?:[.:#$]+| import [\w, ]*)\Z", before):
+        return True
+    dotted = bool(re.search(r"(?:\.|->|::)\Z", before))
+    if subject.private:
+        return False
+    if re.search(r"\b(?!import )[a-zA-Z]+,? \Z", before) and re.match(r",? [a-zA-Z]", after):
+        return hosted and bool(re.match(r"[\w ,]*[(;=]", after))  # else it is in a sentence
+    if hosted:
+        return not subject.owner or dotted or subject.is_distinctive or after[:1] in "(\"'"
+    if program:
+        return False
+    if subject.owner and dotted and re.search(r"(?:\{[{%]|[$#]\{|<%)[^}]*\Z", before):
+        return True  # in a template
+    if subject.is_distinctive:
+        return True
+    # A setting's value, or a command's argument, beside the name of what holds it.
+    near = "\n".join([*before.split("\n")[-2:], *after.split("\n")[:2]])
+    own = subject.owner or (subject.home.stem.strip("_") == "init" and subject.home.parent.name)
+    is_value = not re.match(r"""["']?\s*[:=]|[\w./-]""", after) and not re.search(r"[/-]\Z", before)
+    return is_value and bool(word(own or subject.home.stem).search(near))
+
+
+def assembled(name: str) -> str:
+    """A pattern for a string to which code adds the rest of the name, as in `"do_" + verb`."""
+    cuts = [m.start() for m in re.finditer(r"(?<=[^\W_]_)(?=\w)|(?<=[a-z])(?=[A-Z])", name)]
+    heads = "|".join(re.escape(name[:cut]) for cut in cuts)
+    tails = "|".join(re.escape(name[cut - (name[cut - 1] == "_") :]) for cut in cuts)
+    if not cuts:
+        return ""
+    return rf"""["'`](?:{heads})(?:["']\s*\+|%s|\$?\{{)|(?:\+\s*["']|%s|\}})(?:{tails})["'`]"""
+
+
+def listed(draft: Draft, heading: str, name: str, uses: Iterable[Use]) -> list[Problem]:
+    unique = list(_as_on_disk(draft, sorted(set(uses), key=lambda use: (use.path, use.line))))
+    places = [f"  {draft.root.show(use.path)}:{use.line}: {use.text[:120]}" for use in unique]
+    if len(places) > _LISTED:
+        places[_LISTED:] = [f"  and {len(places) - _LISTED} more"]
+    return [Problem(Gate.USES, "\n".join([heading, *places]), name)] if places else []
+
+
+def _as_on_disk(draft: Draft, uses: list[Use]) -> Iterator[Use]:
+    """With the numbers by which the user will look the lines up."""
+    edited = draft.in_memory()
+    for path, own in groupby(uses, key=lambda use: use.path):
+        texts = (draft.original(path), draft.document(path)) if path in edited else ()
+        runs = diffs.matches(*(each.text.split("\n") for each in texts)) if texts else []
+        shown = {run.b + i + 1: run.a + i + 1 for run in runs for i in range(run.size)}
+        yield from (replace(use, line=shown.get(use.line, use.line)) for use in own)
+
+
+def in_doubt(draft: Draft, name: str, uses: Iterable[Use]) -> list[Problem]:
+    heading = f"These places may depend on {name}, but that isn't sure. Change them yourself:"
+    return listed(draft, heading, name, uses)
+
+
+def vouched(draft: Draft, path: Path, name: str) -> Draft | None:
+    """The draft just after the rename or move that took this symbol from its file, if one did."""
+    then = draft.vouched(name.rpartition(".")[2])
+    return then if then and all(each.name != name for each in then.symbols(path)) else None
+
+
+def is_settled(draft: Draft, path: Path, name: str) -> bool:
+    then = vouched(draft, path, name)
+    return bool(then and then.in_memory() == draft.in_memory())
+
+
+def still_used(draft: Draft, path: Path, name: str, uses: Iterable[Use]) -> list[Problem]:
+    if then := vouched(draft, path, name):
+        edited = draft.in_memory()
+        uses = [u for u in uses if u.path in edited and u.text not in _lines(then, u.path)]
+    return listed(
+        draft, f"{name} is still used. Keep it, or change these places first:", name, uses
+    )
+
+
+def _lines(draft: Draft, path: Path) -> list[str]:
+    return [line[:2000].strip() for line in draft.document(path).text.split("\n")]

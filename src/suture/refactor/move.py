@@ -1,0 +1,269 @@
+"""Move a definition within its file, or to another Python module."""
+
+import ast
+import re
+import sys
+from pathlib import Path
+
+from suture.errors import Refused
+from suture.refactor import effects, importing, loading, mentions, ordering
+from suture.refactor.corpus import Corpus
+from suture.refactor.files import PYTHON, File
+from suture.refactor.relocation import Relocation
+from suture.refactor.resolver import Resolver
+from suture.source import layout
+from suture.source.draft import Draft
+from suture.source.model import Gate, Op, Problem, Symbol
+from suture.source.python import imports
+from suture.source.python.module import bound_names, last_line, parse, parse_document
+
+_FILE_HEADER = re.compile(r"^#!|coding[:=]|copyright|licen[cs]e", re.IGNORECASE)
+
+
+def move(
+    draft: Draft,
+    path: Path | str,
+    name: str,
+    *,
+    to: Path | str | None = None,
+    after: str | None = None,
+    before: str | None = None,
+) -> None:
+    """`after` or `before` names a symbol where it goes. A refusal leaves the draft as it was."""
+    corpus = Corpus(draft)
+    path = corpus.require(path)
+    to = corpus.require(to) if to else path
+    if after and before:
+        raise Refused("Give a symbol to go after, or one to go before, not both.")
+    work = draft.fork([Gate.SHAPE])  # what moves is already part of a file
+    if to == path:
+        changed, problems = [path], _reorder(work, path, name, after, before)
+    else:
+        changed, problems = _relocate(work, path, name, to, after, before)
+    draft.report(problems)
+    for each in changed:
+        draft.write(each, work.document(each).text)
+    if to != path:
+        draft.vouch(name)
+
+
+def _all_named(draft: Draft, path: Path, name: str) -> list[Symbol]:
+    """Overloads, and a property's getter and setter, go together."""
+    return [s for s in draft.symbols(path) if s.name == name.strip()] or [draft.symbol(path, name)]
+
+
+def _lines(draft: Draft, path: Path, symbol: Symbol) -> tuple[int, int]:
+    """A symbol's first and last line, with the comments and the docstring that belong to it."""
+    document = draft.document(path)
+    text, first, last = document.text, symbol.start_line, symbol.end_line
+    if text[: symbol.start][-1:].strip("\n") or text[symbol.end :][:1].strip("\n"):
+        raise Refused(f"{symbol.name} shares line {first} with other code. Split that line first.")
+    if path.suffix.lower() not in PYTHON:
+        return first, last
+    module = parse_document(document)
+    place = module.definition(symbol.label)
+    conditional = place.block is not (place.owner or module.tree).body
+    if conditional or len(bound_names(place.node)) > 1:
+        raise Refused(
+            f"{symbol.name} is defined under a condition or along with other names (line {first}). "
+            "Give it a plain statement of its own first."
+        )
+    index = place.block.index(place.node)
+    floor = last_line(place.block[index - 1]) if index else 0
+    comment = module.indent(place.node) + "#"
+    while first - 1 > floor and module.lines[first - 2].startswith(comment):
+        first -= 1
+    if first == 1 and any(map(_FILE_HEADER.search, module.lines[: symbol.start_line - 1])):
+        first = symbol.start_line
+    match place.block[index + 1 :]:
+        case [ast.Expr(ast.Constant(str())) as doc, *_] if doc.lineno == last + 1:
+            last = last_line(doc) if symbol.kind == "constant" else last
+    return first, last
+
+
+def _cut(draft: Draft, path: Path, name: str) -> str:
+    text = draft.document(path).text
+    spans = [_lines(draft, path, symbol) for symbol in _all_named(draft, path, name)]
+    lines = text.split("\n")
+    for first, last in reversed(spans):
+        opens = layout.indent_of(lines[first - 1]) and not layout.blanks_before(lines, first)
+        closes = layout.indent_of(lines[first - 1]) and not layout.blanks_after(lines, last)
+        text = layout.remove(
+            text, first, last, "below" if closes else "above" if opens else "wider"
+        )
+    draft.write(path, text)
+    gap = "\n" * (1 + (layout.blanks_after(lines, spans[0][1]) if len(spans) > 1 else 0))
+    return gap.join("\n".join(lines[first - 1 : last]) for first, last in spans)
+
+
+def _paste(draft: Draft, path: Path, code: str, after: str | None, before: str | None) -> None:
+    anchor = _all_named(draft, path, after or before or "")[-1 if after else 0]
+    draft.edit(path, Op.INSERT_AFTER if after else Op.INSERT_BEFORE, anchor.label, code)
+
+
+def _reorder(
+    draft: Draft, path: Path, name: str, after: str | None, before: str | None
+) -> list[Problem]:
+    if not (anchor_name := after or before):
+        raise Refused(f"Say where {name} goes: to another file, or after or before a symbol.")
+    symbol, anchor = _all_named(draft, path, name)[0], _all_named(draft, path, anchor_name)[0]
+    if symbol.name == anchor.name:
+        raise Refused(f"{name} can't move next to itself. Name another symbol.")
+    if _container(draft, path, symbol) != _container(draft, path, anchor):
+        raise Refused(
+            f"{symbol.name} and {anchor.name} are not in the same class or block. "
+            "A move keeps a symbol in its own."
+        )
+    anchor = _all_named(draft, path, anchor_name)[-1 if after else 0]
+    steps, moved = _steps(draft, path, symbol, anchor), _all_named(draft, path, name)
+    own = [step for step in steps if any(s.start_line <= step.line <= s.end_line for s in moved)]
+    why = ordering.crossing(steps, own, anchor.end_line + 1 if after else anchor.start_line)
+    _paste(draft, path, _cut(draft, path, name), after, before)
+    message = f"Moving {symbol.name} there would change what the code does: {why}."
+    return [Problem(Gate.USES, message, symbol.name)] if why else []
+
+
+def _steps(draft: Draft, path: Path, symbol: Symbol, anchor: Symbol) -> list[ordering.Step]:
+    """The statements of the block in which both symbols stand."""
+    document = draft.document(path)
+    apart = Refused(
+        f"{symbol.name} and {anchor.name} are not in the same block. "
+        "A move keeps a symbol in its own."
+    )
+    if path.suffix.lower() not in PYTHON:
+        from suture.refactor import steps_by_syntax
+        from suture.source.treesitter.language import read
+
+        parsed = read(path, document.text)
+        item, other = (parsed.table[each.label][1] for each in (symbol, anchor))
+        if item.container != other.container:
+            raise apart
+        return steps_by_syntax.around(Corpus(draft), path, parsed, item)
+    _lines(draft, path, symbol)
+    resolver = Resolver(draft, path)
+    file = resolver.file(path)
+    assert file
+    place, other_place = (file.module.definition(each.label) for each in (symbol, anchor))
+    if place.block is not other_place.block:
+        raise apart
+    return effects.steps(resolver, file, place.owner)
+
+
+def _container(draft: Draft, path: Path, symbol: Symbol) -> list[str]:
+    around = (s for s in draft.symbols(path) if s.start < symbol.start and symbol.end <= s.end)
+    return [each.label for each in around]
+
+
+def _relocate(
+    draft: Draft, path: Path, name: str, to: Path, after: str | None, before: str | None
+) -> tuple[list[Path], list[Problem]]:
+    symbols = _all_named(draft, path, name)
+    name = symbols[0].name
+    _check_ends(draft, path, symbols, to, after or before)
+    earlier = Resolver(draft.fork(), path)
+    source = earlier.file(path)
+    assert source
+    lines = [_lines(draft, path, symbol) for symbol in symbols]
+    spans = [
+        (source.module.offset(a), source.module.offset(b) + len(source.module.lines[b - 1]))
+        for a, b in lines
+    ]
+    _check_free(earlier, source, to, name)
+    plan = Relocation(earlier, source, to, name, spans)
+    for each in list(plan.splices):
+        draft.write(each, plan.text(each))
+    code = _cut(draft, path, name)
+    for each, names in plan.spare.items():
+        for spare in names:
+            draft.write(each, importing.drop_import(each, draft.document(each).text, spare))
+    _arrive(draft, to, name, code, plan, after, before)
+    for each, statements in plan.imports.items():
+        if statements:
+            draft.edit(each, Op.ADD_IMPORT, code="\n".join(dict.fromkeys(statements)))
+    if name in [entry.value for entry in imports.exports(source.module)]:
+        draft.write(to, importing.with_export(draft.document(to).text, name))
+        if path.stem != "__init__":
+            draft.write(path, imports.without_export(parse(draft.document(path).text), name))
+    changed = list(dict.fromkeys([path, to, *plan.splices, *plan.imports]))
+    now = Resolver(draft, path)
+    loading.refuse_cycles(earlier, now, changed, name)
+    problems = loading.problems(earlier, now, source, to, name, changed)
+    return changed, [*mentions.in_doubt(earlier.draft, name, plan.unsure), *problems]
+
+
+def _check_ends(
+    draft: Draft, path: Path, symbols: list[Symbol], to: Path, anchor: str | None
+) -> None:
+    if path.suffix.lower() != ".py" or to.suffix.lower() != ".py":
+        raise Refused(
+            "A move between files works from one .py file to another. In other languages, "
+            "a symbol can move within its file."
+        )
+    if symbols[0].parent:
+        raise Refused(f"{symbols[0].name} is part of {symbols[0].parent}. Move that instead.")
+    if symbols != _all_named(draft, path, symbols[0].name):
+        raise Refused(f"Every definition of {symbols[0].name} must move. Leave out the number.")
+    if not to.exists() and not Resolver(draft, path).file(to):
+        _check_hides_no_module(draft, path, to)
+        draft.write(to, "")
+    parse_document(draft.document(to))
+    if anchor and _all_named(draft, to, anchor)[0].parent:
+        raise Refused(f"{anchor} is not at the top level of its module. Name a symbol that is.")
+
+
+def _check_hides_no_module(draft: Draft, path: Path, to: Path) -> None:
+    in_package = (to.parent / "__init__.py").exists()
+    pattern = rf"(?m)^[ \t]*(?:import|from)[ \t]+(?:[\w.]+,[ \t]*)*{re.escape(to.stem)}\b"
+    taken = to.stem in sys.stdlib_module_names or Corpus(draft).matching(pattern, path)
+    if (taken and not in_package) or to.with_suffix("").is_dir():
+        raise Refused(f"A module named {to.stem} exists already. Choose another name for the file.")
+
+
+def _check_free(resolver: Resolver, source: File, to: Path, name: str) -> None:
+    there = resolver.file(to)
+    assert there
+    meant = resolver.name(source, source.scopes.top.bound[name][0], name)
+    for node in there.scopes.of:
+        mentioned = node in there.scopes.top.bound.get(name, ()) or (
+            isinstance(node, ast.Name) and node.id == name and not there.scopes.owner(node, name)
+        )
+        if mentioned and not there.is_hidden(node) and resolver.name(there, node, name) != meant:
+            where = f"{resolver.draft.root.show(to)}:{there.use(there.span(node)[0]).line}"
+            raise Refused(f"{name} already means something else at {where}. Rename one first.")
+
+
+def _arrive(
+    draft: Draft,
+    to: Path,
+    name: str,
+    code: str,
+    plan: Relocation,
+    after: str | None,
+    before: str | None,
+) -> None:
+    text = draft.document(to).text
+    module = parse(text)
+    users = (s for s in module.tree.body if _mentions(s, name))
+    if after or before:
+        _paste(draft, to, code, after, before)
+    elif user := next(users, None):
+        line = module.first_line(user) - 1
+        while line and module.lines[line - 1].startswith("#"):
+            line -= 1
+        draft.write(to, layout.insert(text, line, code, 2, 2))
+    else:
+        draft.edit(to, Op.ADD_MEMBER, code=code)
+    if plan.for_types:
+        draft.edit(to, Op.ADD_IMPORT, code="from typing import TYPE_CHECKING")
+        module = parse(draft.document(to).text)
+        anchor = next(s for s in module.tree.body if "TYPE_CHECKING" in module.source(s))
+        for node in module.tree.body[module.tree.body.index(anchor) :]:
+            if not isinstance(node, imports.Import):
+                break
+            anchor = node
+        block = f"\n{module.unit}".join(["if TYPE_CHECKING:", *plan.for_types])
+        draft.write(to, layout.insert(module.text, last_line(anchor), block, 1, 1))
+
+
+def _mentions(statement: ast.stmt, name: str) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(statement))

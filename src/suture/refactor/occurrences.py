@@ -1,0 +1,305 @@
+"""Sort every occurrence of a word in one file: it is the target, something else, or in doubt."""
+
+import ast
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from suture.refactor import mentions, strings, targets
+from suture.refactor.files import PYTHON, File, called_name
+from suture.refactor.resolver import FOREIGN, UNKNOWN, Ref, Resolver, is_standard
+from suture.refactor.scopes import binds
+from suture.refactor.targets import Target, is_protocol
+from suture.source.python import imports
+from suture.source.python.module import Block, Function
+
+_TAKES_A_MEMBER = ("getattr", "setattr", "hasattr", "delattr", "object", "spy")
+_IMPORTS_BY_STRING = re.compile(r"import_module|__import__|importorskip|sys\.modules")
+_PASSES_ON = ("replace", "dict", "partial", "multiple")
+_DOTTED = r"(?<![\w.:/-])(?:[^\W\d]\w*[.:]){1,20}"
+
+
+@dataclass
+class Occurrences:
+    resolver: Resolver
+    file: File
+    target: Target
+    sure: dict[int, ast.AST | None] = field(default_factory=dict)
+    """By offset in the file. None stands for a mention in text that isn't code."""
+    unsure: list[int] = field(default_factory=list)
+
+    def gather(self) -> "Occurrences":
+        word = self.target.word
+        for node in self._near_the_word():
+            match node:
+                case ast.alias() if word in (node.name, node.asname):
+                    self._alias(node)
+                case ast.Attribute(value, attr) if attr == word:
+                    self._judge(node, self._member(value), last=True)
+                case ast.Call():
+                    self._call(node)
+                case ast.Constant(str(text)) if word in text:
+                    self._string(node, text)
+                case ast.MatchClass() if word in node.kwd_attrs:
+                    self._judge(node, self._member(node.cls), followed_by=r"(?=\s*=)")
+                case ast.Name(name) if name == word:
+                    self._name(node)
+                case _ if binds(node) == word or self._declares(node):
+                    self._name(node)
+        if self.file.path.suffix in (".toml", ".cfg"):
+            self._dotted(0, len(self.file.text))
+        return self
+
+    def _near_the_word(self) -> Iterator[ast.AST]:
+        """The nodes on whose lines the word stands, or `**` that may pass it."""
+        marks = (self.target.word, "**") if self.target.callees else (self.target.word,)
+        rows = enumerate(self.file.module.lines, 1)
+        lines = [number for number, line in rows if marks[0] in line or marks[-1] in line]
+        waiting: list[ast.AST] = [*reversed(self.file.module.tree.body)] if lines else []
+        while waiting:
+            node = waiting.pop()
+            if last := getattr(node, "end_lineno", None):
+                first = min(vars(n)["lineno"] for n in (node, *getattr(node, "decorator_list", ())))
+                if bisect_left(lines, first) == bisect_left(lines, last + 1):
+                    continue
+            if node in self.file.scopes.of and node not in self.file.ghosts:
+                yield node
+                # Before Python 3.12, a place inside an f-string can be wrong.
+                if isinstance(node, ast.JoinedStr):
+                    yield from (n for n in ast.walk(node) if n is not node and n._fields)
+                else:
+                    waiting += reversed(list(ast.iter_child_nodes(node)))
+
+    def _declares(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.Global | ast.Nonlocal) and self.target.word in node.names
+
+    def _judge(
+        self, node: ast.AST, refs: set[Ref], last: bool = False, followed_by: str = ""
+    ) -> None:
+        start, end = self.file.span(node)
+        if not refs & {*self.target.refs, UNKNOWN}:
+            return
+        pattern = re.compile(mentions.word(self.target.word).pattern + followed_by)
+        places = [found.start() for found in pattern.finditer(self.file.text, start, end)]
+        # Before Python 3.12, a place inside an f-string can be wrong.
+        misplaced = not places or (isinstance(node, ast.Name) and places[0] in self.sure)
+        if refs <= self.target.refs and not misplaced:
+            self.sure[places[-1 if last else 0]] = node
+        else:
+            self.unsure.append(places[-1 if last else 0] if places else start)
+
+    def _name(self, node: ast.AST) -> None:
+        if isinstance(node, ast.alias):
+            return  # `import word.part`
+        refs = self.resolver.name(self.file, node, self.target.word) - {UNKNOWN}
+        self._judge(node, refs, last=isinstance(node, ast.pattern), followed_by=_after(node))
+        if isinstance(node, Function) and refs & self.target.refs:
+            # pytest hands a fixture to every parameter of its name.
+            decorators = (d for d in node.decorator_list if "fixture" in ast.unparse(d))
+            self.unsure += [self.file.span(each)[0] for each in decorators]
+        elif isinstance(node, Function) and self.target.classes:
+            owner = self.file.scopes.of[node].node
+            if isinstance(owner, ast.ClassDef) and is_protocol(owner):
+                self.unsure.append(self.file.span(node)[0])
+
+    def _alias(self, node: ast.alias) -> None:
+        refs = self.resolver.imported(self.file, node) - {UNKNOWN}
+        if node.name == self.target.word:
+            self._judge(node, refs)
+        if node.asname == self.target.word:
+            self._judge(node, refs, last=True)
+
+    def _member(self, value: ast.expr) -> set[Ref]:
+        if self.target.classes:
+            refs = self.resolver.attribute(self.file, value, self.target.word)
+            if FOREIGN in refs and self.resolver.value(self.file, value) & self._relatives:
+                return {UNKNOWN}  # a base class may use what only its subclasses define
+            return refs
+        if self._modules_escape:
+            return self.resolver.attribute(self.file, value, self.target.word)
+        # Nothing but a module has a module's names, and here each module goes by its own name.
+        returned = isinstance(value, ast.Call) and not self.target.is_local
+        return self.resolver.attribute(self.file, value, self.target.word, returned) - {UNKNOWN}
+
+    @cached_property
+    def _relatives(self) -> set[Ref]:
+        below = (d for ref in self.target.classes for d in targets.descendants(self.resolver, ref))
+        return {
+            r for c in (*self.target.classes, *below) for r in targets.lineage(self.resolver, c)
+        }
+
+    @cached_property
+    def _modules_escape(self) -> bool:
+        """Whether the target's module is handled as a value here, or imported by a string."""
+        homes = {ref.parent for ref in self.target.refs if not ref.parent.name}
+        if homes and _IMPORTS_BY_STRING.search(self.file.text):
+            return True
+        aliases = (n for n in self.file.scopes.of if isinstance(n, ast.alias))
+        imported = {binds(n) for n in aliases if homes & self.resolver.imported(self.file, n)}
+        for node in self.file.scopes.of if imported else ():
+            whole = not isinstance(self.file.scopes.parent.get(node), ast.Attribute)
+            candidate = isinstance(node, ast.Name) and whole and node.id in imported
+            if candidate and homes & self.resolver.name(self.file, node, called_name(node)):
+                return True
+        return False
+
+    def _call(self, call: ast.Call) -> None:
+        word = self.target.word
+        named = next((each for each in call.keywords if each.arg == word), None)
+        spread = next((each for each in call.keywords if each.arg is None), None)
+        if self.target.functions and (named or spread):
+            self._keywords(call, named, spread)
+        elif self.target.classes and named:
+            self._field(call, named)
+        elif spread and self.target.callees:
+            made = self.resolver.value(self.file, call.func, infer=False)
+            if self.resolver.members(made, word) & self.target.refs:
+                self.unsure.append(self.file.span(spread)[0])
+
+    def _field(self, call: ast.Call, keyword: ast.keyword) -> None:
+        """A dataclass takes its fields as keywords, and so does what makes or copies one."""
+        word, doubtful = self.target.word, False
+        for ref in self.resolver.value(self.file, self._class_called(call), infer=False):
+            line = [ref, *self.resolver.ancestors(ref)]
+            taker = next(iter(self.resolver.inherited(line, "__init__")))
+            taker = taker if self.resolver.classes(ref) else ref
+            if functions := [
+                n for n in self.resolver.definitions(taker) if isinstance(n, Function)
+            ]:
+                passed_on = any(each.args.kwarg for each in functions)
+                copies = "__dict__" in (code := ast.unparse(functions[0])) or "setattr" in code
+                if passed_on and copies and not self.target.classes.isdisjoint(line):
+                    self.unsure.append(self.file.span(keyword)[0])
+                doubtful |= passed_on and not targets.takes(self.resolver, taker, word)
+            elif self.resolver.classes(ref):
+                self._judge(keyword, self.resolver.members({ref}, word) - {UNKNOWN, FOREIGN})
+            else:
+                origin = self.resolver.origin(self.file, call.func)
+                doubtful |= not is_standard(origin) or called_name(call.func) in _PASSES_ON
+        owners = (self.resolver.value(self.file, arg, infer=False) for arg in call.args[:1])
+        open_to_it = self.target.callees or any(refs & self.target.classes for refs in owners)
+        built = any(map(self.resolver.unread_base, self.target.classes))
+        data = not any(map(self.resolver.definitions, self.target.refs))
+        if doubtful and (open_to_it or (built and data)):
+            self.unsure.append(self.file.span(keyword)[0])
+
+    def _class_called(self, call: ast.Call) -> ast.expr:
+        """For `type(self)(...)` and `self.__class__(...)`, the instance stands for its class."""
+        match call.func:
+            case ast.Call(ast.Name("type"), [value]) | ast.Attribute(value, "__class__"):
+                return value
+        return call.func
+
+    def _keywords(
+        self, call: ast.Call, named: ast.keyword | None, spread: ast.keyword | None
+    ) -> None:
+        partial = called_name(call.func) in ("partial", "partialmethod") and call.args
+        callees = self._callees(call.args[0] if partial else self._class_called(call))
+        if named:
+            word = self.target.word
+            self._judge(named, {r if r is UNKNOWN else r.child(word) for r in callees})
+        elif spread and callees & self.target.functions:
+            self.unsure.append(self.file.span(spread)[0])
+        passed = (self.resolver.expression(self.file, arg, infer=False) for arg in call.args)
+        if named and not partial and any(refs & self.target.functions for refs in passed):
+            self.unsure.append(self.file.span(named)[0])
+
+    def _callees(self, node: ast.expr) -> set[Ref]:
+        """Unknown only where the callee is spelled like one of the target's functions."""
+        own = {part for each in self.target.functions for part in each.name.split(".")[-2:]}
+        alike = called_name(node) in own | self.target.callees
+        found = set()
+        for ref in self.resolver.value(self.file, node, infer=alike or isinstance(node, ast.Name)):
+            if self.resolver.classes(ref):
+                special = next((m for m in ("__new__", "__call__") if m in own), "__init__")
+                found |= self.resolver.members({ref}, special)
+            else:
+                found.add(ref)
+        held = not isinstance(node, ast.Attribute) or called_name(node) in self._stored
+        if (
+            held
+            and self.target.escapes
+            and not all(r is FOREIGN or self.resolver.definitions(r) for r in found)
+        ):
+            return found | {UNKNOWN}
+        return found if alike else found - {UNKNOWN}
+
+    @cached_property
+    def _stored(self) -> set[str]:
+        """The attributes that this file sets, and that may so hold any function."""
+        nodes = (n for n in self.file.scopes.of if isinstance(n, ast.Attribute))
+        return {node.attr for node in nodes if isinstance(node.ctx, ast.Store)}
+
+    def _string(self, node: ast.Constant, text: str) -> None:
+        scopes, word = self.file.scopes, self.target.word
+        parent = scopes.parent[node]
+        if isinstance(parent, ast.Expr):
+            self._docstring(node)
+        elif re.fullmatch(_DOTTED + r"[\w.]+", text) and not self._is_quoted_type(node):
+            self._dotted(*self.file.span(node))
+        elif text == word and node in self._exports:
+            self._judge(node, self.resolver.name(self.file, node, word) - {UNKNOWN})
+        elif text != word and word in text.replace(",", " ").split() and self._lists_names(node):
+            self.unsure.append(self.file.span(node)[0])  # as in `"a b".split()`
+        elif text == word and (holder := _holder_of(node, parent)):
+            self._judge(node, self._member(holder))
+        elif text == word and re.match(
+            "__(slots|match_args)__", self.file.use(self._statement(node)).text
+        ):
+            self._judge(node, {Ref(self.file.path, scopes.of[node].qualified(word))})
+        elif not self._is_quoted_type(node) and strings.may_name(
+            self.resolver, self.file, node, self.target
+        ):
+            start, end = self.file.span(node)
+            self.unsure.append(max(self.file.text.find(word, start, end), start))
+
+    def _lists_names(self, node: ast.Constant) -> bool:
+        line = self.file.use(self._statement(node)).text
+        return line.startswith("__slots__" if self.target.classes else "__all__")
+
+    def _is_quoted_type(self, node: ast.Constant) -> bool:
+        """Then its code is judged where it was appended."""
+        return self.file.is_origin(self.file.span(node)[0] + 1)
+
+    def _statement(self, node: ast.AST) -> int:
+        return self.file.span(self.file.scopes.statement(node))[0]
+
+    @cached_property
+    def _exports(self) -> set[ast.Constant]:
+        return set(imports.exports(self.file.module))
+
+    def _dotted(self, start: int, end: int) -> None:
+        """`mock.patch("pkg.module.name")`, or the entry point `pkg.module:name`."""
+        pattern = re.compile(rf"{_DOTTED}({re.escape(self.target.word)})(?!\w)")
+        for found in pattern.finditer(self.file.text, start, end):
+            refs = self.resolver.dotted(found[0], self.file.path)
+            if refs <= self.target.refs:
+                self.sure[found.start(1)] = None
+            elif self.file.path.suffix in PYTHON and strings.may_be_path(
+                self.resolver, found[0], refs, self.target
+            ):
+                self.unsure.append(found.start(1))
+
+    def _docstring(self, node: ast.Constant) -> None:
+        """A parameter's entry, in the styles of Sphinx, Google and NumPy."""
+        if Ref(self.file.path, self.file.scopes.of[node].name) in self.target.functions:
+            word = re.escape(self.target.word)
+            entry = rf"^[ \t]*(?::(?:param|type) (?:\S+ )?)?({word})(?: \(.*\))? ?:"
+            found = re.compile(entry, re.MULTILINE).finditer(self.file.text, *self.file.span(node))
+            self.sure.update(dict.fromkeys(each.start(1) for each in found))
+
+
+def _holder_of(name: ast.Constant, call: ast.AST) -> ast.expr | None:
+    """The `box` of `getattr(box, "size")`."""
+    if isinstance(call, ast.Call) and called_name(call.func) in _TAKES_A_MEMBER:
+        return call.args[0] if call.args[1:2] == [name] else None
+    return None
+
+
+def _after(node: ast.AST) -> str:
+    """What follows the name that a node binds, where the node may hold that word twice."""
+    if isinstance(node, ast.ExceptHandler):
+        return r"(?=\s*:)"
+    return r"(?=\s*[(:\[])" if isinstance(node, Block) else ""

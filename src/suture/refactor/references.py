@@ -1,0 +1,145 @@
+"""The one finder of a Python name's references, for rename, move, delete and callers."""
+
+import ast
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from suture.refactor import mentions, stand_ins, strings, targets
+from suture.refactor.files import PYTHON
+from suture.refactor.occurrences import Occurrences
+from suture.refactor.resolver import Ref, Resolver
+from suture.refactor.targets import Target
+from suture.source.model import Use
+
+_IMPORTED = re.compile(r"\bimport\b[ \t]*(?:\((?:#.*+|[^)#])*+|(?:\\\n|.)*+)")
+_KEYWORDS = {*keyword.kwlist, *keyword.softkwlist, "type", "print", "exec"}
+_STARRED = re.compile(r"from[ \t]+([\w.]+)[ \t]+import[ \t]*\*")
+_BOUNDARY = re.compile(r"""["'#{}\n]|\\.""")
+_SIDE_BY_SIDE = re.compile(r"\b(?=([^\W\d]\w*)[ \t]+([^\W\d]\w*))")
+_RECEIVER = re.compile(r"(?:(\w+)|[)\]]|^)[ \t]*\.[ \t]*\Z", re.MULTILINE)
+_CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class References:
+    files: list[Occurrences]
+    unsure: list[Use]
+
+
+def find(resolver: Resolver, home: Path, target: Target, moving: bool = False) -> References:
+    """For a definition that is `moving`, only what also names its module can be a use."""
+    files: list[Occurrences] = []
+    unsure: list[Use] = []
+    if target.functions:
+        target = replace(target, escapes=any(_escapes(resolver, f) for f in target.functions))
+    if target.classes:  # with namesakes about, a guess that a value is of one class is not enough
+        resolver.guesses = target.classes >= set(targets.definers(resolver, home, target.word))
+    for path, text in sorted(dict(_worth_parsing(resolver, home, target)).items()):
+        if file := resolver.file(path):
+            files.append(Occurrences(resolver, file, target).gather())
+            unsure += map(file.use, files[-1].unsure)
+        elif path.suffix.lower() in PYTHON:
+            unsure += mentions.in_code(path, text, target.word)
+    if not target.is_local:
+        settled = {(each.file.path, each.file.use(at).line) for each in files for at in each.sure}
+        for subject in {_subject(ref.path, ref.name, moving) for ref in target.refs}:
+            unsure += mentions.elsewhere(resolver.corpus, subject, settled)
+        unsure += strings.assembling(resolver, target)
+    if target.classes:
+        unsure += stand_ins.places(resolver, home, target)
+    return References(files, unsure)
+
+
+def _escapes(resolver: Resolver, function: Ref) -> bool:
+    ref = function.parent if function.name.endswith(".__init__") else function
+    for each in find(resolver, ref.path, targets.only(resolver, ref)).files:
+        for node in (n for n in each.sure.values() if isinstance(n, ast.Name | ast.Attribute)):
+            parent = each.file.scopes.parent[node]
+            called = isinstance(parent, ast.Call) and parent.func is node
+            if not called and not isinstance(parent, ast.Attribute | ast.arg | ast.ClassDef):
+                return True
+    return False
+
+
+def through(resolver: Resolver, ref: Ref) -> Iterator[Occurrences]:
+    """A module's name in the other files that name that module, as few that hold `os` do."""
+    module = mentions.word(ref.path.parent.name if ref.path.stem == "__init__" else ref.path.stem)
+    for path, text in resolver.corpus.holding(ref.name, ref.path):
+        inside = ref.path.stem == "__init__" and ref.path.parent in path.parents
+        if path != ref.path and (inside or module.search(text)) and (file := resolver.file(path)):
+            yield Occurrences(resolver, file, Target(ref.name, {ref})).gather()
+
+
+def _subject(path: Path, name: str, private: bool) -> mentions.Subject:
+    owner, _, word = name.rpartition(".")
+    return mentions.Subject(path, word, owner.rpartition(".")[2], private)
+
+
+def _worth_parsing(resolver: Resolver, home: Path, target: Target) -> Iterator[tuple[Path, str]]:
+    """Most files that hold a word have it in a sentence, or have no way to reach the target."""
+    corpus, word = resolver.corpus, target.word
+    homes = {ref.path for ref in target.refs}
+    yield from ((path, corpus.readable(path) or "") for path in homes)
+    if target.is_local and not target.functions:
+        return
+    for path, text in corpus.holding(word):
+        if path.suffix.lower() in PYTHON or _holds_python(path, text):
+            places = list(_outside_sentences(text, word))
+            if places and (
+                target.classes or target.functions or _reaches(resolver, target, path, text, places)
+            ):
+                yield path, text
+    for callee in target.callees:  # for calls that pass `**options`
+        yield from ((p, text) for p, text in corpus.holding(callee, home) if "**" in text)
+
+
+def _holds_python(path: Path, text: str) -> bool:
+    """Entry points, and doctests but for those that tell how things once were."""
+    documented = path.suffix in (".md", ".rst", ".txt") and not _CHANGELOG.match(path.name)
+    return path.suffix in (".toml", ".cfg") or (documented and ">>> " in text)
+
+
+def _outside_sentences(text: str, word: str) -> Iterator[int]:
+    """In code, two words stand side by side only if one of them is a keyword."""
+    for found in mentions.word(word).finditer(text):
+        line = text[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
+        if "#" in line and not re.search(r"""["'{]""", line) and len(line) < 200:
+            continue
+        rest = text[found.start() : found.end() + 200].partition("\n")[0]
+        stretch = _BOUNDARY.split(line)[-1] + _BOUNDARY.split(rest)[0]
+        whole = len(line) < 200 and len(rest) < 200  # else a keyword may have been cut short
+        if not whole or all(
+            not _KEYWORDS.isdisjoint(pair) for pair in _SIDE_BY_SIDE.findall(stretch)
+        ):
+            yield found.start()
+
+
+def _reaches(resolver: Resolver, target: Target, path: Path, text: str, places: list[int]) -> bool:
+    """Another module's name comes by an import, as an attribute of a module, or in a string."""
+    word, imported = mentions.word(target.word), "\n".join(_IMPORTED.findall(text))
+    if word.search(imported) or any(map(resolver.classes, target.refs)):
+        return True
+    for origin in _STARRED.findall(text):
+        module = resolver.module(origin, path)
+        source = resolver.corpus.readable(module.path) or ""
+        if any(ref.parent == module for ref in target.refs) or "import *" in source:
+            return True
+        if word.search("\n".join(_IMPORTED.findall(source))):
+            return True
+    named = any(
+        strings.holder(r) in text or strings.unread_decorator(resolver, r) for r in target.refs
+    )
+    for at in places:
+        if receiver := _RECEIVER.search(text, max(at - 80, 0), at):
+            if named or not receiver[1] or receiver[1] in re.findall(r"\w+", imported):
+                return True
+            if "*" in imported or text.endswith((".", '"', "'"), 0, receiver.start()):
+                return True
+        elif text[at - 1 : at] in "\"':" and (
+            named or strings.reflects(resolver, target, path, text)
+        ):
+            return True
+    return False

@@ -1,0 +1,155 @@
+"""What still depends on the Python definitions that an edit removes."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from suture.refactor import mentions, overriding, references, targets
+from suture.refactor.resolver import FOREIGN, Ref, Resolver
+from suture.refactor.targets import Target
+from suture.source.draft import Draft
+from suture.source.model import Gate, Problem, Use
+from suture.source.python.module import Definition, Function, Module, decorator_name, has_docstring
+
+_ASSIGNED = re.compile(r"""\w+(?:["']|(?:,[\w., ]*|\s*(?:[-+*/%@&|^]|//|\*\*|<<|>>)?)=(?!=))""")
+_OPTIONAL = ("__doc__", "__slots__")
+
+
+def problems(draft: Draft, path: Path, new: Module, lost: list[Definition]) -> list[Problem]:
+    """The references are those that a rename would find if the definitions were still there."""
+    lost = [each for each in lost if not mentions.is_settled(draft, path, each.symbol.name)]
+    if not lost:
+        return []
+    resolver = Resolver(draft, path)
+    resolver.restore(path, new.text, lost)
+    found: list[Problem] = []
+    try:
+        for each in lost:
+            ref = Ref(path, each.symbol.name)
+            if each.symbol.kind == "import":
+                found += mentions.still_used(draft, path, ref.name, _passed_on(resolver, ref))
+            else:
+                found += _problems(resolver, ref, each)
+    except RecursionError:
+        message = "A use of what is removed is nested too deeply to follow. Simplify it."
+        found.append(Problem(Gate.USES, message))
+    return found
+
+
+def _problems(resolver: Resolver, ref: Ref, lost: Definition) -> Iterator[Problem]:
+    draft, word = resolver.draft, lost.symbol.short_name
+    target = targets.only(resolver, ref)
+    if target.classes and _changes_nothing(resolver, ref, lost):
+        return
+    if lost.symbol.role == "setter":
+        yield from mentions.still_used(
+            draft, ref.path, ref.name, _assignments(resolver, ref, target)
+        )
+        return
+    uses = list(_uses(resolver, ref, target))
+    if any("fixture" in decorator_name(d) for d in getattr(lost.node, "decorator_list", ())):
+        uses += _parameters(resolver, ref.path, word)
+    if not resolver.is_whole(ref.path):  # some statements were set aside as unparsable
+        uses += mentions.in_code(ref.path, draft.document(ref.path).text, word)
+    if target.classes and not mentions.vouched(draft, ref.path, ref.name):
+        yield from _unseen_callers(resolver, ref, target)
+        for attribute in _set_only_by(resolver, ref.parent, lost):
+            member = ref.parent.child(attribute)
+            uses += _uses(resolver, member, targets.only(resolver, member), doubts=False)
+    yield from mentions.still_used(draft, ref.path, ref.name, uses)
+
+
+def _passed_on(resolver: Resolver, ref: Ref) -> Iterator[Use]:
+    """Where other files take an imported name from this one."""
+    is_submodule = (
+        ref.path.stem == "__init__" and resolver.module(f".{ref.name}", ref.path) is not FOREIGN
+    )
+    for each in references.through(resolver, ref):
+        if not (is_submodule and any(isinstance(n, ast.alias) for n in each.sure.values())):
+            yield from map(each.file.use, each.sure)
+
+
+def _uses(resolver: Resolver, ref: Ref, target: Target, doubts: bool = True) -> Iterator[Use]:
+    found = references.find(resolver, ref.path, target)
+    yield from found.unsure if doubts else ()
+    for each in found.files:
+        for offset, node in each.sure.items():
+            if not isinstance(getattr(node, "ctx", node), ast.Store | Function):
+                yield each.file.use(offset)
+
+
+def _assignments(resolver: Resolver, ref: Ref, target: Target) -> Iterator[Use]:
+    for each in references.find(resolver, ref.path, target).files:
+        for offset in (*each.sure, *each.unsure):
+            if _ASSIGNED.match(each.file.text, offset):
+                yield each.file.use(offset)
+
+
+def _parameters(resolver: Resolver, home: Path, word: str) -> Iterator[Use]:
+    """pytest hands a fixture to every parameter of its name."""
+    for path, _ in resolver.corpus.holding(word, home):
+        if file := resolver.file(path):
+            named = (n for n in file.scopes.of if isinstance(n, ast.arg | ast.Constant))
+            yield from (file.use(file.span(n)[0]) for n in named if word in vars(n).values())
+
+
+def _changes_nothing(resolver: Resolver, ref: Ref, lost: Definition) -> bool:
+    """Whether the member only repeats, or only calls, the one that it overrides."""
+    word, node = lost.symbol.short_name, lost.node
+    above = resolver.inherited(resolver.ancestors(ref.parent), word)
+    if any(ast.dump(d) == ast.dump(node) for each in above for d in resolver.definitions(each)):
+        return True
+    if not isinstance(node, Function):
+        return False
+    passed = ast.unparse(node.args).partition(", ")[2]
+    body = [ast.unparse(each).removeprefix("return ") for each in node.body[has_docstring(node) :]]
+    return body == [f"super().{word}({passed})"]
+
+
+def _unseen_callers(resolver: Resolver, ref: Ref, target: Target) -> Iterator[Problem]:
+    """Python, a library or a base class may need a member that no line of the project names."""
+    word, draft = target.word, resolver.draft
+    yield from overriding.problems(resolver, target)
+    for above in resolver.inherited(resolver.ancestors(ref.parent), word):
+        if above.name and (
+            nodes := [n for n in resolver.definitions(above) if isinstance(n, Function)]
+        ):
+            if any("abstract" in decorator_name(d) for n in nodes for d in n.decorator_list):
+                message = f"{ref.name} implements the abstract {above.name}. Keep it."
+                yield Problem(Gate.USES, message, word)
+            elif not overriding.is_special(word):
+                heading = f"Without {ref.name}, these places may get {above.name} instead:"
+                uses = _uses(resolver, above, targets.only(resolver, above))
+                yield from mentions.listed(draft, heading, word, uses)
+    positional = target.is_field and targets.takes_fields(resolver, ref.parent)
+    unseen = word == "__repr__" and not resolver.corpus.matching(r"\brepr\(|>>> ", ref.path)
+    if positional or (overriding.is_special(word) and word not in _OPTIONAL and not unseen):
+        owner = targets.only(resolver, ref.parent)
+        found = references.find(resolver, ref.path, owner).files
+        users = [
+            each.file.use(offset)
+            for each in found
+            for offset, node in each.sure.items()
+            if node and not isinstance(node, ast.ClassDef | ast.alias | ast.Constant)
+            if not positional or _passes_arguments(each.file.scopes.parent.get(node))
+        ]
+        heading = f"Python uses {ref.name} without naming it, and the class is still in use:"
+        yield from mentions.listed(draft, heading, word, users)
+
+
+def _passes_arguments(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Call) and bool(node.args)
+
+
+def _set_only_by(resolver: Resolver, owner: Ref, lost: Definition) -> set[str]:
+    """The attributes that the removed method gave to `self`, and nothing else does."""
+    stored = {
+        node.attr
+        for node in ast.walk(lost.node)
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        if isinstance(node.value, ast.Name) and node.value.id == "self"
+    }
+    gone = stored.difference(*map(resolver.defined, targets.lineage(resolver, owner)))
+    resolver.defined(owner).update(gone)
+    return gone

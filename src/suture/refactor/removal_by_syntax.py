@@ -1,0 +1,52 @@
+"""What still depends on the symbols that an edit removes, where only the syntax is known."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from suture.refactor import indirect, mentions
+from suture.refactor.corpus import Corpus
+from suture.source.draft import Draft
+from suture.source.model import Problem, Use
+from suture.source.treesitter import uses
+from suture.source.treesitter.parsed import Item, Parsed
+
+
+def problems(
+    draft: Draft, home: Path, old: Parsed, lost: list[tuple[str, Item]]
+) -> Iterator[Problem]:
+    corpus = Corpus(draft)
+    for name, item in dict(lost).items():
+        if mentions.is_settled(draft, home, name):
+            continue
+        if not mentions.vouched(draft, home, name):
+            yield from indirect.unseen_callers(corpus, home, old, item, name.rpartition(".")[2])
+        yield from mentions.still_used(draft, home, name, _uses(corpus, home, name, item))
+
+
+def _uses(corpus: Corpus, home: Path, name: str, item: Item) -> Iterator[Use]:
+    word = name.rpartition(".")[2]
+    if uses.is_default_export(item) and not uses.has_default_export(corpus.readable(home) or ""):
+        yield from indirect.default_importers(corpus, home)
+    if name == "default":
+        return
+    if item.declaration.role == "constructor" and item.parent:
+        made = rf"\b(?:new|extends)\s+(?:\w+\.)*{re.escape(item.parent.declaration.names[0])}\b"
+        for path, text in corpus.matching(made, home):
+            yield from (mentions.use_at(path, text, m.start()) for m in re.finditer(made, text))
+        if uses.is_default_export(item.parent):
+            yield from indirect.default_importers(corpus, home)
+        return
+    for path, parsed in indirect.sources(corpus, home, item, word):
+        offsets = [at for at, _ in uses.candidates(item, word, parsed, path == home)]
+        yield from (
+            mentions.use_at(path, parsed.text, at) for at in _in_scope(item, parsed, offsets)
+        )
+    yield from indirect.possible_uses(corpus, home, item, word)
+
+
+def _in_scope(item: Item, parsed: Parsed, offsets: list[int]) -> list[int]:
+    if not item.is_local or not item.parent or uses.is_member(item):
+        return offsets
+    owners = [each for each in parsed.items if each.names == item.parent.names]
+    return [at for at in offsets if any(each.start <= at < each.end for each in owners)]

@@ -1,0 +1,172 @@
+"""Rename a symbol or a parameter, with its uses across the project."""
+
+import ast
+import keyword
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from suture.errors import Refused
+from suture.refactor import mentions, overriding, references, strings, targets
+from suture.refactor.corpus import Corpus
+from suture.refactor.files import PYTHON, File, Splice, spliced
+from suture.refactor.occurrences import Occurrences
+from suture.refactor.resolver import Ref, Resolver, star_offers
+from suture.refactor.scopes import binds
+from suture.refactor.targets import Target
+from suture.source.draft import Draft
+from suture.source.model import Gate, Problem
+from suture.source.python import imports
+from suture.source.python.module import parse_document
+
+
+def rename(draft: Draft, path: Path | str, name: str, new_name: str) -> None:
+    """`name` is dotted, as in `Box.size` or `area.width`. A refusal leaves the draft as it was."""
+    draft.language(draft.root.confine(path))
+    path = Corpus(draft).require(path)
+    parent, _, old = name.strip().partition("#")[0].rpartition(".")
+    new = new_name.strip().removeprefix(f"{parent}.") if parent else new_name.strip()
+    if new == old:
+        raise Refused(f"{name} already has that name.")
+    if path.suffix.lower() not in PYTHON:
+        from suture.refactor import by_syntax
+
+        by_syntax.rename(draft, path, name, new)
+        return
+    plain = new.isidentifier() and new == unicodedata.normalize("NFKC", new)
+    if not plain or keyword.iskeyword(new):
+        raise Refused(f"`{new_name}` can't be a name in Python. Choose an identifier.")
+    parse_document(draft.document(path))
+    try:
+        _rename(Resolver(draft, path), path, name.strip(), new)
+    except RecursionError:
+        raise Refused(f"A use of {name} is nested too deeply to follow. Simplify it.") from None
+
+
+def _rename(resolver: Resolver, path: Path, name: str, new: str) -> None:
+    draft = resolver.draft
+    target = targets.find(resolver, path, name)
+    _check_members(resolver, path, target, new)
+    found = references.find(resolver, path, target)
+    _check_underscores(resolver, found.files, target, new)
+    _check_starred(resolver, path, target, new)
+    texts = {}
+    for each in found.files:
+        _check_scopes(draft, each, new)
+        places = [*each.sure, *_printed(resolver, each)]
+        splices = (Splice(start, start + len(target.word), new) for start in places)
+        texts[each.file.path] = spliced(each.file.text, splices)
+    doubts = mentions.in_doubt(draft, name, found.unsure)
+    draft.report([*_called_from_outside(resolver, target), *doubts])
+    for changed, text in texts.items():
+        draft.write(changed, text)
+    draft.vouch(target.word)
+
+
+def _printed(resolver: Resolver, found: Occurrences) -> Iterator[int]:
+    """A class's name in what doctests expect, unless the class spells it out in a string."""
+    word, target = mentions.word(found.target.word), found.target
+    if found.sure and any(map(resolver.classes, target.refs)) and not target.spelled_out(resolver):
+        for start, end in found.file.outputs:
+            yield from (each.start() for each in word.finditer(found.file.text, start, end))
+
+
+def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem]:
+    word = target.word
+    if overriding.is_special(word):
+        yield Problem(Gate.USES, f"Python itself looks {word} up by that name. Keep it.", word)
+        return
+    for ref in target.functions:
+        if ref.name.rpartition(".")[2].startswith("test_") and word != "self":
+            yield Problem(Gate.USES, f"pytest fills {ref.name}'s {word} by name. Keep it.", word)
+        elif decorator := strings.unread_decorator(resolver, ref):
+            message = f"@{decorator} may pass {ref.name}'s {word} by name. Check that it doesn't."
+            yield Problem(Gate.USES, message, word)
+    yield from overriding.problems(resolver, target)
+    for ref in target.classes:
+        if any(map(targets.is_protocol, resolver.classes(ref))):
+            message = f"{ref.name} is a protocol: classes that match it need renaming one by one."
+            yield Problem(Gate.USES, message, word)
+
+
+def _check_members(resolver: Resolver, home: Path, target: Target, new: str) -> None:
+    if not target.classes:
+        return
+    below = [each for ref in target.classes for each in targets.descendants(resolver, ref)]
+    above = {each for ref in (*target.classes, *below) for each in targets.lineage(resolver, ref)}
+    for other in targets.definers(resolver, home, new):
+        if other in above or target.classes & targets.lineage(resolver, other):
+            where = resolver.draft.root.show(other.path)
+            raise Refused(f"{other.name}.{new} already exists in {where}. Choose another name.")
+    for ref in (*target.classes, *below):
+        if base := resolver.library_base_with(ref, new):
+            raise Refused(f"{ref.name} inherits {new} from {base}. Choose another name.")
+
+
+def _check_underscores(
+    resolver: Resolver, found: list[Occurrences], target: Target, new: str
+) -> None:
+    """Inside a class, Python rewrites a name that starts with two underscores."""
+    for each in found if new.startswith("__") and not overriding.is_special(new) else ():
+        for offset, node in each.sure.items():
+            around = each.file.scopes.around(node) if node else ()
+            inside = next((n for n in around if isinstance(n, ast.ClassDef)), None)
+            own = [n for ref in target.classes for n in resolver.classes(ref)]
+            is_text = isinstance(node, ast.Constant | ast.keyword)
+            if (own != [inside] or is_text) and (target.classes or inside):
+                use = each.file.use(offset)
+                where = f"{resolver.draft.root.show(use.path)}:{use.line}"
+                raise Refused(f"Python would mangle {new}, and {where} would miss it. Use one _.")
+
+
+def _check_starred(resolver: Resolver, home: Path, target: Target, new: str) -> None:
+    """`import *` must neither lose the name, nor bring the new one where it means another."""
+    at_home, old = resolver.file(home), target.word
+    if target.classes or target.is_local or not at_home:
+        return
+    listed = bool(imports.exports(at_home.module))
+    offered = star_offers(at_home, old if listed else new)
+    for path, text in resolver.corpus.holding("import *", home):
+        wanted = (
+            mentions.word(new).search(text) if offered else path.stem == "__init__" or old in text
+        )
+        if not wanted or not (file := resolver.file(path)):
+            continue
+        scopes = file.scopes
+        passes = resolver.members({Ref(path)}, old) & target.refs and old not in scopes.top.bound
+        if passes and not offered and (path.stem == "__init__" or old in text):
+            shown = resolver.draft.root.show(path)
+            raise Refused(
+                f"The `import *` in {shown} would not bring {new}. Import it by name first."
+            )
+        if offered and (passes or Ref(home) in resolver.stars(file, scopes.top)):
+            for node in scopes.of:
+                if isinstance(node, ast.Name) and node.id == new:
+                    if scopes.owner(node, new) in (scopes.top, None):
+                        raise _taken(resolver.draft, file, node, new)
+
+
+def _check_scopes(draft: Draft, found: Occurrences, new: str) -> None:
+    """The new name must neither be hidden by another, nor hide one that is in use."""
+    file, old = found.file, found.target.word
+    nodes = [n for n in found.sure.values() if n and (isinstance(n, ast.Name) or binds(n) == old)]
+    owners = set()
+    for node in nodes:
+        owner = file.scopes.owner(node, old) or file.scopes.top
+        owners.add(owner)
+        for scope in file.scopes.of[node].visible():
+            if new in scope.bound:
+                raise _taken(draft, file, scope.bound[new][0], new)
+            if scope is owner:
+                break
+    for node, inner in file.scopes.of.items() if owners else ():
+        if isinstance(node, ast.Name) and node.id == new:
+            nearest = next((s for s in inner.visible() if s in owners or new in s.bound), None)
+            if nearest in owners:
+                raise _taken(draft, file, node, new)
+
+
+def _taken(draft: Draft, file: File, node: ast.AST, new: str) -> Refused:
+    use = file.use(file.span(node)[0])
+    where = f"{draft.root.show(use.path)}:{use.line}"
+    return Refused(f"{new} already means something else at {where}. Choose another name.")

@@ -1,0 +1,324 @@
+"""From an expression to the definitions that it can mean, across a draft's files.
+
+Names, imports and inheritance are followed in the draft itself. Only the type of any other
+value is left to jedi.
+"""
+
+import ast
+import builtins
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from suture.errors import SutureError
+from suture.refactor.corpus import Corpus
+from suture.refactor.files import File, called_name
+from suture.refactor.scopes import Scope
+from suture.source.draft import Draft
+from suture.source.python import imports
+from suture.source.python.module import Definition, Function, decorator_name
+
+if TYPE_CHECKING:
+    from suture.refactor.inference import Inference
+
+_LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Dict | ast.Set | ast.Tuple
+_ADDS_NOTHING = ("object", "ABC", "Generic", "Protocol")
+
+
+@dataclass(frozen=True)
+class Ref:
+    path: Path
+    name: str = ""
+    """Dotted; empty for the module itself."""
+
+    def child(self, name: str) -> "Ref":
+        return Ref(self.path, f"{self.name}.{name}" if self.name else name)
+
+    @property
+    def parent(self) -> "Ref":
+        return Ref(self.path, self.name.rpartition(".")[0])
+
+
+FOREIGN = Ref(Path(), "<outside the project>")
+UNKNOWN = Ref(Path(), "<unknown>")
+
+
+class Resolver:
+    def __init__(self, draft: Draft, home: Path) -> None:
+        self.draft = draft
+        self.corpus = Corpus(draft)
+        self.guesses = True
+        """Whether a parameter's type may be taken from some of its function's calls."""
+        self.loads: dict[Path, list[Path]] = {}
+        """What each module imports, once `importing` has worked it out."""
+        self._home = home
+        self._files: dict[Path, File | None] = {}
+        self._inferences: dict[tuple[Path, bool], Inference] = {}
+        self._members: dict[Ref, set[str]] = {}
+        self._following: set[tuple[Ref, str]] = set()
+
+    def file(self, path: Path) -> File | None:
+        """None if it is missing or can't be parsed."""
+        if path not in self._files:
+            try:
+                self._files[path] = File(path, self.draft.document(path).text)
+            except (SutureError, OSError, SyntaxError, RecursionError):
+                self._files[path] = None
+        return self._files[path]
+
+    def restore(self, path: Path, text: str, removed: list[Definition]) -> None:
+        """Go on resolving names to definitions that `text`, the file's new text, has lost."""
+        self._files[path] = File(path, text, removed)
+
+    def is_whole(self, path: Path) -> bool:
+        return bool((file := self.file(path)) and file.text == self.draft.document(path).text)
+
+    def sources(self, path: Path) -> list[Path]:
+        """The folders from which `path` may import by an absolute name."""
+        root = self.draft.root.path
+        folders = [*path.parents, root / "src", *self._home.parents]
+        plain = (f for f in folders if f.is_relative_to(root) and not (f / "__init__.py").exists())
+        top = [root.parent] if (root / "__init__.py").exists() else []
+        return list(dict.fromkeys([*plain, *top]))
+
+    def module(self, dotted: str, importer: Path) -> Ref:
+        level = len(dotted) - len(dotted.lstrip("."))
+        parts = [part for part in dotted.split(".") if part]
+        folders = list(importer.parents)[level - 1 : level] if level else self.sources(importer)
+        found = [ref for folder in folders if (ref := self._module_at(folder.joinpath(*parts)))]
+        # A folder with no `__init__.py` is a package only if nothing else has its name.
+        standard = not level and parts[0] in sys.stdlib_module_names
+        fallback = FOREIGN if standard or not found else found[0]
+        return next((ref for ref in found if self._exists(ref.path)), fallback)
+
+    def _exists(self, path: Path) -> bool:
+        return path.is_file() or self.file(path) is not None
+
+    def _module_at(self, stem: Path) -> Ref | None:
+        if not stem.is_relative_to(self.draft.root.path):
+            return None
+        for path in (stem / "__init__.py", Path(f"{stem}.py"), Path(f"{stem}.pyi")):
+            if self._exists(path):
+                return Ref(self.draft.root.resolve(path))
+        return Ref(stem / "__init__.py") if stem.is_dir() else None
+
+    def dotted(self, text: str, importer: Path) -> set[Ref]:
+        """What a string such as `pkg.module.name` or `pkg.module:name` names."""
+        first, *rest = re.split("[.:]", text)
+        refs = {self.module(first, importer)}
+        for part in rest:
+            refs = self.members(refs, part)
+        return refs
+
+    def name(self, file: File, node: ast.AST, name: str) -> set[Ref]:
+        owner = file.scopes.owner(node, name)
+        if owner and name in owner.bound:
+            return self._bound(file, owner, name)
+        starred = (self._starred(file, s, name) for s in file.scopes.of[node].visible())
+        return next(filter(None, starred), {FOREIGN})
+
+    def _bound(self, file: File, scope: Scope, name: str) -> set[Ref]:
+        refs: set[Ref] = set()
+        for node in scope.bound.get(name, ()):
+            own = {Ref(file.path, scope.qualified(name))}
+            refs |= self.imported(file, node) if isinstance(node, ast.alias) else own
+        return refs
+
+    def imported(self, file: File, alias: ast.alias) -> set[Ref]:
+        statement = file.scopes.parent[alias]
+        if isinstance(statement, ast.ImportFrom):
+            return self.members({self.module(imports.origin(statement), file.path)}, alias.name)
+        return {self.module(alias.name if alias.asname else imports.bound_name(alias), file.path)}
+
+    def stars(self, file: File, scope: Scope) -> Iterator[Ref]:
+        for alias in scope.bound.get("*", ()):
+            statement = file.scopes.parent[alias]
+            assert isinstance(statement, ast.ImportFrom)
+            yield self.module(imports.origin(statement), file.path)
+
+    def _starred(self, file: File, scope: Scope, name: str) -> set[Ref]:
+        for module in reversed(list(self.stars(file, scope))):
+            if module is not FOREIGN and (source := self.file(module.path)):
+                if star_offers(source, name) and (refs := self._member(module, name) - {UNKNOWN}):
+                    return refs
+        return set()
+
+    def members(self, refs: set[Ref], name: str) -> set[Ref]:
+        return {member for ref in refs for member in self._member(ref, name)} or {UNKNOWN}
+
+    def _member(self, ref: Ref, name: str) -> set[Ref]:
+        if ref in (FOREIGN, UNKNOWN):
+            return {ref}
+        if ref.name:
+            return self.inherited([ref, *self.ancestors(ref)], name)
+        refs: set[Ref] = set()
+        if (ref, name) not in self._following and (file := self.file(ref.path)):
+            self._following.add((ref, name))
+            top = file.scopes.top
+            refs = self._bound(file, top, name) or self._starred(file, top, name)
+            self._following.remove((ref, name))
+        below = self._module_at(ref.path.parent / name) if ref.path.stem == "__init__" else None
+        return refs or {below or UNKNOWN}
+
+    def inherited(self, classes: list[Ref], name: str) -> set[Ref]:
+        found = next((each.child(name) for each in classes if name in self.defined(each)), None)
+        return {found or (FOREIGN if FOREIGN in classes else UNKNOWN)}
+
+    def definitions(self, ref: Ref) -> list[ast.AST]:
+        """The `def` and `class` statements of this name."""
+        file = self.file(ref.path) if ref not in (FOREIGN, UNKNOWN) else None
+        return file.scopes.named.get(ref.name, []) if file else []
+
+    def classes(self, ref: Ref) -> list[ast.ClassDef]:
+        return [node for node in self.definitions(ref) if isinstance(node, ast.ClassDef)]
+
+    def defined(self, ref: Ref) -> set[str]:
+        """What a class defines itself, in its body or through `self`."""
+        if ref not in self._members:
+            names = self._members[ref] = set()
+            for node in self.classes(ref):
+                file = self.file(ref.path)
+                assert file
+                names.update(file.scopes.opened[node].bound)
+                for each in ast.walk(node):
+                    stored = isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store)
+                    if stored and self._self_class(file, vars(each)["value"]) == ref:
+                        names.add(called_name(each))
+        return self._members[ref]
+
+    def bases(self, ref: Ref) -> Iterator[tuple[ast.expr, Ref]]:
+        for node in self.classes(ref):
+            file = self.file(ref.path)
+            assert file
+            for base in node.bases:
+                base = base.value if isinstance(base, ast.Subscript) else base
+                if called_name(base) not in _ADDS_NOTHING:
+                    yield from ((base, each) for each in self.expression(file, base, infer=False))
+
+    def ancestors(self, ref: Ref) -> list[Ref]:
+        found = [ref]
+        for each in found:
+            found += [base for _, base in self.bases(each) if base not in found]
+        return found[1:]
+
+    def _self_class(self, file: File, node: ast.expr) -> Ref | None:
+        """The class, if `node` is the first parameter of one of its methods."""
+        scope = file.scopes.owner(node, node.id) if isinstance(node, ast.Name) else None
+        if not scope or not scope.parent or not isinstance(method := scope.node, Function):
+            return None
+        first = [arg.arg for arg in (*method.args.posonlyargs, *method.args.args)][:1]
+        static = "staticmethod" in map(decorator_name, method.decorator_list)
+        if static or first != [called_name(node)]:
+            return None
+        inside = isinstance(scope.parent.node, ast.ClassDef)
+        return Ref(file.path, scope.parent.name) if inside else None
+
+    def expression(self, file: File, node: ast.expr, infer: bool = True) -> set[Ref]:
+        if isinstance(node, ast.Name):
+            return self.name(file, node, node.id)
+        if isinstance(node, ast.Attribute):
+            return self.attribute(file, node.value, node.attr, infer)
+        return {FOREIGN if isinstance(node, _LITERAL) else UNKNOWN}
+
+    def attribute(self, file: File, value: ast.expr, name: str, infer: bool = True) -> set[Ref]:
+        if isinstance(value, ast.Call) and called_name(value.func) == "super":
+            around = (n for n in file.scopes.around(value) if isinstance(n, ast.ClassDef))
+            own = [Ref(file.path, file.scopes.opened[node].name) for node in around]
+            return self.inherited(self.ancestors(own[0]) if own else [], name)
+        return self.members(self.value(file, value, infer), name)
+
+    def value(self, file: File, node: ast.expr, infer: bool = True) -> set[Ref]:
+        """The modules, functions and classes that an expression is, or is an instance of."""
+        if own := self._self_class(file, node):
+            return {own}
+        refs = self.expression(file, node, infer)
+        plain = isinstance(node, ast.Attribute) and refs == {FOREIGN}
+        if plain and self.value(file, vars(node)["value"], infer=False) != refs:
+            refs = {UNKNOWN}  # a library's object can hold one of ours
+        if all(r is FOREIGN or not r.name or self.definitions(r) for r in refs):
+            properties = (n for r in refs for n in self.definitions(r) if isinstance(n, Function))
+            if not any(
+                "property" in decorator_name(d) for n in properties for d in n.decorator_list
+            ):
+                return refs
+        if isinstance(node, ast.Call):
+            made = self.value(file, node.func, infer=False)
+            if all(map(self.classes, made)):
+                return made
+        return self._inferred(file, node) if infer else {UNKNOWN}
+
+    def _inferred(self, file: File, node: ast.expr) -> set[Ref]:
+        if (key := (file.path, self.guesses)) not in self._inferences:
+            self._inferences[key] = self._inference(file, file.module.text)
+        line = node.end_lineno or node.lineno
+        column = file.module.span(node)[1] - file.module.offset(line)
+        refs = set()
+        for path, name in self._inferences[key].types(line, column):
+            inside = path and path.is_relative_to(self.draft.root.path)
+            ours = path and inside and "site-packages" not in path.parts
+            refs.add(Ref(path, name) if path and ours else FOREIGN)
+        # jedi guesses an unannotated parameter from the calls that it sees, which may not be all.
+        scope = file.scopes.owner(node, node.id) if isinstance(node, ast.Name) else None
+        bindings = scope.bound.get(called_name(node), []) if scope else []
+        guessed = any(isinstance(each, ast.arg) and not each.annotation for each in bindings)
+        return {UNKNOWN} if not refs or (guessed and refs == {FOREIGN}) else refs
+
+    def _inference(self, file: File, text: str) -> "Inference":
+        from suture.refactor.inference import Inference  # jedi is slow to import
+
+        return Inference(
+            text, file.path, self.draft.root.path, self.sources(file.path), self.guesses
+        )
+
+    def origin(self, file: File, node: ast.AST) -> str:
+        """The full name of something imported or built in, as in `os.path.join`; else ""."""
+        if isinstance(node, ast.Attribute):
+            return (base := self.origin(file, node.value)) and f"{base}.{node.attr}"
+        if not isinstance(node, ast.Name) or self.name(file, node, node.id) != {FOREIGN}:
+            return ""
+        owner = file.scopes.owner(node, node.id)
+        alias = owner.bound.get(node.id, [None])[0] if owner else None
+        if not isinstance(alias, ast.alias):
+            return f"builtins.{node.id}" if hasattr(builtins, node.id) else node.id
+        if isinstance(statement := file.scopes.parent[alias], ast.ImportFrom):
+            return f"{imports.origin(statement)}.{alias.name}"
+        return alias.name if alias.asname else node.id
+
+    def _outer_bases(self, ref: Ref) -> Iterator[tuple[File, ast.expr]]:
+        """The bases, at any remove, that are not classes of the project."""
+        for each in (ref, *self.ancestors(ref)):
+            for base, meant in self.bases(each):
+                if not self.classes(meant) and (file := self.file(each.path)):
+                    yield file, base
+
+    def unread_base(self, ref: Ref) -> str:
+        """A base class that is neither the project's nor the standard library's, or ""."""
+        for file, base in self._outer_bases(ref):
+            if not is_standard(
+                self.origin(file, base.func if isinstance(base, ast.Call) else base)
+            ):
+                return ast.unparse(base)
+        return ""
+
+    def library_base_with(self, ref: Ref, name: str) -> str:
+        """A base class from outside the project that is known to define `name`, or ""."""
+        for file, base in self._outer_bases(ref):
+            probe = f"{ast.unparse(base)}.{name}"
+            if self._inference(file, f"{file.text}\n{probe}").is_defined(
+                file.own_lines + 1, len(probe)
+            ):
+                return ast.unparse(base)
+        return ""
+
+
+def is_standard(origin: str) -> bool:
+    return origin.partition(".")[0] in (*sys.stdlib_module_names, "typing_extensions")
+
+
+def star_offers(file: File, name: str) -> bool:
+    """Whether `from file import *` would bring in this name."""
+    listed = [entry.value for entry in imports.exports(file.module)]
+    return name in listed if listed else not name.startswith("_")

@@ -1,0 +1,1 @@
+"""Child processes, and the limits that they run under."""
