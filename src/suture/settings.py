@@ -106,6 +106,12 @@ def runs_edits() -> bool:
     return bool(_read(user_file()).get("run"))
 
 
+def engine() -> str | None:
+    """The engine that the user wants for the embedded model, if it isn't left to suture."""
+    name: str | None = (_read(user_file()) | _environment()).get("engine")
+    return None if name == "auto" else name
+
+
 def remember_model(name: str) -> None:
     """Add `model` to the user's file, which has none, and keep the rest as it is."""
     path = user_file().resolve()
@@ -144,8 +150,8 @@ def _environment() -> dict[str, Any]:
         values = {key: os.environ.get(f"SUTURE_{key.upper()}", "").strip() for key in keys}
         return {key: value for key, value in values.items() if value}
 
-    numbers = given("window", "timeout", "threads", "thinking")
-    return given("model", "url") | (_validate(numbers, None) if numbers else {})
+    typed = given("window", "timeout", "threads", "thinking", "engine")
+    return given("model", "url") | (_validate(typed, None) if typed else {})
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -172,7 +178,7 @@ def _validate(values: dict[str, Any], path: Path | None) -> dict[str, Any]:
     # Imported here because it costs a command a tenth of a second.
     from typing import Literal
 
-    from pydantic import BaseModel, ConfigDict, Field, ValidationError
+    from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
     class Known(BaseModel):
         model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, str_min_length=1)
@@ -183,9 +189,15 @@ def _validate(values: dict[str, Any], path: Path | None) -> dict[str, Any]:
         timeout: float | None = Field(None, gt=0, le=86_400)
         threads: int | None = Field(None, ge=1, le=512)
         thinking: bool = False
+        engine: Literal["auto", "openvino", "llama.cpp"] = "auto"
         run: bool = False
         transcript_days: int | None = Field(None, ge=1)
         agent: dict[str, Any] = {}
+
+        @field_validator("engine", mode="before")
+        @classmethod
+        def _in_any_case(cls, name: object) -> object:
+            return name.strip().lower() if isinstance(name, str) else name
 
     try:
         return Known.model_validate(values, strict=path is not None).model_dump(exclude_unset=True)

@@ -1,14 +1,15 @@
 """The small protocol through which suture asks a model a question. It imports no LangChain."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
 from suture.errors import SutureError
 
 RIVALS = 10
+SAMPLING_TEMPERATURE = 0.8
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,11 @@ class Prompt:
         return (
             (*self.messages, Message("assistant", self.prefill)) if self.prefill else self.messages
         )
+
+    def variants(self, extra: int) -> list["Prompt"]:
+        """This prompt, then `extra` copies that are sampled, each with its own seed."""
+        seeds = range(self.seed + 1, self.seed + 1 + extra)
+        return [self, *(replace(self, temperature=SAMPLING_TEMPERATURE, seed=it) for it in seeds)]
 
     def allows(self, text: str) -> bool:
         """Whether a reply keeps to `choices` or `schema`."""
@@ -124,6 +130,20 @@ class Model(Protocol):
         """Answer one prompt, passing each piece of the reply to `on_text` as it is written."""
 
     def close(self) -> None: ...
+
+
+def ask_several(
+    model: Model, prompt: Prompt, extra: int, on_text: Callable[[str], None] | None = None
+) -> Iterator[Reply]:
+    """The prompt's own reply, then `extra` sampled ones. Only the first goes to `on_text`.
+
+    An engine that can write them in one batch does. Otherwise each is written when it is taken,
+    so a caller that stops early pays for no more. A server that may charge gives only the first."""
+    if several := getattr(model, "ask_several", None):
+        yield from several(prompt, extra, on_text)
+        return
+    for index, variant in enumerate(prompt.variants(extra)):
+        yield model.ask(variant, None if index else on_text)
 
 
 def read_ahead(model: object, prompt: Prompt, *, when_idle: bool = False) -> None:
