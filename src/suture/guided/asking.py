@@ -1,12 +1,12 @@
 """Put narrow questions to a model, each behind a fixed prefix that back ends keep cached."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
 
 from suture.errors import Refused
-from suture.models.base import Message, Model, Prompt, Reply, read_ahead
+from suture.models.base import Message, Model, Prompt, Reply, ask_several, read_ahead
 
 
 class Rejected(Refused):
@@ -106,7 +106,32 @@ class Asker:
             max_tokens=max_tokens,
             attempt=attempt,
         )
-        return (start + rest).removesuffix("```").strip("\n")
+        return _unfenced(start + rest)
+
+    def drafts(
+        self,
+        purpose: str,
+        question: str,
+        *,
+        language: str,
+        start: str = "",
+        stop: Sequence[str] = (),
+        max_tokens: int,
+        extra: int,
+    ) -> Iterator[str]:
+        """What `code` would give, then up to `extra` sampled blocks, each asked for when it is
+        taken. One that was cut off is left out."""
+        prompt = Prompt(
+            purpose,
+            (*_prefix(purpose), Message("user", question)),
+            max_tokens,
+            prefill=f"```{language.lower()}\n{start}",
+            stop=("\n```", *stop),
+        )
+        for reply in ask_several(self.model, prompt, extra, self.progress.wrote):
+            self._count(reply)
+            if not reply.cut_off:
+                yield _unfenced(start + reply.text)
 
     def read_ahead(self, purpose: str, question: str) -> None:
         """Have the model read the start of a question that will be put later."""
@@ -122,12 +147,19 @@ class Asker:
 
     def _ask(self, prompt: Prompt) -> Reply:
         reply = self.model.ask(prompt, self.progress.wrote)
-        self.calls += 1
-        self.tokens_in += reply.tokens_in
-        self.tokens_out += reply.tokens_out
+        self._count(reply)
         if reply.cut_off:
             raise Rejected("The reply was too long and was cut off. Write only what was asked.")
         return reply
+
+    def _count(self, reply: Reply) -> None:
+        self.calls += 1
+        self.tokens_in += reply.tokens_in
+        self.tokens_out += reply.tokens_out
+
+
+def _unfenced(block: str) -> str:
+    return block.removesuffix("```").strip("\n")
 
 
 def fenced(language: str, code: str) -> str:
