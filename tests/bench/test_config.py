@@ -71,7 +71,7 @@ def test_a_config_as_editors_save_it_means_the_same(load, saved):
         ({"ollama_url": "localhost"}, '"ollama_url" should be an address'),
         ({"model": "openai:m"}, '"openai_url" is needed'),
         ({"model": "m.gguf", "servers": ["http://a"]}, '"servers" needs'),
-        ({"sample": 3}, '"sample" applies only'),
+        ({"sample": 3}, '"sample" does not apply'),
         ({"stages": [{}, {"repeats": -1}]}, 'stage 2: "repeats"'),
         ({"stages": [{"runs_dir": "x"}]}, '"runs_dir" is for the whole sweep'),
         ({"stages": []}, '"stages" should be a list'),

@@ -1,15 +1,17 @@
 """Task files under the runner and the report."""
 
 import json
+import sys
+import threading
 from pathlib import Path
 
 import pytest
 from support.bench import made_up, ollama, questions
-from support.servers import as_json, ollama_says
+from support.servers import Answer, as_json, ollama_says
 
 from suture import folders
 from suture.bench import config, report, runner
-from suture.bench.conditions import guided_run
+from suture.bench.conditions import commands
 from suture.bench.report import notes, real, verdict_chart
 from suture.bench.results import Runs
 from suture.errors import SutureError
@@ -119,7 +121,7 @@ def test_two_models_on_one_request_are_never_pooled():
 
 
 def test_guided_run_is_the_real_command_and_leaves_no_history(monkeypatch):
-    monkeypatch.setattr(guided_run, "FLAGS", ("--yes",))  # these requests need nothing run
+    monkeypatch.setitem(commands.EDITORS, "guided_run", ["--yes"])  # nothing needs to be run
     renamed = {"after": "def plain():\n    return 1", "test": "assert plain() == 1"}
     tasks = [renamed | {"request": "rename secret to plain"}, {"request": "delete absent_name"}]
     with ollama("") as fake:
@@ -129,3 +131,53 @@ def test_guided_run_is_the_real_command_and_leaves_no_history(monkeypatch):
         ("declined", "declined"),
     ]
     assert not any(folders.state().iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+def test_two_sutures_take_turns_each_in_a_home_of_its_own():
+    old = Path("old").absolute()
+    old.write_text(f'#!/bin/sh\nreadlink "$SUTURE_HOME/cache" >> {old}.log\nexit 1\n')
+    old.chmod(0o755)
+    task = {"after": "def plain():\n    return 1", "test": "assert plain() == 1"}
+    task["request"] = "rename secret to plain"
+    paired = {"conditions": ["baseline", "command"], "baseline_exe": "./old", "order": "pairs"}
+    with ollama("") as fake:
+        stages = set_up(fake.url, task, task, **paired)
+        records = runner.run(stages)
+    assert [record.verdict for record in records] == ["declined", "right", "right", "declined"]
+    assert Path("old.log").read_text().split() == [str(folders.cache() / "baseline")] * 2
+    assert "2 right only here, and 0 only there" in "".join(real.sections(records, []))
+
+
+def test_tasks_run_side_by_side_and_one_that_only_waited_is_not_timed_out():
+    both, asked = threading.Barrier(2), []
+
+    def respond(body):
+        asked.append(body)
+        turn = len(asked)
+        if turn <= 2:
+            both.wait(60)
+        return Answer(stall=True) if turn == 1 else AFTER
+
+    with ollama(respond=respond) as fake:
+        records = runner.run(set_up(fake.url, {}, {}, at_once=2, timeout_s=5))
+    assert [(it.verdict, it.at_once) for it in records] == [("right", 2), ("right", 1)]
+
+
+def test_the_time_of_a_run_that_shared_the_model_is_reported_nowhere():
+    shared = judged("guided", "a", "right", at_once=4, latency_ms=77_000)
+    assert "| not timed |" in "".join(real.sections([shared], []))
+    mixed = [shared, judged("guided", "b", "right")]
+    assert "| 10.0 s (of the 1 timed) |" in "".join(real.sections(mixed, []))
+    ((_, figure),) = verdict_chart.figures([shared])
+    assert not figure.axes[1].patches
+
+
+def test_only_the_misses_of_a_set_that_is_not_held_out_are_redone():
+    with ollama(AFTER, BEFORE) as fake:
+        set_up(fake.url, {}, {})
+        Path("a-report.jsonl").write_text(Path("mine.jsonl").read_text())
+        stages = set_up(fake.url, {}, {}, stages=[{}, {"tasks_file": "a-report.jsonl"}])
+        runner.run(stages)
+        again = runner.run(stages, redo=["missed"])
+    assert [(record.half, record.task) for record in again] == [("mine", "Set/1")]

@@ -7,8 +7,7 @@ import pytest
 from support.bench import GUARD, RIGHT, SAMPLE, ollama, real_aider, sweep
 from support.real import gguf, ollama_server
 
-from suture.bench.results import Runs
-from suture.bench.station import read_transcript
+from suture.bench.results import Runs, read_transcript
 from suture.models.embedded.process import shared_place
 from suture.transcripts.records import ModelCall
 

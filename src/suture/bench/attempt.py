@@ -13,13 +13,14 @@ from langchain_core.messages.utils import message_chunk_to_message
 from suture.bench import toolbox, tools
 from suture.bench.cases import Brief
 from suture.bench.chat import chat_model
-from suture.bench.config import Config
+from suture.bench.plan import Scenario
 from suture.models import open_model
 from suture.models.base import Model, Prompt, Reply, Timeout
 from suture.models.chat import translate_errors
 from suture.models.recorded import RecordedModel
 from suture.transcripts.records import ModelCall, ToolCall, ToolResult
 from suture.transcripts.writer import Transcript
+from suture.version import __version__
 
 SPARE_TOKENS = 1024
 _ROLES = {"human": "user", "ai": "assistant"}
@@ -30,6 +31,7 @@ class Finish:
     text: str
     """The final answer or, if `stop` is "declined", the reason."""
     stop: Literal["done", "declined", "max_turns"] = "done"
+    diff: str = ""
 
 
 class Attempt:
@@ -41,24 +43,26 @@ class Attempt:
 
     def __init__(
         self,
-        config: Config,
+        scenario: Scenario,
         brief: Brief,
         workdir: Path,
         transcript: Transcript,
         *,
         url: str | None,
         window: int,
-        seed: int,
         limit: float,
     ) -> None:
-        self.config, self.brief, self.workdir, self.transcript = config, brief, workdir, transcript
-        self.url, self.window, self.seed, self.limit = url, window, seed, limit
+        self.config, self.condition, self.seed = scenario.config, scenario.condition, scenario.seed
+        self.brief, self.workdir, self.transcript = brief, workdir, transcript
+        self.url, self.window, self.limit = url, window, limit
+        self.version = __version__
+        """Of the suture that is measured."""
         self.cut_off = False
         """Whether the reply that ended the run was cut short."""
         self.tool_calls = self.ops_total = self.ops_valid = 0
         # Room to retype the file, so that only a reply that runs away is cut short.
         roomy = SPARE_TOKENS + brief.file.stat().st_size // 2
-        self.max_tokens = min(config.max_tokens or roomy, window)
+        self.max_tokens = min(self.config.max_tokens or roomy, window)
         self._start = time.monotonic()
 
     @property

@@ -1,12 +1,13 @@
-"""What a suite gives the runner. The suites are `synthetic.py`, `real.py` and `public.py`."""
+"""What a suite gives the runner. `plan.open_suite` lists the suites."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from suture.bench.config import Config
+from suture.bench.config import Config, suggestion
 from suture.bench.results import Record
+from suture.errors import SutureError
 from suture.transcripts.records import AnyRecord
 
 
@@ -27,10 +28,13 @@ class Brief:
 
     request: str
     file: Path
+    """The whole folder, for a task that is about no one file."""
     named: bool = True
     """False if the user named no file. Conditions that can't search are given it anyway."""
     question: bool = False
     """An answer is wanted, and the file must not be written."""
+    tools: Sequence[str] | None = None
+    """The agent's, if not its usual ones."""
 
 
 class Suite(Protocol):
@@ -45,3 +49,12 @@ class Suite(Protocol):
 
     def judge(self, record: Record, workdir: Path, transcript: Sequence[AnyRecord]) -> Record:
         """The record with its score. No model is involved."""
+
+
+def chosen(config: Config, known: Collection[str], where: str) -> list[str]:
+    """Those of the `known` tasks that "ids" asks for, in their own order."""
+    for name in config.ids or ():
+        if name not in known:
+            hint = suggestion(name, list(known))
+            raise SutureError(f'"ids" has "{name}", which is not in {where}.{hint}')
+    return [name for name in known if not config.ids or name in config.ids]

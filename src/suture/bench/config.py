@@ -3,6 +3,7 @@
 import difflib
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -24,14 +25,14 @@ PUBLISHED_CONDITIONS = ("control", "structure", "tools_raw", "aider", "harness")
 PUBLISHED_SIZES = (100, 1000, 10000)
 PUBLISHED_REPEATS = 3
 DEFAULT_TIMEOUT_S = 1200.0
+MOST_AT_ONCE = 32
 # These say where a whole sweep is kept and run, so one stage can't differ from another.
 SHARED_KEYS = ("stages", "suite", "runs_dir", "corpus_dir", "tasks_file", "ray_address")
-# Each task once, as `suture edit` would run it.
-PUBLIC_DEFAULTS = {
-    "conditions": ["alone", "guided"],
-    "aider_edit_format": "whole",
-    "repeats": 1,
-    "temperature": 0,
+# Each task once, as the command would run it.
+_ONCE: dict[str, Any] = {"repeats": 1, "temperature": 0}
+SUITE_DEFAULTS = {
+    "public": _ONCE | {"conditions": ["alone", "guided"], "aider_edit_format": "whole"},
+    "agent": _ONCE | {"conditions": ["default"], "tasks_file": "failing-tests", "order": "pairs"},
 }
 
 
@@ -81,6 +82,8 @@ class Config(BaseModel):
     repeats: Annotated[int, Field(ge=1, le=1000)] = PUBLISHED_REPEATS
     max_turns: Annotated[int, Field(ge=1)] = 10
     max_tokens: Annotated[int, Field(ge=1)] | None = None
+    baseline_exe: Text | None = None
+    extension: Text | None = None
     aider_exe: Text | None = None
     aider_edit_format: Literal["diff", "whole", "diff-fenced", "udiff"] = "diff"
     num_ctx: Annotated[
@@ -91,10 +94,11 @@ class Config(BaseModel):
     ] = {"100": 8192, "1000": 32768, "10000": 131072}
     timeout_s: Annotated[dict[str, Seconds], BeforeValidator(_as_table)] = {}
     temperature: Annotated[float, Field(ge=0, le=2)] = 0.2
-    order: Literal["id", "cell"] = "id"
+    order: Literal["id", "cell", "pairs"] = "id"
+    at_once: Annotated[int, Field(ge=1, le=MOST_AT_ONCE)] = 1
     seed: Annotated[int, Field(ge=0, le=1_000_000_000)] = 42
 
-    suite: Literal["synthetic", "real", "public"] = "synthetic"
+    suite: Literal["synthetic", "real", "public", "agent"] = "synthetic"
     half: Literal["tune", "report", "languages", "extra"] = "tune"
     ids: Names | None = None
     sample: Annotated[int, Field(ge=1)] | None = None
@@ -113,13 +117,19 @@ class Config(BaseModel):
             raise ValueError('"half" applies only with "suite": "real"')
         for key in ("ids", "sample"):
             if self.suite == "synthetic" and key in given:
-                raise ValueError(f'"{key}" applies only with "suite": "real" or "public"')
+                raise ValueError(f'"{key}" does not apply with "suite": "synthetic"')
         if self.suite == "public" and "tasks_file" not in given:
             raise ValueError('"tasks_file" is needed with "suite": "public"')
         if self.backend == "openai" and not (self.openai_url or self.servers):
             raise ValueError('"openai_url" is needed for an openai: model')
         if self.backend == "embedded" and self.servers:
             raise ValueError('"servers" needs an Ollama or openai: model, not an embedded one')
+        if self.servers and self.at_once > 1:
+            raise ValueError('"at_once" is for one server, and can\'t be combined with "servers"')
+        if "baseline" in self.conditions and not self.baseline_exe:
+            raise ValueError('"baseline_exe" is needed for the condition baseline')
+        if {"on", "off"} & {*self.conditions} and not self.extension:
+            raise ValueError('"extension" is needed for the conditions on and off')
         return self
 
     @property
@@ -160,16 +170,23 @@ class Config(BaseModel):
         return next((self.timeout_s[k] for k in keys if k in self.timeout_s), DEFAULT_TIMEOUT_S)
 
     def find_aider(self) -> Path:
-        if found := shutil.which(str(Path(self.aider_exe or "").expanduser())):
-            return Path(found).absolute()
-        raise SutureError(
-            f'config.json: "aider_exe" is {self.aider_exe}, and there is no such program. Install '
-            "aider-chat in an environment of its own and give its path, or set null to skip it."
-        )
+        advice = "Install aider-chat in an environment of its own and give its path, or set null."
+        return _program("aider_exe", self.aider_exe, advice)
+
+    def find_baseline(self) -> Path:
+        return _program("baseline_exe", self.baseline_exe, "Give the path of another `suture`.")
 
 
-def load(path: Path = Path("config.json")) -> list[Config]:
-    """The stages of a sweep, in order. A file without "stages" is one stage."""
+def _program(key: str, given: str | None, advice: str) -> Path:
+    if found := shutil.which(os.path.expanduser(given or "")):  # noqa: PTH111 - Path drops a "./"
+        return Path(found).absolute()
+    raise SutureError(f'config.json: "{key}" is {given}, and there is no such program. {advice}')
+
+
+def load(path: Path = Path("config.json"), **flags: object) -> list[Config]:
+    """The stages of a sweep, in order. A file without "stages" is one stage.
+
+    `flags` replace the keys of every stage."""
     if not path.is_file():
         raise SutureError(
             f"There is no {path} here. Change to a folder that has one, such as suture's "
@@ -179,23 +196,28 @@ def load(path: Path = Path("config.json")) -> list[Config]:
     stages = base.pop("stages", [{}])
     if not (stages and isinstance(stages, list) and all(isinstance(s, dict) for s in stages)):
         raise SutureError(f'{path}: "stages" should be a list of objects, such as [{{}}].')
-    if base.get("suite") == "public":
-        base = PUBLIC_DEFAULTS | base
+    base = SUITE_DEFAULTS.get(str(base.get("suite")), {}) | base
     fixed = [key for key in SHARED_KEYS if (key, base.get("suite")) != ("tasks_file", "public")]
     loaded = []
     for number, stage in enumerate(stages, 1):
         where = f"{path}, stage {number}"
         if shared := next((key for key in fixed if key in stage), None):
             raise SutureError(f'{where}: "{shared}" is for the whole sweep. Move it to the top.')
-        try:
-            loaded.append(Config.model_validate(base | stage))
-        except ValidationError as error:
-            lines = (
-                f"{where if fault['loc'] and fault['loc'][0] in stage else path}: {_explain(fault)}"
-                for fault in error.errors()
-            )
-            raise SutureError("\n".join(lines)) from None
+        loaded.append(checked(base | stage | flags, dict.fromkeys(stage, where), str(path)))
     return loaded
+
+
+def checked(keys: Mapping[str, object], origins: Mapping[str, str], usual: str) -> Config:
+    """A fault is reported under its key's origin, or else the `usual` one."""
+    try:
+        return Config.model_validate(keys)
+    except ValidationError as error:
+        lines = (
+            f"{origins.get(str(fault['loc'][0]), usual) if fault['loc'] else usual}: "
+            + _explain(fault)
+            for fault in error.errors()
+        )
+        raise SutureError("\n".join(lines)) from None
 
 
 def _explain(fault: Any) -> str:

@@ -40,6 +40,10 @@ def open_suite(*stages: Config) -> Suite:
         from suture.bench.public import Public
 
         return Public(stages)
+    if config.suite == "agent":
+        from suture.bench.agent.suite import Agent
+
+        return Agent(config)
     if config.suite == "real":
         from suture.bench.real import Real
 
@@ -53,32 +57,39 @@ def scenarios(suite: Suite, stages: Iterable[Config]) -> list[Scenario]:
     """Stage by stage, each in its `order`. A scenario belongs to the first stage that has it."""
     found: dict[Key, Scenario] = {}
     for config in stages:
-        stage = (
-            Scenario(config, case, condition, repeat)
-            for case in suite.cases(config)
-            for condition in config.conditions
-            for repeat in range(1, config.repeats + 1)
-        )
-        for scenario in sorted(stage, key=_place):
+        for scenario in _ordered(config, suite.cases(config)):
             if scenario.key not in found or found[scenario.key].skipped:
                 found[scenario.key] = scenario
     return list(found.values())
 
 
-def _place(scenario: Scenario) -> tuple[int, str, str]:
-    """A cell's scenarios start alike, so when they run together the server's cache is of use."""
-    if scenario.config.order == "cell":
-        return scenario.case.size or 0, scenario.condition, scenario.id
-    return 0, "", scenario.id
+def _ordered(config: Config, cases: Sequence[Case]) -> list[Scenario]:
+    stage = [
+        Scenario(config, case, condition, repeat)
+        for repeat in range(1, config.repeats + 1)
+        for index, case in enumerate(cases)
+        # Who goes first alternates, so that drift and warm caches favour nobody.
+        for condition in config.conditions[:: 1 if (index + repeat) % 2 else -1]
+    ]
+    if config.order == "cell":  # they start alike, so together they make use of the server's cache
+        return sorted(stage, key=lambda it: (it.case.size or 0, it.condition, it.id))
+    return sorted(stage, key=lambda it: it.id) if config.order == "id" else stage
 
 
-def pending(planned: Iterable[Scenario], records: Mapping[Key, Record]) -> list[Scenario]:
+def pending(planned: Sequence[Scenario], records: Mapping[Key, Record]) -> list[Scenario]:
+    """A timed pair that lacks a record runs again whole, so that its times are from one sitting."""
+
     def is_due(scenario: Scenario) -> bool:
         if (record := records.get(scenario.key)) is None:
             return True
         return record.stop_reason in ("skipped", "error") and not scenario.skipped
 
-    return list(filter(is_due, planned))
+    def group(it: Scenario) -> object:
+        paired = it.config.order == "pairs" and it.config.at_once == 1
+        return (it.config.label, it.case, it.repeat) if paired else it.key
+
+    due = {group(scenario) for scenario in planned if is_due(scenario)}
+    return [scenario for scenario in planned if group(scenario) in due]
 
 
 def seconds_left(left: Sequence[Scenario], records: Iterable[Record]) -> float | None:
@@ -89,7 +100,7 @@ def seconds_left(left: Sequence[Scenario], records: Iterable[Record]) -> float |
             likeness = (record.model, record.condition, record.file_lines)
             # An overflow ends at once, which says nothing of the sizes that fit.
             for depth in (0, 3) if record.stop_reason == "overflow" else range(4):
-                times[likeness[:depth]].append(record.seconds)
+                times[likeness[:depth]].append(record.latency_ms / 1000 / record.at_once)
     if not times:
         return None
     means = {likeness: statistics.fmean(seconds) for likeness, seconds in times.items()}
@@ -98,7 +109,7 @@ def seconds_left(left: Sequence[Scenario], records: Iterable[Record]) -> float |
         likeness = (scenario.config.label, scenario.condition, scenario.case.size)
         return next(means[likeness[:n]] for n in (3, 2, 1, 0) if likeness[:n] in means)
 
-    return sum(expected(scenario) for scenario in left if not scenario.skipped)
+    return sum(expected(it) / max(len(it.config.servers), 1) for it in left if not it.skipped)
 
 
 def duration(seconds: float) -> str:

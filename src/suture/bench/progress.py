@@ -14,8 +14,14 @@ from suture.bench.runner import Progress, Watcher
 def outcome(record: Record) -> str:
     if not record.finished:
         return record.stop_reason
+    if record.suite == "agent":
+        return record.reason or "solved"
     word = record.verdict or record.failure_bucket or ""
     return "clean" if word == "none" else word
+
+
+def _name(record: Record) -> str:
+    return f"{record.task} ({record.condition})" if record.suite == "agent" else record.scenario_id
 
 
 @contextmanager
@@ -42,8 +48,8 @@ def showing_progress(plain: Callable[[str], str]) -> Iterator[Watcher]:
         left = f"about {duration(now.seconds_left)} left" if now.seconds_left else ""
         bar.update(task, completed=now.done, total=now.total, left=left)
         if record := now.latest:
-            line = f"{record.model} {record.scenario_id}: {outcome(record)}"
-            line += f", {record.latency_ms / 1000:.1f} s"
+            line = f"{record.model} {_name(record)}: {outcome(record)}"
+            line += "" if record.seconds is None else f", {record.seconds:.1f} s"
         else:
             line = "recorded so far"
         after = f" ({left})" if left and not console.is_terminal else ""

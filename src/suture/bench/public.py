@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from suture.bench import files, task_files
-from suture.bench.cases import Brief, Case
-from suture.bench.config import Config, suggestion
+from suture.bench.cases import Brief, Case, chosen
+from suture.bench.config import Config
 from suture.bench.results import Record
 from suture.bench.task_files import Task
 from suture.errors import SutureError
@@ -31,14 +31,8 @@ class Public:
         """The sound tasks, in the file's order."""
         name = Path(config.tasks_file).stem
         tasks = self._tasks(name)
-        for wanted in config.ids or ():
-            if wanted not in tasks:
-                raise SutureError(
-                    f'config.json: "ids" has "{wanted}", which is not in {config.tasks_file}.'
-                    + suggestion(wanted, list(tasks))
-                )
-        chosen = (task for task in tasks.values() if not config.ids or task.id in config.ids)
-        sound = list(islice(filter(self._is_sound, chosen), config.sample))
+        wanted = (tasks[it] for it in chosen(config, tasks, config.tasks_file))
+        sound = list(islice(filter(self._is_sound, wanted), config.sample))
         if not sound:
             raise SutureError(
                 f"No chosen task of {config.tasks_file} is sound here: each one's test must pass "

@@ -6,33 +6,26 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from suture.bench.cases import Brief, Case
-from suture.bench.config import Config, suggestion
+from suture.bench.cases import Brief, Case, chosen
+from suture.bench.config import Config
 from suture.bench.results import Record
 from suture.bench.suite import packages, requests, verdicts
 from suture.errors import SutureError
 from suture.transcripts.records import AnyRecord, Outcome
 
-_CAN_DECLINE = ("guided", "guided_run", "baseline")
+_CAN_DECLINE = ("guided", "guided_run", "command", "baseline")
 
 
 class Real:
     def cases(self, config: Config) -> list[Case]:
-        chosen = {request.id: request for request in requests.load(config.half)}
-        for name in config.ids or ():
-            if name not in chosen:
-                raise SutureError(
-                    f'config.json: "ids" has "{name}", which is not a request of the half '
-                    f'"{config.half}".{suggestion(name, list(chosen))}'
-                )
+        kinds = {request.id: request.kind for request in requests.load(config.half)}
         # Ordered by hash, so that a larger sample holds the smaller one, on any Python.
         names = sorted(
-            config.ids or chosen,
+            chosen(config, kinds, f'the part "{config.half}"'),
             key=lambda name: hashlib.sha256(f"{config.seed}:{name}".encode()).digest(),
         )
         return [
-            Case(name, name, half=config.half, kind=chosen[name].kind)
-            for name in names[: config.sample]
+            Case(name, name, half=config.half, kind=kinds[name]) for name in names[: config.sample]
         ]
 
     def load(self, cases: Iterable[Case]) -> None:

@@ -13,6 +13,7 @@ import msgspec
 
 from suture.bench import files, migration
 from suture.errors import SutureError
+from suture.transcripts.records import AnyRecord
 
 FORMAT = 2
 SuiteName = Literal["synthetic", "real", "public", "agent"]
@@ -76,6 +77,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     edit_format: str | None = None
     model_digest: str | None = None
     processor: str | None = None
+    engine: str | None = None
+    at_once: int = 1
     version: str
     detail: str | None = None
     transcript: str | None = None
@@ -86,8 +89,18 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.model, self.scenario_id
 
     @property
-    def seconds(self) -> float:
-        return self.latency_ms / 1000
+    def seconds(self) -> float | None:
+        """None if it shared the model with others, since the time is then partly theirs."""
+        return self.latency_ms / 1000 if self.at_once == 1 else None
+
+    @property
+    def held_out(self) -> bool:
+        """Such a task stays a fair test only while nobody learns from its failures."""
+        return (self.half or "").endswith("report")
+
+    @property
+    def missed(self) -> bool:
+        return self.attempted and not (self.correct or self.verdict == "right")
 
     @property
     def finished(self) -> bool:
@@ -216,3 +229,11 @@ class Runs:
         if moved := [record for record in records if record.key in keys]:
             files.replace(self._superseded, b"".join(map(_line, [*self.superseded(), *moved])))
             self.rewrite(record for record in records if record.key not in keys)
+
+
+def read_transcript(path: Path) -> list[AnyRecord]:
+    try:
+        lines = [line for line in path.read_bytes().splitlines() if line.strip()]
+        return msgspec.convert([json.loads(line) for line in lines], list[AnyRecord])
+    except ValueError as error:
+        raise SutureError(f"{path} is damaged ({error}). Run its scenario again.") from None

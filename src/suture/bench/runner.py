@@ -1,17 +1,21 @@
 """The sweep that a config.json asks for, and scoring it again."""
 
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
-from suture.bench import archive, conditions, files, plan, serving
+from suture.bench import archive, conditions, files, plan, serving, side_by_side
 from suture.bench.cases import Suite
+from suture.bench.conditions import commands
 from suture.bench.config import Config, suggestion
 from suture.bench.plan import Scenario
-from suture.bench.results import Record, Runs
-from suture.bench.resume import Records, resume
-from suture.bench.station import Station, read_transcript
+from suture.bench.results import Record, Runs, read_transcript
+from suture.bench.station import Station
 from suture.errors import SutureError
+
+MISSED = "missed"
 
 
 @dataclass(frozen=True)
@@ -34,27 +38,37 @@ class Watcher:
 def run(
     stages: Sequence[Config], watcher: Watcher | None = None, redo: Collection[str] = ()
 ) -> list[Record]:
-    """Returns the records that this run added. `redo` names conditions to run afresh."""
+    """Returns the records that this run added. `redo` names conditions to run afresh, or MISSED."""
     watcher = watcher or Watcher()
     suite, runs = plan.open_suite(*stages), Runs(Path(stages[0].runs_dir))
     _check_names(stages, redo)
     planned = plan.scenarios(suite, stages)
     suite.load(scenario.case for scenario in planned)
 
-    def pending(records: Records) -> list[Scenario]:
-        _check_apart(stages, runs)
-        left = plan.pending(planned, records)
-        _check_programs(left)
-        return left
-
-    def tell(left: Sequence[Scenario], records: Records, latest: Record | None) -> None:
-        seconds = plan.seconds_left(left, records.values())
-        if seconds and left:
-            seconds /= max(len(left[0].config.servers), 1)
+    def tell(latest: Record | None) -> None:
+        seconds = plan.seconds_left([*left.values()], records.values())
         watcher.progressed(Progress(len(planned) - len(left), len(planned), seconds, latest))
 
-    outdated = {scenario.key for scenario in planned if scenario.condition in redo}
-    return resume(runs, pending, lambda left: _execute(suite, runs, left, watcher), tell, outdated)
+    added = []
+    with runs.writing():
+        _check_apart(stages, runs)
+        records = {key: it for key, it in runs.records().items() if not _is_redone(it, redo)}
+        left = {scenario.key: scenario for scenario in plan.pending(planned, records)}
+        _check_programs(left.values())
+        runs.set_aside({key for key in left if key not in records or records[key].attempted})
+        tell(None)
+        with closing(_execute(suite, runs, [*left.values()], watcher)) as results:
+            for record in results:
+                runs.add(record)
+                records[record.key] = record
+                added.append(record)
+                del left[record.key]
+                tell(record)
+    return added
+
+
+def _is_redone(record: Record, redo: Collection[str]) -> bool:
+    return record.condition in redo or (MISSED in redo and record.missed and not record.held_out)
 
 
 def _execute(
@@ -66,9 +80,37 @@ def _execute(
         yield from cluster.execute(suite, runs, scenarios, watcher.started, watcher.warned)
         return
     station = Station(suite)
-    for scenario in scenarios:
-        watcher.started(scenario)
-        yield station.run(scenario, scenario.config.url, runs)
+    for config, group in groupby(scenarios, lambda scenario: scenario.config):
+        stage = list(group)
+        has_baseline = any(scenario.condition == "baseline" for scenario in stage)
+        try:
+            if config.at_once > 1:
+                stage = yield from _together(suite, runs, stage, watcher)
+            for scenario in stage:
+                watcher.started(scenario)
+                yield station.run(scenario, config.url, runs)
+        finally:
+            if has_baseline and config.backend == "embedded":
+                commands.stop_baseline(config)
+
+
+def _together(
+    suite: Suite, runs: Runs, stage: list[Scenario], watcher: Watcher
+) -> Generator[Record, None, list[Scenario]]:
+    """Returns those that ran out of time, which only a run on their own can fairly time out."""
+    late, station = [], Station(suite)
+    windows = {scenario.key: station.window(scenario) for scenario in stage}
+    # One window at a time, since another would reload the model under the neighbours.
+    for window in sorted(set(windows.values())):
+        alike = [scenario for scenario in stage if windows[scenario.key] == window]
+        for scenario, record in side_by_side.execute(suite, runs, alike, watcher.started):
+            if record.stop_reason == "timeout":
+                watcher.warned(f"{scenario.id} ran out of time, and will run again on its own.")
+                alone = scenario.config.model_copy(update={"at_once": 1})
+                late.append(replace(scenario, config=alone))
+            else:
+                yield record
+    return late
 
 
 def _check_names(stages: Sequence[Config], redo: Collection[str]) -> None:
@@ -89,7 +131,7 @@ def _check_names(stages: Sequence[Config], redo: Collection[str]) -> None:
                 f'config.json: "timeout_s" has the key "{key}". Use "default", a condition, '
                 f'a size, or both, as in "{wanted[0]}/{sizes[-1]}".'
             )
-    if unknown := sorted(set(redo) - set(wanted)):
+    if unknown := sorted(set(redo) - {*wanted, MISSED}):
         raise SutureError(f"There is no {unknown[0]} to redo. Name one of {', '.join(wanted)}.")
 
 
@@ -114,6 +156,8 @@ def _check_programs(scenarios: Iterable[Scenario]) -> None:
             continue
         if scenario.condition == "aider":
             config.find_aider()
+        if scenario.condition == "baseline":
+            config.find_baseline()
         models[config.model, config.url] = config
     for config in models.values():
         serving.inspect(config, config.url)

@@ -52,7 +52,7 @@ def inspect(config: Config, url: str | None) -> Facts:
 def interrupt(config: Config, url: str | None) -> None:
     """Ollama reads a cancelled prompt to its end, which can take an hour. Unloading stops it."""
     name = parse(config.model_name)
-    if name.kind != "ollama":
+    if name.kind != "ollama" or config.at_once > 1:  # which would end the neighbours' requests
         return
     server, deadline = ollama.server(name.target, url), Deadline(ASK_SECONDS)
     with suppress(ModelError):  # loading it again will say what is wrong
@@ -66,14 +66,14 @@ def _entry(listing: Mapping[str, Any], model: str) -> Mapping[str, Any]:
     return next((it for it in listing.get("models") or () if it["name"].lower() in spellings), {})
 
 
-def load(config: Config, url: str | None, window: int) -> int:
+def load(config: Config, url: str | None, window: int) -> tuple[int, str | None]:
     """Have the model write one token, which also waits out a cancelled request and replaces the
-    cached prompt. Returns the window that it runs with."""
+    cached prompt. Returns the window that it runs with and, if it is embedded, its engine."""
     name = config.model_name
     with closing(open_model(name, url=url, window=window, timeout=LOAD_SECONDS)) as model:
         model.ask(Prompt("load", (Message("user", "Hello"),), max_tokens=1))
     chat_model(name, url=url)  # for its imports, which take a second
     if config.backend != "embedded":
-        return window
+        return window, None
     with closing(Runtime(parse(name), Options(window=window))) as runtime, runtime.turn() as turn:
-        return turn.window
+        return turn.window, "llama.cpp"

@@ -1,26 +1,23 @@
 """Run one scenario on one model server, from a fresh workdir to a scored record."""
 
-import json
 import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from suture.bench import conditions, functions, results, serving, tools
 from suture.bench.attempt import Attempt
-from suture.bench.cases import Suite
+from suture.bench.cases import Brief, Suite
+from suture.bench.conditions import commands
 from suture.bench.config import Config
 from suture.bench.plan import Scenario
-from suture.bench.results import Record, Runs, StopReason
+from suture.bench.results import Record, Runs, StopReason, read_transcript
 from suture.errors import SutureError
 from suture.models import hardware
 from suture.models.base import ModelError, Overflow, Timeout
 from suture.models.wire import Unreachable
-from suture.transcripts.records import AnyRecord, ModelCall, Outcome, User
+from suture.transcripts.records import ModelCall, Outcome, User
 from suture.transcripts.writer import Transcript
-from suture.version import __version__
 
 WARM_TOKENS = 100
 """More than a chat template's own opening, which is cached whatever came before."""
@@ -30,6 +27,7 @@ WARM_TOKENS = 100
 class _Ending:
     stop: StopReason
     text: str = ""
+    diff: str = ""
 
 
 _SKIPPED = _Ending("skipped", "aider_exe is null")
@@ -43,6 +41,8 @@ class Station:
         self._facts: dict[tuple[str, str | None], serving.Facts] = {}
         self._loaded: tuple[str, str | None, int] | None = None
         self._window = 0
+        self._engine: str | None = None
+        self._warmed: set[tuple[str, str, int]] = set()
         self._last_condition: str | None = None
 
     def run(self, scenario: Scenario, url: str | None, runs: Runs) -> Record:
@@ -60,10 +60,15 @@ class Station:
         said = read_transcript(runs.transcript(*scenario.key))
         return self._suite.judge(record, kept.absolute(), said)
 
+    def window(self, scenario: Scenario) -> int:
+        """The window that the scenario asks for, which may depend on the size of its file."""
+        with tempfile.TemporaryDirectory(prefix="suture-bench-") as folder:
+            return scenario.config.window(_lines(self._suite.prepare(scenario.case, Path(folder))))
+
     def _run_in(self, workdir: Path, scenario: Scenario, url: str | None, runs: Runs) -> Record:
         config, shown = scenario.config, runs.workdir(*scenario.key)
         brief = self._suite.prepare(scenario.case, workdir)
-        lines = len(functions.split_lines(tools.read(brief.file)))
+        lines = _lines(brief)
         wanted = config.window(lines)
         condition = None if scenario.skipped else conditions.load(scenario.condition)
         facts, window = self._ready(scenario, url, wanted) if condition else (None, wanted)
@@ -73,15 +78,9 @@ class Station:
         )
         transcript.add(User(text=brief.request))
         limit = config.time_limit(scenario.condition, lines)
+        allowed = limit * config.at_once
         attempt = Attempt(
-            config,
-            brief,
-            workdir,
-            transcript,
-            url=url,
-            window=window,
-            seed=scenario.seed,
-            limit=limit,
+            scenario, brief, workdir, transcript, url=url, window=window, limit=allowed
         )
         try:
             ending = _try(condition, attempt) if condition else _SKIPPED
@@ -90,7 +89,7 @@ class Station:
             raise
         seconds = attempt.seconds
         answered = ending.stop in ("done", "cut_off")
-        transcript.add(Outcome(ok=answered, message=ending.text))
+        transcript.add(Outcome(ok=answered, message=ending.text, diff=ending.diff))
 
         said = read_transcript(transcript.path)
         calls = [record for record in said if isinstance(record, ModelCall)]
@@ -131,7 +130,10 @@ class Station:
             edit_format=config.aider_edit_format if scenario.condition == "aider" else None,
             model_digest=facts.digest if facts else None,
             processor=hardware.processor(),
-            version=__version__,
+            engine=self._engine if condition and scenario.condition != "baseline" else None,
+            at_once=config.at_once,
+            extension=config.extension if scenario.condition in ("on", "off") else None,
+            version=attempt.version,
             detail=_detail(ending, config),
         )
 
@@ -143,8 +145,13 @@ class Station:
         facts = self._facts[config.model, url]
         window = min(wanted, facts.trained_window or wanted)
         if self._loaded != (config.model, url, window):
-            self._window = serving.load(config, url, window)
+            self._window, self._engine = serving.load(config, url, window)
             self._loaded, self._last_condition = (config.model, url, window), None
+        timed = config.backend == "embedded" and config.at_once == 1
+        editor = (scenario.condition, config.model, window)
+        if timed and scenario.condition in commands.EDITORS and editor not in self._warmed:
+            commands.warm_up(config, scenario.condition, self._window)
+            self._warmed.add(editor)
         return facts, self._window
 
     def _was_warm(self, scenario: Scenario, calls: list[ModelCall]) -> bool:
@@ -155,6 +162,10 @@ class Station:
         self._last_condition = scenario.condition
         cached = calls[0].tokens_cached
         return follows_its_like if cached is None else cached > WARM_TOKENS
+
+
+def _lines(brief: Brief) -> int:
+    return len(functions.split_lines(tools.read(brief.file))) if brief.file.is_file() else 0
 
 
 def _detail(ending: _Ending, config: Config) -> str | None:
@@ -183,12 +194,5 @@ def _try(condition: conditions.Condition, attempt: Attempt) -> _Ending:
     except Exception as error:  # one condition's bug must not end a sweep that nobody watches
         return _Ending("error", f"{type(error).__name__}: {error}")
     text = str(finish.text)  # LangChain's text is a subclass of str, which msgspec won't write
-    return _Ending("cut_off" if attempt.cut_off and finish.stop == "done" else finish.stop, text)
-
-
-def read_transcript(path: Path) -> list[AnyRecord]:
-    try:
-        lines = [line for line in path.read_bytes().splitlines() if line.strip()]
-        return msgspec.convert([json.loads(line) for line in lines], list[AnyRecord])
-    except ValueError as error:
-        raise SutureError(f"{path} is damaged ({error}). Run its scenario again.") from None
+    stop: StopReason = "cut_off" if attempt.cut_off and finish.stop == "done" else finish.stop
+    return _Ending(stop, text, finish.diff)

@@ -1,11 +1,21 @@
 """Rates with their uncertainty."""
 
+import math
+import statistics
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from suture.confidence import wilson
+from suture.confidence import Z_95, student, wilson
+
+
+def _by_task(runs: Iterable[tuple[Hashable, float]]) -> list[float]:
+    """The mean of each task's runs."""
+    tasks: defaultdict[Hashable, list[float]] = defaultdict(list)
+    for task, value in runs:
+        tasks[task].append(value)
+    return [statistics.fmean(each) for each in tasks.values()]
 
 
 @dataclass(frozen=True)
@@ -20,12 +30,9 @@ class Rate:
     @classmethod
     def of(cls, outcomes: Iterable[tuple[Hashable, bool]]) -> Self:
         """From each run's task, and whether it succeeded."""
-        tasks: defaultdict[Hashable, list[bool]] = defaultdict(list)
-        for task, success in outcomes:
-            tasks[task].append(success)
-        runs = [success for each in tasks.values() for success in each]
-        shares = tuple(sum(each) / len(each) for each in tasks.values())
-        return cls(sum(runs), len(runs), shares if len(tasks) < len(runs) else ())
+        runs = list(outcomes)
+        shares = tuple(_by_task(runs))
+        return cls(sum(it for _, it in runs), len(runs), shares if len(shares) < len(runs) else ())
 
     @property
     def _trials(self) -> tuple[float, int]:
@@ -49,3 +56,36 @@ class Rate:
         if tasks := len(self.shares):
             count += f" runs of {tasks} task{'s' * (tasks > 1)}"
         return f"{self.value:.0%} ({count}; {low * 100:.1f}-{high * 100:.1f})"
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float
+    low: float
+    high: float
+
+    @property
+    def shown(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    def spelled(self, scale: float = 1) -> str:
+        value, low, high = (f"{it * scale:+.1f}" for it in (self.value, self.low, self.high))
+        return f"{value} ({low} to {high})"
+
+
+def mean_difference(pairs: Iterable[tuple[Hashable, float]]) -> Difference:
+    """Student's t interval, from each pair's task and difference."""
+    differences = _by_task(pairs)
+    mean, n = statistics.fmean(differences), len(differences)
+    half = student(n - 1) * statistics.stdev(differences) / math.sqrt(n) if n > 1 else math.inf
+    return Difference(mean, mean - half, mean + half)
+
+
+def success_difference(outcomes: Iterable[tuple[Hashable, bool, bool]]) -> Difference:
+    """Agresti and Min's interval for paired proportions, which stays wide when no pair differs."""
+    pairs = list(outcomes)
+    gained = _by_task((task, first > second) for task, first, second in pairs)
+    lost = _by_task((task, first < second) for task, first, second in pairs)
+    b, c, total = sum(gained) + 0.5, sum(lost) + 0.5, len(lost) + 2
+    centre, half = (b - c) / total, Z_95 * math.sqrt(b + c - (b - c) ** 2 / total) / total
+    return Difference((b - c) / len(lost), max(centre - half, -1), min(centre + half, 1))

@@ -1,15 +1,21 @@
-import dataclasses
+import json
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from support.bench import made_up
+from support.bench import made_up, ollama
 from support.chat import BOX, TEST_BOX, openai_says, write_files
 from support.servers import serving
+from typer.testing import CliRunner
 
-from suture.bench.agent import judge, runner, summary, tasks
+from suture.bench import config, report, runner, stats
+from suture.bench.agent import judge, tasks
 from suture.bench.agent.tasks import Bug, Task
+from suture.bench.attempt import Finish
+from suture.bench.report import agent
 from suture.bench.results import Runs
 from suture.bench.suite import packages
+from suture.cli.main import build_app
 from suture.errors import SutureError
 
 RIGHT = BOX.replace("+", "*")
@@ -21,10 +27,20 @@ TASK = Task(
     bug=Bug("box.py", "*", "+", after="return"),
     files={"test_box.py": TEST_BOX},
 )
+TASK_TOML = f"""[[task]]
+id = "area"
+package = "box==1.0"
+request = "Mend area."
+check = "{TASK.check}"
+bug = {{ file = "box.py", find = "*", put = "+", after = "return" }}
+files."test_box.py" = {json.dumps(TEST_BOX)}
+"""
 
 
 @pytest.fixture(autouse=True)
-def cached_package(home):
+def cached_package(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.toml").write_bytes(b"format = 1\n" + TASK_TOML.encode())
     write_files(packages.location(TASK.package), {"box.py": RIGHT})
 
 
@@ -33,7 +49,11 @@ def a_run(solved=True, seconds=10.0, fired=1):
 
 
 def pairs(*runs):
-    return [{"on": replace(on, task=str(n)), "off": off} for n, (on, off) in enumerate(runs)]
+    return [
+        replace(run, task=str(n), condition=mode, extension="x")
+        for n, pair in enumerate(runs)
+        for mode, run in zip(("on", "off"), pair, strict=True)
+    ]
 
 
 def test_the_built_in_sets_load_and_six_or_more_tasks_are_failing_tests():
@@ -54,45 +74,50 @@ def test_weakening_the_test_or_special_casing_it_is_no_success(tmp_path, left, p
     assert tasks.problem(TASK, files, "", tmp_path) == problem
 
 
-def test_a_task_goes_through_the_real_command_and_is_not_run_twice(tmp_path):
+def test_a_task_goes_through_the_real_command_and_is_not_run_twice():
     says = openai_says(calls=[("edit", {"path": "box.py", "old": "+", "new": "*"})])
-    with serving(says, openai_says("Done.")) as server:
-        plan = runner.Plan([TASK], None, "openai:big", server.url, tmp_path)
-        runner.run(plan, print)
-        runner.run(plan, print)
-    (trial,) = runner.stored(plan)
-    run = trial[runner.DEFAULT]
+    with serving(openai_says("Hi"), says, openai_says("Done.")) as server:
+        command = ["bench", "agent", "--tasks=mine.toml", "--model=openai:big", "--url", server.url]
+        for _ in range(2):
+            done = CliRunner().invoke(build_app(), command, catch_exceptions=False)
+            assert "solved 100% (1/1;" in done.stdout
+    runs = Runs(Path("agent-runs"))
+    (run,) = runs.records().values()
     assert (run.correct, run.model_calls, run.tool_calls, run.tokens_out) == (True, 2, 1, 14)
-    assert Runs(tmp_path).transcript(*run.key).exists()
-    assert "solved 100% (1/1;" in summary.table([trial])
-    assert runner.stored(dataclasses.replace(plan, model="openai:other")) == []
+    assert '"tool_result"' in runs.transcript(*run.key).read_text()
 
 
-def test_pairs_alternate_and_a_killed_pair_is_run_again_whole(tmp_path, monkeypatch):
+def test_pairs_alternate_and_a_killed_pair_is_run_again_whole(monkeypatch):
     order = []
 
-    def attempt(plan, job):
-        order.append(job.mode)
+    def condition(attempt):
+        order.append(attempt.condition)
         if len(order) == 4:
             raise KeyboardInterrupt
-        return replace(a_run(), model=job.key[0], scenario_id=job.key[1], repeat=job.repeat)
+        return Finish("")
 
-    monkeypatch.setattr(runner, "_attempt", attempt)
-    monkeypatch.setattr(runner, "_suture_run", lambda *_: "")
-    plan = runner.Plan([TASK], None, "openai:big", None, tmp_path, "batch-nudge", repeats=3)
-    with pytest.raises(KeyboardInterrupt):
-        runner.run(plan, print)
-    with (tmp_path / "results.jsonl").open("a") as file:
-        file.write('{"format": 1, "ver')
-    runner.run(plan, print)
+    monkeypatch.setattr(runner.conditions, "load", lambda name: condition)
+    monkeypatch.setattr(tasks, "problem", lambda *_: None)
+    keys = {"suite": "agent", "tasks_file": "mine.toml", "model": "m", "repeats": 3}
+    keys |= {"conditions": ["off", "on"], "extension": "batch-nudge"}
+    with ollama() as fake:
+        Path("config.json").write_text(json.dumps(keys | {"ollama_url": fake.url}))
+        with pytest.raises(KeyboardInterrupt):
+            runner.run(config.load())
+        runner.run(config.load())
     assert order == ["off", "on", "on", "off", "on", "off", "off", "on"]
-    assert [trial["on"].repeat for trial in runner.stored(plan)] == [1, 2, 3]
+    assert "3 pairs, 1 tasks" in report.write(config.load()).report.read_text()
+
+
+def test_runs_that_shared_the_model_show_no_effect_on_time():
+    runs = [(replace(a_run(seconds=15), at_once=2), a_run())] * 6
+    assert "".join(agent.sections(pairs(*runs))).endswith("not timed.\nNo effect shown.")
 
 
 def test_the_intervals_match_values_worked_out_by_formula():
-    seconds = summary.mean_difference([1, 2, 3, 4, 5])  # 3 +- 2.776 * 0.7071
+    seconds = stats.mean_difference(enumerate([1, 2, 3, 4, 5]))  # 3 +- 2.776 * 0.7071
     assert (seconds.low, seconds.high) == pytest.approx((1.037, 4.963), abs=0.005)
-    success = summary.success_difference(0, 0, 6)  # 0 +- 1.96 * 1 / 8
+    success = stats.success_difference((n, True, True) for n in range(6))  # 0 +- 1.96 * 1 / 8
     assert (success.low, success.high) == pytest.approx((-0.245, 0.245))
 
 
@@ -110,7 +135,7 @@ def test_the_intervals_match_values_worked_out_by_formula():
     ],
 )
 def test_an_effect_is_claimed_only_when_its_interval_leaves_out_zero(runs, verdict):
-    assert summary.comparison(pairs(*runs)).endswith(f"\n{verdict}")
+    assert "".join(agent.sections(pairs(*runs))).endswith(f"\n{verdict}")
 
 
 def test_a_wrong_set_of_tasks_is_explained(tmp_path):

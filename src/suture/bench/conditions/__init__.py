@@ -12,12 +12,17 @@ if TYPE_CHECKING:
 GROUP = "suture.conditions"
 Condition = Callable[["Attempt"], "Finish"]
 
-
-_BUILT_IN = "control structure tools_raw aider harness alone guided guided_run".split()
+_SINGLE = ("control", "structure", "aider", "alone", "guided")
+_BUILT_IN = {
+    **{name: f"{name}:condition" for name in _SINGLE},
+    **{name: f"loops:{name}" for name in ("tools_raw", "harness")},
+    **dict.fromkeys(("command", "baseline", "guided_run"), "commands:edit"),
+    **dict.fromkeys(("default", "on", "off"), "commands:agent"),
+}
 
 
 def _known() -> dict[str, EntryPoint]:
-    own = {name: EntryPoint(name, f"{__name__}.{name}:condition", GROUP) for name in _BUILT_IN}
+    own = {name: EntryPoint(name, f"{__name__}.{it}", GROUP) for name, it in _BUILT_IN.items()}
     return {point.name: point for point in entry_points(group=GROUP)} | own
 
 

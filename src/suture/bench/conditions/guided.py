@@ -23,7 +23,7 @@ def condition(attempt: Attempt) -> Finish:
         except Refused as refusal:
             return Finish(str(refusal), "declined")
     if len(proposal.found) != 1:
-        return Finish(proposal.answer)
+        return Finish(proposal.answer, diff=proposal.change.diff if proposal.change else "")
     (symbol,) = proposal.found
     fields = ("name", "signature", "start_line", "end_line")
     return Finish(json.dumps({field: getattr(symbol, field) for field in fields}))

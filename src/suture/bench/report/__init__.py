@@ -7,7 +7,7 @@ from pathlib import Path
 
 from suture.bench import files, plan
 from suture.bench.config import Config
-from suture.bench.report import notes, real, synthetic
+from suture.bench.report import agent, notes, real, synthetic
 from suture.bench.report.cells import focus_size
 from suture.bench.results import Record, Runs
 from suture.errors import SutureError
@@ -32,10 +32,13 @@ def write(stages: Sequence[Config]) -> Written:
     sizes = sorted({r.file_lines for r in records} | {n for it in stages for n in it.sizes})
     if suite == "synthetic":
         body = synthetic.sections(records, sizes, focus_size(sizes))
+    elif suite == "agent":
+        body = agent.sections(records)
     else:
         body = real.sections(records, runs.superseded())
-    lacks_matplotlib = suite != "real" and not find_spec("matplotlib")
-    charts = [] if suite == "real" or lacks_matplotlib else _draw(records, sizes, runs.folder)
+    has_charts = suite in ("synthetic", "public")
+    lacks_matplotlib = has_charts and not find_spec("matplotlib")
+    charts = _draw(records, sizes, runs.folder) if has_charts and not lacks_matplotlib else []
     parts = [*body, *notes.sections(records, planned)]
     if charts:
         names = [chart.relative_to(runs.folder).as_posix() for chart in charts]

@@ -19,7 +19,8 @@ TITLES = {
     "guided": "Guided (suture edit)",
     "alone": "The model alone",
     "guided_run": "Guided (suture edit --run)",
-    "baseline": "suture edit, an older checkout",
+    "command": "suture edit, as a command",
+    "baseline": "suture edit, the baseline",
 }
 Test = Callable[[Record], bool]
 
@@ -110,22 +111,39 @@ class Cell:
         """The runs that are in no rate, by reason."""
         return Counter(r.stop_reason for r in self.records if r.stop_reason not in FINISHED)
 
-    def median(self, value: Callable[[Record], float]) -> float | None:
-        return statistics.median(map(value, self.finished)) if self.finished else None
+    def pairs(self, first: str, second: str) -> list[tuple[Record, Record]]:
+        """The runs of two conditions on the same task and repeat."""
+        ran = self.attempted()
+        others = {(r.task, r.repeat): r for r in ran.where(condition=second).records}
+        own = ran.where(condition=first).records
+        return [(r, others[r.task, r.repeat]) for r in own if (r.task, r.repeat) in others]
+
+    def timed(self) -> "Cell":
+        return Cell([record for record in self.records if record.seconds is not None])
+
+    @property
+    def strict_seconds(self) -> float | None:
+        """The median, with every timeout counted at its limit."""
+        return _median(record.seconds for record in self.records)
 
     @property
     def seconds(self) -> float | None:
-        return self.median(lambda record: record.seconds)
+        return _median(record.seconds for record in self.finished)
 
     @property
     def tokens(self) -> float | None:
-        return self.median(lambda record: record.tokens_in + record.tokens_out)
+        return _median(record.tokens_in + record.tokens_out for record in self.finished)
 
     def text(self, figure: object) -> str:
         """A figure of the finished runs, followed by the runs that it leaves out."""
         parts = [str(figure)] if self.finished else []
         parts += [f"*{count} {reason}*" for reason, count in sorted(self.stops.items())]
         return ", ".join(parts) or "not run"
+
+
+def _median(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return statistics.median(known) if known else None
 
 
 def escaped(text: str) -> str:

@@ -223,7 +223,8 @@ def _cost_panel(
     top = max(values) * 2.5
 
     def draw(x: float, part: Cell, shade: str, width: float) -> None:
-        value = median(part) or 0
+        if (value := median(part)) is None:
+            return _aside(axes, x, "not timed")
         axes.bar(x, max(value - floor, 0), width, bottom=floor, color=shade)
         axes.text(x, max(value, floor) * 1.08, _short(value), size=7, ha="center")
 

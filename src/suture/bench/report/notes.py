@@ -59,6 +59,7 @@ def _settings(cell: Cell) -> Iterator[str]:
             [
                 escaped(model),
                 _listed((record.model_digest or "unknown")[:12] for record in records),
+                _listed(record.engine or "unknown" for record in records),
                 _listed(map(_window, sorted(records, key=lambda record: record.num_ctx or 0))),
                 _listed(record.temperature for record in records),
                 _listed(f"{limit:g}" for limit in sorted(r.timeout_s or 0 for r in records)),
@@ -66,7 +67,10 @@ def _settings(cell: Cell) -> Iterator[str]:
             ]
         )
     yield "## Settings"
-    yield table(["Model", "Digest", "Windows", "Temperature", "Time limits (s)", "suture"], rows)
+    header = ["Model", "Digest", "Engine", "Windows", "Temperature", "Time limits (s)", "suture"]
+    yield table(header, rows)
+    if shared := len(cell.records) - len(cell.timed().records):
+        yield f"{shared} runs shared the model with others, so they are in no figure of time."
     if len({record.processor for record in cell.records}) > 1:
         yield "The runs were timed on different processors. Compare only times from the same one."
         yield table(

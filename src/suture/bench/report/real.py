@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from suture.bench.report.cells import Cell, escaped, has_verdict, table, title
 from suture.bench.results import Record
+from suture.bench.stats import success_difference
 
 _HALVES = {
     "tune": "Tuning half",
@@ -35,15 +36,16 @@ def sections(records: Sequence[Record], superseded: Sequence[Record]) -> Iterato
         if (shared := part.shared()).records and shared != part.attempted():
             count = len({record.task for record in shared.records})
             yield from (f"### On the requests that every setup ran ({count})", _by_setup(shared))
-        if half == "report" and not public:
+        yield from _against_baseline(part)
+        held_out = part.records[0].held_out
+        if held_out and not public:
             yield _times_run(part, superseded)
         kinds = sorted({record.kind or "" for record in part.records})
         for name in part.conditions if len(kinds) > 1 else ():
             own = part.where(condition=name)
             yield f"### {escaped(own.setup)}, by kind"
             yield _table("Kind", [(kind, own.where(kind=kind)) for kind in kinds])
-        # The reporting half stays a fair test only while nobody learns from its failures.
-        if half != "report" and not public:
+        if not held_out and not public:
             yield from _misses(part)
 
 
@@ -69,16 +71,35 @@ def _figures(cell: Cell, verdicts: Sequence[str]) -> list[str]:
         apart.append(f"**{harmed} of these damaged**")
     return [
         *(str(cell.rate(has_verdict(verdict))) for verdict in verdicts),
-        "none" if cell.seconds is None else f"{cell.seconds:.1f} s",
+        _time(cell),
         "none" if cell.tokens is None else f"{cell.tokens:,.0f}",
         ", ".join(apart) or "none",
     ]
 
 
+def _time(cell: Cell) -> str:
+    if cell.seconds is None:
+        return "not timed" if cell.finished else "none"
+    timed = len(cell.timed().finished)
+    return f"{cell.seconds:.1f} s" + f" (of the {timed} timed)" * (timed < len(cell.finished))
+
+
+def _against_baseline(cell: Cell) -> Iterator[str]:
+    for name in cell.conditions:
+        if name != "baseline" and (pairs := cell.pairs(name, "baseline")):
+            right = [(a.task, a.verdict == "right", b.verdict == "right") for a, b in pairs]
+            gained, lost = sum(a > b for _, a, b in right), sum(a < b for _, a, b in right)
+            yield (
+                f"{escaped(title(name))}, against the baseline in {len(pairs)} pairs: {gained} "
+                f"right only here, and {lost} only there. That is "
+                f"{success_difference(right).spelled(100)} points, with its 95% interval."
+            )
+
+
 def _times_run(cell: Cell, superseded: Sequence[Record]) -> str:
     def times(condition: str) -> int:
         now = cell.where(condition=condition).records
-        earlier = Cell(superseded).where(half="report", condition=condition).records
+        earlier = Cell(superseded).where(half=now[0].half, condition=condition).records
         counts = Counter(r.key for r in [*now, *earlier] if r.attempted and r.model in cell.models)
         return max(counts.values(), default=0)
 

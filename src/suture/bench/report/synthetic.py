@@ -88,8 +88,10 @@ def _failures(cell: Cell, size: int) -> str:
 
 def _costs(cell: Cell, sizes: Sequence[int]) -> Iterator[str]:
     def seconds(part: Cell) -> str:
-        warm = sum(bool(record.cache_warm) for record in part.finished)
-        return part.text(f"{part.seconds or 0:.1f} s (n={len(part.finished)}, {warm} warm)")
+        timed = part.timed().finished
+        warm = sum(bool(record.cache_warm) for record in timed)
+        figure = f"{part.seconds or 0:.1f} s (n={len(timed)}, {warm} warm)"
+        return part.text(figure if timed else "not timed")
 
     def tokens(part: Cell) -> str:
         return part.text(f"{part.tokens or 0:,.0f} (n={len(part.finished)})")
@@ -109,7 +111,7 @@ def _costs(cell: Cell, sizes: Sequence[int]) -> Iterator[str]:
 def projection(cell: Cell) -> str:
     each = len(tasks.PUBLISHED) * PUBLISHED_REPEATS
     parts = [
-        [r for r in cell.where(condition=name, file_lines=size).records if r.attempted]
+        cell.where(condition=name, file_lines=size).attempted().timed().records
         for name in PUBLISHED_CONDITIONS
         for size in PUBLISHED_SIZES
     ]

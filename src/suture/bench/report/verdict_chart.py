@@ -1,6 +1,5 @@
 """The chart of task files: each setup's verdicts, beside its times."""
 
-import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle
@@ -21,6 +20,8 @@ _NAMES = {
     "alone": "The model alone",
     "aider": "Aider",
     "guided": "suture edit",
+    "command": "suture edit",
+    "baseline": "suture edit, the baseline",
     "guided_run": "suture edit --run",
 }
 
@@ -86,7 +87,9 @@ def _verdicts(axes: Axes, y: int, setup: Cell) -> None:
 
 
 def _times(axes: Axes, y: int, setup: Cell, shade: str) -> None:
-    median = statistics.median(record.seconds for record in setup.records)
+    if (median := setup.strict_seconds) is None:
+        axes.text(0, y, " not timed", color=style.FAINT, va="center")
+        return
     bound = "at least " if setup.stops["timeout"] else ""
     bars = axes.barh(y, median, 0.55, color=shade)
     axes.bar_label(bars, [f"{bound}{median:.1f} s"], padding=4)

@@ -1,20 +1,21 @@
 """`suture bench agent` and `suture bench compare`."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from suture.cli import terminal
+from suture.cli.commands.bench.run import AtOnce, raise_errors, sweep
 from suture.cli.model_choice import ModelOption, UrlOption
-from suture.errors import SutureError
 
 USUAL_SETS = {"edit-anchor-recovery": "anchors", "batch-nudge": "lookups"}
 FAILING_TESTS = "failing-tests"
 
 Tasks = Annotated[
     str | None,
-    typer.Option(metavar="SET", help="failing-tests, anchors, lookups, or a file of that form."),
+    typer.Option(metavar="SET", help="A built-in set, such as anchors, or a file of that form."),
 ]
 Only = Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this task. Repeatable.")]
 Out = Annotated[Path, typer.Option(metavar="FOLDER", help="Where results and transcripts go.")]
@@ -28,9 +29,11 @@ def agent(
     url: UrlOption = None,
     out: Out = Path("agent-runs"),
     timeout: Timeout = 600,
+    at_once: AtOnce = None,
 ) -> None:
     """Try `suture run` on failing tests in real packages. It goes on where it was stopped."""
-    _measure(None, tasks or FAILING_TESTS, only, model, url, out, timeout, 1)
+    keys = {"tasks_file": tasks or FAILING_TESTS, "timeout_s": timeout, "at_once": at_once or 1}
+    _measure(keys, only, model, url, out)
 
 
 def compare(
@@ -42,47 +45,41 @@ def compare(
     out: Out = Path("agent-runs"),
     timeout: Timeout = 600,
     repeats: Annotated[int, typer.Option(metavar="N", min=1, help="Pairs for each task.")] = 1,
+    at_once: AtOnce = None,
 ) -> None:
     """Run the agent with an extension on and off, in interleaved pairs."""
-    from importlib.metadata import entry_points
-
-    known = sorted(entry_points(group="suture.extensions").names)
-    if extension not in known:
-        raise SutureError(f"There is no extension {extension}. There are: {', '.join(known)}.")
-    chosen = tasks or USUAL_SETS.get(extension, FAILING_TESTS)
-    _measure(extension, chosen, only, model, url, out, timeout, repeats)
+    keys = {
+        "tasks_file": tasks or USUAL_SETS.get(extension, FAILING_TESTS),
+        "conditions": ["off", "on"],
+        "extension": extension,
+        "repeats": repeats,
+        "timeout_s": timeout,
+        "at_once": at_once or 1,
+    }
+    _measure(keys, only, model, url, out)
 
 
 def _measure(
-    extension: str | None,
-    name: str,
-    only: list[str] | None,
-    model: str | None,
-    url: str | None,
-    out: Path,
-    timeout: float,
-    repeats: int,
+    keys: dict[str, Any], only: list[str] | None, model: str | None, url: str | None, out: Path
 ) -> None:
-    from importlib.util import find_spec
-
-    from suture.bench.agent import runner, summary, tasks
+    """The sweep of the suite `agent`, with its config made from the flags and the settings."""
+    from suture.bench import config, plan
+    from suture.bench.report.agent import sections
+    from suture.bench.results import Runs
     from suture.cli import model_choice
-    from suture.models.names import parse
+    from suture.models.names import DEFAULT_WINDOW
 
-    if find_spec("pytest") is None:
-        raise SutureError("These tasks are checked with pytest. Install it beside suture.")
-    loaded = tasks.load(name)
-    known = [task.id for task in loaded.task]
-    if unknown := sorted({*(only or ())} - {*known}):
-        raise SutureError(f"{name} has no task {unknown[0]}. It has: {', '.join(known)}.")
     settings = model_choice.choose(Path.cwd(), model=model, url=url, assume_yes=False)
-    named = str(settings.model)
-    if parse(named).kind == "file":  # the runs are in other folders
-        named = str(Path(named).expanduser().absolute())
-    wanted = [task for task in loaded.task if not only or task.id in only]
-    plan = runner.Plan(wanted, loaded.tools, named, settings.url, out, extension, repeats, timeout)
-    runner.run(plan, terminal.note)
-    terminal.say((summary.comparison if extension else summary.table)(runner.stored(plan)))
+    keys |= {"suite": "agent", "model": str(settings.model), "runs_dir": str(out)}
+    keys |= {"num_ctx": settings.window or DEFAULT_WINDOW, "ids": sorted({*(only or ())}) or None}
+    if settings.url:
+        os.environ.pop("OLLAMA_HOST", None)  # it beats a config's address, but not a setting
+        keys |= {"ollama_url": settings.url, "openai_url": settings.url}
+    stage = config.checked(config.SUITE_DEFAULTS["agent"] | keys, {}, "suture bench")
+    raise_errors(sweep([stage]))
+    stored = Runs(out).records()
+    records = [stored[it.key] for it in plan.scenarios(plan.open_suite(stage), [stage])]
+    terminal.say("\n\n".join(sections(records)))
 
 
 def register(app: typer.Typer) -> None:

@@ -9,7 +9,17 @@ from suture.bench.attempt import Attempt, Finish
 from suture.transcripts.records import Tools
 
 
-def tool_loop(attempt: Attempt, names: Sequence[str]) -> Finish:
+def tools_raw(attempt: Attempt) -> Finish:
+    """Raw Line-Editing Loop: search, read and overwrite by line number, with no check."""
+    return _loop(attempt, ("find_text", "read_lines", "replace_lines"))
+
+
+def harness(attempt: Attempt) -> Finish:
+    """Structured Specialist Harness: find, read and edit by function name, behind a syntax gate."""
+    return _loop(attempt, ("list_functions", "get_function", "apply_edit"))
+
+
+def _loop(attempt: Attempt, names: Sequence[str]) -> Finish:
     system = (
         f"You work on the source file {attempt.brief.file.name}, which you can read and change "
         "only through the tools. When the task is done, reply without calling a tool."
