@@ -52,10 +52,11 @@ def test_with_no_path_each_agents_usual_folder_is_read(home, tmp_path, monkeypat
     with pytest.raises(SutureError, match=r"\.codex"):
         audit()
     save(home / ".claude/projects/p/a.jsonl", Claude.user())
+    save(home / ".config/claude/projects/p/b.jsonl", Claude.user())
     save(home / ".pi/agent/sessions/p/a.jsonl", Pi.header(), Pi.user())
     save(tmp_path / "archived_sessions/a.jsonl", Codex.meta(), Codex.user())
     monkeypatch.setenv("CODEX_HOME", str(tmp_path))
-    assert audit()["formats"] == {"pi": 1, "claude": 1, "codex": 1}
+    assert audit()["formats"] == {"pi": 1, "claude": 2, "codex": 1}
 
 
 def test_other_files_in_a_folder_are_listed_and_stop_nothing(folder):
@@ -80,7 +81,7 @@ def test_a_pipe_can_be_named(folder, tmp_path):
 
 def test_several_processes_give_the_same_report_as_one(folder, monkeypatch):
     alone = audit(folder)
-    monkeypatch.setattr(collect, "BATCH_BYTES", 1)
+    monkeypatch.setattr(collect, "BYTES_A_WORKER", 1)
     monkeypatch.setattr(collect, "_cores", lambda: 2)
     assert audit(folder) == alone
 

@@ -20,17 +20,13 @@ from suture.errors import SutureError
 from suture.transcripts.readers import READERS
 
 SUFFIXES = (".jsonl", ".ndjson", ".jsonl.zst")
-BATCH_BYTES = 4_000_000
+BYTES_A_WORKER = 4_000_000
+"""Less is read sooner than a process starts."""
 
+Unread = dict[Path, str]
+"""Why not, in words that follow "The file is"."""
 Progress = Callable[[int, int], None]
 """Told the bytes done and the bytes to do."""
-
-
-@dataclass(frozen=True)
-class Collection:
-    digests: dict[Path, Digest]
-    unread: dict[Path, str]
-    """Why not, in words that follow "The file is"."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +49,10 @@ def usual_folders() -> list[Path]:
 
 
 def collect(
-    paths: Sequence[Path], *, cached: bool, commands: bool, progress: Progress
-) -> Collection:
+    paths: Sequence[Path], unread: Unread, *, cached: bool, commands: bool, progress: Progress
+) -> dict[Path, Digest]:
+    """Each file that can't be used is added to `unread`."""
     cache = Cache(cached, commands)
-    unread: dict[Path, str] = {}
     jobs = _jobs(paths, cache, unread)
     digests: dict[Path, Digest] = {}
     try:
@@ -79,12 +75,12 @@ def collect(
     finally:
         cache.close([job.real for job in jobs])
     if not digests:
-        raise SutureError(_nothing_found(paths, unread))
-    in_order = {job.path: digests[job.path] for job in jobs if job.path in digests}
-    return Collection(in_order, dict(sorted(unread.items())))
+        own = {it: why for it, why in unread.items() if any(map(it.is_relative_to, paths))}
+        raise SutureError(_nothing_found(paths, own))
+    return {job.path: digests[job.path] for job in jobs if job.path in digests}
 
 
-def _nothing_found(paths: Sequence[Path], unread: dict[Path, str]) -> str:
+def _nothing_found(paths: Sequence[Path], unread: Unread) -> str:
     reasons = [f"{path} is {why}." for path, why in list(unread.items())[:5]]
     if len(unread) > len(reasons):
         reasons.append(f"Nor could {len(unread) - len(reasons)} more files be used.")
@@ -95,7 +91,7 @@ def _nothing_found(paths: Sequence[Path], unread: dict[Path, str]) -> str:
     )
 
 
-def _jobs(paths: Sequence[Path], cache: Cache, unread: dict[Path, str]) -> list[_Job]:
+def _jobs(paths: Sequence[Path], cache: Cache, unread: Unread) -> list[_Job]:
     jobs: dict[Path, _Job] = {}
     resolved = lru_cache(Path.resolve)
     for given in paths:
@@ -119,7 +115,7 @@ def _jobs(paths: Sequence[Path], cache: Cache, unread: dict[Path, str]) -> list[
     return list(jobs.values())
 
 
-def _search(folder: Path, unread: dict[Path, str]) -> list[Path]:
+def _search(folder: Path, unread: Unread) -> list[Path]:
     def note(error: OSError) -> None:
         unread[Path(error.filename)] = _unreadable(error)
 
@@ -136,17 +132,15 @@ def _unreadable(error: OSError) -> str:
 
 
 def _digested(jobs: list[_Job], commands: bool) -> Iterator[tuple[_Job, Digest | str]]:
-    batches, digest_all = _batches(jobs), partial(_digest_all, commands=commands)
-    workers = min(len(batches), _cores())
+    jobs = sorted(jobs, key=lambda job: -job.size)  # so that no core ends with a large file
+    read, paths = partial(_digest, commands=commands), [job.real for job in jobs]
+    workers = min(len(jobs), _cores(), 1 + sum(job.size for job in jobs) // BYTES_A_WORKER)
     if workers < 2 or not all(job.stamp for job in jobs):
-        for job in jobs:
-            yield job, digest_all([job.real])[0]
+        yield from zip(jobs, map(read, paths), strict=True)
         return
     pool = ProcessPoolExecutor(workers, initializer=_become_worker)
     try:
-        outcomes = pool.map(digest_all, [[job.real for job in batch] for batch in batches])
-        for batch, results in zip(batches, outcomes, strict=True):
-            yield from zip(batch, results, strict=True)
+        yield from zip(jobs, pool.map(read, paths, chunksize=1 + len(jobs) // 1000), strict=True)
     except BrokenProcessPool:
         raise SutureError(
             "A process reading transcripts was killed, perhaps for lack of memory. Try again: "
@@ -154,19 +148,6 @@ def _digested(jobs: list[_Job], commands: bool) -> Iterator[tuple[_Job, Digest |
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _batches(jobs: list[_Job]) -> list[list[_Job]]:
-    """Largest first, so that no core is left with a large file at the end."""
-    batches: list[list[_Job]] = []
-    size = BATCH_BYTES
-    for job in sorted(jobs, key=lambda job: -job.size):
-        if size >= BATCH_BYTES:
-            batches.append([])
-            size = 0
-        batches[-1].append(job)
-        size += job.size
-    return batches
 
 
 def _cores() -> int:
@@ -187,13 +168,10 @@ def _become_worker() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _digest_all(paths: list[Path], commands: bool) -> list[Digest | str]:
-    outcomes: list[Digest | str] = []
-    for path in paths:
-        try:
-            outcomes.append(digest(path, commands))
-        except SutureError as error:
-            outcomes.append(str(error))
-        except OSError as error:
-            outcomes.append(_unreadable(error))
-    return outcomes
+def _digest(path: Path, commands: bool) -> Digest | str:
+    try:
+        return digest(path, commands)
+    except SutureError as error:
+        return str(error)
+    except OSError as error:
+        return _unreadable(error)

@@ -24,7 +24,7 @@ class Context:
 
     def branch(self, line: int, joins: int) -> None:
         # Going back to before a compaction also brings back what it had removed.
-        parent = self._holding(joins)
+        parent = bisect.bisect_right(self._stretches, joins, key=lambda it: it.start) - 1
         self._stretches.append(_Stretch(line, self._stretches[parent].floor, parent, joins))
 
     def drop(self, line: int, target: int) -> None:
@@ -42,6 +42,3 @@ class Context:
                 return False
             stretch = self._stretches[stretch.parent]
         return True
-
-    def _holding(self, line: int) -> int:
-        return bisect.bisect_right(self._stretches, line, key=lambda stretch: stretch.start) - 1

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from suture.audit import tables
-from suture.audit.figures import Example
 from suture.audit.tables import Digest
 from suture.errors import SutureError
 from suture.transcripts.events import key_of
@@ -21,11 +21,12 @@ from suture.transcripts.readers import READERS
 
 Column = NDArray[Any]
 Columns = dict[str, Column]
-STEP, CALL, NOTE, ENDING = (
-    np.dtype(tables.columns(row))
-    for row in (tables.Step, tables.CallRow, tables.Note, tables.Ending)
-)
 _AGENT_NAMES = {"claude-code": "claude", "claude code": "claude", "codex-cli": "codex"}
+
+
+class Example(Struct, frozen=True):
+    file: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,7 @@ class Table:
     def __getitem__(self, name: str) -> Column:
         return self._columns[name].take(self.index)
 
-    @property
-    def holds_steps(self) -> bool:
-        return "step" not in self._columns
-
-    def where(self, mask: Column) -> "Table":
+    def where(self, mask: Column | slice) -> "Table":
         return Table(self._columns, self.index[mask])
 
     def having(self, name: str, value: int = True) -> "Table":
@@ -101,7 +98,7 @@ class Corpus:
     digests: list[Digest]
     names: Mapping[int, str]
     all_steps: Columns
-    """Copies included. The `step` of a call or a note is an index into it."""
+    """Copies included. The `step` of any row is an index into it."""
     file_of: Column
     """For each of `all_steps`, an index into `paths`."""
     steps: Table
@@ -130,7 +127,7 @@ class Corpus:
         return len(self.files) - len(self.stepless)
 
     def files_of(self, rows: Table) -> Column:
-        files: Column = self.file_of[rows.index if rows.holds_steps else rows["step"]]
+        files: Column = self.file_of[rows["step"]]
         return files
 
     def named(self, rows: Table, column: str, name: str) -> Table:
@@ -190,15 +187,15 @@ def merge(found: Mapping[Path, Digest]) -> Corpus:
         if not digest.steps:
             digest.notes.clear()
             digest.endings.clear()
-    steps, sizes = _joined(digests, "steps", STEP)
+    steps, sizes = _joined(digests, "steps", tables.Step)
+    steps["step"] = np.arange(sizes.sum(), dtype=np.uint32)
     starts = (np.cumsum(sizes) - sizes).astype(np.uint32)
 
-    def table(part: str, row: np.dtype[Any]) -> Table:
+    def table(part: str, row: type[Struct]) -> Table:
         columns, counts = _joined(digests, part, row)
         columns["step"] += np.repeat(starts, counts)
         return Table(columns)
 
-    calls, notes, endings = table("calls", CALL), table("notes", NOTE), table("endings", ENDING)
     file_of = np.repeat(np.arange(len(digests), dtype=np.int32), sizes)
     original = _originals(steps, file_of, digests, starts + sizes - 1)
     return Corpus(
@@ -208,16 +205,16 @@ def merge(found: Mapping[Path, Digest]) -> Corpus:
         steps,
         file_of,
         Table(steps),
-        calls,
-        notes,
-        endings,
+        table("calls", tables.CallRow),
+        table("notes", tables.Note),
+        table("endings", tables.Ending),
         stepless=np.flatnonzero(sizes == 0).tolist(),
         copies=int((~original & (steps["kind"] != tables.SPENDING)).sum()),
     )._keeping(original)
 
 
-def _joined(digests: list[Digest], part: str, row: np.dtype[Any]) -> tuple[Columns, Column]:
-    joined, sizes = bytearray(), []
+def _joined(digests: list[Digest], part: str, kind: type[Struct]) -> tuple[Columns, Column]:
+    row, joined, sizes = np.dtype(tables.columns(kind)), bytearray(), []
     for digest in digests:
         sizes.append(len(getattr(digest, part)) // row.itemsize)
         joined += getattr(digest, part)

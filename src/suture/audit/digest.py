@@ -108,10 +108,7 @@ class _Builder:
         return bytearray().join(tables.pack_ending(row) for _, row in self.endings)
 
     def _name(self, name: str) -> int:
-        key = self.keys.get(name)
-        if key is None:
-            key = self.keys[name] = key_of(name)
-        return key
+        return self.keys.get(name) or self.keys.setdefault(name, key_of(name))
 
     def _start(self, start: events.Start) -> None:
         digest = self.digest
@@ -156,15 +153,11 @@ class _Builder:
         usage = reply.usage
         # The count of output tokens grows over a reply's lines, so the largest is the last word.
         if usage and (usage.output or 0) >= step.output:
-            step.input = UNKNOWN if usage.input is None else usage.input
-            step.output = UNKNOWN if usage.output is None else usage.output
-            step.cache_read = UNKNOWN if usage.cache_read is None else usage.cache_read
-            step.cache_write = UNKNOWN if usage.cache_write is None else usage.cache_write
+            step.input, step.output = _known(usage.input), _known(usage.output)
+            step.cache_read, step.cache_write = _known(usage.cache_read), _known(usage.cache_write)
             if usage.input is not None and not reply.aside:
-                size = reply.context or usage.input + (usage.cache_read or 0) + (
-                    usage.cache_write or 0
-                )
-                step.context = size if size < _LARGEST_COUNT else _LARGEST_COUNT
+                cached = (usage.cache_read or 0) + (usage.cache_write or 0)
+                step.context = min(reply.context or usage.input + cached, _LARGEST_COUNT)
 
     def _call(self, call: events.Call) -> None:
         if call.reply not in self.steps.open:

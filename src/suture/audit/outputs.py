@@ -16,21 +16,19 @@ def check(targets: Sequence[Path], prompt: Path | None) -> None:
         if target.resolve() in inputs:
             raise SutureError(f"{target} is named twice. Give each output a file of its own.")
         inputs.add(target.resolve())
-        if target.is_file() and not _is_replaceable(target):
+        if target.is_file() and _is_transcript(target):
             raise SutureError(
                 f"{target} looks like a transcript, and would be overwritten. --html and --calls "
                 "take the name of a file to write."
             )
 
 
-def _is_replaceable(path: Path) -> bool:
+def _is_transcript(path: Path) -> bool:
     try:
         with readers.reading(path):
-            return False
-    except readers.NotATranscript:
-        return True
-    except SutureError:
-        return False
+            return True
+    except SutureError as error:
+        return not isinstance(error, readers.NotATranscript)
 
 
 def write(path: Path, pieces: Iterable[str]) -> None:

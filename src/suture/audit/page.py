@@ -6,8 +6,9 @@ from importlib import resources
 
 import jinja2
 
-from suture.audit.figures import Band, Comparison, Day, Report
-from suture.audit.metrics import CONTEXT_BANDS, LARGE_CONTEXT
+from suture.audit.compare import Comparison
+from suture.audit.figures import Report
+from suture.audit.metrics import CONTEXT_BANDS, LARGE_CONTEXT, Band, Day
 from suture.audit.sections import caution, headline, sections
 from suture.audit.wording import clipped, counted, number, percent
 
@@ -15,7 +16,7 @@ _BARS = 10
 _COLUMNS = 90
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bar:
     label: str
     value: float
@@ -104,15 +105,11 @@ def _timeline(days: list[Day]) -> Chart:
     first, last = (date.fromisoformat(days[end].day) for end in (0, -1))
     span = (last - first).days
     step = span // _COLUMNS + 1
-    calls, errors = [0] * (span // step + 1), [0] * (span // step + 1)
+    bars = [Bar(str(first + timedelta(days=after)), 0) for after in range(0, span + 1, step)]
     for day in days:
-        column = (date.fromisoformat(day.day) - first).days // step
-        calls[column] += day.calls
-        errors[column] += day.errors
-    bars = [
-        Bar(str(first + timedelta(days=column * step)), made, failed)
-        for column, (made, failed) in enumerate(zip(calls, errors, strict=True))
-    ]
+        bar = bars[(date.fromisoformat(day.day) - first).days // step]
+        bar.value += day.calls
+        bar.marked += day.errors
     period = "a day" if step == 1 else f"every {counted(step, 'day')}"
     return Chart(f"Calls {period}", bars, "errors", upright=True)
 

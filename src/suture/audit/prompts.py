@@ -10,7 +10,6 @@ import numpy as np
 
 from suture.audit import shell, tables
 from suture.audit.corpus import Corpus
-from suture.audit.figures import MinedInstruction, MinedPrompt
 from suture.errors import SutureError
 from suture.rules import tokens
 
@@ -159,32 +158,27 @@ def _command(words: str, quoted: str, uses: _Uses) -> str | None:
     return " ".join([program, *rest]).removesuffix(" -m")
 
 
-def mine(
-    path: Path, instructions: list[Instruction], corpus: Corpus, offered: Sequence[str]
-) -> MinedPrompt:
-    uses = _Uses(corpus, offered)
-    requests = len(corpus.steps.having("kind", tables.TURN))
-    mined: list[MinedInstruction] = []
-    for instruction in instructions:
-        names: dict[str, int] = {}
+class MinedInstruction:
+    def __init__(self, instruction: Instruction, uses: _Uses, requests: int) -> None:
+        self.line = instruction.line
+        self.text = instruction.text
+        self.tokens = tokens.estimate(instruction.text)
+        self.tokens_over_all_requests = self.tokens * requests
+        self.names: dict[str, int] = {}
         for name in _names(instruction.text, uses):
-            names |= uses.counts(name)
-        size = tokens.estimate(instruction.text)
-        mined.append(
-            MinedInstruction(
-                line=instruction.line,
-                text=instruction.text,
-                tokens=size,
-                tokens_over_all_requests=size * requests,
-                names=names,
-                uses=sum(names.values()) if names else None,
-            )
-        )
-    return MinedPrompt(
-        file=str(path),
-        tokens=sum(entry.tokens for entry in mined),
-        requests=requests,
-        unused_tokens=sum(entry.tokens for entry in mined if entry.uses == 0),
-        instructions=mined,
-        caveat=CAVEAT,
-    )
+            self.names |= uses.counts(name)
+        self.uses = sum(self.names.values()) if self.names else None
+
+
+class MinedPrompt:
+    def __init__(
+        self, path: Path, instructions: list[Instruction], corpus: Corpus, offered: Sequence[str]
+    ) -> None:
+        uses, requests = _Uses(corpus, offered), len(corpus.steps.having("kind", tables.TURN))
+        mined = [MinedInstruction(instruction, uses, requests) for instruction in instructions]
+        self.file = str(path)
+        self.tokens = sum(entry.tokens for entry in mined)
+        self.requests = requests
+        self.unused_tokens = sum(entry.tokens for entry in mined if entry.uses == 0)
+        self.instructions = mined
+        self.caveat = CAVEAT

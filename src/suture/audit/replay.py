@@ -1,21 +1,13 @@
 """What the extensions would have done. Their rules ran on each call as it was digested."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 
 from suture.audit import tables
 from suture.audit.corpus import Corpus, Table
-from suture.audit.figures import (
-    AnchorFirings,
-    Firings,
-    PreRunning,
-    Replay,
-    Sequences,
-    Succession,
-    Whitespace,
-)
-from suture.audit.metrics import share
+from suture.audit.metrics import known_seconds, share
 from suture.rules import batch_nudge, tokens
 
 SEQUENCES_LISTED = 8
@@ -31,56 +23,67 @@ def firings(corpus: Corpus) -> dict[str, Table]:
     }
 
 
-def replay(corpus: Corpus) -> Replay:
-    sieved, repeated, missed, nudged = firings(corpus).values()
-    calls, rereads = corpus.calls, corpus.calls.having("after_miss")
-
-    def fired(rows: Table, among: int, size: int) -> Firings:
-        return Firings(
-            fired=len(rows),
-            of=among,
-            tokens=size,
-            conversations=len(np.unique(corpus.files_of(rows))),
-        )
-
-    edits = len(corpus.actions.having("kind", tables.EDIT))
-    recovery = fired(missed, edits, rereads.total("tokens"))
-    turns = len(corpus.steps.having("kind", tables.TURN))
-    return Replay(
-        read_sieve=fired(sieved, calls.total("read"), sieved.total("tokens")),
-        context_economy=fired(repeated, len(calls), repeated.total("tokens")),
-        anchor_recovery=AnchorFirings(
-            recovery.fired, recovery.of, recovery.tokens, recovery.conversations, len(rereads)
-        ),
-        batch_nudge=fired(nudged, turns, len(nudged) * tokens.estimate(batch_nudge.TEXT)),
-        whitespace=Whitespace(
-            missed_anchors=len(missed),
-            rescued=len(missed.having("rescue", tables.RESCUED)),
-            not_rescued=len(missed.having("rescue", tables.NOT_RESCUED)),
-            unknown=len(missed.having("rescue", tables.UNDECIDED)),
-        ),
-    )
+class Firings:
+    def __init__(self, corpus: Corpus, rows: Table, among: int, size: int) -> None:
+        self.fired = len(rows)
+        self.of = among
+        self.tokens = size
+        self.conversations = len(np.unique(corpus.files_of(rows)))
 
 
-def sequences(corpus: Corpus) -> Sequences:
-    calls = corpus.calls
-    following = calls.where(calls["previous"] > 0)
-    predicted = calls.having("predicted")
-    timed = not np.isnan(calls["seconds"]).all()
-    return Sequences(
-        transitions=len(following),
-        pairs=_commonest(corpus, following, ("previous", "tool")),
-        triples=_commonest(
-            corpus, following.where(following["earlier"] > 0), ("earlier", "previous", "tool")
-        ),
-        pre_running=PreRunning(
-            guesses=calls.total("guessed"),
-            hits=len(predicted),
-            hit_rate=share(len(predicted), calls.total("guessed")),
-            seconds=float(np.nansum(predicted["seconds"])) if timed else None,
-            tool_seconds=float(np.nansum(calls["seconds"])) if timed else None,
-        ),
-    )
+class AnchorFirings(Firings):
+    def __init__(self, corpus: Corpus, missed: Table) -> None:
+        edits, again = corpus.actions.having("kind", tables.EDIT), corpus.calls.having("after_miss")
+        super().__init__(corpus, missed, len(edits), again.total("tokens"))
+        self.rereads = len(again)
+
+
+class Whitespace:
+    def __init__(self, missed: Table) -> None:
+        self.missed_anchors = len(missed)
+        self.rescued = len(missed.having("rescue", tables.RESCUED))
+        self.not_rescued = len(missed.having("rescue", tables.NOT_RESCUED))
+        self.unknown = len(missed.having("rescue", tables.UNDECIDED))
+
+
+class Replay:
+    def __init__(self, corpus: Corpus) -> None:
+        sieved, repeated, missed, nudged = firings(corpus).values()
+        calls, turns = corpus.calls, len(corpus.steps.having("kind", tables.TURN))
+        nudges = len(nudged) * tokens.estimate(batch_nudge.TEXT)
+        self.read_sieve = Firings(corpus, sieved, calls.total("read"), sieved.total("tokens"))
+        self.context_economy = Firings(corpus, repeated, len(calls), repeated.total("tokens"))
+        self.anchor_recovery = AnchorFirings(corpus, missed)
+        self.batch_nudge = Firings(corpus, nudged, turns, nudges)
+        self.whitespace = Whitespace(missed)
+
+
+class PreRunning:
+    def __init__(self, calls: Table) -> None:
+        predicted, total = calls.having("predicted"), known_seconds(calls["seconds"])
+        self.guesses = calls.total("guessed")
+        self.hits = len(predicted)
+        self.hit_rate = share(self.hits, self.guesses)
+        self.seconds = None if total is None else float(np.nansum(predicted["seconds"]))
+        self.tool_seconds = total
+
+
+class Sequences:
+    def __init__(self, corpus: Corpus) -> None:
+        second = corpus.calls.where(corpus.calls["previous"] > 0)
+        third = second.where(second["earlier"] > 0)
+        self.transitions = len(second)
+        self.pairs = _commonest(corpus, second, ("previous", "tool"))
+        self.triples = _commonest(corpus, third, ("earlier", "previous", "tool"))
+        self.pre_running = PreRunning(corpus.calls)
+
+
+@dataclass(frozen=True)
+class Succession:
+    tools: tuple[str, ...]
+    count: int
+    chance: float
+    predicted: int
 
 
 def _commonest(corpus: Corpus, rows: Table, columns: tuple[str, ...]) -> list[Succession]:
@@ -98,11 +101,6 @@ def _commonest(corpus: Corpus, rows: Table, columns: tuple[str, ...]) -> list[Su
 
     descend(rows, ())
     return [
-        Succession(
-            tools=list(names),
-            count=counts[names],
-            chance=counts[names] / starts[names[:-1]],
-            predicted=hits[names],
-        )
+        Succession(names, counts[names], counts[names] / starts[names[:-1]], hits[names])
         for names in sorted(counts, key=lambda names: (-counts[names], names))[:SEQUENCES_LISTED]
     ]

@@ -1,16 +1,16 @@
-"""A whole audit, as the one object that `--json` prints and the other reports are drawn from."""
+"""A whole audit: read the transcripts, work out the figures, and advise."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from suture.audit import collect, compare, findings, metrics, prompts, replay, rows, shadow
+from suture.audit import collect, compare, findings, metrics, prompts, rows
 from suture.audit.corpus import Corpus, Filters, merge, moment
-from suture.audit.figures import Finding, QuotedExample, Report, Skipped, SkippedFile, SkippedLines
+from suture.audit.figures import Report
+from suture.audit.finding import Finding, QuotedExample
 from suture.audit.wording import clipped
 from suture.errors import SutureError
 
@@ -36,69 +36,31 @@ def audit(
     instructions = prompts.load(request.prompt) if request.prompt else None
     paths = request.paths or collect.usual_folders()
 
-    def load(paths: Sequence[Path]) -> tuple[Corpus, dict[Path, str]]:
-        found = collect.collect(
-            paths, cached=request.cached, commands=bool(instructions), progress=progress
-        )
-        return merge(found.digests).filtered(request.filters), found.unread
+    unread: collect.Unread = {}
 
-    corpus, unread = load(paths)
+    def load(paths: Sequence[Path]) -> Corpus:
+        digests = collect.collect(
+            paths, unread, cached=request.cached, commands=bool(instructions), progress=progress
+        )
+        return merge(digests).filtered(request.filters)
+
+    corpus = load(paths)
     read, comparison = [corpus], None
     if request.before:
-        before, also_unread = load(request.before)
-        read, unread = [corpus, before], unread | also_unread
+        read.append(before := load(request.before))
         labels = (", ".join(map(str, request.before)), ", ".join(map(str, paths)))
-        comparison = compare.compare(before, corpus, labels)
+        comparison = compare.Comparison(before, corpus, labels)
     elif split is not None:
         labels = (f"before {request.split}", f"from {request.split}")
         before, after = corpus.filtered(Filters(until=split)), corpus.filtered(Filters(since=split))
-        comparison = compare.compare(before, after, labels)
-    skipped, mined = _skipped(read, unread), None
+        comparison = compare.Comparison(before, after, labels)
+    mined = None
     if request.prompt and instructions:
-        mined = prompts.mine(request.prompt, instructions, corpus, request.offered)
-    report = Report(
-        incomplete=skipped.unknown_records_with_tokens > 0,
-        activity=metrics.activity(corpus),
-        turns=metrics.turns(corpus),
-        tokens=metrics.tokens(corpus),
-        calls=metrics.calls(corpus),
-        unused_tools=metrics.unused_tools(corpus, request.offered),
-        shell=metrics.shell(corpus),
-        reads=metrics.reads(corpus),
-        edits=metrics.edits(corpus),
-        days=metrics.days(corpus),
-        outcomes=metrics.outcomes(corpus),
-        skipped=skipped,
-        replay=replay.replay(corpus),
-        sequences=replay.sequences(corpus),
-        extensions=shadow.extensions(corpus),
-        nudges=shadow.nudges(corpus),
-        prompt=mined,
-        comparison=comparison,
-    )
+        mined = prompts.MinedPrompt(request.prompt, instructions, corpus, request.offered)
+    report = Report(corpus, request.offered, metrics.Skipped(read, unread), mined, comparison)
     found = findings.findings(corpus, report)
-    if request.text:
-        found = [_quoted(finding, corpus) for finding in found]
-    return replace(report, findings=found), corpus
-
-
-def _skipped(read: list[Corpus], unread: dict[Path, str]) -> Skipped:
-    """Over every file that was read, since a line that can't be used has no date or model."""
-    totals: Counter[str] = Counter()
-    lines = []
-    for corpus in read:
-        for path, digest in zip(corpus.paths, corpus.digests, strict=True):
-            for why, (count, first) in digest.skipped.items():
-                totals[why] += count
-                lines.append(SkippedLines(str(path), why, count, first))
-    return Skipped(
-        bad_lines=totals["bad_lines"],
-        unknown_records=totals["unknown_records"],
-        unknown_records_with_tokens=totals["unknown_records_with_tokens"],
-        copied_turns=sum(corpus.copies for corpus in read),
-        skipped_lines=lines,
-        skipped_files=[SkippedFile(str(path), why) for path, why in unread.items()],
-    )
+    report.findings = [_quoted(finding, corpus) for finding in found] if request.text else found
+    return report, corpus
 
 
 def _quoted(finding: Finding, corpus: Corpus) -> Finding:

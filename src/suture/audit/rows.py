@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -34,22 +35,14 @@ def calls_in(path: Path) -> Iterator[events.Call]:
 
 
 def rows(corpus: Corpus, text: bool) -> Iterator[dict[str, object]]:
-    files = corpus.files_of(corpus.calls)
-    order = np.lexsort((corpus.calls["order"], files))
-    current = -1
-    originals: Iterator[tuple[int, events.Call]] = iter(())
-    for start in range(0, len(order), _AT_ONCE):
-        for call in _plain(corpus, corpus.calls.where(order[start : start + _AT_ONCE])):
-            row = _row(corpus, call)
-            if text:
-                if call["file"] != current:
-                    current, originals = (
-                        call["file"],
-                        enumerate(calls_in(corpus.paths[call["file"]])),
-                    )
-                found = (original for number, original in originals if number == call["order"])
-                row["arguments"] = next((original.arguments for original in found), None)
-            yield row
+    calls = corpus.calls.where(np.lexsort((corpus.calls["order"], corpus.files_of(corpus.calls))))
+    parts = (calls.where(np.s_[at : at + _AT_ONCE]) for at in range(0, len(calls), _AT_ONCE))
+    plain = (call for part in parts for call in _plain(corpus, part))
+    for file, own in groupby(plain, lambda call: call["file"]):
+        originals = enumerate(calls_in(corpus.paths[file]))
+        for call in own:
+            found = (it.arguments for number, it in originals if number == call["order"])
+            yield _row(corpus, call) | ({"arguments": next(found, None)} if text else {})
 
 
 def _plain(corpus: Corpus, calls: Table) -> Iterator[dict[str, Any]]:

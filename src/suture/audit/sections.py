@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from suture.audit.figures import Nudges, Report
+from suture.audit.figures import Report
+from suture.audit.shadow import Nudges
 from suture.audit.wording import UNKNOWN, clipped, counted, number, part, percent, seconds
 
 AGENTS = {"suture": "suture", "pi": "pi", "claude": "Claude Code", "codex": "Codex"}
@@ -19,6 +20,10 @@ class Section:
     """Without one, each row is a label and its value."""
     align: str = "<<"
     notes: list[str] = field(default_factory=list)
+
+
+def _labelled(name: str, title: str, values: dict[str, str], *notes: str) -> Section:
+    return Section(name, title, [list(row) for row in values.items()], notes=list(notes))
 
 
 def headline(report: Report) -> str:
@@ -63,60 +68,43 @@ def _outcomes(report: Report) -> Iterator[Section]:
     def with_causes(count: int, causes: dict[str, int]) -> str:
         return part(count, found.requests) + (f": {_listed(causes)}" if count else "")
 
-    rows = [
-        ["Accepted", part(found.accepted, found.requests) + _aside(found.undone, "undone later")],
-        ["Rejected by you", part(found.rejected, found.requests)],
-        ["Declined by suture", with_causes(found.declined, found.declined_by_cause)],
-    ]
-    if found.failed:
-        rows.append(["Failed", with_causes(found.failed, found.failed_by_cause)])
-    rest = {"answered": found.answered, "previewed": found.previewed}
-    rows += [
-        ["Others", _listed(rest | {"interrupted": found.interrupted})],
-        ["Time in the model", seconds(found.model_seconds)],
-        ["Of that, reading", seconds(found.read_seconds)],
-        ["Of that, writing", seconds(found.write_seconds)],
-        ["Time testing", seconds(found.test_seconds)],
-    ]
-    yield Section("outcomes", "Requests to suture", rows)
+    others = {name: getattr(found, name) for name in ("answered", "previewed", "interrupted")}
+    values = {
+        "Accepted": part(found.accepted, found.requests) + _aside(found.undone, "undone later"),
+        "Rejected by you": part(found.rejected, found.requests),
+        "Declined by suture": with_causes(found.declined, found.declined_by_cause),
+        **({"Failed": with_causes(found.failed, found.failed_by_cause)} if found.failed else {}),
+        "Others": _listed(others),
+        "Time in the model": seconds(found.model_seconds),
+        "Of that, reading": seconds(found.read_seconds),
+        "Of that, writing": seconds(found.write_seconds),
+        "Time testing": seconds(found.test_seconds),
+    }
+    yield _labelled("outcomes", "Requests to suture", values)
 
 
 def _activity(report: Report) -> Iterator[Section]:
     activity, turns, calls = report.activity, report.turns, report.calls
     calling = turns.turns_with_calls
     models = [f"{clipped(name, 50)} {n:,}" for name, n in activity.turns_per_model.items()]
-    rows = [
-        [
-            "Conversations",
-            number(activity.conversations) + _aside(activity.subagents, "by subagents"),
-        ],
-        ["Events", number(activity.events)],
-        [
-            "User turns",
-            number(turns.user_turns)
-            + _aside(turns.mid_turn_prompts, "more prompts typed mid-turn"),
-        ],
-        ["Model turns", f"{number(turns.assistant_turns)} ({number(calling)} with calls)"],
-        [
-            "Turns by model",
-            ", ".join(models[:6]) + _aside(len(models[6:]), "more models") or "none",
-        ],
-        [
-            "Tool calls",
-            number(calls.tool_calls)
-            + _aside(calls.calls_without_result, "with no result")
-            + _aside(calls.nested_calls, "more made by scripts and tools"),
-        ],
-        [
-            "Tool errors",
-            part(calls.tool_errors, calls.tool_calls)
-            + _aside(calls.refused_calls, "refused by the user or a hook"),
-        ],
-        ["Calls a turn", number(turns.calls_per_turn, 2) if calling else "no calls"],
-        ["Batched turns", part(turns.batched_turns, calling)],
-        ["In runs of 3+ single calls", part(turns.turns_in_runs, calling)],
-    ]
-    yield Section("activity", "Activity", rows)
+    by_subagents = _aside(activity.subagents, "by subagents")
+    values = {
+        "Conversations": number(activity.conversations) + by_subagents,
+        "Events": number(activity.events),
+        "User turns": number(turns.user_turns)
+        + _aside(turns.mid_turn_prompts, "more prompts typed mid-turn"),
+        "Model turns": f"{number(turns.assistant_turns)} ({number(calling)} with calls)",
+        "Turns by model": ", ".join(models[:6]) + _aside(len(models[6:]), "more models") or "none",
+        "Tool calls": number(calls.tool_calls)
+        + _aside(calls.calls_without_result, "with no result")
+        + _aside(calls.nested_calls, "more made by scripts and tools"),
+        "Tool errors": part(calls.tool_errors, calls.tool_calls)
+        + _aside(calls.refused_calls, "refused by the user or a hook"),
+        "Calls a turn": number(turns.calls_per_turn, 2) if calling else "no calls",
+        "Batched turns": part(turns.batched_turns, calling),
+        "In runs of 3+ single calls": part(turns.turns_in_runs, calling),
+    }
+    yield _labelled("activity", "Activity", values)
 
 
 def _aside(count: int | None, words: str) -> str:
@@ -131,23 +119,18 @@ def _tokens(report: Report) -> Iterator[Section]:
         return number(total) + _aside(missing, "requests don't record it")
 
     ratio = tokens.payload_per_output_token
-    rows = [
-        ["Uncached input", number(tokens.input_tokens)],
-        ["Cache reads", cache(tokens.cache_read_tokens, tokens.requests_with_cache_reads_recorded)],
-        [
-            "Cache writes",
-            cache(tokens.cache_write_tokens, tokens.requests_with_cache_writes_recorded),
-        ],
-        ["Cache hit rate", percent(tokens.cache_hit_rate)],
-        ["Model output", number(tokens.output_tokens)],
-        [
-            "Tool output",
-            f"about {number(tokens.payload_tokens)}"
-            + ("" if ratio is None else f", {number(ratio, 1)} times the model's"),
-        ],
-        ["Largest context", number(tokens.largest_context)],
-        ["Requests over 100k", part(tokens.requests_over_100k, tokens.requests)],
-    ]
+    reads, writes = tokens.cache_read_tokens, tokens.cache_write_tokens
+    values = {
+        "Uncached input": number(tokens.input_tokens),
+        "Cache reads": cache(reads, tokens.requests_with_cache_reads_recorded),
+        "Cache writes": cache(writes, tokens.requests_with_cache_writes_recorded),
+        "Cache hit rate": percent(tokens.cache_hit_rate),
+        "Model output": number(tokens.output_tokens),
+        "Tool output": f"about {number(tokens.payload_tokens)}"
+        + ("" if ratio is None else f", {number(ratio, 1)} times the model's"),
+        "Largest context": number(tokens.largest_context),
+        "Requests over 100k": part(tokens.requests_over_100k, tokens.requests),
+    }
     notes = []
     if missing := tokens.turns_without_usage:
         notes.append(f"No usage is recorded for {counted(missing, 'model turn')}.")
@@ -155,7 +138,7 @@ def _tokens(report: Report) -> Iterator[Section]:
         notes.append(
             "Claude Code may log a reply before it ends, so model output is a lower bound."
         )
-    yield Section("tokens", "Tokens", rows, notes=notes)
+    yield _labelled("tokens", "Tokens", values, *notes)
 
 
 def _tools(report: Report) -> Iterator[Section]:
@@ -218,12 +201,9 @@ def _replay(report: Report) -> Iterator[Section]:
         f"{counted(loose.missed_anchors, 'missed anchor')}"
         f"{_aside(loose.unknown, 'unknown, as the file is never shown')}."
     )
-    header, notes = (
-        ["Extension", "Would fire on", "Tokens", ""],
-        [note] * bool(loose.missed_anchors),
-    )
+    header = ["Extension", "Would fire on", "Tokens", ""]
     if report.calls.tool_calls:
-        yield Section("replay", "Replay", rows, header, "<<><", notes)
+        yield Section("replay", "Replay", rows, header, "<<><", [note] * bool(loose.missed_anchors))
 
 
 def _sequences(report: Report) -> Iterator[Section]:
@@ -343,7 +323,7 @@ def _skipped(report: Report) -> Iterator[Section]:
     if copies := report.skipped.copied_turns:
         notes.append(f"{counted(copies, 'turn')} copied by a fork or resume, and counted once.")
     files = report.skipped.skipped_files
-    notes += [f"{entry.file} is {entry.reason}." for entry in files[:_FILES_LISTED]]
+    notes += ["{file} is {reason}.".format(**entry) for entry in files[:_FILES_LISTED]]
     if more := len(files[_FILES_LISTED:]):
         notes.append(f"{counted(more, 'more file')}, which --json lists.")
     yield Section("skipped", "Skipped", [], notes=notes or ["Nothing."])

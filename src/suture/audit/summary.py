@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
-from suture.audit.figures import Finding, QuotedExample, Report
+from suture.audit.figures import Report
+from suture.audit.finding import Finding, QuotedExample
 from suture.audit.sections import Section, caution, headline, sections
 
 _TOOLS_LISTED = 15
@@ -20,7 +21,7 @@ def summary(report: Report, width: int, escape: Callable[[str], str]) -> str:
 
     if not report.activity.formats:
         return headline(report)
-    blocks = [[headline(report), *_wrapped(clean(caution(report)), width, "", "")]]
+    blocks = [[headline(report), *_wrapped(clean(caution(report)), width)]]
     blocks += [list(_section(section, width, clean)) for section in sections(report)]
     # Last, where they stay on the screen; a comparison is what was asked for, so it follows.
     blocks.append(list(_findings(report.findings, width, clean)))
@@ -29,15 +30,12 @@ def summary(report: Report, width: int, escape: Callable[[str], str]) -> str:
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def _wrapped(text: str, width: int, first: str, rest: str) -> list[str]:
-    return textwrap.wrap(
-        text,
-        width,
-        initial_indent=first,
-        subsequent_indent=rest,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+def _wrapped(
+    text: str, width: int, first: str = "", rest: str = "", break_words: bool = False
+) -> list[str]:
+    wrapper = textwrap.TextWrapper(width, first, rest, break_on_hyphens=False)
+    wrapper.break_long_words = break_words
+    return wrapper.wrap(text)
 
 
 def _section(section: Section, width: int, clean: Callable[[str], str]) -> Iterator[str]:
@@ -62,14 +60,10 @@ def _table(rows: list[list[str]], align: str, width: int) -> Iterator[str]:
             break
         widths[widest] -= 1
     for row in rows:
-        cells = [_folded(cell, size) for cell, size in zip(row, widths, strict=True)]
+        cells = [_wrapped(it, size, break_words=True) for it, size in zip(row, widths, strict=True)]
         for line in zip_longest(*cells, fillvalue=""):
             padded = zip(line, align, widths, strict=True)
             yield "".join(f"{_GAP}{cell:{side}{size}}" for cell, side, size in padded).rstrip()
-
-
-def _folded(cell: str, width: int) -> list[str]:
-    return textwrap.wrap(cell, width, break_on_hyphens=False)
 
 
 def _findings(findings: list[Finding], width: int, clean: Callable[[str], str]) -> Iterator[str]:

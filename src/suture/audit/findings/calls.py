@@ -5,51 +5,37 @@ from collections.abc import Iterator
 from suture.audit import metrics, replay, tables
 from suture.audit.corpus import Corpus
 from suture.audit.digest import LATENCY_EXTENSION
-from suture.audit.figures import Finding, Report
-from suture.audit.findings.finding import ENOUGH
+from suture.audit.figures import Report
+from suture.audit.finding import ENOUGH, Finding, Verdict
 from suture.audit.wording import clipped, counted, part, percent, seconds
 
 
 def _extensions(corpus: Corpus, report: Report) -> Iterator[Finding]:
     for entry in report.extensions or ():
-        name, ran, due = entry.name, entry.conversations, entry.replay_fired
+        name, count, due = entry.name, entry.conversations, entry.replay_fired
+        verdict: Verdict = "change"
         if crashed := entry.decisions.get("crashed"):
-            title = f"{name} crashed {counted(crashed.count, 'time')}."
+            count, title = crashed.count, f"{name} crashed {counted(crashed.count, 'time')}."
             fix = "Read the error at this line, then fix the extension or turn it off."
-            yield Finding(
-                id="extension-crashed",
-                verdict="change",
-                reach=1,
-                count=crashed.count,
-                example=entry.example,
-                title=title,
-                change=fix,
-            )
         elif entry.silent and (due or name == LATENCY_EXTENSION):
-            title = f"{name} ran in {counted(ran, 'conversation')} and recorded nothing"
+            title = f"{name} ran in {counted(count, 'conversation')} and recorded nothing"
             title += f", though its rule fires {counted(due, 'time')} in replay." if due else "."
             fix = "Make it write each decision to the transcript, or turn it off."
-            yield Finding(
-                id="extension-silent",
-                verdict="change",
-                reach=1,
-                count=ran,
-                example=entry.example,
-                title=title,
-                change=fix,
-            )
         elif entry.silent and entry.mode == "shadow" and due is None:
-            title = f"{name} ran in shadow in {counted(ran, 'conversation')} and recorded nothing."
+            verdict, ran = "try", counted(count, "conversation")
+            title = f"{name} ran in shadow in {ran} and recorded nothing."
             fix = "Check that it writes its decisions. If it does, it had no work: turn it off."
-            yield Finding(
-                id="extension-silent",
-                verdict="try",
-                reach=1,
-                count=ran,
-                example=entry.example,
-                title=title,
-                change=fix,
-            )
+        else:
+            continue
+        yield Finding(
+            id="extension-crashed" if crashed else "extension-silent",
+            verdict=verdict,
+            reach=1,
+            count=count,
+            example=entry.example,
+            title=title,
+            change=fix,
+        )
 
 
 def _shell(corpus: Corpus, report: Report) -> Iterator[Finding]:
@@ -70,7 +56,7 @@ def _shell(corpus: Corpus, report: Report) -> Iterator[Finding]:
         )
 
 
-def _failing_tools(corpus: Corpus, report: Report) -> Iterator[Finding]:
+def _failing(corpus: Corpus, report: Report) -> Iterator[Finding]:
     calls = corpus.calls
     # Missed anchors have a finding of their own, and a refusal is no fault of the tool.
     failed = calls.where(
@@ -97,38 +83,26 @@ def _failing_tools(corpus: Corpus, report: Report) -> Iterator[Finding]:
 
 
 def _anchors(corpus: Corpus, report: Report) -> Iterator[Finding]:
-    recovery, causes = (
-        report.replay.anchor_recovery,
-        report.edits.missed_anchors_by_cause,
-    )
+    recovery, causes = report.replay.anchor_recovery, report.edits.missed_anchors_by_cause
     missed, edits = recovery.fired, recovery.of
-    example = corpus.example(replay.firings(corpus)["edit-anchor-recovery"])
-    title = f"{part(missed, edits)} edits missed their anchor"
-    if missed and missed / edits >= 0.02:
-        # Each miss costs the failed edit, a read and the retry.
-        reach = min(3 * missed / report.calls.tool_calls, 1)
+    often = missed > 0 and missed / edits >= 0.02
+    where = (
+        f": {causes['just_written']:,} in a file just written, {causes['had_read']:,} in one that "
+        f"had been read, {causes['never_read']:,} in one never read"
+    )
+    if often or edits >= ENOUGH:
         yield Finding(
             id="missed-anchors",
-            verdict="change",
-            reach=reach,
+            verdict="change" if often else "not worth doing",
+            # Each miss costs the failed edit, a read and the retry.
+            reach=min(3 * missed / report.calls.tool_calls, 1) if often else 0,
             count=missed,
-            example=example,
-            title=f"{title}: {causes['just_written']:,} in a file just written, "
-            f"{causes['had_read']:,} in one that had been read, {causes['never_read']:,} in one "
-            "never read.",
+            example=corpus.example(replay.firings(corpus)["edit-anchor-recovery"]),
+            title=f"{part(missed, edits)} edits missed their anchor{where if often else ''}.",
             change="Return the file's current text with the error, as edit-anchor-recovery does. "
-            f"The model went back for it in {counted(recovery.rereads, 'read')}.",
-        )
-    elif edits >= ENOUGH:
-        fix = "Anchor recovery would have next to nothing to do."
-        yield Finding(
-            id="missed-anchors",
-            verdict="not worth doing",
-            reach=0,
-            count=missed,
-            example=example,
-            title=f"{title}.",
-            change=fix,
+            f"The model went back for it in {counted(recovery.rereads, 'read')}."
+            if often
+            else "Anchor recovery would have next to nothing to do.",
         )
 
 
@@ -216,13 +190,4 @@ def _pre_running(corpus: Corpus, report: Report) -> Iterator[Finding]:
     )
 
 
-SOURCES = (
-    _extensions,
-    _shell,
-    _failing_tools,
-    _anchors,
-    _whitespace,
-    _read_cache,
-    _serial,
-    _pre_running,
-)
+SOURCES = (_extensions, _shell, _failing, _anchors, _whitespace, _read_cache, _serial, _pre_running)

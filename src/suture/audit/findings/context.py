@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from suture.audit import metrics
-from suture.audit.corpus import Corpus
-from suture.audit.figures import Example, Finding, Report
-from suture.audit.findings.finding import ENOUGH
+from suture.audit.corpus import Corpus, Example
+from suture.audit.figures import Report
+from suture.audit.finding import ENOUGH, Finding
 from suture.audit.wording import clipped, counted, number, part, percent
 
 
@@ -50,13 +50,12 @@ def _sieve(corpus: Corpus, report: Report) -> Iterator[Finding]:
 def _context(corpus: Corpus, report: Report) -> Iterator[Finding]:
     if (reach := report.tokens.requests_over_100k_share or 0) >= 0.2:
         requests, large = metrics.requests(corpus), report.tokens.requests_over_100k or 0
-        largest = requests.where(requests["context"] == report.tokens.largest_context)
         yield Finding(
             id="large-context",
             verdict="try",
             reach=reach,
             count=large,
-            example=corpus.example(largest),
+            example=corpus.example(requests, "context"),
             title=f"{part(large, len(requests))} requests ran over 100k tokens of context, the "
             f"largest at {number(report.tokens.largest_context)}.",
             change="Start afresh between tasks, or compact sooner. Judge it by wall clock and "
@@ -119,13 +118,12 @@ def _instructions(corpus: Corpus, report: Report) -> Iterator[Finding]:
     prompt = report.prompt
     idle = [entry for entry in prompt.instructions if entry.uses == 0] if prompt else []
     if prompt and idle and report.calls.tool_calls >= ENOUGH:
-        example = Example(prompt.file, max(idle, key=lambda entry: entry.tokens).line)
         yield Finding(
             id="idle-instructions",
             verdict="try",
             reach=prompt.unused_tokens / prompt.tokens,
             count=len(idle),
-            example=example,
+            example=Example(prompt.file, max(idle, key=lambda entry: entry.tokens).line),
             title=f"Nothing named by {counted(len(idle), 'instruction')} ever came up: "
             f"{number(prompt.unused_tokens)} of {number(prompt.tokens)} tokens a request.",
             change="Cut them, or move them to a doc that is sent on first use. This is evidence, "

@@ -104,7 +104,10 @@ class _Edited(Struct, rename="camel"):
 
 
 def usual_folders() -> list[Path]:
-    return [Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "projects"]
+    moved, config = os.environ.get("CLAUDE_CONFIG_DIR"), os.environ.get("XDG_CONFIG_HOME")
+    # Some versions of Claude Code kept their sessions in the second.
+    homes = [moved] if moved else ["~/.claude", f"{config or '~/.config'}/claude"]
+    return [Path(home).expanduser() / "projects" for home in homes]
 
 
 def recognises(record: dict[str, Any]) -> bool:
