@@ -38,8 +38,10 @@ class Unreliable:
         self.draw = data.draw
 
     def ask(self, prompt, on_text=None):
+        if prompt.choices:
+            return Reply(self.draw(st.sampled_from(prompt.choices)))
         shown = re.search(
-            r"(```\w+|~~~~)\n.*?(?=\n```|\n~~~~)", prompt.messages[-1].content, re.DOTALL
+            r"(```\w+|````|~~~~)\n.*?(?=\n```|\n~~~~)", prompt.messages[-1].content, re.DOTALL
         )[0]
         lines = shown.removeprefix(prompt.prefill).split("\n")
         for _ in range(self.draw(st.integers(1, 2))):

@@ -3,7 +3,6 @@
 import pytest
 from support.projects import make
 
-from suture.errors import Refused
 from suture.fix import rounds
 from suture.guided import find
 from suture.guided.asking import Asker
@@ -212,12 +211,6 @@ def test_code_swaps_one_quoted_text_for_another(ask):
     assert 'print("All is in", file' in ask("change 'Nothing is overdue' to 'All is in'", plan)
 
 
-def test_the_user_is_told_when_the_examples_no_longer_hold(ask):
-    ask(*GUARD, " not 0 <= days < 4:\n    raise ValueError")
-    expected = "The docstring of late_fee has an example that now raises: late_fee(4)."
-    assert ask.proposal.warnings == (expected,)
-
-
 def test_a_function_that_is_named_and_left_alone_gets_a_note(ask):
     ask("first() is wrong, and so is old_report", "edit first", LAST)
     assert ask.proposal.warnings == ("The request also names old_report, which is unchanged.",)
@@ -318,35 +311,6 @@ def test_top_level_statements_of_a_long_script_are_a_place(tmp_path):
     reply = "found = other_1(2)\nprint('total', found)\nsys.exit(found)"
     after = edited(tmp_path, files, "exit with the total", "edit m.py", reply)["m.py"]
     assert after == f"import sys\n\n\n{files['m.py']}sys.exit(found)\n"
-
-
-def test_a_long_text_is_edited_by_the_stretch_that_matters_and_must_still_parse(tmp_path):
-    filler = "".join(f"[part{n}]\nsize = {n}\n\n" for n in range(40))
-    before = f"{filler}[net]\ntime-limit = 3  # seconds\n\n{filler.replace('part', 'bit')}"
-
-    class Copying:
-        def __init__(self, new):
-            self.new = new
-
-        def ask(self, prompt, on_text=None):
-            if prompt.purpose == "read":
-                return Reply("edit a.toml")
-            shown = prompt.messages[-1].content.split("~~~~")[1]
-            assert shown.count("\n") < 25
-            return Reply(shown.replace("3  # seconds", self.new))
-
-    project = make(tmp_path, {"a.toml": before, "m.py": "X = 1\n"})
-    change = propose(project, Copying("9"), "raise time-limit to 9").change
-    assert change.files[0].after.decode() == before.replace("3  # s", "9  # s")
-    with pytest.raises(Refused, match="would not parse"):
-        propose(project, Copying("[9"), "raise time-limit to 9")
-
-
-def test_text_is_appended_without_what_the_model_retyped(tmp_path):
-    files = {"README.md": "# Tool\n\nUse it.\n"}
-    reply = "# Tool\n\nUse it.\n\n## Help\n\n```\ntool -h\n```"
-    after = edited(tmp_path, files, "a help section in the README", "append README.md", reply)
-    assert after["README.md"] == reply + "\n"
 
 
 def test_a_new_file_gets_its_imports(tmp_path):

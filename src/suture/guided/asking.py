@@ -8,6 +8,8 @@ from importlib import resources
 from suture.errors import Refused
 from suture.models.base import Message, Model, Prompt, Reply, ask_several, read_ahead
 
+READINGS = ("keep", "change", "delete", "rename", "move")
+
 
 class Rejected(Refused):
     """A candidate won't do. The message tells the model what to change."""
@@ -55,6 +57,14 @@ class Asker:
         self.model = model
         self.progress = progress or Progress()
         self.calls = self.tokens_in = self.tokens_out = 0
+        self._readings: dict[str, str] = {}
+
+    def reading(self, request: str, what: str) -> str:
+        """What the model takes a request to want done with one thing: one of `READINGS`."""
+        question = f"Request: {request}\nDefinition: {what}"
+        if question not in self._readings:
+            self._readings[question] = self.choose("confirm", question, READINGS)
+        return self._readings[question]
 
     def choose(self, purpose: str, question: str, choices: Sequence[str], start: str = "") -> str:
         messages = (*_prefix(purpose), Message("user", question))
@@ -97,12 +107,12 @@ class Asker:
         attempt: int = 0,
     ) -> str:
         """A fenced block that begins with `start`."""
-        opening = f"```{language.lower()}\n"
+        fence = _longest_fence(question)
         rest = self.write(
             purpose,
             question,
-            start=opening + start,
-            stop=["\n```", *stop],
+            start=f"{fence}{language.lower()}\n{start}",
+            stop=[f"\n{fence}", *stop],
             max_tokens=max_tokens,
             attempt=attempt,
         )
@@ -121,12 +131,13 @@ class Asker:
     ) -> Iterator[str]:
         """What `code` would give, then up to `extra` sampled blocks, each asked for when it is
         taken. One that was cut off is left out."""
+        fence = _longest_fence(question)
         prompt = Prompt(
             purpose,
             (*_prefix(purpose), Message("user", question)),
             max_tokens,
-            prefill=f"```{language.lower()}\n{start}",
-            stop=("\n```", *stop),
+            prefill=f"{fence}{language.lower()}\n{start}",
+            stop=(f"\n{fence}", *stop),
         )
         for reply in ask_several(self.model, prompt, extra, self.progress.wrote):
             self._count(reply)
@@ -159,8 +170,13 @@ class Asker:
 
 
 def _unfenced(block: str) -> str:
-    return block.removesuffix("```").strip("\n")
+    return (block.rstrip("`") if block.endswith("```") else block).strip("\n")
+
+
+def _longest_fence(text: str) -> str:
+    return max(["```", *re.findall(r"(?m)^`{3,}", text)], key=len)
 
 
 def fenced(language: str, code: str) -> str:
-    return f"```{language.lower()}\n{code}\n```"
+    fence = _longest_fence(code) + "`" * ("\n```" in f"\n{code}")
+    return f"{fence}{language.lower()}\n{code}\n{fence}"

@@ -10,7 +10,6 @@ from suture.source.search import matches
 from suture.source.search.request import Name
 
 _OFFERED = 4
-_READINGS = ("keep", "change", "delete", "rename", "move")
 
 
 class Certainty:
@@ -121,7 +120,7 @@ class Certainty:
             return True
         self._of_namesakes(found)
         what = f"the parameter {part} of {name}" if part else name
-        second = self._second_reading(what)
+        second = self.reading(what)
         if second == "change" and not matches.is_type(found.symbol):
             return False
         if second != action:
@@ -132,11 +131,10 @@ class Certainty:
         """Whether a plan goes on to change this too. Models plan to edit all that is listed."""
         if not self.is_named(found) and found not in self._found.leading:
             return found.symbol.short_name.startswith("__")
-        return self._second_reading(found.symbol.name) != "keep"
+        return self.reading(found.symbol.name) != "keep"
 
-    def _second_reading(self, what: str) -> str:
-        asked = f"Request: {self._request.text}\nDefinition: {what}"
-        return self._asker.choose("confirm", asked, _READINGS)
+    def reading(self, what: str) -> str:
+        return self._asker.reading(self._request.text, what)
 
     def of_new_name(self, name: str) -> None:
         """The request must give it, written as code or at the end of a clause."""

@@ -11,7 +11,7 @@ from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
 from suture.source.draft import Draft
-from suture.source.python import facts, mistakes, stale_docs
+from suture.source.python import facts, mistakes
 from suture.source.python.facts import defaults, parameters, variables
 from suture.source.python.module import Definition, Function, Module
 
@@ -24,8 +24,8 @@ IsGiven = Callable[[str], bool]
 
 def judge(
     before: Draft, after: Draft, steps: Sequence[Step], is_given: IsGiven, is_wary: bool
-) -> list[str]:
-    """Raises for the first fault, and otherwise returns notes for the user.
+) -> None:
+    """Raises for the first fault.
 
     `is_wary` also objects to what is seldom meant but may be, such as a lost parameter.
     """
@@ -34,17 +34,14 @@ def judge(
     _misplaced(before, after, path, added)
     old_module, module = python_module(before, path), python_module(after, path)
     if not old_module or not module:
-        return []
-    notes = []
+        return
     for new, old in _changed(old_module, module):
         faults = list(mistakes.new_mistakes(module, new, old))
         if isinstance(old, Function) and isinstance(new.node, Function):
             faults += _shadowed(module, old, new.node, is_given)
             faults += _unusual(old, new.node, is_given) if is_wary else []
-            notes += stale_docs.contradictions(old, new.node)
         if faults:
             raise Doubtful(faults[0])
-    return notes
 
 
 def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:

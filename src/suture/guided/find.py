@@ -26,6 +26,8 @@ _CLOSE, _TIED = 0.7, 0.9
 
 @dataclass
 class Shortlist:
+    scope: Sequence[Path] = ()
+    """The paths that were given beside the request."""
     named: list[Found] = field(default_factory=list)
     """The request gives these by name, by a traceback or by a line's number."""
     searched: list[Found] = field(default_factory=list)
@@ -83,9 +85,9 @@ def shortlist(
     pointed: Place | None = None,
 ) -> Shortlist:
     given = {draft.root.show(path): path for path in scope if not path.is_dir()}
-    found = Shortlist(files={draft.root.show(p): p for p in named_files.values()} | given)
+    found = Shortlist(scope, files={draft.root.show(p): p for p in named_files.values()} | given)
     paths = [*named_files, *(file for file, _ in request.frames)]
-    file_words = {part for path in paths for part in (path, *path.split("/"))}
+    file_words = {part for path in paths for part in (path, *re.split(r"[/()\[\]+@]", path))}
     words = [name for name in request.names if name.text not in file_words][:200]
     if pointed:
         found.pointed, found.files = pointed, found.files | _only(draft, pointed.path)

@@ -31,6 +31,8 @@ class Job:
     number: int = 0
     """From 0. Later attempts show the model more."""
     replies: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """Why what the writer made may not be what was meant."""
 
     @property
     def step(self) -> Step:
@@ -62,6 +64,9 @@ class Job:
 
     def source(self, label: str) -> str:
         return self.draft.show(self.path, label).removesuffix("\n")
+
+    def reading(self, what: str) -> str:
+        return self.asker.reading(self.request.text, what)
 
     def question(self, *parts: str) -> str:
         """The code first and the feedback last, so that a retry finds its start still cached."""

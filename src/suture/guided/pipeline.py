@@ -211,7 +211,7 @@ class _Work:
         with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
         job = self._job(before, group, is_free=bool(with_callers))
         done = written(job, not waiting, may_stay=step.place in self.plan.guessed)
-        self.draft, self.notes = done.draft, [*self.notes, *done.notes]
+        self.draft = done.draft
         self.doubts += [done.doubt] if done.doubt else []
         for place in order.changed_functions(before, self.draft, step.place.path):
             if place not in with_callers:

@@ -66,7 +66,7 @@ class Placer:
 
     def _on_file(self, action: Action, word: str, path: Path) -> list[Step]:
         if not self._listing.exists(path):
-            return self.create([word])
+            return self.append([word])
         if action in (Action.DOCUMENT, Action.FIND) and files.is_source(path):
             return [Step(action, Place(path))]
         if self._steps and self._is_only_the_home(path):
@@ -210,6 +210,14 @@ class Placer:
         return [Step(action, Place(path), detail="test")]
 
     def create(self, words: list[str]) -> list[Step]:
+        """A new file is where the request spells it, whatever its kind and its namesakes."""
+        spelled = [it for it in self._request.paths if f"/{words[0]}".endswith(f"/{it}")]
+        path = files.new_path(self._draft, spelled[0], self._found.scope) if spelled else None
+        if path and not self._listing.exists(path):
+            return [Step(Action.CREATE, Place(path))]
+        return self.append(words)
+
+    def append(self, words: list[str]) -> list[Step]:
         if not (path := self._listing.file(words[0])):
             raise Impossible
         if not self._listing.exists(path):

@@ -74,7 +74,7 @@ class Resolver:
     def _line(self, line: str) -> list[Step]:
         verb, _, rest = line.partition(" ")
         verb = verb.lower().rstrip(":.,")
-        words = re.sub(r"\([^()]*\)|`", "", rest).split()
+        words = re.sub(r"\([^()]*\)(?!/)|`", "", rest).split()
         if verb == "nothing":
             return []
         if verb == "reword":
@@ -83,7 +83,7 @@ class Resolver:
             "add": self._places.add,
             "test": self._places.test,
             "create": self._places.create,
-            "append": self._places.create,
+            "append": self._places.append,
             "delete": self._delete,
             "rename": self._rename,
             "move": self._move,

@@ -46,7 +46,6 @@ class Declined(Refused):
 @dataclass(frozen=True)
 class Written:
     draft: Draft
-    notes: tuple[str, ...] = ()
     doubt: str = ""
     """Why the candidate, which passes the gates, was rejected all the same."""
 
@@ -67,10 +66,11 @@ def written(
         job.asker.progress.stage(f"Writing: {what}{again}")
         told = f"{job.feedback}\nYour last answer was wrong. {fault}" if number else job.feedback
         attempt = replace(
-            job, draft=job.draft.fork(), number=number, feedback=told.strip(), replies=[]
+            job, draft=job.draft.fork(), number=number, feedback=told.strip(), replies=[], doubts=[]
         )
         try:
-            return Written(attempt.draft, tuple(_attempt(job.draft, attempt, is_last, veto)))
+            _attempt(job.draft, attempt, is_last, veto)
+            return Written(attempt.draft)
         except (Rejected, GateRefused) as rejection:
             fault, diff = rejection, _diff(job.draft, attempt.draft, job.path) or diff
         if isinstance(fault, Doubtful) and not doubted and _passes(attempt.draft, is_last):
@@ -84,9 +84,7 @@ def written(
     raise _declined(what, fault, diff)
 
 
-def _attempt(
-    before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], None] | None
-) -> list[str]:
+def _attempt(before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], None] | None) -> None:
     step, is_first = job.step, not job.number and not job.feedback
     if not (step.action is Action.REWORD and is_first and direct.reworded(job.draft, step)):
         is_alone = len(job.steps) == 1 or step.action is Action.CREATE
@@ -96,7 +94,6 @@ def _attempt(
         before.write(job.path, "")
     if job.draft.text(job.path) == before.text(job.path):
         raise Unchanged
-    notes = []
     if files.is_source(job.path):
         if step.action is not Action.DOCUMENT and step.detail != "comments":
             check.refuse_same_code(before, job.draft, job.path)
@@ -105,12 +102,13 @@ def _attempt(
     job.draft.fork(allow=[Gate.USES]).check(quick=True)
     if files.is_source(job.path):
         is_wary = not job.number and bool(step.place.symbol) and not job.is_free
-        notes = check.judge(before, job.draft, job.steps, job.request.holds, is_wary)
+        check.judge(before, job.draft, job.steps, job.request.holds, is_wary)
+    if job.doubts:
+        raise Doubtful(job.doubts[0])
     if veto:
         veto(job.draft)
     if is_last:
         job.draft.check()
-    return notes
 
 
 def _supply_imports(job: Job) -> None:
@@ -167,7 +165,7 @@ def _declined(what: str, fault: Refused, diff: str) -> Declined:
         cause = f"gate: {fault.problems[0].gate or 'syntax'}"
     elif isinstance(fault, Doubtful):
         why, cause = str(fault), "doubt"
-    advice = "Say more exactly what should change, or select the lines (--at)."
+    advice = "Say more exactly what should change, or select the lines."
     return Declined(
         f"The model wrote no sound edit ({what}), so nothing was changed. {why}\n{advice}",
         cause,

@@ -1,6 +1,7 @@
 """The gate on data files: TOML, JSON and YAML that parsed before an edit still parse."""
 
 import json
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Callable
@@ -8,6 +9,12 @@ from pathlib import Path
 
 from suture.source.document import Document
 from suture.source.model import Gate, Problem
+
+_STRING = r'("(?:\\.|[^"\\])*")'
+_ALLOWS_COMMENTS = re.compile(
+    r"(?:\.jsonc|/(?:[jt]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc|deno)\.json)$"
+)
+_TEMPLATE = re.compile(r"(?<!\$)\{\{[- ]|\{%")
 
 
 def _repeated(keys: list[str]) -> Counter[str]:
@@ -23,6 +30,13 @@ def _json(text: str) -> Counter[str]:
     found: Counter[str] = Counter()
     json.loads(text, object_pairs_hook=lambda pairs: found.update(_repeated([k for k, _ in pairs])))
     return found
+
+
+def _json_with_comments(text: str) -> Counter[str]:
+    """Comments and trailing commas become spaces, so that an error keeps its line and column."""
+    for extra in (r"//.*|/\*(?s:.*?)\*/", r",(?=\s*[\]}])"):
+        text = re.sub(f"{_STRING}|{extra}", lambda it: it[1] or re.sub(".", " ", it[0]), text)
+    return _json(text)
 
 
 def _yaml(text: str) -> Counter[str]:
@@ -54,19 +68,33 @@ def _yaml(text: str) -> Counter[str]:
 _READERS: dict[str, Callable[[str], Counter[str]]] = {
     ".toml": _toml,
     ".json": _json,
+    ".jsonc": _json_with_comments,
+    ".ipynb": _json,
     ".yaml": _yaml,
     ".yml": _yaml,
 }
 """Each raises ValueError, or returns the keys that a mapping repeats."""
 
 
+def _parsed(read: Callable[[str], Counter[str]], text: str) -> Counter[str] | None:
+    try:
+        return read(text)
+    except (ValueError, RecursionError):
+        return None
+
+
 def problems(path: Path, old: Document, new: Document) -> list[Problem]:
     if not (read := _READERS.get(path.suffix.lower())):
         return []
-    try:
-        before = read(old.text) if old.text.strip() else Counter()
-    except (ValueError, RecursionError):
-        return []  # a template, or a dialect with comments
+    may_be_template = not old.text.strip() or "templates/" in new.name
+    if may_be_template and _TEMPLATE.search(new.text):
+        return []  # only what it renders has to parse
+    if read is _json and (
+        _ALLOWS_COMMENTS.search(path.as_posix()) or (old.text and _parsed(read, old.text) is None)
+    ):
+        read = _json_with_comments
+    if (before := _parsed(read, old.text) if old.text.strip() else Counter[str]()) is None:
+        return []  # a template, or another dialect
     try:
         after = read(new.text)
     except (ValueError, RecursionError) as error:

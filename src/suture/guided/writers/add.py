@@ -25,7 +25,7 @@ _TESTED_LINES = 25
 def write(job: Job) -> None:
     step = job.step
     if not files.is_source(job.path):
-        return text.append(job)
+        return text.add(job)
     if step.detail == "test":
         return _test(job)
     start = _start(job) if job.module else ""

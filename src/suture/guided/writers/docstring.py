@@ -62,7 +62,8 @@ def _revise(job: Job, module: Module, node: Block | ast.Module) -> None:
     opening, quote, body, closing = parts.groups()
     old = body if body.count("\n") < _WHOLE_UP_TO else body.partition("\n\n")[0]
     plain, name = old.replace(f"\n{indent}", "\n"), job.step.place.symbol or job.path.name
-    new = text.edited(job, plain, f"The docstring of {name}:") if plain else _ask(job)
+    what = f"docstring of {name}"
+    new = text.edited(job, plain, f"The {what}:", f"the {what}") if plain else _ask(job)
     if not new and module.owns_lines(doc):
         filler = f"{indent}pass" if len(node.body) == 1 and indent else ""
         job.draft.write(
@@ -76,7 +77,6 @@ def _revise(job: Job, module: Module, node: Block | ast.Module) -> None:
         opening, closing = opening.replace(quote, quote[0] * 3), f"\n{indent}{quote[0] * 3}"
     source = opening + new + " " * new.endswith((quote[0], "\\")) + closing
     job.draft.write(job.path, module.text[:start] + source + module.text[end:])
-    text.check_losses(old, new)
 
 
 def _write_comment(job: Job) -> None:
@@ -95,7 +95,8 @@ def _write_comment(job: Job) -> None:
     head = source[: languages.head_of(job.path, source)]
     if re.search(r"/[/*]", head):
         old = textwrap.dedent(head).rstrip()
-        new = text.edited(job, old, f"The comment on {job.symbol.signature}:")
+        what = f"comment on {job.symbol.signature}"
+        new = text.edited(job, old, f"The {what}:", f"the {what}")
         if not re.fullmatch(r"(?:\s*(?://.*|/\*(?s:.*?)\*/|@.*|#\[.*))*\s*", new):
             raise Rejected("Write only the comment.")
     else:

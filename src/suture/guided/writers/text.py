@@ -1,16 +1,22 @@
 """Edit text that has no symbols: documents, settings, and languages that suture doesn't parse."""
 
 import re
-from difflib import SequenceMatcher
+from itertools import pairwise
 
-from suture.guided.asking import Doubtful, Rejected
+from suture.guided import retyping
+from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.source import layout
+from suture.source.placeholders import is_placeholder
+from suture.source.search import files, sections
 
-_FENCE = "~~~~"
-"""Markdown holds fences of backticks."""
-_TAIL_LINES = 12
-_COMMENT = re.compile(r"\s+(?:#|//) [^\"']*$")
+_SHOWN_LINES = 12
+_COMMENTS = {
+    **dict.fromkeys(
+        ("", ".toml", ".yml", ".yaml", ".ini", ".cfg", ".sh", ".rb", ".py", ".txt"), "#"
+    ),
+    **dict.fromkeys((".json", ".jsonc", ".php", ".cpp", ".cs", ".kt"), "//"),
+}
 
 
 def write(job: Job) -> None:
@@ -19,70 +25,141 @@ def write(job: Job) -> None:
     first, last = job.step.place.lines or (1, len(lines))
     old = "\n".join(lines[first - 1 : last])
     if not old.strip():
-        return append(job)
-    new = edited(job, old, f"{'Part of ' * (len(old) < len(whole.rstrip()))}{job.path.name}:")
-    job.draft.write(job.path, layout.replace_lines(whole, first, last, new))
-    return check_losses(old, new)
+        return add(job)
+    title = f"{'Part of ' * (len(old) < len(whole.rstrip()))}{job.path.name}:"
+    new = edited(job, old, title, "the selected lines" * job.is_selected)
+    return job.draft.write(job.path, layout.replace_lines(whole, first, last, new))
 
 
-def edited(job: Job, old: str, *told: str) -> str:
-    """A text as the model changes it, with the same blank lines at its ends."""
+def edited(job: Job, old: str, title: str, name: str = "") -> str:
+    """A text as the model changes it, with the same blank lines at its ends.
+
+    `name` is what a request to remove all of it would call it.
+    """
     above, below = re.split(r"[ \t]*\S(?s:.*\S)?[ \t]*", old, maxsplit=1)
     shown = old.removeprefix(above).removesuffix(below)
-    lines = _ask(job, "text", *told, _fenced(shown), most=len(shown) // 2 + 400).split("\n")
-    before = shown.split("\n")
-    for tag, a1, a2, b1, b2 in SequenceMatcher(None, before, lines, autojunk=False).get_opcodes():
-        if tag == "replace" and a2 - a1 == b2 - b1:
-            lines[b1:b2] = map(_as_before, before[a1:a2], lines[b1:b2])
-    if any(line.strip() in ("...", "\u2026") and line not in before for line in lines):
-        raise Rejected("Write every line out. Don't shorten the text with dots.")
+    before, reply = shown.split("\n"), _ask(job, title, shown, most=len(shown) // 2 + 400)
+    comment = "" if sections.is_prose(job.path) else _COMMENTS.get(job.path.suffix.lower(), "")
+    lines = retyping.as_written(before, reply, comment)
+    new = _with_entry(job, before, lines) if _is_new_entry(job, before, lines) else None
+    lines = new or _with_left_out(job, before, lines, name)
     return above + "\n".join(lines) + below if any(lines) else ""
 
 
-def _as_before(old: str, new: str) -> str:
-    """A line keeps the comment and the spaces at its end, which models drop."""
-    comment = _COMMENT.search(old)
-    if comment and not _COMMENT.search(new) and new.strip() != old[: comment.start()].strip():
-        return new + comment[0]
-    return old if old.rstrip() == new.rstrip() else new
+def _is_prose(job: Job) -> bool:
+    return sections.is_prose(job.path) or files.is_source(job.path)
 
 
-def check_losses(old: str, new: str) -> None:
-    """A reply that is changed and much shorter has usually left out what it wasn't to change."""
-    before, after = ([line for line in text.split("\n") if line.strip()] for text in (old, new))
-    if len(before) - len(after) > max(1, len(before) // 4) and not set(after) <= set(before):
-        raise Doubtful("Lines that the request doesn't concern were left out.")
+def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[str]:
+    """What a reply leaves out stays, unless the model also reads the request as removing it."""
+    titles, lines = sections.headings(job.path, old), list(new)
+
+    def is_to_go(span: range) -> bool:
+        first = next(number for number in span if old[number].strip())
+        parts = [old[n].strip()[:80] for n in span if n == first or n in titles]
+        return all(
+            job.reading(it) == "delete" for it in ([name] if name and not any(new) else parts)
+        )
+
+    gone: set[int] = set()
+    for gap in reversed(list(retyping.gaps(old, new, _is_prose(job)))):
+        if is_to_go(span := range(len(old))[gap.old]):
+            gone.update(span)
+        elif gap.is_clean:
+            lines[gap.new] = old[gap.old]
+        else:
+            job.doubts.append("Lines of the text were left out. Each that isn't to go must stay.")
+    if lines == old != new:
+        job.doubts.append("The edit only removes lines, and the request may not ask for that.")
+        return new
+    for title, end in pairwise([*titles, len(old)] if _is_prose(job) else []):
+        worded = {line for line in old[title:end] if re.search(r"\w", line)}
+        if worded.isdisjoint(lines) and len(worded) > 1 and title not in gone and not name:
+            job.doubts.append(f"Nothing is left of the section {old[title].strip('# ')}.")
+    return lines
 
 
-def append(job: Job) -> None:
+def _is_new_entry(job: Job, old: list[str], new: list[str]) -> bool:
+    """Whether a reply has a changelog's new entry in the place of the one that was shown."""
+    if not sections.is_changelog(job.path) or job.is_selected:
+        return False
+    was, now = ({each[n] for n in sections.headings(job.path, each)} for each in (old, new))
+    lost, written = set(old) - set(new) - was, set(new) - set(old) - now
+    return all(re.search(r"\w", "".join(it)) for it in (was - now, now - was, lost, written))
+
+
+def _with_entry(job: Job, old: list[str], new: list[str]) -> list[str]:
+    """The old lines, all of them, with what is new in a reply where the file takes new text."""
+    if retyping.keeps_all(old, new):
+        return new
+    after, text = retyping.added(old, new)
+    whole = job.draft.text(job.path).split("\n")
+    at, is_titled = len(old), sections.starts(job.path, text.split("\n"))[:1] == [0]
+    if sections.newest_entry(job.path, whole):
+        top = next(iter(sections.entries(job.path, old)), 0)
+        at = after if after and after > top else top if is_titled else at
+    starts = sections.starts(job.path, whole)
+    gap = layout.usual((layout.blanks_before(whole, n + 1) for n in starts if n), 1)
+    if not is_titled:
+        items = [n for n, line in enumerate(whole) if re.match(r"\s*[-*] ", line)][1:]
+        is_item = re.match(r"\s*[-*] ", text) and items
+        usual = layout.usual((layout.blanks_before(whole, n + 1) for n in items), 0)
+        gap = usual if is_item else int("" in whole[:-1] and not re.match(r"\s*[-*] ", text))
+    at += layout.blanks_after(old, at)
+    return layout.insert("\n".join(old), at, text, gap, gap).split("\n") if text else old
+
+
+def add(job: Job) -> None:
+    """New text goes at the end of a file, or at the top of a changelog that starts with the new."""
     whole = job.draft.text(job.path)
-    tail = "\n".join(whole.rstrip().split("\n")[-_TAIL_LINES:])
-    told = [f"The end of {job.path.name}:", _fenced(tail), "Write only the text to add below it."]
-    lines = _ask(job, "text", *told, most=500).split("\n")
-    shown = tail.split("\n")
-    # Models retype what they were shown first.
-    copied = SequenceMatcher(None, shown, lines, autojunk=False).get_matching_blocks()
-    ends = [run.b + run.size for run in copied if run.size > 1 or (run.size and len(shown) == 1)]
-    new = "\n".join(lines[max(ends, default=0) :]).strip("\n")
-    gap = "\n" if "\n\n" in whole and not re.match(r"\s*[-*] ", new) else ""
-    if new:
-        job.draft.write(job.path, f"{whole.rstrip()}\n{gap}{new}\n".lstrip("\n"))
+    lines = whole.rstrip().split("\n") if whole.strip() else []
+    if entry := sections.newest_entry(job.path, lines):
+        first, last = entry.start, entry.stop - layout.blanks_before(lines, entry.stop + 1)
+        title, where = f"The newest entry of {job.path.name}:", "above"
+    else:
+        first, last = max(len(lines) - _SHOWN_LINES, 0), len(lines)
+        code = sections.in_code_blocks(job.path, lines)
+        first = next(n for n in range(first, -1, -1) if n not in code)
+        title, where = f"The end of {job.path.name}:", "below"
+    old, told = lines[first:last], f"Write only the text to add {where} it."
+    shown = old[: 2 * _SHOWN_LINES] if entry else old
+    reply = _ask(job, title, "\n".join(shown), told, most=500)
+    new = _with_entry(job, old, retyping.as_written(old, reply, "") if old else reply)
+    if new != old:
+        text = layout.replace_lines(whole, first + 1, last, "\n".join(new))
+        job.draft.write(job.path, text.removesuffix("\n") + "\n")
 
 
 def create(job: Job) -> None:
-    name = job.draft.root.show(job.path)
-    if not (text := _ask(job, "text", f"Write the new file {name}.", most=900)):
+    lines = _ask(job, f"Write the new file {job.draft.root.show(job.path)}.", None, most=900)
+    if not any(lines):
         raise Rejected("Write the text of the file.")
-    job.draft.write(job.path, text + "\n")
+    job.draft.write(job.path, "\n".join(lines) + "\n")
 
 
-def _fenced(text: str) -> str:
-    return f"{_FENCE}\n{text}\n{_FENCE}"
-
-
-def _ask(job: Job, purpose: str, *told: str, most: int) -> str:
-    question, start = job.question(*told), f"{_FENCE}\n"
+def _ask(job: Job, title: str, shown: str | None, told: str = "", *, most: int) -> list[str]:
+    """The lines inside the reply's fence, which is one that the text can't be taken to close."""
+    around, before = f"{shown}\n{job.request.text}", (shown or "").split("\n")
+    # Markdown holds backticks and reStructuredText tildes. Some models answer only in backticks.
+    has_tildes = job.path.suffix.lower() == ".rst" or "~~~" in around
+    fence = max(["```", *re.findall("`+", around)], key=len) + "`"
+    fence = fence if has_tildes or job.number else "~~~~"
+    question = job.question(title, "" if shown is None else f"{fence}\n{shown}\n{fence}", told)
+    start, stop = f"{fence}\n", [f"\n{fence}\n"]
     reply = job.asker.write(
-        purpose, question, start=start, stop=[_FENCE], max_tokens=most, attempt=job.number
+        "text", question, start=start, stop=stop, max_tokens=most, attempt=job.number
     )
-    return reply.strip("\n").rstrip()
+    lines = [*reply.strip("\n").rstrip().split("\n"), fence]
+    lines = lines[: next(n for n, line in enumerate(lines) if line.rstrip() == fence)]
+    if lines and lines[-1] not in before and len(lines[-1]) != len(["", *lines][-2]):
+        lines[-1] = re.sub(r"~{4,}$", "", lines[-1])  # some other fence, and no title's underline
+    ticks = [n for n, line in enumerate(lines) if line.lstrip().startswith("```")]
+    if (len(ticks) + sum(line.lstrip().startswith("```") for line in before)) % 2 and ticks:
+        if reply.rstrip().endswith(fence) or lines[ticks[-1]].strip("` "):
+            raise Rejected("Close each code block.")
+        del lines[ticks[-1] :]  # the model closed with a fence of its own, and may go on to explain
+    lines = "\n".join(lines).strip("\n").rstrip().split("\n")
+    for line in lines if shown else ():
+        if line not in before and re.match(r"\s*[^\w\s*-]", line) and is_placeholder(line):
+            raise Rejected("Write every line out. Don't shorten the text.")
+    return lines

@@ -14,6 +14,7 @@ from suture.source.search.request import Request
 _TEXT_SUFFIXES = {".md", ".rst", ".txt", ".toml", ".yml", ".yaml", ".json", ".ini", ".cfg", ".xml"}
 _TEXT_SUFFIXES |= {".sh", ".html", ".css", ".sql", ".rb", ".php", ".cpp", ".cs", ".kt", ".lua"}
 _SEARCHED_FILES, _SEARCHED_BYTES = 300, 100_000
+_LONGEST_PATH = 200
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|__tests__|spec)/|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
     r"|[._-](test|spec)s?\.\w+$|(?-i:[a-z0-9]Tests?\.java$)",
@@ -109,18 +110,29 @@ def _beside(scope: Sequence[Path]) -> list[Path]:
 
 def _unlisted(draft: Draft, word: str, scope: Sequence[Path]) -> Path | None:
     """A file that a search passes over, such as one in a hidden folder, or one to be made."""
-    folder = draft.root.path
-    if "/" not in word and len(scope) == 1:
-        folder = scope[0] if scope[0].is_dir() else scope[0].parent
-    path = folder / word
+    path = Path(word)
     is_file_like = is_source(path) or path.suffix in _TEXT_SUFFIXES or re.match(r"\.\w{3}", word)
-    is_file_like = is_file_like or re.fullmatch(r"[A-Z][a-z]+file", path.name)
-    if len(word) > 200 or path.is_dir() or not (is_file_like or path.is_file()):
-        return None
+    if is_file_like or re.fullmatch(r"[A-Z][a-z]+file", path.name):
+        return new_path(draft, word, scope)
+    there = len(word) <= _LONGEST_PATH and _folder(draft, word, scope) / word
+    if there and (there.is_file() or ("/" in word and path.suffix and there.parent.is_dir())):
+        return new_path(draft, word, scope)
+    return None
+
+
+def new_path(draft: Draft, word: str, scope: Sequence[Path]) -> Path | None:
+    """The file in the project that a word spells out, whether or not it exists."""
+    path = _folder(draft, word, scope) / word
     try:
-        return draft.root.confine(path)
+        return None if len(word) > _LONGEST_PATH or path.is_dir() else draft.root.confine(path)
     except Refused:
         return None
+
+
+def _folder(draft: Draft, word: str, scope: Sequence[Path]) -> Path:
+    if "/" in word or len(scope) != 1:
+        return draft.root.path
+    return scope[0] if scope[0].is_dir() else scope[0].parent
 
 
 def best_text(draft: Draft, request: Request, scope: Sequence[Path]) -> Path | None:

@@ -15,7 +15,13 @@ _LETTER = r"[^\W\u2e80-\ud7ff\uf900-\uffef]"
 _PART = rf"(?!\d)(?:{_LETTER}|\$)+"
 _NAME = re.compile(rf"(?<!{_LETTER})(?<!\w['\u2019]){_PART}(?:(?:\.|::|#){_PART})*(?:#\d+)?")
 _LOOKS_LIKE_CODE = re.compile(r"[_$#]|\w\w(?:\.|::)\w|[a-z][A-Z]|[A-Z][A-Z][a-z]{2}")
-_PATH = re.compile(r"(?<![\w/.-])(?:[\w.-]+/)*\.?\w(?:[\w.-]*\w)?(?![\w(/])", re.ASCII)
+# Web frameworks name folders and files `[id]`, `(shop)`, `@modal` and `+page`.
+_IN_PATH = r"(?:[\w.-]|\[{1,2}[\w.-]+\]{1,2}(?=[./]))"
+_PATH = re.compile(
+    rf"(?<![\w/.-])(?:(?:[+@$]?{_IN_PATH}+|\([\w.-]+\))/)*"
+    rf"(?:(?<=/)[+@$]|\[{{1,2}}[\w.-]+\]{{1,2}}(?=\.))?\.?\w(?:[\w.-]*\w)?(?![\w(/])",
+    re.ASCII,
+)
 _ERROR = re.compile(r"\w+(?:Error|Exception|Warning): ([^\n\"]{8,})")
 _PYTHON_FRAME = re.compile(r'File "([^"\n]+)",(?: line \d+,)? in (\w+)')
 _OTHER_FRAME = re.compile(r"(?m)^\s+at (?:async |new )?(?:[\w$]+\.)*([\w$]+) ?\(([^():\n]+)")

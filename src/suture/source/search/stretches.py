@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from suture.source.draft import Draft
 from suture.source.model import Symbol
-from suture.source.search import files, ranking
+from suture.source.search import files, ranking, sections
 from suture.source.search.request import Request
 
 Lines = tuple[int, int]
@@ -15,7 +15,7 @@ Lines = tuple[int, int]
 
 SMALL_FILE = 60
 """A file with no more lines of code than this can be rewritten whole."""
-_WINDOW = 24
+_WINDOW, _SECTION = 24, 40
 IMPORT = re.compile(
     r"(?m)^(?:import \([^)]*\)|from \S+ import \([^)]*\)|(?:import|use) [^\n;{]*\{[^}]*\}.*"
     r"|from \S+ import .*|import\b.*|(?:pub )?use .*;|#include\b.*|(?:const|var) .* = require\(.*)"
@@ -64,32 +64,56 @@ def top_level(text: str, symbols: Sequence[Symbol]) -> list[Lines]:
 
 def best(draft: Draft, path: Path, request: Request) -> Lines | None:
     """The lines of a file that a request is most likely about, leaving its definitions aside."""
-    lines = draft.text(path).removesuffix("\n").split("\n")
-    is_source = files.is_source(path)
-    runs = top_level(draft.text(path), draft.symbols(path)) if is_source else [(1, len(lines))]
+    text = draft.text(path)
+    lines, is_source = text.removesuffix("\n").split("\n"), files.is_source(path)
+    if (entry := sections.newest_entry(path, lines)) and not _quotes(request, text):
+        return _in_text(path, lines, entry.start + 1)
+    runs = top_level(text, draft.symbols(path)) if is_source else [(1, len(lines))]
     numbers = [number for first, last in runs for number in range(first, last + 1)]
     scores = ranking.passages(request, [lines[number - 1][:300] for number in numbers])
     if not any(scores):
         return None
+    for title in sections.headings(path, lines) if sections.is_prose(path) else ():
+        scores[title] *= 2
     # A key is known by its section too, so the lines above a line speak for it.
     near = [s and s + max(scores[max(i - 8, 0) : i], default=0) / 3 for i, s in enumerate(scores)]
     number = numbers[near.index(max(near))]
+    if not is_source:
+        return _in_text(path, lines, number)
     first, last = next(run for run in runs if run[0] <= number <= run[1])
-    if is_source and last - first < SMALL_FILE:
+    if last - first < SMALL_FILE:
         return first, last
-    low, high = max(first, number - _WINDOW // 3), min(last, number + _WINDOW // 2)
-    opens = [n for n in range(first, last + 1) if n == first or _opens(lines, n, is_source)]
-    if is_source:  # half a statement can't be rewritten
-        low = max(n for n in opens if n <= low)
-        high = min((n for n in opens if n > high), default=last)
-    opens = [n for n in opens if low <= n <= high]
-    start = next((n for n in opens if n <= number), low)
-    end = next((n - 1 for n in reversed(opens) if n > number and high < last), high)
-    return start, end
+    statement = re.compile(r"(?!else|elif|except|finally|catch)\w")  # half of one won't parse
+    opens = [n for n in range(first + 1, last + 1) if statement.match(lines[n - 1])]
+    return _around(number, [first, *opens, last + 1], len(lines))
 
 
-def _opens(lines: list[str], number: int, is_source: bool) -> bool:
-    """Whether a statement or a paragraph starts at a line."""
-    if is_source:
-        return bool(re.match(r"(?!else|elif|except|finally|catch)\w", lines[number - 1]))
-    return bool(lines[number - 1].strip()) and not lines[number - 2].strip()
+def _quotes(request: Request, text: str) -> bool:
+    """Whether a request gives a version or a wording that a text has. Code's names don't count."""
+    quoted = (each for each in request.quoted if f"`{each}`" not in request.text)
+    return any(each in text for each in (*quoted, *re.findall(r"\d+(?:\.\d+)+", request.text)))
+
+
+def _in_text(path: Path, lines: list[str], number: int) -> Lines:
+    """A document's section, some whole tables of settings, or else whole paragraphs."""
+    opens = sorted({1, *(n + 1 for n in sections.starts(path, lines)), len(lines) + 1})
+    first, end = next(pair for pair in pairwise(opens) if number < pair[1])
+    if entry := sections.newest_entry(path, lines):
+        end = entry.stop + 1 if number == entry.start + 1 else end
+    if end - first <= _SECTION:
+        return (first, end - 1) if sections.is_prose(path) else _around(number, opens, _SECTION)
+    code = sections.in_code_blocks(path, lines) if sections.is_prose(path) else ()
+    after_blanks = (
+        n for n in range(first, end - 1) if lines[n].strip() > lines[n - 1].strip() == ""
+    )
+    return _around(number, [first, *(n + 1 for n in after_blanks if n not in code), end], _SECTION)
+
+
+def _around(number: int, opens: list[int], longest: int) -> Lines:
+    """A window on a line, which cuts a part in two only if that has over `longest` lines."""
+    low, high = max(opens[0], number - _WINDOW // 3), min(opens[-1], number + _WINDOW // 2 + 1)
+    first, end = next(pair for pair in pairwise(opens) if number < pair[1])
+    if end - first > longest:
+        return max(first, low), min(end, high) - 1
+    near = [first, end, *(n for n in opens if low <= n <= high)]
+    return min(near), max(near) - 1

@@ -1,0 +1,127 @@
+"""Compare a text with a model's copy of it, to tell the edit from the slips of retyping."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher, get_close_matches
+
+from suture.source.layout import indent_of
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Lines that the copy lacks. Both slices take in the blank lines on either side."""
+
+    old: slice
+    new: slice
+    is_clean: bool
+    """Whether nothing took their place, so that they can simply be put back."""
+
+
+def as_written(old: Sequence[str], new: Sequence[str], comment: str) -> list[str]:
+    """The copy, with the tabs, margin, trailing spaces and trailing comments that models drop."""
+    lines = _with_tabs(old, new)
+    lost = _margin(old).removesuffix(_margin(lines)) if _margin(old) > _margin(lines) else ""
+    lines = [lost + line if line.strip() else line for line in lines]
+    trailing = re.compile(rf"\s+{comment} [^\"']*$" if comment else "(?!)")
+    for tag, a1, a2, b1, b2 in SequenceMatcher(None, old, lines, autojunk=False).get_opcodes():
+        for was, at in zip(old[a1:a2], range(b1, b2), strict=False):
+            if tag != "replace" or a2 - a1 != b2 - b1:
+                break
+            now, said = lines[at], trailing.search(was)
+            if was.rstrip() == now.rstrip() or ("\t" in was.strip() and was.split() == now.split()):
+                lines[at] = was
+            elif said and not trailing.search(now) and now.strip() != was[: said.start()].strip():
+                lines[at] += said[0]
+    return lines
+
+
+def _margin(lines: Sequence[str]) -> str:
+    return min((indent_of(line) for line in lines if line.strip()), key=len, default="")
+
+
+def _with_tabs(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    tabs = _margin([line for line in old if line.startswith("\t")]).count("\t")
+    spaced = {line for line in new if line.startswith(" ") and line.strip() and line not in old}
+    if not tabs or not spaced or any(line.startswith("\t") for line in new):
+        return list(new)
+    unit = " " * max(len(_margin(list(spaced))) // tabs, 1)
+    return [
+        indent_of(line).replace(unit, "\t") + line.lstrip() if line in spaced else line
+        for line in new
+    ]
+
+
+def gaps(old: Sequence[str], new: Sequence[str], is_prose: bool) -> Iterator[Gap]:
+    """Lines that were moved, wrapped anew or reworded one for one are not lacking."""
+    (was, rows), (now, copies) = _filled(old), _filled(new)
+    opcodes = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    edits = [each[1:] for each in opcodes if each[0] != "equal"]
+    written = {line for _, _, b1, b2 in edits for line in now[b1:b2]}
+    for block in edits:
+        missing = _words(was[block[0] : block[1]]) - _words(now[block[2] : block[3]])
+        for a1, a2, b1, b2 in _unpaired(was, now, block, is_anchored=len(opcodes) > 1):
+            gone = [line for line in was[a1:a2] if line not in written]
+            words, is_changed = _words(gone), block[2] < block[3]
+            runs_on = is_prose and is_changed and bool(gone) and gone[0][0].islower()
+            is_paragraph = is_prose and rows[a2] - rows[a1 + 1] < a2 - a1 if gone else False
+            if len(gone) <= b2 - b1 + (is_paragraph and (runs_on or b1 < b2)):
+                continue
+            if not is_changed or 2 * (words & missing).total() > words.total():
+                yield Gap(
+                    slice(rows[a1] + 1, rows[a2 + 1]),
+                    slice(copies[b1] + 1, copies[b2 + 1]),
+                    is_clean=b1 == b2 and len(gone) == a2 - a1 and not runs_on,
+                )
+
+
+def _filled(lines: Sequence[str]) -> tuple[list[str], list[int]]:
+    """The lines that aren't blank, and their numbers between those of the two ends."""
+    numbers = [number for number, line in enumerate(lines) if line.strip()]
+    return [lines[number].strip() for number in numbers], [-1, *numbers, len(lines)]
+
+
+def _words(lines: Sequence[str]) -> Counter[str]:
+    return Counter(re.findall(r"\w+", " ".join(lines).lower()))
+
+
+def _unpaired(
+    was: list[str], now: list[str], block: tuple[int, int, int, int], is_anchored: bool
+) -> Iterator[tuple[int, int, int, int]]:
+    """What is left of a changed block, less each line that starts like a new one and resembles it.
+
+    With no line in common, a like line may as well be a new one, so only the first can pair.
+    """
+    a1, a2, b1, b2 = block
+    for at in range(b1, b2) if a2 - a1 > b2 - b1 or is_anchored else ():
+        key = re.findall(r"\W*\w*", now[at])[0]
+        same = [line for line in was[a1 : a2 if is_anchored else 1] if line.startswith(key)]
+        if close := get_close_matches(now[at], same, 1, 0.6):
+            found = was.index(close[0], a1)
+            yield a1, found, b1, at
+            a1, b1 = found + 1, at + 1
+    yield a1, a2, b1, b2
+
+
+def added(old: Sequence[str], new: Sequence[str]) -> tuple[int | None, str]:
+    """What is new in a copy that was to hold nothing else, and after how many lines of `old`.
+
+    Models retype some of what they were shown, above the new text or below it.
+    """
+    (was, rows), (now, copies) = _filled(old), _filled(new)
+
+    def run(lines: list[str]) -> int | None:
+        places = (at for at in reversed(range(len(was))) if was[at : at + len(lines)] == lines)
+        return next(places, None) if _words(lines) else None
+
+    head = next((n for n in range(len(now), 0, -1) if run(now[:n]) is not None), 0)
+    titles = (n for n in range(head, len(now) - 1) if now[n][0] not in "`-*")
+    tail = next((n for n in titles if run(now[n:]) is not None), len(now))
+    text = "\n".join(new[copies[head] + 1 : copies[tail + 1]]).strip("\n")
+    return rows[(run(now[:head]) or 0) + head] + 1 if head else None, text
+
+
+def keeps_all(old: Sequence[str], new: Sequence[str]) -> bool:
+    copy = iter(_filled(new)[0])
+    return all(line in copy for line in _filled(old)[0])

@@ -1,0 +1,82 @@
+"""The parts of a text: a document's sections, a changelog's entries, a settings file's keys.
+
+Lines count from 0 here.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+_PROSE = ("", ".md", ".markdown", ".mdx", ".rst", ".txt")
+_NO_PROSE = re.compile(r"\..*|\w+file|(?:requirements|constraints|cmakelists).*", re.IGNORECASE)
+_CHANGELOG = re.compile(r"change[-_]?(?:log|s)|history|news|release(?:s|[-_]?notes)", re.IGNORECASE)
+_UNDERLINE = re.compile(r"""([-=~^"'*+#])\1{2,}\s*""")
+_KEYS = {
+    **dict.fromkeys((".toml", ".ini", ".cfg"), re.compile(r"\[")),
+    **dict.fromkeys((".yml", ".yaml"), re.compile(r"[\w\"'.].*:(?:\s|$)")),
+}
+
+
+def is_prose(path: Path) -> bool:
+    return path.suffix.lower() in _PROSE and not _NO_PROSE.fullmatch(path.name)
+
+
+def in_code_blocks(path: Path, lines: Sequence[str]) -> set[int]:
+    """The lines after an opening fence, as far as its closing one."""
+    marks = "`" if path.suffix.lower() in ("", ".rst", ".txt") else "`~"
+    inside, fence = set(), ""
+    for number, line in enumerate(map(str.strip, lines)):
+        if fence:
+            inside.add(number)
+            fence = "" if line.startswith(fence) and not line.strip(fence[0]) else fence
+        elif opening := re.fullmatch(rf"(([{marks}])\2{{2,}})[^`]*", line):
+            fence = opening[1]
+    return inside
+
+
+def headings(path: Path, lines: Sequence[str]) -> list[int]:
+    """The lines that name a section, a table or an outermost key."""
+    if not is_prose(path):
+        key = _KEYS.get(path.suffix.lower())
+        return [number for number, line in enumerate(lines) if key and key.match(line)]
+    code, padded = in_code_blocks(path, lines), [*lines, ""]
+    return [
+        number
+        for number, line in enumerate(lines)
+        if number not in code and re.search(r"\w", line)
+        if re.match(r"#{1,6} ", line) or _UNDERLINE.fullmatch(padded[number + 1])
+    ]
+
+
+def starts(path: Path, lines: Sequence[str]) -> list[int]:
+    """Where each section begins: at its heading's overline, or the comments above its key."""
+    above = _UNDERLINE if is_prose(path) else re.compile(r"[#;].*")
+    found: list[int] = []
+    titles = headings(path, lines)
+    for before, number in zip([-2, *titles], titles, strict=False):
+        while number > before + 2 and above.fullmatch(lines[number - 1]):
+            number -= 1
+        found.append(number)
+    return found
+
+
+def is_changelog(path: Path) -> bool:
+    return is_prose(path) and bool(_CHANGELOG.fullmatch(path.stem))
+
+
+def entries(path: Path, lines: Sequence[str]) -> dict[int, list[int]]:
+    """Where each entry of a changelog starts, with its version or date, if it has one yet."""
+    return {
+        start: [int(part) for part in re.findall(r"\d{1,9}", found[0])]
+        for start, title in zip(starts(path, lines), headings(path, lines), strict=True)
+        if (found := re.search(r"(?i)\d+(?:[.-]\d+)+|unreleased", lines[title]))
+    }
+
+
+def newest_entry(path: Path, lines: Sequence[str]) -> range | None:
+    """The first entry of a changelog whose versions show that it grows at the top."""
+    found = entries(path, lines) if is_changelog(path) else {}
+    versions = list(found.values())
+    if not found or (versions[0] and versions[0] <= versions[-1]):
+        return None
+    return range(*[*found, len(lines)][:2])

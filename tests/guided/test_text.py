@@ -1,0 +1,257 @@
+"""Documents and settings, on a model that retypes what it is shown."""
+
+import re
+import tempfile
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.projects import make
+
+from suture.errors import Refused
+from suture.guided.pipeline import propose
+from suture.guided.plan import Place
+from suture.guided.write import Declined
+from suture.models.base import Reply
+
+
+class Retyping:
+    """Writes `change(the text shown)` and its `ending`, and stops where a server would."""
+
+    def __init__(self, plan, change, ending=None, reading="change"):
+        self.plan, self.ending, self.reading = plan, ending, reading
+        self.change = change if callable(change) else lambda _: change
+
+    def ask(self, prompt, on_text=None):
+        question = prompt.messages[-1].content
+        if prompt.purpose == "read":
+            return Reply(prompt.choices[-1] if prompt.choices else self.plan)
+        if prompt.purpose == "confirm":
+            return Reply(self.reading(question) if callable(self.reading) else self.reading)
+        fence = re.match(r"[`~]+", prompt.prefill)[0]
+        found = re.search(rf"(?ms)^{fence}\w*\n(.*)\n{fence}$", question)
+        self.shown = found[1] if found else ""
+        text = f"{self.change(self.shown)}\n{self.ending or fence}"
+        for stop in prompt.stop:
+            text = text.partition(stop)[0]
+        return Reply(text)
+
+
+def swap(old, new):
+    return lambda shown: shown.replace(old, new)
+
+
+@pytest.fixture
+def edit(tmp_path):
+    def run(name, before, change, request="do it", verb="edit", lines=None, **how):
+        project = make(tmp_path, {} if before is None else {name: before.encode()})
+        run.model = Retyping(f"{verb} {name}", change, **how)
+        at = lines and Place(project.root / name, lines=lines)
+        (file,) = propose(project, run.model, f"{name}: {request}", at=at).change.files
+        assert file.path == project.root / name
+        return file.after.decode()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "before"),
+    [
+        ("a.rst", "Shop\n====\n\nOld.\n\nHelp\n~~~~\n\nAsk.\n"),
+        ("a.md", "Old.\n\n```\n  a / b\n  ~~~~^~\n```\n\n~~~~\nmore\n~~~~\n\n````\n```\n````\n"),
+        ("a.py", 'def f(x):\n    return f"""\n```\n{x}\n```\nOld."""\n'),
+        ("a.md", "\ufeff# Shop\r\n\r\nOld.  \r\nEnd."),
+        ("src/[id]/+page.svelte", "<h1>Old</h1>\n"),
+        ("app/(shop)/[...all].md", "Old\n"),
+    ],
+)
+def test_a_faithful_reply_is_written_whatever_the_text_or_its_path_holds(edit, name, before):
+    assert edit(name, before, swap("Old", "New")) == before.replace("Old", "New")
+
+
+def test_a_new_underline_does_not_end_the_reply(edit):
+    new = "Shop\n====\n\nHelp\n~~~~\n\nAsk."
+    assert edit("a.rst", "Shop\n====\n", new) == new + "\n"
+
+
+@pytest.mark.parametrize("ending", ["```\n\nI changed the image.", "```", "~~~~\nDone.", "~~~~~~"])
+def test_a_fence_of_the_models_own_and_its_remarks_stay_out(edit, ending):
+    after = edit("Dockerfile", "FROM a:1\nCMD b\n", swap("1", "2"), ending=ending)
+    assert after == "FROM a:2\nCMD b\n"
+
+
+SETTINGS = '[project]\nname = "shop"\nversion = "1.1"  # bump\n\n[tool.ruff]\nline-length = 99\n'
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '[project]\nname = "shop"\nversion = "1.2"  # bump',
+        '[project]\nversion = "1.2"  # bump',
+        'version = "1.2"  # bump\n\n[tool.ruff]\nline-length = 99',
+        '[project]\nname = "shop"\nversion = "1.2"\n\n[tool.ruff]\nline-length = 99',
+    ],
+)
+def test_what_a_reply_leaves_out_stays(edit, reply):
+    assert edit("a.toml", SETTINGS, reply) == SETTINGS.replace("1.1", "1.2")
+
+
+def test_lines_go_if_the_model_reads_the_request_as_removing_them(edit):
+    def reading(question):
+        return "delete" if question.endswith("[tool.ruff]") else "keep"
+
+    after = edit("a.toml", SETTINGS, '[project]\nversion = "1.1"  # bump', reading=reading)
+    assert after == SETTINGS.partition("\n[tool")[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "reply"),
+    [
+        ("a.toml", SETTINGS, ""),
+        ("a.toml", SETTINGS, SETTINGS.partition("\n\n")[0]),
+        ("a.toml", '[deps]\nmypy = "^1.0"\nrich = "^2.0"\n', 'ruff = "^1.0"'),
+        ("a.md", "# Shop\n\nBuy.\n\n## Terms\n\nNone.\n", "# Shop\n\nBuy.\n\n## Help\n\nAsk."),
+        ("a.md", "# News\n\n- Add tea.\n- Add milk.\n", "- Add teas."),
+    ],
+)
+def test_a_loss_that_cannot_be_mended_is_left_to_the_user(edit, name, before, reply):
+    with pytest.raises(Declined) as declined:
+        edit(name, before, reply)
+    assert declined.value.cause == "doubt" and declined.value.candidate
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "reply"),
+    [
+        ("a.txt", "pears\napples\nfigs\n", "apples\nfigs\npears"),
+        ("a.md", "One two\nthree four\nfive six.\n", "One two three four five six."),
+        ("a.toml", 'deps = [\n  "a",\n  "b",\n]\nx = 1\n', 'deps = ["a", "b"]\nx = 1'),
+        ("a.md", "| # | Name |\n|---|---|\n", "| Rank | Name |\n|---|---|"),
+        ("tsconfig.json", '{\n  "a": 1\n}\n', '{\n  // why\n  "a": 1,\n}'),
+    ],
+)
+def test_lines_may_be_moved_joined_or_reworded(edit, name, before, reply):
+    assert edit(name, before, reply) == reply + "\n"
+
+
+@pytest.mark.parametrize("mark", ["...", "# ... rest of the file", "<!-- existing code -->"])
+def test_a_placeholder_is_never_written(edit, mark):
+    with pytest.raises(Declined):
+        edit("a.vue", "<a>\n<b>\n<c>\n", f"<a>\n{mark}\n<d>")
+
+
+@pytest.mark.parametrize("width", [2, 4, 8])
+def test_tabs_that_come_back_as_spaces_are_tabs(edit, width):
+    before = "all:\n\tif a; then \\\n\t\techo old; \\\n\tfi\n"
+    after = edit("Makefile", before, lambda it: it.replace("old", "new").expandtabs(width))
+    assert after == before.replace("old", "new")
+
+
+def test_selected_lines_keep_their_margin(edit):
+    before = "web:\n  image: shop\n  restart: always\n"
+    after = edit("a.yaml", before, lambda it: textwrap.dedent(it)[:-6] + "never", lines=(2, 3))
+    assert after == before.replace("always", "never")
+
+
+@pytest.mark.parametrize(
+    ("name", "before"),
+    [
+        ("a.json", '{\n  // "why"\n  "a": "//",\n  "b": 1\n}\n'),
+        ("a.ipynb", '{\n  "a": "//",\n  "b": 1\n}\n'),
+    ],
+)
+def test_json_must_still_parse_in_its_dialect(edit, name, before):
+    with pytest.raises(Refused, match="would not parse"):
+        edit(name, before, swap('"//",', '"/"'))
+    assert edit(name, before, swap("1", "2")) == before.replace("1", "2")
+
+
+def test_plain_json_gains_no_comment(edit):
+    with pytest.raises(Refused, match="would not parse"):
+        edit("package.json", '{\n  "a": 1\n}\n', '{\n  // why\n  "a": 1\n}')
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("LICENSE", "Ours."),
+        ("src/Badge.vue", "<b>New</b>"),
+        ("app/(shop)/notes.md", "# Cart"),
+        ("chart/a.yaml", "{{- if .Values.on }}\nkind: A\n{{- end }}"),
+    ],
+)
+def test_a_file_of_any_kind_can_be_made(edit, name, text):
+    assert edit(name, None, text, verb="create") == text + "\n"
+
+
+def test_a_new_file_is_not_taken_for_its_namesake(edit, tmp_path):
+    make(tmp_path, {"docs/README.md": "# Pages\n"})
+    assert edit("README.md", None, "# Shop", verb="create") == "# Shop\n"
+
+
+def test_a_long_document_is_shown_by_its_section(edit):
+    filler = "Words.\n\n```\n# no heading\n\ncode\n```\n\n" * 4
+    section = "Command line\n------------\n\nRun it.\n\n"
+    before = f"# Shop\n\n{filler}{section}## Terms\n\n{filler}"
+    after = edit("a.md", before, swap("Run it", "Run shop"), "name it in the command line part")
+    assert after == before.replace("Run it", "Run shop") and edit.model.shown == section.strip()
+
+
+def test_long_settings_are_shown_by_whole_tables(edit):
+    filler = "".join(f"[part{n}]\nsize = {n}\nleft = 1\n" for n in range(40))
+    before = f"{filler}[net]\ntime-limit = 3  # seconds\n{filler.replace('part', 'bit')}"
+    after = edit("a.toml", before, swap("3  # seconds", "9"), "raise time-limit to 9")
+    assert after == before.replace("3  # s", "9  # s")
+    assert re.fullmatch(r"(?s)\[part.{,200}left = 1", edit.model.shown)
+
+
+@pytest.mark.parametrize("retyped", ["", "Use it.\n\n", "# Tool\n\nUse it.\n\n"])
+def test_text_is_appended_without_what_the_model_retyped(edit, retyped):
+    new = "## Help\n\n```\ntool -h\n```"
+    after = edit("README.md", "# Tool\n\nUse it.\n", retyped + new, verb="append")
+    assert after == f"# Tool\n\nUse it.\n\n{new}\n"
+
+
+def entry(version, item=""):
+    return f"## {version}\n\n### Fixed\n\n- {item or f'Tea {version} is hot.'}\n"
+
+
+@pytest.mark.parametrize("verb", ["append", "edit"])
+@pytest.mark.parametrize("count", [2, 30])
+@pytest.mark.parametrize("retyped", ["", "\n" + entry("1.30")])
+def test_a_changelog_gains_its_entry_at_the_top(edit, verb, count, retyped):
+    old, new = [entry(f"1.{30 - n}") for n in range(count)], entry("2.0", "Milk is cold.")
+    after = edit("CHANGES.md", "\n".join(["# Changes\n", *old]), new + retyped, "hot tea", verb)
+    assert after == "\n".join(["# Changes\n", new, *old])
+
+
+@pytest.mark.parametrize("versions", [["1.9"], ["1.9", "1.10"]])
+def test_a_changelog_that_grows_at_the_end_gains_it_there(edit, versions):
+    before, new = "\n".join(map(entry, versions)), entry("2.0", "Milk is cold.")
+    assert edit("CHANGES.md", before, new, verb="append") == f"{before}\n{new}"
+
+
+def test_an_item_joins_the_newest_entry(edit):
+    before = f"{entry('Unreleased')}- More.\n\n{entry('1.0')}"
+    after = edit("CHANGES.md", before, "- Milk.", verb="append")
+    assert after == before.replace("More.\n", "More.\n- Milk.\n")
+
+
+KEYS = "alpha bravo charlie delta echo foxtrot golf hotel".split()
+
+
+@given(st.integers(0, len(KEYS) - 1), st.sets(st.sampled_from(KEYS)))
+def test_no_setting_is_lost_whichever_lines_a_reply_skips(changed, skipped):
+    before = "".join(f"{key} = 1\n" for key in KEYS)
+    expected = before.replace(f"{KEYS[changed]} = 1", f"{KEYS[changed]} = 2")
+    kept = [it for it in expected.splitlines() if it[-1] == "2" or it.split()[0] not in skipped]
+    with tempfile.TemporaryDirectory() as folder:
+        project = make(Path(folder), {"a.toml": before})
+        try:
+            change = propose(project, Retyping("edit a.toml", "\n".join(kept)), "in a.toml").change
+        except Declined:
+            assert len(kept) == 1
+        else:
+            assert change.files[0].after.decode() == expected
