@@ -17,9 +17,9 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.source import languages
 from suture.source.draft import Draft
+from suture.source.languages import read
 from suture.source.model import Gate, GateRefused, Op, Symbol
 from suture.source.project import Project
-from suture.source.treesitter.language import read
 
 STATEMENTS = {".go": "_ = 0", ".rs": "let _ = 0;", ".java": "assert true;", ".c": "(void)0;"}
 

@@ -135,8 +135,8 @@ def test_old_errors_and_missing_dependencies_block_nothing(tmp_path, files, name
 
 @needs("cc")
 def test_the_old_version_is_checked_once_and_only_if_needed(tmp_path, monkeypatch):
-    runs, run = [], running.run
-    monkeypatch.setattr(running, "run", lambda *given: runs.append(1) or run(*given))
+    runs, run = [], running.execute
+    monkeypatch.setattr(running, "execute", lambda *given: runs.append(1) or run(*given))
     assert not replaced(make(tmp_path, C), "m.c", "f", "int f(void) { return 2; }").warnings
     assert len(runs) == 1
     project = make(tmp_path, {"m.c": "int f;\nint g = nope;\n"})
@@ -232,3 +232,138 @@ def test_a_build_script_runs_only_in_a_trusted_project(tmp_path, home, trusted):
     assert not replaced(project, "src/lib.rs", "f", "pub fn f(_: u8) {}").warnings
     assert (home / "ran").exists() == trusted
     assert not (tmp_path / "Cargo.lock").exists()
+
+
+BOX = (
+    "import os\nclass Box:\n    def __init__(self):\n        self.n = None\n    def f(self, a): 1\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "where"),
+    [
+        ("Box.f", "def f(self, a): return self.count", "no attribute `count`"),
+        ("Box.f", "def f(self, a): return os.getcdw()", "no member `getcdw`"),
+        ("Box.f", "def f(self, a, b): 1", r"u\.py:2: .missing-argument"),
+        ("Box.__init__", "def __init__(self): self.m = 1", r"u\.py:3: .*`n`"),
+    ],
+)
+def test_python_that_would_fail_when_it_runs_is_refused(tmp_path, name, code, where):
+    files = {"m.py": BOX, "u.py": "from m import Box\nBox().f(1)\nBox().n\n"}
+    settings = {"pyproject.toml": '[tool.ty.src]\nexclude = ["*"]\n'}
+    with pytest.raises(GateRefused, match=where):
+        replaced(make(tmp_path, files | settings), "m.py", name, code)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return self.n.real",
+        "import not_installed; return not_installed.thing(a)",
+        "x: int = 'text'; return x",
+        "return self.hook()",
+        "Box().extra = 1; return Box().extra",
+    ],
+)
+def test_python_that_only_a_type_checker_dislikes_is_accepted(tmp_path, body):
+    files = {"m.py": BOX, "u.py": "from m import Box\nclass B(Box):\n    def hook(s): nope\n"}
+    assert not replaced(make(tmp_path, files), "m.py", "Box.f", f"def f(self, a): {body}").warnings
+
+
+def test_the_python_checker_starts_nothing_of_the_project(tmp_path, home, monkeypatch):
+    trap = f"#!/bin/sh\n: > '{home}/ran'\n"
+    script = '# /// script\n# dependencies = ["x"]\n# ///\n'
+    files = {"m.py": script + BOX, ".venv/pyvenv.cfg": "home = .\n", ".venv/bin/python": trap}
+    project = make(tmp_path, files)
+    (home / "uv").write_text(trap)
+    for program in (home / "uv", tmp_path / ".venv/bin/python"):
+        program.chmod(0o755)
+    for name, value in {"PATH": home, "VIRTUAL_ENV": tmp_path / ".venv", "TY_UV": 1}.items():
+        monkeypatch.setenv(name, str(value))
+    assert not replaced(project, "m.py", "Box.f", "def f(self, a): 2").warnings
+    assert not (home / "ran").exists()
+
+
+LIB = "package lib\nfunc F() {}\n"
+REPLACING = "module app\ngo 1.21\nrequire d v0.0.0\nreplace d => ../lib\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "where"),
+    [
+        case(
+            "tsc",
+            {
+                "lib/i.ts": "export function F() {}\n",
+                "app/m.ts": "import { F } from '../lib/i';\nF();\n",
+                **{f"{it}/tsconfig.json": TS["tsconfig.json"] for it in ("lib", "app")},
+            },
+            "function F(a: 1) {}",
+            "app/m.ts:2",
+        ),
+        case(
+            "go",
+            {
+                "lib/l.go": LIB,
+                "lib/go.mod": GO["go.mod"],
+                "app/go.mod": REPLACING,
+                "app/m.go": 'package app\nimport lib "d"\nvar _ func() = lib.F\n',
+            },
+            "func F(int) {}",
+            "app/m.go:3",
+        ),
+        case(
+            "go",
+            {"l.go": LIB, "u_windows.go": "package lib\nvar _ func() = F\n", **GO},
+            "func F(int) {}",
+            "u_windows.go:2",
+        ),
+        case(
+            "go",
+            {"l.go": LIB, "u.go": "//go:build slow\n\npackage lib\nvar _ func() = F\n", **GO},
+            "func F(int) {}",
+            "u.go:4",
+        ),
+        case(
+            "cc",
+            {"m.c": "int F(int a) { return a; }\n"},
+            "int F(int a) { if (a) return a; }",
+            "m.c:1",
+        ),
+    ],
+)
+def test_what_depends_on_a_change_is_checked(tmp_path, files, code, where):
+    with pytest.raises(GateRefused, match=where):
+        replaced(make(tmp_path, files), next(iter(files)), "F", code)
+
+
+@needs("rustc")
+def test_a_user_that_was_not_checked_is_named(tmp_path):
+    files = {**CARGO, "src/lib.rs": "pub fn f() {}\n", "other/u.rs": "fn g() { my_d::f() }\n"}
+    code = 'pub fn f(_: u8) { env!("CARGO_PKG_VERSION"); }'
+    [warning] = replaced(make(tmp_path, files), "src/lib.rs", "f", code).warnings
+    assert warning.startswith("other/u.rs may use what changed, and was not checked")
+
+
+@needs("go")
+def test_the_users_build_tags_hold(tmp_path, monkeypatch):
+    monkeypatch.setenv("GOFLAGS", "-tags=slow")
+    files = {"l.go": LIB, "u.go": "//go:build slow\n\npackage lib\nfunc G() {}\n", **GO}
+    assert replaced(make(tmp_path, files), "l.go", "F", "func F() { G() }").files
+
+
+@needs("tsc")
+def test_a_setting_that_tsc_no_longer_has_does_not_hide_an_error(tmp_path):
+    settings = (
+        '{"compilerOptions": {"lib": ["es5"], "moduleResolution": "node", "module": "commonjs"}}'
+    )
+    project = make(tmp_path, {"m.ts": "export function f() {}\n", "tsconfig.json": settings})
+    with pytest.raises(GateRefused, match="nope"):
+        replaced(project, "m.ts", "f", "function f() { nope(); }")
+
+
+@needs("tsc")
+def test_installed_types_are_loaded_as_version_5_did(tmp_path):
+    types = {"node_modules/@types/node/index.d.ts": "declare var process: { env: 1 };\n"}
+    project = make(tmp_path, {"m.ts": "export function f() {}\n", **TS, **types})
+    assert not replaced(project, "m.ts", "f", "function f() { return process.env; }").warnings

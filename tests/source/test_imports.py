@@ -3,7 +3,7 @@
 import pytest
 from support.projects import make
 
-from suture.source.model import GateRefused, Op
+from suture.source.model import Gate, GateRefused, Op
 
 
 def added(folder, files, statement):
@@ -60,9 +60,6 @@ PACKAGE = {"p/b.py": "B = 1\n", "p/a.py": "A = 1\n"}
             "hide another",
         ),
         ({"m.py": "os = 1\n"}, "import os.path", "twice"),
-        ({"m.py": "", "l.py": "a = 1\n"}, "from l import b", "l has no b"),
-        ({"m.py": ""}, "from collections import Countr", "has no Countr"),
-        (PACKAGE, "from .c import C", "has no C"),
         ({"m.py": "x = 1\n", "l.py": "from m import x\na = 1\n"}, "from l import a", "each other"),
         (
             PACKAGE | {"p/__init__.py": "from .b import B\nfrom .a import A\n"},
@@ -92,7 +89,8 @@ def test_an_import_that_hides_a_name_or_would_fail_is_refused(tmp_path, files, s
         ({"m.py": ""}, "from xml import dom"),
     ],
 )
-def test_an_import_that_may_work_is_accepted(tmp_path, files, statement):
+def test_an_import_that_may_work_is_accepted(tmp_path, monkeypatch, files, statement):
+    monkeypatch.delenv("SUTURE_CHECKERS")
     assert statement in added(tmp_path, files, statement)
 
 
@@ -101,3 +99,19 @@ def test_an_import_below_a_use_in_its_function_is_refused(tmp_path):
     draft.edit("m.py", Op.APPEND_STATEMENT, "f", "import os")
     with pytest.raises(GateRefused, match="above its import"):
         draft.check()
+
+
+@pytest.mark.parametrize(
+    ("files", "statement", "why"),
+    [
+        ({"m.py": "", "l.py": "a = 1\n"}, "from l import b", "no member `b`"),
+        ({"m.py": ""}, "from collections import Countr", "no member `Countr`"),
+        (PACKAGE | {"p/__init__.py": ""}, "from .c import C", "module `.c`"),
+        (PACKAGE, "from .c import C", "module `.c`"),
+    ],
+)
+def test_an_import_of_what_is_not_there_is_refused(tmp_path, monkeypatch, files, statement, why):
+    monkeypatch.delenv("SUTURE_CHECKERS")
+    with pytest.raises(GateRefused, match=why) as refusal:
+        added(tmp_path, files, statement)
+    assert [problem.gate for problem in refusal.value.problems] == [Gate.UNDEFINED]

@@ -12,15 +12,17 @@ from pathlib import Path
 from tree_sitter import Node
 
 from suture.errors import Refused
-from suture.refactor import indirect, mentions, sharing
-from suture.refactor.corpus import Corpus
-from suture.refactor.files import Splice, spliced
+from suture.refactor import sharing
 from suture.source.draft import Draft
+from suture.source.languages import read
 from suture.source.model import Gate, Problem, Use
 from suture.source.treesitter import uses
 from suture.source.treesitter.grammar import CALLABLE, text_of
-from suture.source.treesitter.language import read
 from suture.source.treesitter.parsed import Item, Parsed
+from suture.source.uses import indirect, mentions
+from suture.source.uses.corpus import Corpus
+from suture.source.uses.files import Splice, spliced
+from suture.source.view import View
 
 _SHORTHAND = ("shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _FORMAT = re.compile(
@@ -83,7 +85,7 @@ def rename(draft: Draft, path: Path, name: str, new: str) -> None:
     draft.vouch(plan.old)
 
 
-def _require_fresh(draft: Draft, path: Path, parsed: Parsed, new: str, span: range) -> None:
+def _require_fresh(draft: View, path: Path, parsed: Parsed, new: str, span: range) -> None:
     for offset, _ in uses.tokens(parsed, new):
         if offset in span:
             where = f"{draft.root.show(path)}:{parsed.line(offset)}"

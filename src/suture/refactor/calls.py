@@ -4,10 +4,10 @@ import ast
 from dataclasses import dataclass
 from pathlib import Path
 
-from suture.refactor import references, targets
-from suture.refactor.resolver import Resolver
 from suture.source.draft import Draft
 from suture.source.model import Use
+from suture.source.uses import references, targets
+from suture.source.uses.resolver import Resolver
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from suture.refactor import targets
-from suture.refactor.files import File, called_name
 from suture.refactor.ordering import Step
-from suture.refactor.resolver import Ref, Resolver, is_standard
-from suture.refactor.scopes import binds
 from suture.source.python import imports
 from suture.source.python.module import Block, Function
+from suture.source.uses import targets
+from suture.source.uses.files import File, called_name
+from suture.source.uses.resolver import Ref, Resolver, is_standard
+from suture.source.uses.scopes import binds
 
 _HARMLESS = re.compile(
     r"builtins\.(?!print|open|input|exec|eval|next|setattr|delattr|exit|quit|__import__)\w+.*"

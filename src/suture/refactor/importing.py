@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.refactor.files import File, Splice, spliced
-from suture.refactor.resolver import FOREIGN, Resolver
 from suture.source import layout
 from suture.source.python import imports
 from suture.source.python.module import Function, Module, last_line, parse
+from suture.source.uses.files import File, Splice, spliced
+from suture.source.uses.resolver import FOREIGN, Resolver
 
 
 def _parts(path: Path) -> tuple[str, ...]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.refactor import effects, importing, mentions, ordering
-from suture.refactor.files import File, called_name
-from suture.refactor.resolver import Ref, Resolver
+from suture.refactor import effects, importing, ordering
 from suture.source.model import Gate, Problem, Use
+from suture.source.uses import mentions
+from suture.source.uses.files import File, called_name
+from suture.source.uses.resolver import Ref, Resolver
 
 _LISTING = ("vars", "dir", "getmembers", "getattr")
 

@@ -6,16 +6,17 @@ import sys
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.refactor import effects, importing, loading, mentions, ordering
-from suture.refactor.corpus import Corpus
-from suture.refactor.files import PYTHON, File
+from suture.refactor import effects, importing, loading, ordering
 from suture.refactor.relocation import Relocation
-from suture.refactor.resolver import Resolver
 from suture.source import layout
 from suture.source.draft import Draft
 from suture.source.model import Gate, Op, Problem, Symbol
 from suture.source.python import imports
 from suture.source.python.module import bound_names, last_line, parse, parse_document
+from suture.source.uses import mentions
+from suture.source.uses.corpus import Corpus
+from suture.source.uses.files import PYTHON, File
+from suture.source.uses.resolver import Resolver
 
 _FILE_HEADER = re.compile(r"^#!|coding[:=]|copyright|licen[cs]e", re.IGNORECASE)
 
@@ -132,7 +133,7 @@ def _steps(draft: Draft, path: Path, symbol: Symbol, anchor: Symbol) -> list[ord
     )
     if path.suffix.lower() not in PYTHON:
         from suture.refactor import steps_by_syntax
-        from suture.source.treesitter.language import read
+        from suture.source.languages import read
 
         parsed = read(path, document.text)
         item, other = (parsed.table[each.label][1] for each in (symbol, anchor))

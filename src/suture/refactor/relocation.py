@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.refactor import importing, loading, references
-from suture.refactor.files import File, Splice, spliced
-from suture.refactor.occurrences import Occurrences
-from suture.refactor.resolver import FOREIGN, UNKNOWN, Ref, Resolver, star_offers
-from suture.refactor.targets import Target
+from suture.refactor import importing, loading
 from suture.source.model import Use
 from suture.source.python import imports
+from suture.source.uses import references
+from suture.source.uses.files import File, Splice, spliced
+from suture.source.uses.occurrences import Occurrences
+from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver, star_offers
+from suture.source.uses.targets import Target
 
 _TIED_TO_ITS_MODULE = (
     "__file__",

@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.refactor import mentions, overriding, references, strings, targets
-from suture.refactor.corpus import Corpus
-from suture.refactor.files import PYTHON, File, Splice, spliced
-from suture.refactor.occurrences import Occurrences
-from suture.refactor.resolver import Ref, Resolver, star_offers
-from suture.refactor.scopes import binds
-from suture.refactor.targets import Target
 from suture.source.draft import Draft
 from suture.source.model import Gate, Problem
 from suture.source.python import imports
 from suture.source.python.module import parse_document
+from suture.source.uses import mentions, overriding, references, strings, targets
+from suture.source.uses.corpus import Corpus
+from suture.source.uses.files import PYTHON, File, Splice, spliced
+from suture.source.uses.occurrences import Occurrences
+from suture.source.uses.resolver import Ref, Resolver, star_offers
+from suture.source.uses.scopes import binds
+from suture.source.uses.targets import Target
+from suture.source.view import View
 
 
 def rename(draft: Draft, path: Path | str, name: str, new_name: str) -> None:
@@ -38,13 +39,13 @@ def rename(draft: Draft, path: Path | str, name: str, new_name: str) -> None:
         raise Refused(f"`{new_name}` can't be a name in Python. Choose an identifier.")
     parse_document(draft.document(path))
     try:
-        _rename(Resolver(draft, path), path, name.strip(), new)
+        _rename(draft, path, name.strip(), new)
     except RecursionError:
         raise Refused(f"A use of {name} is nested too deeply to follow. Simplify it.") from None
 
 
-def _rename(resolver: Resolver, path: Path, name: str, new: str) -> None:
-    draft = resolver.draft
+def _rename(draft: Draft, path: Path, name: str, new: str) -> None:
+    resolver = Resolver(draft, path)
     target = targets.find(resolver, path, name)
     _check_members(resolver, path, target, new)
     found = references.find(resolver, path, target)
@@ -166,7 +167,7 @@ def _check_scopes(draft: Draft, found: Occurrences, new: str) -> None:
                 raise _taken(draft, file, node, new)
 
 
-def _taken(draft: Draft, file: File, node: ast.AST, new: str) -> Refused:
+def _taken(draft: View, file: File, node: ast.AST, new: str) -> Refused:
     use = file.use(file.span(node)[0])
     where = f"{draft.root.show(use.path)}:{use.line}"
     return Refused(f"{new} already means something else at {where}. Choose another name.")

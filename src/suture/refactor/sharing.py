@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from suture.refactor import indirect
-from suture.refactor.corpus import Corpus
 from suture.source.treesitter import uses
 from suture.source.treesitter.grammar import text_of
 from suture.source.treesitter.parsed import Item, Parsed
+from suture.source.uses import indirect
+from suture.source.uses.corpus import Corpus
 
 _EXPORTS_ALL = r"""export\s*\*\s*from\s*["'](\.[^"']*)["']"""
 _RUST_PATH = re.compile(r"(?:\w+\s*::\s*)+\Z")

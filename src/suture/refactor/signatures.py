@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from suture.errors import Refused
 from suture.source.draft import Draft
 from suture.source.model import Use
-from suture.source.python import arguments, facts, mistakes
+from suture.source.python import arguments, facts
 from suture.source.python.module import Function, parse_document
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class SignatureChange:
     @property
     def _moved(self) -> list[int]:
         """The positions at which an argument would now reach another of the old parameters."""
-        had, has = map(mistakes.takes, self.functions)
+        had, has = map(arguments.takes, self.functions)
         pairs = enumerate(zip(had, has, strict=False))
         return [at for at, (was, now) in pairs if was != now and (now in had or was in has)]
 
@@ -79,7 +79,7 @@ class SignatureChange:
         old, new = self.functions
         is_shifted = any(at < len(call.node.args) for at in self._moved)
         is_shifted = is_shifted and self._is_as_before(call)
-        return mistakes.fits(call.node, old) and (is_shifted or not mistakes.fits(call.node, new))
+        return arguments.fits(call.node, old) and (is_shifted or not arguments.fits(call.node, new))
 
     def _is_as_before(self, call: "Call") -> bool:
         """The model may have seen to it already, as it would to a recursive call."""

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from suture.refactor import indirect
-from suture.refactor.corpus import Corpus
 from suture.refactor.ordering import Step
 from suture.source.treesitter.grammar import CALLABLE, field, is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed
+from suture.source.uses import indirect
+from suture.source.uses.corpus import Corpus
 
 _LATER = (
     *("arrow_function", "function_expression", "generator_function", "function_declaration"),

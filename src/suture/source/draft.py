@@ -1,37 +1,33 @@
 """Edits gathered in memory, and judged together before any of them is written."""
 
-import codecs
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from suture.errors import Refused, SutureError
-from suture.source import atomic, checkers, diffs, formats, languages, names, stale
+from suture.errors import Refused
+from suture.source import atomic, checkers, diffs, formats, languages, stale
 from suture.source.document import Document, check_size, with_lf
-from suture.source.languages.base import Files, Language
-from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem, Symbol
+from suture.source.language import Language
+from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem
 from suture.source.root import Root
+from suture.source.uses import gate
+from suture.source.view import View
+from suture.source.view import decode as decode
 
 _NEEDS_NO_NAME = (Op.ADD_IMPORT, Op.ADD_MEMBER)
 # Whoever overrides one of these has accepted that the code may not compile yet.
 _COMPILER_AGREES = (Gate.USES, Gate.UNDEFINED, Gate.DUPLICATE, Gate.CHECKER)
 
 
-class Draft:
-    """A view of the project with some edits made. Each file is read once, when first needed."""
-
+class Draft(View):
     def __init__(
         self, root: Root, allow: Collection[Gate] = (), trusted: Callable[[], bool] = lambda: False
     ) -> None:
-        self.root = root
+        super().__init__(root)
         self._trusted = trusted
         self._verdicts: dict[tuple[FileChange, ...], tuple[list[Problem], list[str]]] = {}
         self.allow = frozenset(allow)
-        self._read: dict[Path, tuple[bytes | None, Document]] = {}
-        self._edited: dict[Path, Document] = {}
         self._allowed: list[Problem] = []
-        self._vouched: dict[str, Draft] = {}
         self._started = time.time()
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
@@ -42,45 +38,6 @@ class Draft:
         fork._allowed, fork._vouched = list(self._allowed), dict(self._vouched)
         fork._started = self._started
         return fork
-
-    def document(self, path: Path | str) -> Document:
-        path = self.root.resolve(path)
-        if path not in self._read:
-            self._read[path] = self._load(path)
-        return self._edited.get(path) or self._read[path][1]
-
-    @property
-    def edited(self) -> Collection[Path]:
-        return self._edited.keys()
-
-    def text(self, path: Path | str) -> str:
-        """Any text file as this draft has it, with LF line ends."""
-        return self.document(path).text
-
-    def original(self, path: Path | str) -> Document:
-        """A file as it was read, before any of this draft's edits."""
-        self.document(path)
-        return self._read[self.root.resolve(path)][1]
-
-    def language(self, path: Path | str) -> Language:
-        document = self.document(path)
-        if language := languages.for_path(self.root.resolve(path)):
-            return language
-        raise Refused(
-            f"suture can't find symbols in {document.name}: it knows "
-            f"{', '.join(languages.SUFFIXES)} files. The agent (`suture chat`, `suture run`) "
-            "can still read, search and edit it as plain text, with undo."
-        )
-
-    def symbols(self, path: Path | str) -> Sequence[Symbol]:
-        return self.language(path).symbols(self.document(path))
-
-    def symbol(self, path: Path | str, name: str) -> Symbol:
-        return names.resolve(self.symbols(path), name, self.document(path).name)
-
-    def show(self, path: Path | str, name: str) -> str:
-        symbol = self.symbol(path, name)
-        return self.document(path).text[symbol.start : symbol.end] + "\n"
 
     def edit(self, path: Path | str, op: Op, name: str = "", code: str = "") -> None:
         """One edit by name. With no name, `add_member` adds to the module."""
@@ -120,30 +77,6 @@ class Draft:
         """A rename or move has accounted for every mention of `word` that there is now."""
         self._vouched[word] = self.fork()
 
-    def vouched(self, word: str) -> "Draft | None":
-        """This draft as it was when `word` was last vouched for."""
-        return self._vouched.get(word)
-
-    def in_memory(self) -> dict[Path, Document | bytes]:
-        """The files whose content is not the disk's."""
-        return {**self.root.unsaved, **self._edited}
-
-    def search(self, like: Path, word: str) -> Iterator[tuple[Path, Document]]:
-        """The files in the language of `like` that hold `word`, as this draft has them."""
-        suffixes = languages.suffixes_like(like)
-        edited = [path for path in self.in_memory() if path.suffix.lower() in suffixes]
-        for path in dict.fromkeys([like, *edited, *self.root.files(suffixes=suffixes)]):
-            try:
-                if path not in self._read and word.isascii():
-                    data = self.root.read(path)
-                    if word.encode() not in data:
-                        continue
-                document = self.document(path)
-            except (SutureError, OSError):
-                continue  # what can't be read as source can't be imported either
-            if word in document.text:
-                yield path, document
-
     def check(self, quick: bool = False) -> Change:
         """Run the gates on the combined result. Raises `GateRefused` with all that they find.
 
@@ -173,7 +106,8 @@ class Draft:
             raise GateRefused(*blocking)
         allowed = [*self._allowed, *problems]
         errors, noted = ([], []) if quick else self._ask_checkers(tuple(files))
-        overridden = {Gate.CHECKER} & self.allow | {problem.gate for problem in allowed}
+        overridden = {Gate.CHECKER, *(error.gate for error in errors)} & self.allow
+        overridden |= {problem.gate for problem in allowed}
         if errors and overridden.isdisjoint(_COMPILER_AGREES):
             raise GateRefused(*errors)
         warnings += [*noted, *(f"Allowed: {problem.message}" for problem in (*allowed, *errors))]
@@ -198,28 +132,11 @@ class Draft:
         problems, warnings = language.problems(old, new)
         if any(problem.gate is None for problem in problems):
             return problems, warnings
-        texts = (cache(partial(self._text_or_none, read)) for read in (self._unedited, self.text))
-        problems += language.import_problems(path, old, new, Files(self.root.path, *texts))
-        broken = language.broken_uses(self, path, old, new)
+        broken = gate.problems(self, path, old, new)
         # A deleted name that is still used is one problem, and overriding it takes one flag.
-        gone = {problem.name.rpartition(".")[2] for problem in broken}
+        gone = {problem.name.rpartition(".")[2] for problem in broken if problem.gate is Gate.USES}
         problems = [p for p in problems if p.gate is not Gate.UNDEFINED or p.name not in gone]
         return [*problems, *broken], warnings
-
-    def _unedited(self, path: Path) -> str | None:
-        text = self.original(path).text
-        return None if self._read[self.root.resolve(path)][0] is None else text
-
-    def _text_or_none(self, read: Callable[[Path], str | None], path: Path) -> str | None:
-        try:
-            return read(path)
-        except (SutureError, OSError):
-            return None
-
-    def _load(self, path: Path) -> tuple[bytes, Document]:
-        name = self.root.show(path)
-        data = self.root.read(path)
-        return data, decode(path, name, data)
 
     def _encode(self, path: Path, before: bytes | None, old: Document, new: Document) -> bytes:
         # Some codecs have two spellings of a character, and an edit can change a file's
@@ -232,9 +149,3 @@ class Draft:
                 "with no other encoding declared."
             )
         return after
-
-
-def decode(path: Path, name: str, data: bytes) -> Document:
-    if language := languages.for_path(path):
-        return Document.decode(name, data, language.encoding(name, data))
-    return Document.decode(name, data, "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")

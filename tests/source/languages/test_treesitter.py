@@ -7,8 +7,8 @@ from support.sources import SOURCES
 
 from suture.errors import Refused
 from suture.source import languages
+from suture.source.languages import read
 from suture.source.model import Gate, GateRefused, Op
-from suture.source.treesitter.language import read
 
 FORMS = {
     "plain": lambda text: text,

@@ -8,29 +8,27 @@ import os
 from collections.abc import Callable, Sequence
 
 from suture.source import languages
+from suture.source.checkers import gate
+from suture.source.checkers.base import Checker, Diagnostic
 from suture.source.model import FileChange, Problem
 from suture.source.root import Root
-
-_MODULES = {
-    **dict.fromkeys(("javascript", "typescript", "tsx"), "javascript"),
-    **{name: name for name in ("go", "rust", "java", "c")},
-}
-"""By language. Python's checker is its interpreter, which the other gates already ask."""
 
 
 def judge(
     root: Root, files: Sequence[FileChange], trusted: Callable[[], bool]
 ) -> tuple[list[Problem], list[str]]:
     """The errors that these changes bring in, and warnings about what could not be checked."""
-    problems: list[Problem] = []
-    warnings: list[str] = []
-    names = {languages.SUFFIXES.get(file.path.suffix.lower(), "") for file in files}
-    modules = sorted({_MODULES[name] for name in names if name in _MODULES})
-    for module in modules if os.environ.get("SUTURE_CHECKERS") != "0" else ():
-        from suture.source.checkers import gate
+    verdicts = [gate.judge(each, root, files, trusted) for each in _checkers(files)]
+    return [p for found, _ in verdicts for p in found], [w for _, noted in verdicts for w in noted]
 
-        checker = importlib.import_module(f"{__name__}.{module}").checker
-        found, noted = gate.judge(checker, root, files, trusted)
-        problems += found
-        warnings += noted
-    return problems, warnings
+
+def probe(root: Root, files: Sequence[FileChange], trusted: Callable[[], bool]) -> list[Diagnostic]:
+    """Every error, old or new, that there would be with these changes."""
+    return [error for each in _checkers(files) for error in gate.probe(each, root, files, trusted)]
+
+
+def _checkers(files: Sequence[FileChange]) -> list[Checker]:
+    if os.environ.get("SUTURE_CHECKERS") == "0":
+        return []
+    families = sorted({languages.family(file.path) for file in files} - {""})
+    return [importlib.import_module(f"{__name__}.{name}").checker for name in families]

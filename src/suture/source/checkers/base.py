@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +21,8 @@ class Diagnostic:
     line: int
     message: str
     tool: str = field(compare=False)
+    column: int = field(default=0, compare=False)
+    """Counted from 1, if it is known."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,10 @@ class Job:
     stdin: bytes = b""
     blind: bool = False
     """The project has dependencies, or settings, that this command can't see."""
-    only: str = ""
-    """A pattern for the messages that count, if not all do."""
+    counts: Callable[[Diagnostic], object] = lambda _: True
+    """Whether an error means that the program is broken."""
     fallback: bool = False
-    """It runs only if an earlier job could not."""
+    """It runs only if the last job that is no fallback could not."""
 
     @property
     def tool(self) -> str:
@@ -58,8 +60,12 @@ class Tree:
     """The sources and settings in the copy."""
     changed: Mapping[Path, tuple[bytes, bytes]]
     """Each changed file of the language, with its content before and after."""
+    dependents: Sequence[Path]
+    """The other files that mention a symbol whose declaration changes."""
     project: Path
     trusted: Callable[[], bool]
+    probing: bool = False
+    """A rename is trying out spellings, so a complaint about any name is of interest."""
 
     def program(self, name: str, *own: Path) -> str:
         """A program on PATH. One in the project, such as those in `own`, needs trust."""
@@ -102,7 +108,7 @@ class Checker:
     jobs: Callable[[Tree], Iterator[Job]]
     """Each job runs before the next is asked for. Raises `Unavailable`."""
     error: str
-    """A pattern for one error in the output, with the groups `file`, `line` and `message`."""
+    """A pattern for one error in the output. Its groups: `file`, `line`, `column`, `message`."""
     copied: str = NEVER
     """A pattern for the names of the other files that it needs as real files."""
     embeds: bytes = b""
@@ -117,3 +123,7 @@ class Checker:
     """A pattern for the errors past which it doesn't look. By default, any may be one."""
     unused: str = NEVER
     """A pattern for a message about something unused, which the next edit may well use."""
+    undefined: str = NEVER
+    """A pattern for the messages that belong to the `undefined` gate."""
+    unready: str = NEVER
+    """A pattern for output which shows that it stopped at its settings."""

@@ -1,4 +1,4 @@
-"""C: `cc -fsyntax-only` on each changed file, and on those that include one."""
+"""C: `cc -S` on each changed file, and on those that include one."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _BUILDS = r"Makefile|GNUmakefile|CMakeLists\.txt|meson\.build|configure(?:\.ac)?
 
 def _affected(tree: Tree) -> set[Path]:
     included = {path: set(_INCLUDE.findall(tree.files[path])) for path in tree.files}
-    found = more = set(tree.changed)
+    found = more = {*tree.changed, *tree.dependents}
     while more:
         names = {path.name.encode(errors="replace") for path in more}
         more = {path for path in included if included[path] & names} - found
@@ -24,7 +24,8 @@ def _affected(tree: Tree) -> set[Path]:
 
 
 def _jobs(tree: Tree) -> Iterator[Job]:
-    command = [tree.program("cc"), "-fsyntax-only", *(f"-Werror={e}" for e in _ERRORS.split())]
+    # A function that can end with no `return` shows only once code is made for it.
+    command = [tree.program("cc"), "-S", *(f"-Werror={e}" for e in _ERRORS.split())]
     affected = _affected(tree)
     units = sorted(path for path in affected if path.suffix.lower() == ".c")
     headers = {path.parent for path in tree.with_suffix(".h")}
@@ -54,15 +55,20 @@ def _across_files(tree: Tree, path: Path, command: list[str]) -> Iterator[Job]:
     ]
     others = [each for each in tree.mentioning(names, tree.with_suffix(".c")) if each != path]
     if others:
-        only = rf"conflicting types for .(?:{'|'.join(names)})\b"
-        yield Job([*command, "-include", str(path), *map(str, others)], tree.scratch, only=only)
+        clash = re.compile(rf"conflicting types for .(?:{'|'.join(names)})\b")
+        yield Job(
+            [*command, "-include", str(path), *map(str, others)],
+            tree.scratch,
+            counts=lambda error: clash.search(error.message),
+        )
 
 
 checker = Checker(
     "cc",
     (".c", ".h"),
     _jobs,
-    error=r"^(?P<file>\S[^\n]*?):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<message>.+)",
+    error=r"^(?P<file>\S[^\n]*?):(?P<line>\d+):(?:(?P<column>\d+):)? "
+    r"(?:fatal )?error: (?P<message>.+)",
     copied=_BUILDS,
     stops=r"No such file or directory|file not found|^expected|^unterminated",
     missing=r"No such file or directory|file not found",

@@ -16,14 +16,15 @@ from filelock import FileLock
 
 from suture import folders
 from suture.source import diffs
-from suture.source.checkers import copying, running
-from suture.source.checkers.base import Checker, Diagnostic, Tree, Unavailable
-from suture.source.checkers.running import Report
+from suture.source.checkers import copying, dependents
+from suture.source.checkers.base import NEVER, Checker, Diagnostic, Tree, Unavailable
+from suture.source.checkers.report import Report, run
 from suture.source.model import FileChange, Gate, Problem
 from suture.source.root import Root
 from suture.version import __version__
 
 _LISTED = 8
+_MEMOS = 16
 _KEPT_SECONDS = 7 * 24 * 3600
 Verdict = tuple[list[Problem], list[str]]
 
@@ -33,32 +34,66 @@ def judge(
 ) -> Verdict:
     """Problems and warnings. The old version is checked only if the new one has errors."""
     own = [file for file in files if file.path.suffix.lower() in checker.suffixes]
-    names = [root.show(file.path) for file in own]
-    inside = [file for file in files if file.path.is_relative_to(root.path)]
-    # The copy has a fixed place, because compilers key their caches on it.
-    home = folders.cache() / "checkers" / _digest(os.fsencode(root.path))[:16]
+    words, users = {word for file in own for word in dependents.reshaped(file)}, []
     try:
-        now = copying.sources(root, checker)
-        _prepare(home)
-        with FileLock(home / "lock"):
-            old = now | {f.path: f.before for f in inside if f.before is not None}
-            new = now | {f.path: f.after for f in inside}
-            after = running.run(checker, _tree(root, home, new, own, trusted))
+        with _versions(checker, root, files, trusted) as (old, new):
+            users = sorted(
+                set(new.mentioning(words, new.with_suffix(*checker.suffixes))) - new.changed.keys()
+            )
+            after = run(checker, replace(new, dependents=users))
             before = Report()
             if after.diagnostics:
-                before = _remembered(checker, _tree(root, home, old, own, trusted), after)
+                before = _remembered(checker, replace(old, dependents=users), after)
+            if not after.failure:  # it is the old version of the next edit
+                _remember(checker, new, after)
     except (Unavailable, OSError) as error:
         after = before = Report(failure=str(error))
     if before.failure and before.failure != after.failure:
         after = Report(failure=before.failure)  # with nothing to compare, no error is known as new
     edits = {root.show(file.path): _Edit(file) for file in own}
     problems, warnings = _compare(checker, before, after, edits)
-    if unchecked := [name for name in names if name not in after.covered]:
-        why = after.failure or f"{checker.name} does not build it here"
-        warnings.append(f"Only the syntax of {', '.join(unchecked[:_LISTED])} was checked: {why}.")
+    why = after.failure or f"{checker.name} does not build it here"
+    others = (path.relative_to(new.root).as_posix() for path in users)
+    if unchecked := [name for name in edits if name not in after.covered]:
+        warnings.append(f"Only the syntax of {_some(unchecked)} was checked: {why}.")
+    elif unchecked := [name for name in others if name not in after.covered]:
+        warnings.append(f"{_some(unchecked)} may use what changed, and was not checked: {why}.")
     elif after.failure:
         warnings.append(f"The change was only partly checked: {after.failure}.")
     return problems, warnings
+
+
+def probe(
+    checker: Checker, root: Root, files: Sequence[FileChange], trusted: Callable[[], bool]
+) -> list[Diagnostic]:
+    """All that the checker says of these files' new content, or nothing if it can't run."""
+    with (
+        contextlib.suppress(Unavailable, OSError),
+        _versions(checker, root, files, trusted) as (_, new),
+    ):
+        return run(checker, replace(new, probing=True)).diagnostics
+    return []
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED} more" * (len(names) > _LISTED)
+
+
+@contextlib.contextmanager
+def _versions(
+    checker: Checker, root: Root, files: Sequence[FileChange], trusted: Callable[[], bool]
+) -> Iterator[tuple[Tree, Tree]]:
+    """The project before a change and after it, for as long as the place of its copy is ours."""
+    inside = [file for file in files if file.path.is_relative_to(root.path)]
+    own = [file for file in inside if file.path.suffix.lower() in checker.suffixes]
+    # The copy has a fixed place, because compilers key their caches on it.
+    home = folders.cache() / "checkers" / _digest(os.fsencode(root.path))[:16]
+    now = copying.sources(root, checker)
+    _prepare(home)
+    with FileLock(home / "lock"):
+        old = now | {f.path: f.before for f in inside if f.before is not None}
+        new = now | {f.path: f.after for f in inside}
+        yield _tree(root, home, old, own, trusted), _tree(root, home, new, own, trusted)
 
 
 def _prepare(home: Path) -> None:
@@ -90,6 +125,7 @@ def _tree(
         copy.with_name("built"),
         {moved[path]: data for path, data in files.items()},
         {moved[f.path]: (f.before or b"", f.after) for f in changed if f.path in moved},
+        (),
         root.path,
         trusted,
     )
@@ -100,16 +136,26 @@ def _remembered(checker: Checker, tree: Tree, after: Report) -> Report:
 
     The checker or a dependency may have changed since, so a refusal never rests on the cache.
     """
-    content = sorted((str(path), _digest(data)) for path, data in tree.files.items())
-    key = _digest(repr((__version__, content, sorted(tree.changed))).encode(errors="replace"))
-    file = tree.root.with_name(f"{checker.name}.json")
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        known = [Diagnostic(*each) for each in json.loads(file.read_bytes())[key]]
+        known = [Diagnostic(*each) for each in json.loads(_memo(checker, tree).read_bytes())]
         if Counter(map(_text, known)) >= Counter(map(_text, after.diagnostics)):
             return Report(known)
-    report = running.run(checker, tree)
-    file.write_text(json.dumps({key: [astuple(each) for each in report.diagnostics]}))
+    report = run(checker, tree)
+    _remember(checker, tree, report)
     return report
+
+
+def _memo(checker: Checker, tree: Tree) -> Path:
+    content = sorted((str(path), _digest(data)) for path, data in tree.files.items())
+    key = _digest(repr((__version__, content)).encode(errors="replace"))
+    return tree.root.with_name(f"{checker.name}-{key[:32]}.json")
+
+
+def _remember(checker: Checker, tree: Tree, report: Report) -> None:
+    if report.diagnostics:
+        _memo(checker, tree).write_text(json.dumps([astuple(each) for each in report.diagnostics]))
+        for old in sorted(tree.root.parent.glob("*.json"), key=os.path.getmtime)[:-_MEMOS]:
+            old.unlink()
 
 
 def _text(diagnostic: Diagnostic) -> tuple[str, str]:
@@ -193,13 +239,16 @@ def _compare(
             errors.append(each)
     if errors:
         heading = f"{errors[0].tool} finds errors that the change brings in. Fix them:"
-        return [Problem(Gate.CHECKER, _listing(heading, errors, edits))], []
+        names = all(re.search(checker.undefined, each.message) for each in errors)
+        gate = Gate.UNDEFINED if names else Gate.CHECKER
+        return [Problem(gate, _listing(heading, errors, edits))], []
     notes = {
         "rejects this until it is used:": unused,
         "reports this, which may not be the change's doing:": unsure,
     }
     warnings = [_listing(f"{ds[0].tool} {says}", ds, edits) for says, ds in notes.items() if ds]
-    if old := [each for each in after.diagnostics if each not in unused and each not in unsure]:
+    old = [each for each in after.diagnostics if each not in unused and each not in unsure]
+    if old and checker.stops != NEVER:
         warnings.append(
             f"The change was only partly checked: {old[0].tool} reported errors before it, which "
             f"can hide new ones. The first is {old[0].file}:{old[0].line}: {old[0].message[:120]}"
@@ -220,7 +269,7 @@ def _subjects(message: str) -> list[str]:
 
 def _listing(heading: str, found: Sequence[Diagnostic], edits: Mapping[str, _Edit]) -> str:
     """A changed file's line is quoted, since its number is not yet true of the user's file."""
-    lines = [heading]
+    lines, found = [heading], list(dict.fromkeys(found))
     for each in found[:_LISTED]:
         text = edits[each.file].new[each.line - 1 : each.line] if each.file in edits else []
         quoted = f" In `{text[0].strip()[:120]}`" if text and text[0].strip() else ""

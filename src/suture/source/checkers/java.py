@@ -13,7 +13,7 @@ _ALL_UP_TO = 300
 _OPTIONS = (
     "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-Duser.language=en -proc:none -implicit:none "
     # By default it stops at the first stage with an error, so an old error would hide a new one.
-    "-nowarn -encoding UTF-8 -Xmaxerrs 10000 -XDshould-stop.ifError=FLOW"
+    "-nowarn -encoding UTF-8 -Xmaxerrs 10000 -XDshould-stop.ifError=FLOW -Xdiags:verbose"
 )
 
 
@@ -59,7 +59,7 @@ checker = Checker(
     (".java",),
     _jobs,
     error=r"^(?P<file>\S[^\n]*\.java):(?P<line>\d+): error: (?P<message>.+)"
-    r"(?:\n.*\n *\^\n +symbol:(?P<more>.*))?",
+    r"(?:\n.*\n(?P<column> *\^)(?:\n +symbol:(?P<more>.*))?)?",
     stops=r"expected|illegal|reached end|unclosed|not a statement",
     missing=r"package (?!java\.)\w+\.[\w.]+ does not exist|package [a-z]\w* does not exist",
     follows=r"cannot find symbol|package \S+ does not exist|does not override or implement"

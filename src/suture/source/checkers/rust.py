@@ -21,7 +21,10 @@ def _jobs(tree: Tree) -> Iterator[Job]:
         if tree.trusted():
             yield _cargo(tree, manifest)
         # Offline, cargo can't start while a dependency has yet to be downloaded.
-        yield from (replace(job, fallback=tree.trusted()) for job in _package(tree, manifest))
+        env = _variables(manifest)
+        yield from (
+            replace(job, env=env, fallback=tree.trusted()) for job in _package(tree, manifest)
+        )
     loose = [path for path in tree.with_suffix(".rs") if not tree.nearest(path, "Cargo.toml")]
     for root in sorted({_crate_root(tree, path, loose) for path in tree.changed if path in loose}):
         runs = any(b"fn main(" in data for data in tree.changed.get(root, [tree.files[root]]))
@@ -42,8 +45,8 @@ def _cargo(tree: Tree, manifest: Path) -> Job:
     workspace = [f for f in tree.folders_above(manifest) if "workspace" in _table(tree, f)]
     options = "check --offline --workspace --all-targets --keep-going --message-format=short"
     env = {"CARGO_TARGET_DIR": str(tree.kept), "CARGO_TERM_COLOR": "never"}
-    own = [path for path in tree.changed if tree.nearest(path, "Cargo.toml") == manifest]
     folder = [*workspace, manifest.parent][0]
+    own = [path for path in (*tree.changed, *tree.dependents) if path.is_relative_to(folder)]
     return Job([tree.program("cargo"), *options.split()], folder, own, env)
 
 
@@ -58,6 +61,15 @@ def _setting(table: Any, *keys: str) -> Any:
     for key in keys:
         table = table.get(key) if isinstance(table, dict) else None
     return table
+
+
+def _variables(manifest: Path) -> dict[str, str]:
+    """What cargo tells every crate, for `env!`. Only that they are set matters to a check."""
+    names = "NAME VERSION VERSION_MAJOR VERSION_MINOR VERSION_PATCH VERSION_PRE "
+    names += "AUTHORS DESCRIPTION HOMEPAGE REPOSITORY LICENSE RUST_VERSION"
+    package = [f"CARGO_PKG_{name}" for name in names.split()]
+    unset = dict.fromkeys([*package, "CARGO_CRATE_NAME", "CARGO_BIN_NAME"], "0")
+    return unset | {"CARGO_MANIFEST_DIR": str(manifest.parent)}
 
 
 def _package(tree: Tree, manifest: Path) -> Iterator[Job]:
@@ -111,7 +123,7 @@ checker = Checker(
     "rustc",
     (".rs",),
     _jobs,
-    error=r"^(?P<file>\S[^\n]*?\.rs):(?P<line>\d+):\d+: error(?:\[\w+\])?: "
+    error=r"^(?P<file>\S[^\n]*?\.rs):(?P<line>\d+):(?P<column>\d+): error(?:\[\w+\])?: "
     r"(?P<message>.+?)(?:: help:.*|, help:.*)?$",
     copied=r"Cargo\.(?:toml|lock)",
     missing=r"unresolved import `(?!(?:crate|self|super|std|core|alloc)::)|can't find crate"

@@ -2,8 +2,12 @@
 
 import importlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from suture.source.languages.base import Language
+from suture.source.language import Language
+
+if TYPE_CHECKING:
+    from suture.source.treesitter.parsed import Parsed
 
 SUFFIXES = {
     **dict.fromkeys((".py", ".pyi", ".pyw"), "python"),
@@ -28,10 +32,21 @@ def for_path(path: Path) -> Language | None:
     return language
 
 
+def read(path: Path, text: str) -> "Parsed":
+    """Parse a file that isn't Python with its own grammar."""
+    from suture.source.treesitter.parsed import parse
+
+    return parse(vars(for_path(path))["grammar"], text)
+
+
+def family(path: Path) -> str:
+    """The same for files that can refer to each other's symbols; "" for an unknown language."""
+    name = SUFFIXES.get(path.suffix.lower(), "")
+    return _FAMILY.get(name, name)
+
+
 def suffixes_like(path: Path) -> set[str]:
-    """The suffixes of the files that can refer to this one's symbols."""
-    families = {suffix: _FAMILY.get(name, name) for suffix, name in SUFFIXES.items()}
-    return {suffix for suffix, name in families.items() if name == families[path.suffix.lower()]}
+    return {suffix for suffix in SUFFIXES if family(Path(f"_{suffix}")) == family(path)}
 
 
 def head_of(path: Path, symbol_text: str) -> int:

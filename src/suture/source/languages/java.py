@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Literal
 
 import tree_sitter_java
 from tree_sitter import Node
 
-from suture.source.languages.base import Files
-from suture.source.treesitter.grammar import Declaration, Grammar, child, field, named, text_of
+from suture.source.treesitter.grammar import (
+    Beside,
+    Declaration,
+    Grammar,
+    child,
+    field,
+    named,
+    text_of,
+)
 from suture.source.treesitter.language import TreeSitter
 
 _TYPES = {
@@ -61,13 +67,13 @@ def declare(node: Node) -> Declaration | None:
     return None
 
 
-def _hidden(path: Path, old: str, new: str, files: Files) -> Iterator[tuple[str, str]]:
+def _hidden(old: str, new: str, beside: Beside) -> Iterator[tuple[str, str]]:
     """An import by name wins over the classes of the file's own package, and of java.lang."""
     before, after = (set(_IMPORTED.findall(text)) for text in (old, new))
     kept = "\n".join(set(old.split("\n")) & set(new.split("\n")))
     for name in after - before:
         if re.search(rf"^(?![ \t]*(?:/?\*|//)).*(?<![\w.]){name}\b", kept, re.MULTILINE):
-            if files.after(path.with_name(f"{name}.java")) is not None:
+            if beside(f"{name}.java"):
                 yield name, f"{name}.java of the same package"
             elif name in _ALWAYS_IMPORTED:
                 yield name, f"java.lang.{name}"

@@ -9,8 +9,15 @@ from pathlib import Path
 import tree_sitter_javascript
 from tree_sitter import Node
 
-from suture.source.languages.base import Files
-from suture.source.treesitter.grammar import Declaration, Grammar, child, field, named, text_of
+from suture.source.treesitter.grammar import (
+    Beside,
+    Declaration,
+    Grammar,
+    child,
+    field,
+    named,
+    text_of,
+)
 from suture.source.treesitter.language import TreeSitter
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
@@ -134,7 +141,7 @@ def _shares(home: Path, other: Path, text: str, name: str) -> bool:
     return False
 
 
-def _hidden(path: Path, old: str, new: str, files: Files) -> Iterator[tuple[str, str]]:
+def _hidden(old: str, new: str, beside: Beside) -> Iterator[tuple[str, str]]:
     """New imports of a name that the file declares itself."""
     before, after = (
         {name for clause in _CLAUSE.findall(text) for name in _LOCAL.findall(clause + ",")}

@@ -3,16 +3,13 @@
 import contextlib
 import re
 import tokenize
-from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Collection, Sequence
 
 from suture.errors import Refused
 from suture.source.document import Document
-from suture.source.draft import Draft
 from suture.source.languages import python_fallback as fallback
-from suture.source.languages.base import Files
 from suture.source.model import Gate, Op, Problem, Symbol
-from suture.source.python import edits, gates, loading, uses
+from suture.source.python import edits, gates
 from suture.source.python.module import Module, Unparsable, parse_document
 
 _DEFINITION = re.compile(r"^[ \t]*(?:(?:async[ \t]+)?def|class)[ \t]", re.MULTILINE)
@@ -43,20 +40,6 @@ class Python:
             with contextlib.suppress(Unparsable):
                 return gates.check(old, new)
         return fallback.problems(old, new)
-
-    def broken_uses(self, draft: Draft, path: Path, old: Document, new: Document) -> list[Problem]:
-        before, after = (_parsed(each) or fallback.module(each) for each in (old, new))
-        if not (lost := list(uses.lost(before, after))):
-            return []
-        from suture.refactor import removal  # most edits remove nothing
-
-        return removal.problems(draft, path, after, lost)
-
-    def import_problems(
-        self, path: Path, old: Document, new: Document, files: Files
-    ) -> Iterable[Problem]:
-        before, after = _parsed(old), _parsed(new)
-        return loading.problems(path, before, after, files) if before and after else ()
 
     def tidied(self, old: Document, new: Document) -> str:
         return new.text

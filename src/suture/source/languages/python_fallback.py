@@ -11,7 +11,7 @@ from suture.source.document import Document
 from suture.source.languages.masking import Masked, mask, unmask
 from suture.source.model import Gate, Op, Problem, Symbol
 from suture.source.python import edits, gates
-from suture.source.python.module import Module, parse, parse_document
+from suture.source.python.module import Module, Unparsable, parse, parse_document
 
 # Type parameters, type aliases, freer f-strings, template strings, `except A, B`.
 _NEWER = re.compile(
@@ -28,11 +28,15 @@ def masked(document: Document) -> Masked:
 
 
 def module(document: Document) -> Module:
-    return parse(masked(document).text)
+    """The file as it is or, if that doesn't parse, masked."""
+    try:
+        return parse_document(document)
+    except Unparsable:
+        return parse(masked(document).text)
 
 
 def symbols(document: Document) -> list[Symbol]:
-    cover, parsed = masked(document), module(document)
+    cover, parsed = masked(document), parse(masked(document).text)
     starts = [0, *accumulate(len(line) + 1 for line in document.text.split("\n"))]
 
     def real(symbol: Symbol) -> Symbol:

@@ -3,13 +3,29 @@
 import ast
 import copy
 
-from suture.source.python import mistakes
+from suture.source.python import facts
 from suture.source.python.module import Function, Module, parse_tree
+
+
+def takes(callee: Function) -> list[str]:
+    return [name for name in facts.parameters(callee) if name not in ("self", "cls")]
+
+
+def fits(call: ast.Call, callee: Function) -> bool:
+    keywords = [keyword.arg for keyword in call.keywords]
+    unpacks = None in keywords or any(isinstance(each, ast.Starred) for each in call.args)
+    if unpacks or callee.args.vararg or callee.args.kwarg:
+        return True
+    names = takes(callee)
+    positional = len(names) - len(callee.args.kwonlyargs)
+    left = names[len(call.args) :]
+    required = set(left) - set(facts.defaults(callee))
+    return len(call.args) <= positional and required <= set(keywords) <= set(left)
 
 
 def refitted(module: Module, call: ast.Call, old: Function, new: Function) -> str:
     """The call's new text, or "" if its arguments don't simply carry over."""
-    had, has = mistakes.takes(old), mistakes.takes(new)
+    had, has = takes(old), takes(new)
     is_starred = any(f.args.vararg or f.args.kwarg for f in (old, new))
     is_unpacked = any(isinstance(each, ast.Starred) for each in call.args)
     is_unpacked |= any(each.arg is None for each in call.keywords)
@@ -28,7 +44,7 @@ def refitted(module: Module, call: ast.Call, old: Function, new: Function) -> st
     text = f"{module.source(call.func)}({', '.join(listed)})"
     # Brackets may be lost, and before Python 3.12 a place inside an f-string can be wrong.
     is_faithful = _reads_as(module.source(call), call) and _reads_as(text, made)
-    return text if is_faithful and mistakes.fits(made, new) else ""
+    return text if is_faithful and fits(made, new) else ""
 
 
 def _reads_as(text: str, call: ast.Call) -> bool:

@@ -29,7 +29,6 @@ from suture.source.python.module import (
     parse,
     parse_document,
 )
-from suture.source.python.pruning import pruned, text_of
 
 _UNDEFINED = (messages.UndefinedName, messages.UndefinedLocal, messages.UndefinedExport)
 
@@ -44,7 +43,8 @@ def _check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[
     old = parse_document(old_file)
     try:
         new = parse(new_file.text)
-        old_tree, new_tree = pruned(old, new)
+        same = _functions(old) & _functions(new)
+        old_tree, new_tree = _emptied(old, same), _emptied(new, same)
         _compile(new_tree, new, old_tree, old)
         undefined, unsure = _undefined(old, old_tree, new, new_tree, new_file.name)
         for name in sorted(_imported_late(new_tree) - _imported_late(old_tree)):
@@ -57,6 +57,29 @@ def _check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[
         return [policy.syntax_error(new_file.name, where)], []
     except RecursionError:
         return [Problem(None, f"{new_file.name} {TOO_DEEP}")], []
+
+
+def _functions(module: Module) -> set[tuple[int, str]]:
+    """A body reaches other code only through `global`, and breaks only if a name is lost."""
+    nodes = (each.node for each in module.statements if isinstance(each.node, Function))
+    return {(n.col_offset, text) for n in nodes if "global" not in (text := module.source(n))}
+
+
+def _emptied(module: Module, functions: set[tuple[int, str]]) -> ast.Module:
+    """The tree less these functions' bodies, so that the checks cost what the edit does."""
+
+    def emptied(node: ast.stmt) -> ast.stmt:
+        if isinstance(node, ast.ClassDef):
+            body = list(map(emptied, node.body))
+        elif isinstance(node, Function) and (node.col_offset, module.source(node)) in functions:
+            body = [ast.copy_location(ast.Pass(), node)]
+        else:
+            return node
+        fields = {name: getattr(node, name) for name in node._fields if name != "body"}
+        made: ast.stmt = getattr(ast, type(node).__name__)(**fields, body=body)
+        return ast.copy_location(made, node)
+
+    return ast.Module(list(map(emptied, module.tree.body)), [])
 
 
 def _compile_error(tree: ast.Module) -> SyntaxError | None:
@@ -75,10 +98,10 @@ def _compile(new_tree: ast.Module, new: Module, old_tree: ast.Module, old: Modul
     if _compile_error(old_tree) is None:
         raise _compile_error(new_tree) or SyntaxError()
     # It stops at the first error, and an old one must not hide a new one.
-    known = {text_of(old, node) for node in old_tree.body}
+    known = {old.source(node) for node in old_tree.body}
     old_faults = {e.msg for node in old_tree.body if (e := _compile_error(ast.Module([node], [])))}
     for node in new_tree.body:
-        error = None if text_of(new, node) in known else _compile_error(ast.Module([node], []))
+        error = None if new.source(node) in known else _compile_error(ast.Module([node], []))
         if error and error.msg not in old_faults:
             raise error
 
@@ -200,30 +223,19 @@ def _duplicates(old: Module, new: Module) -> Iterator[Problem]:
         yield from policy.duplicates(_clashes(old), after)
 
 
-def _imported(module: Module) -> dict[tuple[str, str], str]:
-    """What the module imports from where, and the name that this binds."""
-    nodes = (each.node for each in module.statements if not each.scope)
-    return {
-        (imports.origin(node), ast.unparse(alias)): imports.bound_name(alias)
-        for node in nodes
-        if isinstance(node, imports.Import)
-        for alias in node.names
-    }
-
-
 def _hidden(old: Module, new: Module) -> Iterator[Problem]:
     """New imports that take a name from a builtin, or from a variable, that the file uses."""
-    before = _imported(old)
-    for (source, entry), name in _imported(new).items():
+    before = imports.entries(old)
+    for (source, entry), name in imports.entries(new).items():
         if name in before.values():
             continue
-        if source != "builtins" and hasattr(builtins, name) and _keeps_reading(old, new, name):
+        if source != "builtins" and hasattr(builtins, name) and keeps_reading(old, new, name):
             yield policy.hides(name, f"the builtin {name}")
         elif "." in entry and any(s.name == name for s in new.symbols):
             yield from policy.duplicates(Counter(), Counter([name]))
 
 
-def _keeps_reading(old: Module, new: Module, name: str) -> bool:
+def keeps_reading(old: Module, new: Module, name: str) -> bool:
     """Whether a line that stays read the name, when nothing in the file defined it."""
     if not re.search(rf"\b{name}\b", old.text) or any(s.name == name for s in old.symbols):
         return False

@@ -27,6 +27,17 @@ def origin(node: Import) -> str:
     return "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else ""
 
 
+def entries(module: Module) -> dict[tuple[str, str], str]:
+    """What the module imports from where, and the name that this binds."""
+    nodes = (each.node for each in module.statements if not each.scope)
+    return {
+        (origin(node), ast.unparse(alias)): bound_name(alias)
+        for node in nodes
+        if isinstance(node, Import)
+        for alias in node.names
+    }
+
+
 def add(module: Module, new: Fragment) -> str:
     """What the file already imports, in time, is not imported again."""
     for node in new.statements:

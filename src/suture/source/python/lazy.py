@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-MIN_LINES = 20_000
+MIN_LINES = 5_000
 _ONE_BY_ONE = 40
 """After so many bodies, whoever asks is walking the tree, and one whole parse is cheaper."""
 

@@ -7,9 +7,9 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from suture.source.languages.base import Files
-
 CALLABLE = ("function", "method")
+Beside = Callable[[str], bool]
+"""Whether a file of this name lies beside the edited one."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ class Grammar:
     """Respell new code for the node that it goes into."""
     is_import: Callable[[Node], bool] = lambda _: False
     """For imports that their node type doesn't give away."""
-    hidden: Callable[[Path, str, str, Files], Iterable[tuple[str, str]]] = lambda *_: ()
-    """Given a file, its old and its new text: each name that a new import takes, and from what."""
+    hidden: Callable[[str, str, Beside], Iterable[tuple[str, str]]] = lambda *_: ()
+    """Given the old and the new text: each name that a new import takes, and from what."""
     tidy: Callable[[str, str], str] = lambda _, new: new
     """Given the old and the new text: the new one, less what the edit left unused and illegal."""
     shares: Callable[[Path, Path, str, str], bool] = lambda *_: False

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from suture.refactor import mentions
-from suture.refactor.files import File, called_name
-from suture.refactor.resolver import FOREIGN, UNKNOWN, Ref, Resolver, is_standard
-from suture.refactor.targets import Target
 from suture.source.model import Use
+from suture.source.uses import mentions
+from suture.source.uses.files import File, called_name
+from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver, is_standard
+from suture.source.uses.targets import Target
 
 REFLECTION = re.compile(
     r"""attr(?:\((?![\w.()]+,\s*["']\w+["']\s*[,)])|getter)|methodcaller|getmembers\("""

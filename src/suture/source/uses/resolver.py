@@ -14,15 +14,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suture.errors import SutureError
-from suture.refactor.corpus import Corpus
-from suture.refactor.files import File, called_name
-from suture.refactor.scopes import Scope
-from suture.source.draft import Draft
 from suture.source.python import imports
 from suture.source.python.module import Definition, Function, decorator_name
+from suture.source.uses.corpus import Corpus
+from suture.source.uses.files import File, called_name
+from suture.source.uses.scopes import Scope
+from suture.source.view import View
 
 if TYPE_CHECKING:
-    from suture.refactor.inference import Inference
+    from suture.source.uses.inference import Inference
 
 _LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Dict | ast.Set | ast.Tuple
 _ADDS_NOTHING = ("object", "ABC", "Generic", "Protocol")
@@ -47,7 +47,7 @@ UNKNOWN = Ref(Path(), "<unknown>")
 
 
 class Resolver:
-    def __init__(self, draft: Draft, home: Path) -> None:
+    def __init__(self, draft: View, home: Path) -> None:
         self.draft = draft
         self.corpus = Corpus(draft)
         self.guesses = True
@@ -267,7 +267,7 @@ class Resolver:
         return {UNKNOWN} if not refs or (guessed and refs == {FOREIGN}) else refs
 
     def _inference(self, file: File, text: str) -> "Inference":
-        from suture.refactor.inference import Inference  # jedi is slow to import
+        from suture.source.uses.inference import Inference  # jedi is slow to import
 
         return Inference(
             text, file.path, self.draft.root.path, self.sources(file.path), self.guesses

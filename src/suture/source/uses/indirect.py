@@ -7,13 +7,13 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from suture.refactor import mentions
-from suture.refactor.corpus import Corpus
+from suture.source.languages import read
 from suture.source.model import Gate, Problem, Use
 from suture.source.treesitter import uses
 from suture.source.treesitter.grammar import is_comment, text_of
-from suture.source.treesitter.language import read
 from suture.source.treesitter.parsed import Item, Parsed, TooDeep
+from suture.source.uses import mentions
+from suture.source.uses.corpus import Corpus
 
 _REFLECTION = re.compile(
     r"get(?:Declared)?(?:Method|Field)\b|forName|MethodHandles|Updater|(?:Method|Field)ByName"

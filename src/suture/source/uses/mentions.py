@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from suture.refactor.corpus import Corpus
 from suture.source import diffs, languages
-from suture.source.draft import Draft
 from suture.source.model import Gate, Problem, Use
+from suture.source.uses.corpus import Corpus
+from suture.source.view import View
 
 _LISTED = 10
 _PROSE = re.compile(
@@ -163,7 +163,7 @@ def assembled(name: str) -> str:
     return rf"""["'`](?:{heads})(?:["']\s*\+|%s|\$?\{{)|(?:\+\s*["']|%s|\}})(?:{tails})["'`]"""
 
 
-def listed(draft: Draft, heading: str, name: str, uses: Iterable[Use]) -> list[Problem]:
+def listed(draft: View, heading: str, name: str, uses: Iterable[Use]) -> list[Problem]:
     unique = list(_as_on_disk(draft, sorted(set(uses), key=lambda use: (use.path, use.line))))
     places = [f"  {draft.root.show(use.path)}:{use.line}: {use.text[:120]}" for use in unique]
     if len(places) > _LISTED:
@@ -171,7 +171,7 @@ def listed(draft: Draft, heading: str, name: str, uses: Iterable[Use]) -> list[P
     return [Problem(Gate.USES, "\n".join([heading, *places]), name)] if places else []
 
 
-def _as_on_disk(draft: Draft, uses: list[Use]) -> Iterator[Use]:
+def _as_on_disk(draft: View, uses: list[Use]) -> Iterator[Use]:
     """With the numbers by which the user will look the lines up."""
     edited = draft.in_memory()
     for path, own in groupby(uses, key=lambda use: use.path):
@@ -181,23 +181,23 @@ def _as_on_disk(draft: Draft, uses: list[Use]) -> Iterator[Use]:
         yield from (replace(use, line=shown.get(use.line, use.line)) for use in own)
 
 
-def in_doubt(draft: Draft, name: str, uses: Iterable[Use]) -> list[Problem]:
+def in_doubt(draft: View, name: str, uses: Iterable[Use]) -> list[Problem]:
     heading = f"These places may depend on {name}, but that isn't sure. Change them yourself:"
     return listed(draft, heading, name, uses)
 
 
-def vouched(draft: Draft, path: Path, name: str) -> Draft | None:
+def vouched(draft: View, path: Path, name: str) -> View | None:
     """The draft just after the rename or move that took this symbol from its file, if one did."""
     then = draft.vouched(name.rpartition(".")[2])
     return then if then and all(each.name != name for each in then.symbols(path)) else None
 
 
-def is_settled(draft: Draft, path: Path, name: str) -> bool:
+def is_settled(draft: View, path: Path, name: str) -> bool:
     then = vouched(draft, path, name)
     return bool(then and then.in_memory() == draft.in_memory())
 
 
-def still_used(draft: Draft, path: Path, name: str, uses: Iterable[Use]) -> list[Problem]:
+def still_used(draft: View, path: Path, name: str, uses: Iterable[Use]) -> list[Problem]:
     if then := vouched(draft, path, name):
         edited = draft.in_memory()
         uses = [u for u in uses if u.path in edited and u.text not in _lines(then, u.path)]
@@ -206,5 +206,5 @@ def still_used(draft: Draft, path: Path, name: str, uses: Iterable[Use]) -> list
     )
 
 
-def _lines(draft: Draft, path: Path) -> list[str]:
+def _lines(draft: View, path: Path) -> list[str]:
     return [line[:2000].strip() for line in draft.document(path).text.split("\n")]

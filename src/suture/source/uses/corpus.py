@@ -10,7 +10,7 @@ from pathlib import Path
 from suture.errors import Refused, SutureError
 from suture.source import languages
 from suture.source.document import MAX_BYTES, with_lf
-from suture.source.draft import Draft
+from suture.source.view import View
 
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
@@ -20,7 +20,7 @@ _HEAD = 8192
 class Corpus:
     """The project as a draft has it. The list of files is made once."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: View) -> None:
         self.draft = draft
         self._found: dict[tuple[str, str], list[tuple[Path, str]]] = {}
 

@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from suture.refactor import mentions, overriding, references, targets
-from suture.refactor.resolver import FOREIGN, Ref, Resolver
-from suture.refactor.targets import Target
-from suture.source.draft import Draft
 from suture.source.model import Gate, Problem, Use
 from suture.source.python.module import Definition, Function, Module, decorator_name, has_docstring
+from suture.source.uses import mentions, overriding, references, targets
+from suture.source.uses.resolver import FOREIGN, Ref, Resolver
+from suture.source.uses.targets import Target
+from suture.source.view import View
 
 _ASSIGNED = re.compile(r"""\w+(?:["']|(?:,[\w., ]*|\s*(?:[-+*/%@&|^]|//|\*\*|<<|>>)?)=(?!=))""")
 _OPTIONAL = ("__doc__", "__slots__")
 
 
-def problems(draft: Draft, path: Path, new: Module, lost: list[Definition]) -> list[Problem]:
+def problems(draft: View, path: Path, new: Module, lost: list[Definition]) -> list[Problem]:
     """The references are those that a rename would find if the definitions were still there."""
     lost = [each for each in lost if not mentions.is_settled(draft, path, each.symbol.name)]
     if not lost:

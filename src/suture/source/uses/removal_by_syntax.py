@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from suture.refactor import indirect, mentions
-from suture.refactor.corpus import Corpus
-from suture.source.draft import Draft
-from suture.source.model import Problem, Use
+from suture.source import policy
+from suture.source.model import Gate, Problem, Use
 from suture.source.treesitter import uses
 from suture.source.treesitter.parsed import Item, Parsed
+from suture.source.uses import indirect, mentions
+from suture.source.uses.corpus import Corpus
+from suture.source.view import View
 
 
-def problems(
-    draft: Draft, home: Path, old: Parsed, lost: list[tuple[str, Item]]
-) -> Iterator[Problem]:
+def problems(draft: View, home: Path, old: Parsed, new: Parsed) -> Iterator[Problem]:
     corpus = Corpus(draft)
-    for name, item in dict(lost).items():
+    hidden = new.grammar.hidden(old.text, new.text, lambda n: home.with_name(n) in corpus.paths)
+    yield from (policy.hides(*each) for each in hidden)
+    if new.grammar.name == "C":  # elsewhere the checker sees this, but in C only the linker would
+        yield from _made_static(corpus, home, old, new)
+    for name, item in dict(uses.lost(old, new)).items():
         if mentions.is_settled(draft, home, name):
             continue
         if not mentions.vouched(draft, home, name):
@@ -50,3 +53,19 @@ def _in_scope(item: Item, parsed: Parsed, offsets: list[int]) -> list[int]:
         return offsets
     owners = [each for each in parsed.items if each.names == item.parent.names]
     return [at for at in offsets if any(each.start <= at < each.end for each in owners)]
+
+
+def _made_static(corpus: Corpus, home: Path, old: Parsed, new: Parsed) -> Iterator[Problem]:
+    for name in _defined(old, "project") & _defined(new, "file") - _defined(new, "project"):
+        for path, parsed in indirect.holding(corpus, home, name):
+            own = _defined(parsed, "file") | _defined(parsed, "project")
+            if name not in own and any(uses.tokens(parsed, name)):
+                message = f"{name} can't become static: {corpus.draft.root.show(path)} uses it."
+                yield Problem(Gate.USES, message, name)
+
+
+def _defined(parsed: Parsed, reach: str) -> set[str]:
+    own = (item.declaration for item in parsed.items if not item.parent)
+    return {
+        n for each in own if each.reach == reach and each.role != "prototype" for n in each.names
+    }

@@ -1,24 +1,10 @@
 """What the engine needs from a language. All text has LF line ends."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Collection, Sequence
+from typing import Protocol
 
 from suture.source.document import Document
 from suture.source.model import Gate, Op, Problem, Symbol
-
-if TYPE_CHECKING:
-    from suture.source.draft import Draft
-
-
-@dataclass(frozen=True)
-class Files:
-    """The text of any file of the project, or None if there is none that can be read."""
-
-    root: Path
-    before: Callable[[Path], str | None]
-    after: Callable[[Path], str | None]
 
 
 class Language(Protocol):
@@ -38,16 +24,6 @@ class Language(Protocol):
 
     def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
         """What is wrong with `new` that wasn't with `old`, and warnings that block nothing."""
-
-    def broken_uses(
-        self, draft: "Draft", path: Path, old: Document, new: Document
-    ) -> list[Problem]:
-        """What still needs the symbols that `new` no longer has."""
-
-    def import_problems(
-        self, path: Path, old: Document, new: Document, files: Files
-    ) -> Iterable[Problem]:
-        """What is wrong with the imports that `new` adds, given the project's other files."""
 
     def tidied(self, old: Document, new: Document) -> str:
         """The text of `new`, less what the edit left unused where the language forbids that."""

@@ -6,10 +6,10 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
-from suture.refactor import mentions, targets
-from suture.refactor.resolver import FOREIGN, Ref, Resolver, is_standard
-from suture.refactor.targets import Target
 from suture.source.model import Gate, Problem
+from suture.source.uses import mentions, targets
+from suture.source.uses.resolver import FOREIGN, Ref, Resolver, is_standard
+from suture.source.uses.targets import Target
 
 
 def is_special(word: str) -> bool:

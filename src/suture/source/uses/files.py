@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from suture.refactor.mentions import use_at
-from suture.refactor.scopes import Scopes
 from suture.source.model import Use
 from suture.source.python.module import Definition, Module, parse, parse_tree
+from suture.source.uses.mentions import use_at
+from suture.source.uses.scopes import Scopes
 
 PYTHON = (".py", ".pyi", ".pyw")
 _EXAMPLE = re.compile(r"^[ \t]*>>> .*(?:\n[ \t]*\.\.\.(?: .*|$))*", re.MULTILINE)

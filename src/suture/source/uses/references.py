@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from suture.refactor import mentions, stand_ins, strings, targets
-from suture.refactor.files import PYTHON
-from suture.refactor.occurrences import Occurrences
-from suture.refactor.resolver import Ref, Resolver
-from suture.refactor.targets import Target
 from suture.source.model import Use
+from suture.source.uses import mentions, stand_ins, strings, targets
+from suture.source.uses.files import PYTHON
+from suture.source.uses.occurrences import Occurrences
+from suture.source.uses.resolver import Ref, Resolver
+from suture.source.uses.targets import Target
 
 _IMPORTED = re.compile(r"\bimport\b[ \t]*(?:\((?:#.*+|[^)#])*+|(?:\\\n|.)*+)")
 _KEYWORDS = {*keyword.kwlist, *keyword.softkwlist, "type", "print", "exec"}

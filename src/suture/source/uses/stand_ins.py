@@ -5,12 +5,12 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from suture.refactor import targets
-from suture.refactor.files import File, called_name
-from suture.refactor.resolver import FOREIGN, Ref, Resolver
-from suture.refactor.targets import Target
 from suture.source.model import Use
 from suture.source.python.module import Function
+from suture.source.uses import targets
+from suture.source.uses.files import File, called_name
+from suture.source.uses.resolver import FOREIGN, Ref, Resolver
+from suture.source.uses.targets import Target
 
 _DUCK_TYPED = {*dir(io.BufferedIOBase), "keys", "items", "send", "throw", "aclose", "timetuple"}
 """What the standard library calls on a file, a mapping or the like, whatever its class."""

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from suture.refactor import mentions, strings, targets
-from suture.refactor.files import PYTHON, File, called_name
-from suture.refactor.resolver import FOREIGN, UNKNOWN, Ref, Resolver, is_standard
-from suture.refactor.scopes import binds
-from suture.refactor.targets import Target, is_protocol
 from suture.source.python import imports
 from suture.source.python.module import Block, Function
+from suture.source.uses import mentions, strings, targets
+from suture.source.uses.files import PYTHON, File, called_name
+from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver, is_standard
+from suture.source.uses.scopes import binds
+from suture.source.uses.targets import Target, is_protocol
 
 _TAKES_A_MEMBER = ("getattr", "setattr", "hasattr", "delattr", "object", "spy")
 _IMPORTS_BY_STRING = re.compile(r"import_module|__import__|importorskip|sys\.modules")

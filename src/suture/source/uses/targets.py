@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from suture.refactor.resolver import FOREIGN, UNKNOWN, Ref, Resolver
 from suture.source.python.module import Function
+from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver
 
 
 @dataclass(frozen=True)

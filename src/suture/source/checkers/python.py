@@ -1,0 +1,114 @@
+"""Python: `ty`, for the errors that mean a failure at run time, whatever the annotations say.
+
+It is given an empty environment and none of the project's settings, so it reads only the project's
+sources and its own description of the standard library.
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from functools import partial
+
+from suture.source.checkers.base import NEVER, Checker, Diagnostic, Job, Tree, Unavailable
+
+_SUFFIXES = (".py", ".pyi", ".pyw")
+_RULES = (
+    "unresolved-reference import-not-found missing-module-member missing-attribute "
+    "missing-argument too-many-positional-arguments unknown-argument parameter-already-assigned"
+)
+_VERSION = "{}.{}".format(*sys.version_info)
+_MAX_DEPENDENTS = 200
+
+
+def _jobs(tree: Tree) -> Iterator[Job]:
+    try:
+        from ty import find_ty_bin
+
+        command = [find_ty_bin(), "check", "--output-format=concise", "--exit-zero"]
+    except (ImportError, FileNotFoundError):
+        raise Unavailable("ty is not installed") from None
+    files = [*tree.changed, *tree.dependents[:_MAX_DEPENDENTS]]
+    packages = "Lib" if sys.platform == "win32" else f"lib/python{_VERSION}"
+    (tree.scratch / packages / "site-packages").mkdir(parents=True)
+    (settings := tree.scratch / "ty.toml").touch()
+    command += [
+        f"--config-file={settings}",
+        f"--python={tree.scratch}",
+        f"--project={tree.scratch}",
+    ]
+    command += [f"--python-version={_VERSION}", "--python-platform=all", "--ignore=all"]
+    command += [f"--error={rule}" for rule in _RULES.split()]
+    # A script imports what lies beside it, and a package's own name counts from above it.
+    above = [*(folder for path in files for folder in tree.folders_above(path)), tree.root / "src"]
+    roots = (f for f in dict.fromkeys(above) if f / "__init__.py" not in tree.files and f.is_dir())
+    command += [f"--extra-search-path={folder}" for folder in [*roots] or [tree.root.parent]]
+    # With TY_UV it would start uv, which downloads.
+    env = {"TY_UV": "0", "PYTHONPATH": ""}
+    yield Job([*command, *map(str, files)], tree.root, files, env, counts=partial(_fails, tree))
+
+
+def _fails(tree: Tree, error: Diagnostic) -> bool:
+    rule, names = error.message.partition("]")[0], re.findall(r"`(.*?)`", error.message)
+    if tree.probing:
+        return True
+    if rule == "[import-not-found":
+        return _is_missing(tree, error, names[0])
+    if rule == "[missing-attribute":
+        return "has no" in error.message and not _may_have(tree, error, names[0], names[-1])
+    if rule == "[missing-module-member":
+        return not _may_exist(tree, names[-1]) and not _is_guarded(tree, error)
+    if rule == "[unresolved-reference":  # the `undefined` gate has seen to all but `import *`
+        text = tree.files.get(tree.root / error.file, b"")
+        stars = re.findall(rb"from +(\w*)\S* +import *\*", text)
+        return bool(stars) and {*map(bytes.decode, stars)} <= sys.stdlib_module_names
+    return True
+
+
+def _is_missing(tree: Tree, error: Diagnostic, module: str) -> bool:
+    """Any other module may be installed where the program runs."""
+    top, last = module.partition(".")[0], module.rpartition(".")[2]
+    in_package = not top and (tree.root / error.file).parent != tree.root
+    own = in_package or (top in sys.stdlib_module_names and top != module)
+    return own and bool(last) and not _may_exist(tree, last) and not _is_guarded(tree, error)
+
+
+def _may_exist(tree: Tree, name: str) -> bool:
+    """As a compiled module, or one that the build generates."""
+    folders = {path.parent for path in tree.files}
+    return name.startswith("_") or any(any(folder.glob(f"{name}.*")) for folder in folders)
+
+
+def _is_guarded(tree: Tree, error: Diagnostic) -> bool:
+    """An import under `try` may be allowed to fail."""
+    lines = tree.files.get(tree.root / error.file, b"").splitlines()[: error.line]
+    return any(line.strip().startswith((b"try:", b"except")) for line in lines[-4:])
+
+
+def _may_have(tree: Tree, error: Diagnostic, owner: str, name: str) -> bool:
+    """Whether a subclass, or an assignment from outside, may give an object the attribute."""
+    sources, word = tree.files.values(), re.escape(name).encode()
+    outside = rb"(?<!self)\.%s *=[^=]|setattr\(.*[\"']%s[\"']" % (word, word)
+    if owner in ("object", "None") or any(re.search(outside, s) for s in sources if word in s):
+        return True
+    text = tree.files.get(tree.root / error.file, b"")
+    if owner.startswith(("Self@", "type[Self@")):
+        above = b"\n".join(text.splitlines()[: error.line])
+        classes = re.findall(rb"(?m)^\s*class +(\w+)", above)[-1:]
+        if re.search(rb"setattr\((?:self|cls)\b|self\.__dict__", text):
+            return True
+    else:
+        classes = re.findall(rb"\w+", owner.encode())
+    derives = rb"class +\w+\([^)]*\b(?:%s)\b" % b"|".join(classes)
+    defines = rb"def +%s\b|\b%s *[:=]" % (word, word)
+    return all(any(re.search(each, s) for s in sources) for each in (derives, defines))
+
+
+checker = Checker(
+    "ty",
+    _SUFFIXES,
+    _jobs,
+    error=r"^(?P<file>\S[^\n]*?):(?P<line>\d+):(?P<column>\d+): "
+    r"error(?P<message>\[(?!invalid-syntax).+)",
+    stops=NEVER,
+    undefined=r"^\[(?:unresolved-reference|import-not-found|missing-module-member)",
+)
