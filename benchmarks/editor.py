@@ -117,7 +117,7 @@ def wait(editor: Client, file: Path, code: str, request: str) -> float:
     started = time.perf_counter()
     editor.command("suture.edit", file, 1, code.count("\n"), instruction=request)
     if editor.finish() != "Done":
-        sys.exit(f"The edit was declined, so there is nothing to time: {editor.messages[-1]}")
+        sys.exit(f"The edit was declined, so there is nothing to time: {editor.message()}")
     return time.perf_counter() - started
 
 

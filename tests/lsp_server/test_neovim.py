@@ -111,6 +111,27 @@ def test_a_prompt_reads_ahead_typing_is_kept_and_any_linters_diagnostic_is_fixed
         assert nvim.text() == "FEE = '😀'\n" + UNSAVED
 
 
+def test_a_rename_reaches_unsaved_buffers_after_a_restart_and_is_never_half_applied(root, script):
+    (root / "shop.py").write_text(SHOP)
+    (root / "saved.py").write_text("from shop import tip\n")
+    with neovim(root / "shop.py", script.command) as nvim:
+        nvim.keys(":edit new.py<CR>ifrom shop import tip<Esc>:buffer shop.py<CR>")
+        clients = "luaeval('#vim.lsp.get_clients()')"
+        nvim.until(lambda: nvim.value(clients) == 1)
+        nvim.keys(":lua vim.lsp.get_clients()[1]:stop(true)<CR>")
+        nvim.until(lambda: nvim.value(clients) == 0)
+
+        nvim.keys(":autocmd BufReadPre saved.py ++once throw 'locked'<CR>")
+        nvim.keys(":5,6Suture rename tip to bonus<CR>")
+        nvim.ended("No edit")
+        assert nvim.text() == SHOP
+
+        nvim.keys("<CR>:5,6Suture rename tip to bonus<CR>")
+        nvim.ended("Done")
+        for name in ("new.py", "saved.py"):
+            assert nvim.value(f"getbufline('{name}', 1)") == ["from shop import bonus"]
+
+
 @pytest.mark.real_model
 def test_the_default_model_edits_an_unsaved_buffer(root, saved_prompts):
     shop = Path(shutil.copy(REPOSITORY / "examples/shop.py", root))

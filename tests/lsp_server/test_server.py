@@ -1,10 +1,11 @@
+import json
 import os
 import sys
 import time
 from unittest import mock
 
 import pytest
-from support.lsp_client import Client, edited, lines
+from support.lsp_client import ABLE, Client, edited, lines
 from support.scripted_lsp import Script
 from support.servers import serving
 
@@ -46,6 +47,7 @@ def script(session):
     yield script
     script.hold.unlink(missing_ok=True)
     (script.folder / "plan").unlink(missing_ok=True)
+    (script.folder / "mute").unlink(missing_ok=True)
 
 
 @pytest.fixture
@@ -116,15 +118,15 @@ def test_typing_elsewhere_is_kept_even_if_the_server_hears_of_it_late(
 
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
-    [("tax(price)", "tax(price, other)", "changed while"), ("RATE = 2", "FEE = 2", "RATE")],
+    [("tax(price)", "tax(price, other)", "changed or copied"), ("RATE = 2", "FEE = 2", "RATE")],
 )
 def test_an_edit_that_typing_has_undermined_is_dropped(editor, script, shop, old, new, reason):
     begin_edit(editor, script, shop)
     editor.type(shop, SHOP.replace(old, new))
     script.hold.unlink()
     assert editor.finish() == "No edit"
-    assert (editor.edits, len(editor.messages)) == ([], 1)
-    assert reason in editor.messages[0]
+    assert reason in editor.message()
+    assert editor.edits == []
 
 
 @pytest.mark.parametrize("by_token", [False, True])
@@ -144,11 +146,79 @@ def test_a_cancelled_edit_never_lands_and_the_next_one_does(editor, script, shop
     assert (len(editor.edits), editor.messages, editor.text(shop)) == (1, [], TAXED)
 
 
+def test_the_next_edit_does_not_wait_for_a_silent_model_to_answer_a_cancelled_one(
+    editor, script, shop
+):
+    (script.folder / "mute").write_text("slowly")
+    editor.command("suture.edit", shop, 4, 7, instruction="apply the rate slowly")
+    while not script.asked():
+        editor.actions(shop, 1)
+    editor.choose("Cancel", shop, 1)
+    editor.command("suture.edit", shop, 4, 7, instruction="apply the rate")
+    while editor.finish() == "Cancelled":
+        pass
+    assert editor.text(shop) == TAXED
+
+
+def test_files_that_took_an_edit_are_put_back_when_a_later_one_does_not(editor, script, shop):
+    user, use = shop.with_name("user.py"), "from shop import tip\n\nprint(tip())\n"
+    editor.type(user, use)
+    editor.type(user, use.replace("tip()", "tip() + 1"), quietly=True)
+    editor.command("suture.edit", shop, 10, 11, instruction="rename tip to bonus")
+    assert editor.finish() == "No edit"
+    assert "dropped" in editor.message()
+    assert (editor.text(shop), editor.versions[shop.as_uri()]) == (SHOP, 2)
+
+
+def test_a_request_with_no_range_is_about_the_whole_project(editor, shop):
+    user, use = shop.with_name("user.py"), "from shop import tip\n\nprint(tip())\n"
+    editor.type(user, use)
+    argument = {"uri": user.as_uri(), "instruction": "rename tip to bonus"}
+    editor.request("workspace/executeCommand", {"command": "suture.edit", "arguments": [argument]})
+    assert "not saved: shop.py" in editor.message()
+    assert editor.text(user) + editor.text(shop) == (use + SHOP).replace("tip", "bonus")
+
+
+def test_no_light_bulb_follows_a_bare_cursor(editor, shop):
+    cursor = dict.fromkeys(("start", "end"), lines(5, 5)["start"])
+    for trigger, count in (1, 4), (2, 0):
+        context = {"diagnostics": [], "triggerKind": trigger}
+        asked = {"textDocument": {"uri": shop.as_uri()}, "range": cursor, "context": context}
+        assert len(editor.request("textDocument/codeAction", asked)["result"]) == count
+
+
+def test_a_plain_editor_is_sent_only_what_it_declared(root, tmp_path):
+    script, shop = Script(tmp_path), root / "shop.py"
+    script.writes(TAX, "from shop import tip\n\n\ndef test_tip():\n    assert tip() == 1")
+    (root / "suture.toml").write_text("thinking = true\nwindow = 4096\n")
+    editor = Client(script.command, root, able={"workspace": {"applyEdit": True}})
+    editor.type(shop, SHOP)
+    assert all(isinstance(it["command"], str) for it in editor.actions(shop, 4))
+    editor.command("suture.edit", shop, 4, 7, instruction="apply the rate")
+    editor.command("suture.test", shop, 10, 11)
+    assert "can't create test_shop.py" in editor.message()
+    editor.close()
+    assert (editor.text(shop), editor.progress) == (TAXED, [])
+    assert [list(it) for it in editor.edits] == [["changes"]]
+    options = json.loads((tmp_path / "options.json").read_text())
+    assert (options["think"], options["window"]) == (True, 4096)
+
+
+def test_an_editor_that_takes_no_edits_is_told_so_before_the_model_works(root, tmp_path):
+    editor = Client(Script(tmp_path).command, root, able={"window": ABLE["window"]})
+    editor.type(root / "shop.py", SHOP)
+    editor.command("suture.edit", root / "shop.py", 4, 7, instruction="apply the rate")
+    assert "doesn't take edits" in editor.message()
+    assert editor.progress[-1]["value"]["kind"] == "end"  # or Helix would hide the message
+    editor.close()
+    assert Script(tmp_path).asked() == []
+
+
 def test_a_decline_is_one_message_and_no_edit(editor, script, shop):
     script.writes(TAX.replace("RATE", "unheard_of"))
     editor.command("suture.edit", shop, 4, 7, instruction="apply the rate")
     assert editor.finish() == "No edit"
-    (message,) = editor.messages
+    message = editor.message()
     assert "unheard_of" in message and "\n" not in message
     assert editor.edits == []
 
@@ -212,6 +282,7 @@ def test_the_editor_and_not_the_server_creates_a_file_of_tests(editor, script, s
     script.writes("from shop import tip\n\n\ndef test_tip():\n    assert tip() == 1")
     editor.choose("Write a test", shop, 11)
     assert editor.finish() == "Done", editor.messages
+    assert "not saved: test_shop.py" in editor.message()
     ((create, fill),) = editor.edits
     assert create == {"kind": "create", "uri": shop.with_name("test_shop.py").as_uri()}
     assert "assert tip() == 1" in edited("", fill["edits"])
@@ -229,19 +300,20 @@ def test_a_rename_reaches_buffers_and_files_that_are_not_open(editor, shop):
     (change,) = [it for it in editor.edits[0] if it["textDocument"]["uri"] == saved.as_uri()]
     assert edited(use, change["edits"]) == editor.text(opened) == use.replace("tip", "bonus")
     assert saved.read_bytes() == use.encode("utf-8-sig")
-    assert "saved.py" in editor.messages[0]
+    assert "saved.py" in editor.message()
 
 
 def test_a_line_of_a_string_is_no_comment(editor, shop):
     editor.type(shop, 'def usage():\n    return """\n    # apply the rate\n    """\n')
     editor.choose("Carry out", shop, 3)
     assert editor.finish() == "No edit"
-    assert "not a comment" in editor.messages[0]
+    assert "not a comment" in editor.message()
 
 
 def test_an_editor_with_no_prompt_gets_a_comment_to_type_in(editor, script, shop):
     editor.choose("by instruction", shop, 6)
     editor.finish()
+    assert "Type your request on line 4" in editor.message()
     assert editor.text(shop) == SHOP.replace("def tax", "# \ndef tax")
     editor.type(shop, SHOP.replace("def tax", "# apply the rate\ndef tax"))
     editor.choose("Carry out", shop, 4)
@@ -252,7 +324,7 @@ def test_an_editor_with_no_prompt_gets_a_comment_to_type_in(editor, script, shop
 
 
 def test_bad_arguments_and_stale_selections_are_told_and_change_nothing(editor, shop):
-    for arguments in [], [{"uri": shop.as_uri()}], ["text"]:
+    for arguments in [], [{"range": lines(1, 1)}], ["text"]:
         call = {"command": "suture.edit", "arguments": arguments}
         assert "one object" in editor.request("workspace/executeCommand", call)["error"]["message"]
     for more, reason in [
@@ -263,7 +335,7 @@ def test_bad_arguments_and_stale_selections_are_told_and_change_nothing(editor, 
     ]:
         editor.command("suture.edit", shop, 4, 7, **{"instruction": "apply the rate", **more})
         editor.finish()
-        assert reason in editor.messages.pop()
+        assert reason in editor.message()
     assert editor.edits == []
 
 
@@ -274,8 +346,7 @@ def test_a_model_that_is_not_here_is_not_downloaded(root, monkeypatch):
         editor.type(root / "shop.py", SHOP)
         editor.command("suture.readAhead", root / "shop.py", 4, 7)
         editor.choose("Document", root / "shop.py", 4)
-        editor.finish()
+        message = editor.message()
         editor.close()
-    (message,) = editor.messages
-    assert "nothing is downloaded" in message
+    assert "can't ask whether to download" in message
     assert hub.requests == []

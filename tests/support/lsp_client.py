@@ -25,14 +25,26 @@ def lines(first, last):
     return {"start": {"line": first - 1, "character": 0}, "end": {"line": last, "character": 0}}
 
 
+EDITS = {"documentChanges": True, "resourceOperations": ["create"]}
+ACTIONS = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}
+ABLE = {
+    "window": {"workDoneProgress": True},
+    "workspace": {"applyEdit": True, "workspaceEdit": EDITS},
+    "textDocument": {"codeAction": ACTIONS},
+}
+
+
 class Client:
-    def __init__(self, command, root, patience=60):
+    """Like Helix, it applies an edit's files in turn, and stops at one that has changed."""
+
+    def __init__(self, command, root, patience=60, able=ABLE):
+        self.answers, self.questions = [], []
+        """What the user says to each question or review, and what they were asked."""
         self.texts, self.versions = {}, {}
         self.messages, self.edits, self.progress = [], [], []
         self._patience, self._number, self._inbox = patience, 0, queue.SimpleQueue()
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         threading.Thread(target=self._read, daemon=True).start()
-        able = {"window": {"workDoneProgress": True}}
         hello = {"processId": None, "rootUri": root.as_uri(), "capabilities": able}
         self.capabilities = self.request("initialize", hello)["result"]["capabilities"]
         self.notify("initialized", {})
@@ -78,6 +90,12 @@ class Client:
             pass
         return self.progress[-1]["value"]["message"]
 
+    def message(self):
+        """The next message, which follows the end of its job's progress."""
+        while not self.messages:
+            self._take()
+        return self.messages.pop(0)
+
     def request(self, method, params):
         self._number += 1
         self._send(id=self._number, method=method, params=params)
@@ -102,24 +120,32 @@ class Client:
         elif method == "$/progress":
             self.progress.append(params)
         elif method == "workspace/applyEdit":
-            self._send(id=message["id"], result={"applied": self._apply(params["edit"])})
+            self._send(id=message["id"], result=self._apply(params["edit"]))
+        elif method in ("suture/review", "window/showMessageRequest"):
+            self.questions.append(params)
+            self._send(id=message["id"], result=self.answers.pop(0))
         elif method and "id" in message:
             self._send(id=message["id"], result=None)
         return message
 
     def _apply(self, edit):
-        changes = [it for it in edit["documentChanges"] if "edits" in it]
-        for document in (it["textDocument"] for it in changes):
-            if document["version"] != self.versions.get(document["uri"]):
-                self._sync(document["uri"])
-                return False
-        self.edits.append(edit["documentChanges"])
-        for change in changes:
-            if (uri := change["textDocument"]["uri"]) in self.texts:
+        changes = edit.get("documentChanges") or [
+            {"textDocument": {"uri": uri, "version": self.versions.get(uri)}, "edits": edits}
+            for uri, edits in edit["changes"].items()
+        ]
+        for index, change in enumerate(changes):
+            if "edits" not in change:
+                continue
+            uri = change["textDocument"]["uri"]
+            if change["textDocument"]["version"] != self.versions.get(uri):
+                self._sync(uri)
+                return {"applied": False, "failedChange": index}
+            if uri in self.texts:
                 self.texts[uri] = edited(self.texts[uri], change["edits"])
                 self.versions[uri] += 1
                 self._sync(uri)
-        return True
+        self.edits.append(edit.get("documentChanges", edit))
+        return {"applied": True}
 
     def _send(self, **message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()

@@ -1,7 +1,8 @@
 """`suture lsp` with a scripted model, which a test steers through the files of one folder.
 
 `plan`, if it exists, is how the model reads a request. `replies.json` lists the code that it
-writes, in turn. While `hold` exists, it is still writing. Its prompts go to `asked.jsonl`.
+writes, in turn. While `hold` exists, it is still writing; it sends nothing for a prompt that
+holds the text of `mute`. Its prompts go to `asked.jsonl`, and its settings to `options.json`.
 """
 
 import json
@@ -26,7 +27,10 @@ class Script:
 
 
 class Model(Script):
-    name = "scripted"
+    def open(self, name, *, on_thought, transcript, **options):
+        self.name = name
+        (self.folder / "options.json").write_text(json.dumps(options))
+        return self
 
     def read_ahead(self, prompt, **_):
         if prompt.purpose != "read":
@@ -41,8 +45,12 @@ class Model(Script):
             plan = self.folder / "plan"
             return Reply(plan.read_text() if plan.exists() else "edit this")
         self._note("write", prompt)
+        while (mute := self.folder / "mute").exists() and mute.read_text() in prompt.messages[
+            -1
+        ].content:
+            time.sleep(0.01)
         while self.hold.exists():
-            on_text(" ")
+            (on_text or len)(" ")
             time.sleep(0.01)
         code, *later = json.loads((self.folder / "replies.json").read_text())
         self.writes(*later or [code])
@@ -54,14 +62,22 @@ class Model(Script):
 
     def _note(self, kind, prompt):
         with (self.folder / "asked.jsonl").open("a") as log:
-            print(json.dumps({"kind": kind, "text": prompt.messages[-1].content}), file=log)
+            print(
+                json.dumps(
+                    {
+                        "kind": kind,
+                        "text": prompt.messages[-1].content,
+                        "temperature": prompt.temperature,
+                    }
+                ),
+                file=log,
+            )
 
 
 if __name__ == "__main__":
     from suture.cli.main import main
     from suture.lsp_server import model
 
-    scripted = Model(sys.argv[1])
-    model.open_model = lambda *_, **__: scripted
-    sys.argv[1:] = ["lsp", "--model", "ollama:scripted"]
+    model.open_model, model.DEFAULT_MODEL = Model(sys.argv[1]).open, "ollama:scripted"
+    sys.argv[1:] = sys.argv[2:] or ["lsp"]
     main()

@@ -14,7 +14,11 @@ return {
   reuse_client = function(client)
     return client.name == 'suture' and not client:is_stopped()
   end,
-  on_init = suture.share_diagnostics,
+  -- What `apply_edit` adds to Neovim's own abilities.
+  capabilities = {
+    workspace = { workspaceEdit = { documentChanges = true, failureHandling = 'textOnlyTransactional' } },
+  },
+  on_init = suture.share_more,
   commands = { ['suture.edit'] = suture.edit_action },
   handlers = {
     ['workspace/applyEdit'] = suture.apply_edit,

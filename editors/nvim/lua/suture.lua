@@ -4,10 +4,8 @@ local M = {}
 local marks = vim.api.nvim_create_namespace('suture')
 local START_MILLISECONDS = 20000
 local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
-local said = false -- a message is on screen, and the end of progress must not hide it
 
 local function say(text, level)
-  said = true
   vim.notify('suture: ' .. text, level or vim.log.levels.INFO)
 end
 
@@ -28,6 +26,15 @@ local function client_for(buffer)
     return say("`suture lsp` didn't start. Is suture on your PATH?", vim.log.levels.ERROR)
   end
   return client
+end
+
+-- A server that has just started, or restarted, knows only the buffer that started it.
+local function share_unsaved(client)
+  for _, it in ipairs(vim.fn.getbufinfo({ bufloaded = 1, bufmodified = 1 })) do
+    if it.name ~= '' and vim.bo[it.bufnr].buftype == '' then
+      vim.lsp.buf_attach_client(it.bufnr, client.id)
+    end
+  end
 end
 
 local function send(client, buffer, command, first, last, instruction)
@@ -82,11 +89,13 @@ function M.cancel()
   end
 end
 
--- Neovim sends a server only that server's own diagnostics, and suture has none.
-function M.share_diagnostics(client)
+-- Tell the server what Neovim keeps from it: other unsaved buffers, and others' diagnostics.
+function M.share_more(client)
   local request = client.request
   client.request = function(self, method, params, ...)
-    if method == 'textDocument/codeAction' then
+    if method == 'workspace/executeCommand' then
+      share_unsaved(self)
+    elseif method == 'textDocument/codeAction' then
       local first, last = params.range.start.line, params.range['end'].line
       local near = vim.tbl_filter(function(it)
         return it.lnum <= last and first <= it.end_lnum
@@ -108,11 +117,21 @@ end
 -- "applied" for an edit that it dropped.
 function M.apply_edit(_, params, context)
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
-  local buffers, created = {}, {}
+  local buffers, is_new = {}, {}
   for _, change in ipairs(params.edit.documentChanges) do
     if change.textDocument then
       local buffer, version = vim.uri_to_bufnr(change.textDocument.uri), change.textDocument.version
       local fits = version == vim.lsp.util.buf_versions[buffer]
+      -- Loading can fail, as it does for a swap file, so all are loaded before any is changed.
+      if not is_new[buffer] and not vim.api.nvim_buf_is_loaded(buffer) then
+        local loaded, why = pcall(vim.fn.bufload, buffer)
+        if not loaded then
+          pcall(vim.api.nvim_buf_delete, buffer, { unload = true })
+          local name = vim.fn.fnamemodify(vim.uri_to_fname(change.textDocument.uri), ':.')
+          why = why:find('E325') and 'it has a swap file' or why
+          return { applied = false, failureReason = ("%s can't be opened, since %s"):format(name, why) }
+        end
+      end
       if version == nil or version == vim.NIL then -- made for the file as it is on disk
         fits = not vim.bo[buffer].modified
         if fits then
@@ -127,7 +146,7 @@ function M.apply_edit(_, params, context)
       end
       table.insert(buffers, buffer)
     else
-      table.insert(created, vim.uri_to_bufnr(change.uri))
+      is_new[vim.uri_to_bufnr(change.uri)] = true
     end
   end
   local function end_undo_step()
@@ -137,7 +156,7 @@ function M.apply_edit(_, params, context)
   end
   end_undo_step()
   vim.lsp.util.apply_workspace_edit(params.edit, client.offset_encoding)
-  for _, buffer in ipairs(created) do -- an empty buffer's one line is left over
+  for buffer in pairs(is_new) do -- an empty buffer's one line is left over
     if vim.api.nvim_buf_get_lines(buffer, -2, -1, true)[1] == '' then
       vim.api.nvim_buf_set_lines(buffer, -2, -1, true, {})
     end
@@ -153,9 +172,8 @@ end
 function M.show_progress(error, params, context)
   vim.lsp.handlers['$/progress'](error, params, context)
   local value = params.value
-  said = said and value.kind == 'end'
   -- The command line is the user's while they type in it.
-  if not said and vim.g.suture_progress ~= false and vim.fn.mode() ~= 'c' then
+  if vim.g.suture_progress ~= false and vim.fn.mode() ~= 'c' then
     local text = vim.fn.strcharpart('suture: ' .. (value.message or ''), 0, vim.v.echospace - 1)
     vim.api.nvim_echo({ { text } }, false, {})
   end

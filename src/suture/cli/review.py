@@ -1,11 +1,11 @@
-"""Show a change and ask: accept it, reject it, edit it, or try again with a hint."""
+"""Show a change and ask: accept all or part of it, reject it, edit it, or try again with a hint."""
 
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from suture.cli import terminal
@@ -15,6 +15,7 @@ from suture.fix import remembered
 from suture.fix.edit_tests import CannotRun, EditTests, FailedTest
 from suture.fix.rounds import Retry
 from suture.fix.suite import Suite
+from suture.source import diffs, hunks
 from suture.source.draft import decode
 from suture.source.model import Change, Gate
 from suture.source.project import Project
@@ -69,7 +70,7 @@ def review(
     offer: TestOffer | None = None,
 ) -> Change | Retry:
     """The change to write, which the user may have edited. Raises `Refused` if they reject it."""
-    choices = "[y]es, [n]o, [e]dit, " + "[t]est, " * bool(offer) + "[r]etry with a hint"
+    choices = "[y]es, [n]o, [p]art, [e]dit, " + "[t]est, " * bool(offer) + "[r]etry with a hint"
     lesson = ""
     while True:
         answer = _ask(f"Apply? {choices}: ").lower()
@@ -81,6 +82,9 @@ def review(
             raise Rejection("Rejected. Nothing was written.")
         if answer in ("r", "retry"):
             return Retry(_ask("Hint: "), lesson)
+        if answer in ("p", "part"):
+            if part := _part(project, change, allow, as_json):
+                return part
         if answer in ("e", "edit"):
             change = _edited(project, change, allow)
             show(change, change.warnings, as_json)
@@ -116,6 +120,56 @@ def _ask(question: str) -> str:
     return answer.strip()
 
 
+def _part(
+    project: Project, change: Change, allow: Collection[Gate], as_json: bool
+) -> Change | None:
+    """The hunks that the user picks. None if they don't pass the gates without the others."""
+    old = {it.path: _lines(project, it.path, it.before or b"") for it in change.files}
+    found = [
+        (it.path, hunk)
+        for it in change.files
+        for hunk in hunks.between(old[it.path], _lines(project, it.path, it.after))
+    ]
+    taken: dict[Path, list[hunks.Hunk]] = {}
+    answer = ""
+    for number, (path, hunk) in enumerate(found, 1):
+        if answer not in ("a", "d"):
+            alone = hunks.applied(old[path], [hunk])
+            diff = diffs.unified(project.paths.show(path), old[path], alone)
+            show(Change((), diff), (), as_json)
+            answer = _about_hunk(number, len(found))
+        if answer in ("y", "a"):
+            taken.setdefault(path, []).append(hunk)
+    if not taken:
+        raise Rejection("Rejected. Nothing was written.")
+    if sum(map(len, taken.values())) == len(found):
+        return change
+    texts = {path: "".join(hunks.applied(old[path], some)) for path, some in taken.items()}
+    try:
+        part = _checked(project, change, texts, allow)
+    except Refused as refusal:
+        terminal.note(f"That part can't stand alone. {refusal}")
+        return None
+    for warning in part.warnings:
+        if warning not in change.warnings:
+            terminal.note(f"Note: {warning}")
+    return part
+
+
+def _about_hunk(number: int, count: int) -> str:
+    question = f"({number}/{count}) Take this? [y]es, [n]o, [a]ll the rest, [d]rop the rest: "
+    keys = {it[:size]: it[0] for it in ("yes", "no", "all", "drop") for size in (1, None)}
+    while (answer := _ask(question).lower()) not in (*keys, "q"):
+        pass
+    if answer == "q":
+        raise Rejection("Rejected. Nothing was written.")
+    return keys[answer]
+
+
+def _lines(project: Project, path: Path, data: bytes) -> list[str]:
+    return decode(path, project.paths.show(path), data).lines()
+
+
 def _edited(project: Project, change: Change, allow: Collection[Gate]) -> Change:
     """The user's version, once it passes the same gates. Their work is kept until it does."""
     with tempfile.TemporaryDirectory() as folder:
@@ -126,7 +180,11 @@ def _edited(project: Project, change: Change, allow: Collection[Gate]) -> Change
         while True:
             try:
                 _run_editor(copies)
-                return _checked(project, change, copies, allow)
+                texts = {
+                    file.path: "".join(_lines(project, file.path, copy.read_bytes()))
+                    for copy, file in zip(copies, change.files, strict=True)
+                }
+                return _checked(project, change, texts, allow)
             except SutureError as refusal:
                 terminal.note(str(refusal))
             if not _ask("Edit again? [y]es, or [n]o to drop your edits: ").lower().startswith("y"):
@@ -145,14 +203,14 @@ def _run_editor(files: list[Path]) -> None:
 
 
 def _checked(
-    project: Project, change: Change, copies: list[Path], allow: Collection[Gate]
+    project: Project, change: Change, texts: Mapping[Path, str], allow: Collection[Gate]
 ) -> Change:
     draft = project.draft(allow)
-    for copy, file in zip(copies, change.files, strict=True):
+    for file in (it for it in change.files if it.path in texts):
         name = project.paths.show(file.path)
         if file.before is not None and file.path.read_bytes() != file.before:
             raise Refused(f"{name} changed since it was read, so this change no longer fits it.")
-        draft.write(file.path, decode(file.path, name, copy.read_bytes()).text)
+        draft.write(file.path, texts[file.path])
     edited = draft.check()
     if not edited.files:
         raise Refused("Your version is the same as the file.")

@@ -24,6 +24,7 @@ class Command(StrEnum):
     DOCUMENT = "suture.document"
     ANNOTATE = "suture.annotate"
     TEST = "suture.test"
+    FIX_TESTS = "suture.fixTests"
     READ_AHEAD = "suture.readAhead"
 
 
@@ -41,7 +42,8 @@ class Selection(msgspec.Struct, frozen=True, omit_defaults=True):
     """The one argument of each `Command`."""
 
     uri: str
-    range: Range
+    range: Range | None = None
+    """With none, the command is about the project of `uri`, which may be a folder."""
     version: int | None = None
     instruction: str | None = None
     diagnostic: str | None = None
@@ -72,6 +74,9 @@ def _all(buffer: Buffer, params: types.CodeActionParams, busy: bool) -> Iterator
         yield action
     for title, span in _comments(buffer, *lines):
         yield _action(buffer, title, Command.COMMENT, span)
+    unasked = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+    if unasked and params.range.start == params.range.end:
+        return  # or a light bulb would follow the cursor everywhere
     yield _action(buffer, "Edit this by instruction", Command.EDIT, lines)
     if language := languages.SUFFIXES.get(buffer.path.suffix.lower()):
         yield _action(buffer, "Document this", Command.DOCUMENT, lines)

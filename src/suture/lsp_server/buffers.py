@@ -1,6 +1,5 @@
 """The text that an editor holds, and a project that reads it in place of the disk's."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,16 +10,9 @@ from suture import trust
 from suture.errors import Refused
 from suture.source.document import check_size
 from suture.source.draft import decode
+from suture.source.hunks import Hunk, applied, split_lines
 from suture.source.project import Project
 from suture.source.root import Root
-
-# Not str.splitlines, which also breaks at form feeds and Unicode's separators.
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-
-
-def split_lines(text: str) -> list[str]:
-    """Each line with its end, counted as the protocol counts them."""
-    return _LINE.findall(text)
 
 
 @dataclass(frozen=True)
@@ -64,6 +56,18 @@ class Buffer:
 
 
 Buffers = Mapping[Path, Buffer]
+
+
+@dataclass(frozen=True)
+class Edit:
+    buffer: Buffer
+    hunks: list[Hunk]
+    is_new: bool = False
+    """Whether the file has yet to be created."""
+
+    @property
+    def result(self) -> str:
+        return "".join(applied(self.buffer.lines, self.hunks))
 
 
 def project_with(root: Root, buffers: Buffers) -> Project:

@@ -1,81 +1,137 @@
 """Hand a checked change to the editor, whose user may have typed since it was asked for."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from operator import ne
 from pathlib import Path
 
 from suture.errors import Refused
 from suture.lsp_server import hunks
-from suture.lsp_server.buffers import Buffer, Buffers, project_with, split_lines
-from suture.lsp_server.editor import Editor, Meter
+from suture.lsp_server.buffers import Buffer, Buffers, Edit, project_with
+from suture.lsp_server.editor import Editor
+from suture.lsp_server.meter import Meter
 from suture.source import languages
 from suture.source.draft import decode
+from suture.source.hunks import between, split_lines
 from suture.source.model import Change, FileChange, GateRefused
 from suture.source.root import Root
 
 TRIES = 8
-SYNC_SECONDS = 2.0
-"""How long an editor may hold back news of typing."""
 
 
-@dataclass(frozen=True)
-class _Edit:
-    buffer: Buffer
-    hunks: list[hunks.Hunk]
+def edits_of(change: Change, then: Buffers) -> list[Edit]:
+    """`then` is what the editor held when the job began."""
+    return [_planned(file, then.get(file.path)) for file in change.files]
+
+
+def checked(root: Root, buffers: Buffers, edits: Sequence[Edit]) -> Change:
+    draft = project_with(root, buffers).draft()
+    for edit in edits:
+        draft.write(edit.buffer.path, edit.result)
+    return draft.check()
 
 
 def deliver(
-    editor: Editor, meter: Meter, root: Root, then: Buffers, change: Change, label: str
-) -> list[Buffer]:
-    """The buffers that took the edit. `then` is what the editor held when the job began."""
-    planned = [_planned(file, then.get(file.path)) for file in change.files]
-    new = {file.path for file in change.files if file.before is None}
+    editor: Editor, meter: Meter, root: Root, then: Buffers, planned: list[Edit], label: str
+) -> None:
+    """All of the edits land, or none."""
     for _ in range(TRIES):
         now = editor.buffers()
-        edits = [_carried_over(it, root, then, _current(it.buffer, now, new)) for it in planned]
+        edits = [_carried_over(it, root, then, _current(it, now)) for it in planned]
         if now != then or edits != planned:
             meter.stage("Checking it again, since you typed")
-            _check(root, now, edits)
+            try:
+                checked(root, now, edits)
+            except GateRefused as refusal:
+                raise Refused(
+                    f"The edit doesn't fit what you typed meanwhile, so it was dropped: {refusal}"
+                ) from None
+            if not editor.checks_versions:  # it can't refuse a stale edit, so wait for a pause
+                editor.wait_until(partial(ne, now))
         meter.check()
-        if editor.buffers() != now:
-            continue
-        create = [it.buffer.uri for it in edits if it.buffer.path in new]
-        reason = editor.apply(label, [(it.buffer, it.hunks) for it in edits], create)
-        if reason is None:
-            if any(it.buffer.version is not None for it in edits):
-                editor.wait_for_change(now, SYNC_SECONDS)  # or the next job would miss this edit
-            return [it.buffer for it in edits]
-        if not editor.wait_for_change(now, SYNC_SECONDS):
-            raise Refused(f"The editor didn't take the edit: {reason}.")
+        if editor.buffers() == now and _landed(editor, now, edits, label):
+            return
     raise Refused("The buffer kept changing, so the edit was dropped. Ask again.")
+
+
+def _landed(editor: Editor, now: Buffers, edits: list[Edit], label: str) -> bool:
+    """False if the editor turned it down, and has since sent news of typing."""
+    result = editor.apply(label, edits)
+    if result.applied:
+        if opened := [it.buffer for it in edits if it.buffer.version is not None]:
+            # Or the next job would miss this edit.
+            editor.wait_until(lambda later: all(later.get(it.path) != it for it in opened))
+        return True
+    reason = result.failure_reason or "it gave no reason"
+    if not editor.is_all_or_nothing and len(edits) > 1:
+        _take_back(editor, edits, result.failed_change, reason)
+    if editor.wait_until(lambda later: _texts(later, now) != _texts(now, now)):
+        return False
+    raise Refused(f"The editor didn't take the edit: {reason}.")
+
+
+def _texts(buffers: Buffers, known: Buffers) -> dict[Path, str]:
+    return {path: it.text for path, it in buffers.items() if path in known}
+
+
+def _take_back(editor: Editor, edits: list[Edit], failed: int | None, reason: str) -> None:
+    """Some editors apply files in turn, and stop at one that has changed. Not all say which."""
+
+    def took(buffers: Buffers) -> list[Edit]:
+        texts = {path: it.text for path, it in buffers.items()}
+        return [it for it in edits if it.hunks and texts.get(it.buffer.path) == it.result]
+
+    said = [it for it in edits[:failed] if it.hunks]
+    editor.wait_until(lambda later: took(later) == said)
+    now = editor.buffers()
+    back = [
+        Edit(buffer, between(buffer.lines, it.buffer.lines))
+        for it in took(now)
+        for buffer in [now[it.buffer.path]]
+    ]
+    changed = took(now) if failed is None else said
+    if not changed:
+        return
+    if took(now) == changed and editor.apply("suture: take back", back).applied:
+        editor.wait_until(lambda later: not took(later))
+        return
+    raise Refused(
+        f"The editor took only part of the edit: {reason}. Undo it in "
+        f"{', '.join(it.buffer.path.name for it in changed)}."
+    )
 
 
 def _saved(path: Path, data: bytes) -> Buffer:
     return Buffer(path.as_uri(), path, "".join(decode(path, path.name, data).lines()))
 
 
-def _planned(file: FileChange, opened: Buffer | None) -> _Edit:
+def _planned(file: FileChange, opened: Buffer | None) -> Edit:
     old = opened or _saved(file.path, file.before or b"")
     new = file.after.decode(old.encoding) if opened else _saved(file.path, file.after).text
     old.check_line_ends()
-    return _Edit(old, hunks.between(old.lines, split_lines(new)))
+    return Edit(old, between(old.lines, split_lines(new)), file.before is None)
 
 
-def _current(old: Buffer, now: Buffers, new: set[Path]) -> Buffer:
-    if old.path in now and old.path not in new:
+def _current(edit: Edit, now: Buffers) -> Buffer:
+    old = edit.buffer
+    if edit.is_new:
+        if old.path in now or old.path.exists():
+            raise Refused(f"{old.path.name} exists by now, so the edit was dropped. Ask again.")
+        return old
+    if old.path in now:
         return now[old.path]
-    if old.version is not None:
+    # Editors close a tab that was only looked at when they open another.
+    saved = _saved(old.path, old.path.read_bytes()) if old.path.exists() else None
+    if not saved or (old.version is not None and saved.text != old.text):
         raise Refused(f"{old.path.name} was closed, so the edit was dropped.")
-    if old.path not in new:
-        return _saved(old.path, old.path.read_bytes())
-    if old.path in now or old.path.exists():
-        raise Refused(f"{old.path.name} exists by now, so the edit was dropped. Ask again.")
-    return old
+    return saved
 
 
-def _carried_over(edit: _Edit, root: Root, then: Buffers, now: Buffer) -> _Edit:
+def _carried_over(edit: Edit, root: Root, then: Buffers, now: Buffer) -> Edit:
     old = edit.buffer
     if old.text == now.text:
-        return _Edit(now, edit.hunks)
+        return replace(edit, buffer=now)
     now.check_line_ends()
     # What the model wrote for a function was written for all of it, as it then was.
     project = project_with(root, {**then, old.path: old})
@@ -85,19 +141,7 @@ def _carried_over(edit: _Edit, root: Root, then: Buffers, now: Buffer) -> _Edit:
     moved = hunks.rebased(edit.hunks, old.lines, now.lines, spans)
     if moved is None:
         raise Refused(
-            f"That code in {old.path.name} changed while the model worked, so the edit was "
+            f"That code in {old.path.name} was changed or copied meanwhile, so the edit was "
             "dropped. Ask again."
         )
-    return _Edit(now, moved)
-
-
-def _check(root: Root, now: Buffers, edits: list[_Edit]) -> None:
-    draft = project_with(root, now).draft()
-    for edit in edits:
-        draft.write(edit.buffer.path, "".join(hunks.applied(edit.buffer.lines, edit.hunks)))
-    try:
-        draft.check()
-    except GateRefused as refusal:
-        raise Refused(
-            f"The edit doesn't fit what you typed meanwhile, so it was dropped: {refusal}"
-        ) from None
+    return Edit(now, moved)

@@ -1,12 +1,11 @@
-"""The editor, as a job in another thread sees it: its buffers, messages, progress and edits."""
+"""The editor, as a job in another thread sees it: its buffers, messages, questions and edits."""
 
 import os
 import threading
-import time
-import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -16,10 +15,12 @@ from pygls.uris import to_fs_path
 from suture.errors import Refused
 from suture.lsp_server import hunks
 from suture.lsp_server.actions import one_line
-from suture.lsp_server.buffers import Buffer, Buffers
+from suture.lsp_server.buffers import Buffer, Buffers, Edit
+from suture.lsp_server.meter import Meter
 
 ANSWER_SECONDS = 60
-REPORT_SECONDS = 0.25
+SYNC_SECONDS = 2.0
+"""How long an editor may hold back news of typing."""
 
 
 def path_of(uri: str) -> Path | None:
@@ -50,103 +51,115 @@ class Editor:
         path = path_of(uri)
         return self.buffers().get(path) if path else None
 
-    def wait_for_change(self, since: Buffers, seconds: float) -> bool:
+    def wait_until(self, holds: Callable[[Buffers], bool]) -> bool:
         with self._changed:
-            return self._changed.wait_for(lambda: self.buffers() != since, seconds)
+            return self._changed.wait_for(lambda: holds(self.buffers()), SYNC_SECONDS)
 
     def folders(self) -> list[Path]:
         workspace = self._server.workspace
         uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
         return [path for uri in uris if (path := path_of(uri))]
 
+    def meter(self, title: str | None) -> Meter:
+        return Meter(self._server, title)
+
     def say(self, text: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self._server.window_show_message(types.ShowMessageParams(kind, one_line(text)))
 
     def show(self, uri: str, line: int = 0, character: int = 0) -> None:
-        window = self._server.client_capabilities.window
-        if window and window.show_document and window.show_document.support:
+        if self._declared("window.show_document.support"):
             at = types.Position(line, character)
             shown = types.ShowDocumentParams(uri, take_focus=True, selection=types.Range(at, at))
             self._server.window_show_document(shown)
 
-    def apply(
-        self,
-        label: str,
-        edits: Sequence[tuple[Buffer, Sequence[hunks.Hunk]]],
-        create: Sequence[str] = (),
-    ) -> str | None:
-        """None if the editor took the edit, else its reason. It checks each buffer's version."""
-        width = self._server.workspace.position_codec.client_num_units
-        changes: list[types.CreateFile | types.TextDocumentEdit] = [
-            types.CreateFile(uri=uri) for uri in create
-        ]
-        for buffer, found in edits:
-            document = types.OptionalVersionedTextDocumentIdentifier(buffer.uri, buffer.version)
-            texts = [hunks.text_edit(hunk, buffer.lines, width) for hunk in found]
-            changes.append(types.TextDocumentEdit(document, texts))
-        edit = types.ApplyWorkspaceEditParams(types.WorkspaceEdit(document_changes=changes), label)
+    @property
+    def lists_actions(self) -> bool:
+        """Whether the editor knows code actions, and not only bare commands."""
+        return bool(self._declared("text_document.code_action.code_action_literal_support"))
+
+    @property
+    def can_ask(self) -> bool:
+        return self._declared("window.show_message") is not None
+
+    @property
+    def can_review(self) -> bool:
+        own = self._declared("experimental")
+        return isinstance(own, dict) and own.get("sutureReview") is True
+
+    @property
+    def checks_versions(self) -> bool:
+        return bool(self._declared("workspace.workspace_edit.document_changes"))
+
+    @property
+    def is_all_or_nothing(self) -> bool:
+        """Whether the editor has changed no text when it reports that an edit failed."""
+        handling = self._declared("workspace.workspace_edit.failure_handling")
+        return handling not in (None, types.FailureHandlingKind.Abort)
+
+    def check_takes_edits(self) -> None:
+        if not self._declared("workspace.apply_edit"):
+            raise Refused(
+                "This editor doesn't take edits from a language server. Use `suture edit --at` "
+                "in a terminal."
+            )
+
+    def confirm(self, meter: Meter, question: str, yes: str = "Yes", no: str = "No") -> bool:
+        """An editor that can't ask says no."""
+        if not self.can_ask:
+            return False
+        choices = [types.MessageActionItem(yes), types.MessageActionItem(no)]
+        asked = types.ShowMessageRequestParams(types.MessageType.Info, one_line(question), choices)
+        chosen = self.request(meter, types.WINDOW_SHOW_MESSAGE_REQUEST, asked)
+        return bool(chosen and chosen.title == yes)
+
+    def request(self, meter: Meter, method: str, params: object) -> Any:
+        """The user's answer, however long it takes."""
+        meter.stage("Waiting for your answer")
         try:
-            result = self._server.workspace_apply_edit(edit).result(ANSWER_SECONDS)
-        except (JsonRpcException, TimeoutError, CancelledError) as error:
-            reason = str(error) or "it gave no answer"
-            raise Refused(f"The editor didn't confirm the edit: {reason}.") from None
-        return None if result.applied else result.failure_reason or "it gave no reason"
+            return meter.result(self._server.protocol.send_request(method, params))
+        except JsonRpcException as error:
+            raise Refused(f"The editor couldn't ask you: {error}.") from None
 
+    def apply(self, label: str, edits: Sequence[Edit]) -> types.ApplyWorkspaceEditResult:
+        """The editor checks each buffer's version. `failed_change` counts `edits` alone."""
+        create = [it.buffer for it in edits if it.is_new]
+        operations = self._declared("workspace.workspace_edit.resource_operations") or ()
+        is_versioned = self.checks_versions
+        if create and not (is_versioned and types.ResourceOperationKind.Create in operations):
+            raise Refused(
+                f"This editor can't create {create[0].path.name}. Create it, and ask again."
+            )
+        changes = [
+            types.TextDocumentEdit(
+                types.OptionalVersionedTextDocumentIdentifier(it.buffer.uri, it.buffer.version),
+                self._texts(it),
+            )
+            for it in edits
+        ]
+        whole = (
+            types.WorkspaceEdit(
+                document_changes=[*(types.CreateFile(uri=it.uri) for it in create), *changes]
+            )
+            if is_versioned
+            else types.WorkspaceEdit({it.buffer.uri: self._texts(it) for it in edits})
+        )
+        try:
+            asked = self._server.workspace_apply_edit(types.ApplyWorkspaceEditParams(whole, label))
+            result = asked.result(ANSWER_SECONDS)
+        except JsonRpcException as error:
+            return types.ApplyWorkspaceEditResult(False, str(error))
+        except (TimeoutError, CancelledError):
+            raise Refused("The editor didn't say whether it took the edit.") from None
+        if result.failed_change is not None:
+            result.failed_change = max(result.failed_change - len(create), 0)
+        return result
 
-class Cancelled(BaseException):
-    """Like Ctrl-C, it passes through whatever retries on an error."""
+    def _texts(self, edit: Edit) -> list[types.TextEdit]:
+        width = self._server.workspace.position_codec.client_num_units
+        return [hunks.text_edit(hunk, edit.buffer.lines, width) for hunk in edit.hunks]
 
-
-class Meter:
-    """One job's progress in the editor, from the moment it is queued."""
-
-    def __init__(self, server: LanguageServer, title: str | None) -> None:
-        """A job with no title shows nothing."""
-        self.token = str(uuid.uuid4())
-        self._bar = server.work_done_progress
-        self._title = title or ""
-        self._lock = threading.Lock()
-        self._begun = self._ended = False
-        self._stage, self._written, self._reported = "Starting", 0, 0.0
-        window = server.client_capabilities.window
-        if title and window and window.work_done_progress:
-            self._bar.create(self.token, self._begin)
-
-    def _begin(self, *_: object) -> None:
-        with self._lock:
-            self._begun = True
-            begin = types.WorkDoneProgressBegin(self._title, cancellable=True, message=self._stage)
-            self._bar.begin(self.token, begin)
-            if self._ended:
-                self._bar.end(self.token, types.WorkDoneProgressEnd(message=self._stage))
-
-    def check(self) -> None:
-        if self._ended:
-            raise Cancelled
-
-    def stage(self, text: str) -> None:
-        self.check()
-        self._stage, self._written = one_line(text), 0
-        self._report(self._stage)
-
-    def wrote(self, text: str) -> None:
-        self.check()
-        self._written += len(text)
-        if time.monotonic() - self._reported > REPORT_SECONDS:
-            self._report(f"{self._stage} ({self._written} characters)")
-
-    def _report(self, message: str) -> None:
-        with self._lock:
-            self.check()
-            self._reported = time.monotonic()
-            if self._begun:
-                report = types.WorkDoneProgressReport(cancellable=True, message=message)
-                self._bar.report(self.token, report)
-
-    def end(self, message: str) -> None:
-        """The editor hears at once. A job that is still running stops at its next step."""
-        with self._lock:
-            if not self._ended:
-                self._ended, self._stage = True, message
-                if self._begun:
-                    self._bar.end(self.token, types.WorkDoneProgressEnd(message=message))
+    def _declared(self, path: str) -> Any:
+        found: Any = self._server.client_capabilities
+        for name in path.split("."):
+            found = found and getattr(found, name)
+        return found

@@ -1,38 +1,12 @@
-"""A change as runs of whole lines: finding them, carrying them over typing, and sending them."""
+"""Carry hunks over what the user typed meanwhile, and put them in the protocol's terms."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from difflib import Match
+from dataclasses import replace
 
 from lsprotocol import types
 
 from suture.source import diffs
-
-
-@dataclass(frozen=True)
-class Hunk:
-    """`lines`, with their ends, take the place of `old[start:stop]`."""
-
-    start: int
-    stop: int
-    lines: tuple[str, ...]
-
-
-def between(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
-    found = []
-    a = b = 0
-    for run in [*diffs.matches(old, new), Match(len(old), len(new), 0)]:
-        if (a, b) != (run.a, run.b):
-            found.append(Hunk(a, run.a, tuple(new[b : run.b])))
-        a, b = run.a + run.size, run.b + run.size
-    return found
-
-
-def applied(old: Sequence[str], hunks: Sequence[Hunk]) -> list[str]:
-    new = list(old)
-    for hunk in reversed(hunks):
-        new[hunk.start : hunk.stop] = hunk.lines
-    return new
+from suture.source.hunks import Hunk
 
 
 def rebased(
@@ -41,8 +15,13 @@ def rebased(
     """Hunks of `old` as hunks of `now`, or None if what they rest on has changed.
 
     A hunk rests on its own lines, one more on each side, and any of `spans` that those touch.
+    If the user has added or removed much the same lines, there is a copy, and a diff can't tell
+    which of the two was meant.
     """
     runs = diffs.matches(old, now)
+    removed, added = diffs.changed_lines(old, now)
+    typed = _worded([*(old[n - 1] for n in removed), *(now[n - 1] for n in added)])
+    twice = typed & _worded([line for it in runs for line in old[it.a : it.a + it.size]])
     moved = []
     for hunk in hunks:
         first, stop = max(hunk.start - 1, 0), min(hunk.stop + 1, len(old))
@@ -50,7 +29,8 @@ def rebased(
         first = min([first, *(span.start for span in touched)])
         stop = max([stop, *(span.stop for span in touched)])
         run = next((it for it in runs if it.a <= first and stop <= it.a + it.size), None)
-        if run is None:
+        around = (_worded(old[max(first - more, 0) : stop + more]) for more in (0, 3))
+        if run is None or any(2 * len(it & twice) >= max(len(it), 1) for it in around):
             return None
         shift = run.b - run.a
         moved.append(replace(hunk, start=hunk.start + shift, stop=hunk.stop + shift))
@@ -60,6 +40,11 @@ def rebased(
         for hunk in moved
     )
     return None if unended else moved
+
+
+def _worded(lines: Sequence[str]) -> set[str]:
+    """Blank lines and lone brackets are everywhere, and show no copy."""
+    return {line.strip() for line in lines if any(map(str.isalnum, line))}
 
 
 def text_edit(hunk: Hunk, old: Sequence[str], width: Callable[[str], int]) -> types.TextEdit:

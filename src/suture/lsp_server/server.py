@@ -9,7 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from suture.lsp_server import actions
 from suture.lsp_server.actions import Command, Selection
-from suture.lsp_server.editor import Editor, Meter
+from suture.lsp_server.editor import Editor
 from suture.lsp_server.jobs import Job, Jobs
 from suture.lsp_server.model import Models
 from suture.version import __version__
@@ -23,9 +23,10 @@ def build(models: Models) -> LanguageServer:
     _follow_buffers(server, editor)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(actions.KINDS))
-    def list_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    def list_actions(params: types.CodeActionParams) -> list[Any]:
         buffer = editor.buffer(params.text_document.uri)
-        return actions.offered(buffer, params, jobs.busy) if buffer else []
+        found = actions.offered(buffer, params, jobs.busy) if buffer else []
+        return found if editor.lists_actions else [it.command for it in found]
 
     @server.feature(types.WINDOW_WORK_DONE_PROGRESS_CANCEL)
     def cancel_one(params: types.WorkDoneProgressCancelParams) -> None:
@@ -39,7 +40,7 @@ def build(models: Models) -> LanguageServer:
         def start(*arguments: Any) -> None:
             selection = _parsed(command, arguments)
             title = None if command is Command.READ_AHEAD else "suture"
-            job = Job(command, selection, editor.buffers(), Meter(server, title))
+            job = Job(command, selection, editor.buffers(), editor.meter(title))
             jobs.add(job)
 
         return start
@@ -53,9 +54,7 @@ def _parsed(command: Command, arguments: tuple[Any, ...]) -> Selection:
     try:
         return msgspec.convert(arguments, tuple[Selection])[0]
     except msgspec.ValidationError as error:
-        raise JsonRpcInvalidParams(
-            f"{command} takes one object, with a uri and a range. {error}."
-        ) from None
+        raise JsonRpcInvalidParams(f"{command} takes one object, with a uri. {error}.") from None
 
 
 def _follow_buffers(server: LanguageServer, editor: Editor) -> None:

@@ -1,8 +1,8 @@
-"""What each command asks of the editing pipeline. No other file here knows the pipeline."""
+"""What each command asks of the editing pipeline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from pathlib import Path
 
 from suture.errors import Refused
 from suture.guided import find, pipeline
@@ -12,7 +12,9 @@ from suture.guided.plan import Action, Place, Step
 from suture.lsp_server import comments
 from suture.lsp_server.actions import Command, Selection
 from suture.lsp_server.buffers import Buffer, Buffers, project_with
-from suture.lsp_server.editor import Meter
+from suture.lsp_server.editor import Editor
+from suture.lsp_server.meter import Meter
+from suture.lsp_server.model import JobModel
 from suture.models.base import Model
 from suture.source import languages, names
 from suture.source.model import FileChange, Symbol
@@ -25,12 +27,14 @@ MAX_DIAGNOSTIC = 600
 @dataclass(frozen=True)
 class Task:
     request: str
-    propose: Callable[[], Proposal]
+    propose: Callable[[str, int], Proposal]
+    """Takes the user's hints, and which sample to make. Sample 0 is the model's likeliest."""
+    is_tested: bool = False
 
 
 class _Shown(Progress):
-    def __init__(self, meter: Meter) -> None:
-        self._meter = meter
+    def __init__(self, editor: Editor, meter: Meter) -> None:
+        self._editor, self._meter = editor, meter
 
     def stage(self, text: str) -> None:
         self._meter.stage(text)
@@ -38,16 +42,52 @@ class _Shown(Progress):
     def wrote(self, text: str) -> None:
         self._meter.wrote(text)
 
+    def confirm(self, question: str) -> bool:
+        return self._editor.confirm(self._meter, question)
+
 
 class Work:
+    """One command on a project."""
+
+    def __init__(
+        self, root: Root, buffers: Buffers, model: Model, editor: Editor, meter: Meter
+    ) -> None:
+        self._buffers, self._editor, self._meter = buffers, editor, meter
+        self._project = project_with(root, buffers)
+        self._model = JobModel(model, editor, meter)
+        self._asker = Asker(self._model, _Shown(editor, meter))
+
+    def asked(self, request: str, place: Place | None = None, paths: Sequence[Path] = ()) -> Task:
+        """The user's own words may mean any kind of step, so the model reads them first."""
+
+        def propose(hint: str, sample: int) -> Proposal:
+            self._model.sample = sample
+            return pipeline.propose(self._project, self._asker, request, paths, at=place, hint=hint)
+
+        return Task(request, propose)
+
+    def _known(self, step: Step, request: str) -> Task:
+        def propose(hint: str, sample: int) -> Proposal:
+            self._model.sample = sample
+            return pipeline.carry_out(self._project, self._asker, [step], request, feedback=hint)
+
+        return Task(request, propose)
+
+
+class BufferWork(Work):
     """One command on one buffer. Lines count from 1, and include the last."""
 
     def __init__(
-        self, root: Root, buffers: Buffers, buffer: Buffer, model: Model, meter: Meter
+        self,
+        root: Root,
+        buffers: Buffers,
+        model: Model,
+        editor: Editor,
+        meter: Meter,
+        buffer: Buffer,
     ) -> None:
-        self._buffers, self._buffer = buffers, buffer
-        self._project = project_with(root, buffers)
-        self._asker = Asker(model, _Shown(meter))
+        super().__init__(root, buffers, model, editor, meter)
+        self._buffer = buffer
 
     def read_ahead(self, first: int, last: int) -> None:
         step = Step(Action.CHANGE, self._place(first, last))
@@ -63,7 +103,7 @@ class Work:
             return self._comment(first, last)
         place = self._place(first, last)
         if command is Command.EDIT:
-            return self._asked(selection.instruction or "", place)
+            return self.asked(selection.instruction or "", place)
         if command is Command.FIX:
             if not selection.diagnostic:
                 raise Refused(f"{command} needs a diagnostic: the text of the problem.")
@@ -89,27 +129,19 @@ class Work:
         request = " ".join(comment.words for comment in found if comment.words)
         path = self._buffer.path
         lines = comments.subject(self._buffer, found[0], self._project.outline(path))
-        task = self._asked(request, self._place(*lines) if lines else None)
+        task = (
+            self.asked(request, self._place(*lines)) if lines else self.asked(request, paths=[path])
+        )
 
-        def propose() -> Proposal:
+        def propose(hint: str, sample: int) -> Proposal:
             """The comment goes even if all that it asked for is in other files."""
-            proposal, data = task.propose(), self._buffer.encode()
+            proposal, data = task.propose(hint, sample), self._buffer.encode()
             change = proposal.change
             if change and all(file.path != path for file in change.files):
                 change = replace(change, files=(*change.files, FileChange(path, data, data)))
             return replace(proposal, change=change)
 
         return Task(request, propose)
-
-    def _asked(self, request: str, place: Place | None) -> Task:
-        """The user's own words may mean any kind of step, so the model reads them first."""
-        paths = [] if place else [self._buffer.path]
-        run = partial(pipeline.propose, self._project, self._asker, request, paths, at=place)
-        return Task(request, run)
-
-    def _known(self, step: Step, request: str) -> Task:
-        run = partial(pipeline.carry_out, self._project, self._asker, [step], request)
-        return Task(request, run)
 
     def _place(self, first: int, last: int) -> Place:
         return find.at(self._project.draft(), self._buffer.path, first, last)

@@ -1,0 +1,116 @@
+"""One job's progress in the editor, and how Cancel reaches the job."""
+
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from suture.lsp_server.actions import one_line
+
+REPORT_SECONDS = 0.25
+
+
+class Cancelled(BaseException):
+    """Like Ctrl-C, it passes through whatever retries on an error."""
+
+
+class Meter:
+    def __init__(self, server: LanguageServer, title: str | None) -> None:
+        """It shows from the moment the job is queued. A job with no title shows nothing."""
+        self.token = str(uuid.uuid4())
+        self._bar = server.work_done_progress
+        self._title = title or ""
+        self._state = threading.Condition()
+        self._begun = self._ended = self._left = False
+        self._waits = 0
+        self.current, self._written, self._reported = "Starting", 0, 0.0
+        window = server.client_capabilities.window
+        self._is_shown = bool(title and window and window.work_done_progress)
+        if self._is_shown:
+            self._bar.create(self.token, self._begin)
+
+    def _begin(self, *_: object) -> None:
+        with self._state:
+            self._begun = True
+            begin = types.WorkDoneProgressBegin(self._title, cancellable=True, message=self.current)
+            self._bar.begin(self.token, begin)
+            if self._ended:
+                self._bar.end(self.token, types.WorkDoneProgressEnd(message=self.current))
+            self._state.notify_all()
+
+    def check(self) -> None:
+        if self._ended:
+            raise Cancelled
+
+    def stage(self, text: str) -> None:
+        self.check()
+        self.current, self._written = one_line(text), 0
+        self._report(self.current)
+
+    def wrote(self, text: str) -> None:
+        self.check()
+        self._written += len(text)
+        if time.monotonic() - self._reported > REPORT_SECONDS:
+            self._report(f"{self.current} ({self._written} characters)")
+
+    def _report(self, message: str) -> None:
+        with self._state:
+            self.check()
+            self._reported = time.monotonic()
+            if self._begun:
+                report = types.WorkDoneProgressReport(cancellable=True, message=message)
+                self._bar.report(self.token, report)
+
+    def end(self, message: str) -> None:
+        """The editor hears at once. A job that is still running stops at its next step."""
+        with self._state:
+            if not self._ended:
+                self._ended, self.current = True, message
+                if self._begun:
+                    self._bar.end(self.token, types.WorkDoneProgressEnd(message=message))
+            self._state.notify_all()
+
+    def flush(self) -> None:
+        """Before a last message: Helix shows it on the line that progress then overwrites."""
+        with self._state:
+            self._state.wait_for(lambda: self._begun or not self._is_shown, REPORT_SECONDS)
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Around a wait for another program. If the job is cancelled, the next needn't wait too."""
+        with self._state:
+            self.check()
+            self._waits += 1
+        try:
+            yield
+        finally:
+            with self._state:
+                self._waits -= 1
+                self.check()
+
+    def result(self, answer: Future[Any]) -> Any:
+        answer.add_done_callback(self._wake)
+        with self._state:
+            self._state.wait_for(lambda: self._ended or answer.done())
+        self.check()
+        return answer.result()
+
+    def leave(self) -> None:
+        """The job's thread is done."""
+        self._left = True
+        self._wake()
+
+    def wait_for_turn(self) -> None:
+        """Until another job may run. The engine's parsers and caches serve one thread at a time."""
+        with self._state:
+            self._state.wait_for(lambda: self._left or (self._ended and self._waits > 0))
+
+    def _wake(self, *_: object) -> None:
+        with self._state:
+            self._state.notify_all()

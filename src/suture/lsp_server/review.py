@@ -1,0 +1,162 @@
+"""Let the user see a change first, in an editor that declares `sutureReview`."""
+
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Literal
+
+import msgspec
+
+from suture.errors import Refused
+from suture.guided.pipeline import Proposal
+from suture.guided.write import Declined
+from suture.lsp_server import delivery
+from suture.lsp_server.actions import one_line
+from suture.lsp_server.buffers import Buffers, Edit
+from suture.lsp_server.editor import Editor
+from suture.lsp_server.meter import Meter
+from suture.lsp_server.steps import Task
+from suture.source.model import Change
+from suture.source.root import Root
+
+METHOD = "suture/review"
+SAMPLES = 3
+"""How often the model is asked for another candidate before the user hears that it has none."""
+
+
+class Rejected(Refused):
+    """The user said no."""
+
+
+class _Decision(msgspec.Struct, frozen=True, rename="camel"):
+    action: Literal["accept", "reject", "retry", "next", "previous"]
+    left_out: list[int] = []
+    """Hunks count from 0, through all of the files."""
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    change: Change
+    edits: list[Edit]
+    notes: tuple[str, ...] = ()
+    """What the user has yet to be told."""
+
+
+@dataclass
+class Review:
+    editor: Editor
+    meter: Meter
+    root: Root
+    buffers: Buffers
+    task: Task
+    _candidates: list[Candidate] = field(default_factory=list)
+    _at: int = 0
+    _hints: list[str] = field(default_factory=list)
+    _samples: int = 0
+
+    def run(self) -> Candidate | str:
+        """What is to land, or else the answer to a question."""
+        first = self._proposed()
+        if isinstance(first, str) or not self.editor.can_review:
+            return first
+        self._candidates = [first]
+        remark, left_out = "", list[int]()
+        while True:
+            decision = self._shown(remark, left_out)
+            if decision.action == "reject":
+                raise Rejected("Rejected.")
+            remark, left_out = "", decision.left_out if decision.action == "accept" else []
+            try:
+                if decision.action == "accept":
+                    return self._taken(self._candidates[self._at], set(left_out))
+                self._step(decision)
+            except Rejected:
+                raise
+            except Refused as refusal:
+                remark = str(refusal)
+
+    def _proposed(self, sample: int = 0) -> Candidate | str:
+        try:
+            proposal = self.task.propose("\n".join(self._hints), sample)
+        except Declined as declined:
+            if not (declined.candidate and self.editor.can_review):
+                raise
+            warnings = (str(declined), *declined.candidate.warnings)
+            proposal = Proposal(declined.candidate, warnings=warnings)
+        if not (change := proposal.change):
+            return proposal.answer
+        return Candidate(change, delivery.edits_of(change, self.buffers), proposal.warnings)
+
+    def _step(self, decision: _Decision) -> None:
+        if decision.action == "previous":
+            self._at = max(self._at - 1, 0)
+        elif decision.action == "next" and self._at + 1 < len(self._candidates):
+            self._at += 1
+        elif decision.action == "retry" and decision.hint.strip():
+            self._hints.append(f"Hint: {decision.hint.strip()}")
+            if not self._added(self._proposed()):
+                raise Refused("With that hint, the model wrote an edit that you have seen.")
+        elif not any(self._sampled() for _ in range(SAMPLES)):
+            raise Refused("The model found no other edit. Try again with a hint.")
+
+    def _sampled(self) -> bool:
+        self._samples += 1
+        try:
+            return self._added(self._proposed(self._samples))
+        except Declined:
+            return False
+
+    def _added(self, new: Candidate | str) -> bool:
+        if isinstance(new, str):
+            raise Refused(new)
+        if any(it.edits == new.edits for it in self._candidates):
+            return False
+        self._at = len(self._candidates)
+        self._candidates.append(new)
+        return True
+
+    def _taken(self, whole: Candidate, left_out: set[int]) -> Candidate:
+        numbers = count()
+        parts = [
+            replace(edit, hunks=[it for it in edit.hunks if next(numbers) not in left_out])
+            for edit in whole.edits
+        ]
+        if parts == whole.edits:
+            return replace(whole, notes=())
+        if not (parts := [it for it in parts if it.hunks]):
+            raise Rejected("Rejected.")
+        self.meter.stage("Checking that part")
+        try:
+            change = delivery.checked(self.root, self.buffers, parts)
+        except Refused as refusal:
+            raise Refused(f"That part can't stand alone. {refusal}") from None
+        notes = [it for it in change.warnings if it not in whole.notes]
+        notes += ["The tests were run on the whole change, not on this part."] * self.task.is_tested
+        return Candidate(change, parts, tuple(notes))
+
+    def _shown(self, remark: str, left_out: list[int]) -> _Decision:
+        candidate = self._candidates[self._at]
+        files = [
+            {
+                "uri": edit.buffer.uri,
+                "name": self.root.show(edit.buffer.path),
+                "lines": edit.buffer.lines,
+                "hunks": msgspec.to_builtins(edit.hunks),
+            }
+            for edit in candidate.edits
+        ]
+        shown = {
+            "token": self.meter.token,
+            "request": one_line(self.task.request),
+            "notes": [one_line(it) for it in (remark, *candidate.notes) if it],
+            "candidate": self._at + 1,
+            "candidates": len(self._candidates),
+            "canRetry": not self.task.is_tested,
+            "files": files,
+            "leftOut": left_out,
+        }
+        answer = self.editor.request(self.meter, METHOD, shown)
+        try:  # pygls makes a named tuple of an object that it doesn't know
+            return msgspec.convert(getattr(answer, "_asdict", dict)(), _Decision)
+        except msgspec.ValidationError as error:
+            raise Refused(f"The editor's answer to {METHOD} makes no sense: {error}.") from None
