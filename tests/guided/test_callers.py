@@ -49,7 +49,7 @@ def run(root, request, *replies, files=FILES, path="fees.py"):
 
 
 def test_calls_that_a_new_signature_breaks_are_mended_unasked(tmp_path):
-    _, files = run(tmp_path, "remove the rate parameter from fee, use 2", "edit fee", NO_RATE)
+    _, files = run(tmp_path, "remove rate from fee, use 2", "edit fee", NO_RATE, "delete")
     assert "fees.fee(days) + 1" in files["bills.py"] and "return fee(7)\n" in files["fees.py"]
 
 

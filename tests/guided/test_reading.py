@@ -111,9 +111,27 @@ def test_a_line_that_is_no_step_is_asked_for_again_as_a_choice(project):
     assert steps.model.prompts[1].choices == ("edit late_fee", "edit library.py", "nothing")
 
 
-def test_a_pattern_takes_what_lacks_a_docstring_and_spares_what_is_named(project):
-    request = "document all methods of Shelf except __init__"
-    assert steps(project, request, "document Shelf.*") == "document Shelf.describe"
+@pytest.mark.parametrize(
+    ("word", "reading", "expected"),
+    [("except", "keep", ""), ("including", "change", "document Shelf.__init__; ")],
+)
+def test_the_model_says_whether_a_pattern_spares_what_is_named(project, word, reading, expected):
+    planned = steps(project, f"document all of Shelf, {word} __init__", "document Shelf.*", reading)
+    assert planned == f"{expected}document Shelf.describe"
+
+
+@pytest.mark.parametrize("label", ["Box.size#1", "Box.size#2"])
+def test_the_model_chooses_between_a_getter_and_its_setter(tmp_path, label):
+    source = """
+        class Box:
+            @property
+            def size(self): return 1
+            @size.setter
+            def size(self, value): pass
+    """
+    project = make(tmp_path, {"m.py": source})
+    assert steps(project, "in `size`, or its setter, round", f"edit {label}") == f"change {label}"
+    assert "Box.size#2(value): setter" in shown()
 
 
 def test_a_special_method_that_a_class_lacks_is_added(project):

@@ -102,8 +102,19 @@ def test_lines_go_if_the_model_reads_the_request_as_removing_them(edit):
     def reading(question):
         return "delete" if question.endswith("[tool.ruff]") else "keep"
 
-    after = edit("a.toml", SETTINGS, '[project]\nversion = "1.1"  # bump', reading=reading)
+    after = edit(
+        "a.toml",
+        SETTINGS,
+        '[project]\nversion = "1.1"  # bump',
+        "no ruff, same name",
+        reading=reading,
+    )
     assert after == SETTINGS.partition("\n[tool")[0]
+
+
+def test_lines_that_the_request_says_nothing_of_stay_however_it_is_read(edit):
+    after = edit("a.toml", SETTINGS, '[project]\nversion = "1.2"', "1.2 now", reading="delete")
+    assert after == SETTINGS.replace("1.1", "1.2")
 
 
 @pytest.mark.parametrize(

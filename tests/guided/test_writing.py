@@ -417,3 +417,38 @@ def test_a_new_function_is_never_written_inside_the_one_that_uses_it(ask):
         "first() uses a new end(x)", "add function end; edit first", "change", inside, beside
     )
     assert "\ndef end(x):\n    return x[-1]\n\n\ndef first(items):\n    return end(items)" in after
+
+
+@pytest.mark.parametrize(("reading", "kept"), [("keep", True), ("change", True), ("delete", False)])
+def test_naming_a_decorator_is_no_leave_to_drop_it(tmp_path, reading, kept):
+    files = {
+        "m.py": "from auth import guarded\n\n\n@guarded\ndef page():\n    return 1\n\n\nX = 1\n"
+    }
+    replies = "edit page", "def page():\n    return 2", reading
+    after = edited(tmp_path, files, "page() gives 2; as for guarded...", *replies)["m.py"]
+    assert ("@guarded" in after) is kept and "return 2" in after
+
+
+def test_naming_a_new_function_is_no_leave_to_drop_an_old_one(tmp_path):
+    files = {"m.py": "def double(x):\n    return 2 * x\n"}
+    replies = "edit m.py", "def triple(x):\n    return 3 * x", "keep"
+    after = edited(tmp_path, files, "triple(x) too, like double", *replies)["m.py"]
+    assert "def double" in after and "def triple" in after
+
+
+def test_naming_a_parameter_is_no_leave_to_drop_it(ask):
+    lost, right = (f"def shorten({it}):\n    return title[:9]" for it in ("title", "title, width"))
+    assert right in ask("shorten() cuts at 9, keep width", "edit shorten", lost, "keep", right)
+
+
+@pytest.mark.parametrize(
+    ("plan", "body", "keyword"),
+    [
+        ("add function load", "return 'await it'", "def"),
+        ("add function load", "return await x", "async def"),
+        ("add async function load", "return x", "async def"),
+    ],
+)
+def test_the_model_decides_whether_a_new_function_is_async(ask, plan, body, keyword):
+    after = ask("add load(x), async or not", plan, f":\n    {body}")
+    assert f"\n{keyword} load(x):\n    {body}\n" in after

@@ -66,7 +66,7 @@ class Certainty:
     def of_place(self, found: Found) -> None:
         """A place that the request doesn't name must be the search's first choice too."""
         known = self._found
-        if self._request.holds(found.symbol.short_name) or found in self._agreed:
+        if found.symbol.short_name in self._request.identifiers or found in self._agreed:
             return self._of_namesakes(found)
         words = " ".join(split_words(found.symbol.short_name))
         if " " in words and f" {words} " in f" {' '.join(split_words(self._request.text))} ":
@@ -90,12 +90,9 @@ class Certainty:
     def _of_namesakes(self, found: Found) -> None:
         """The model may pick among namesakes only if the request or the search tells them apart."""
         same = [f for f in self._found.named if f.symbol.short_name == found.symbol.short_name]
-        marks = [
-            found.symbol.parent,
-            found.path.stem,
-            found.symbol.label * ("." in found.symbol.label),
-        ]
-        is_marked = any(mark and self._request.holds(mark) for mark in marks)
+        marks = {*found.symbol.parent.split(".")[-1:], found.path.stem}
+        is_marked = not marks.isdisjoint(self._request.identifiers)
+        is_marked |= all(f.symbol.role and f.symbol.name == found.symbol.name for f in same)
         if len(same) > 1 and found not in self._agreed and not is_marked:
             if [found] != self._found.leading:
                 others = [each for each in same if each != found]
@@ -141,7 +138,7 @@ class Certainty:
         request = self._request
         as_code = Name(name, is_code=True) in request.names or name in request.quoted
         as_code |= any(each.is_code and each.parts[-1] == name for each in request.names)
-        if not request.holds(name) or not (as_code or request.ends_clause(name)):
+        if not (as_code or request.ends_clause(name)):
             self.ask(
                 "It isn't clear what the new name is; say `rename OLD to NEW`.", f"Use {name}?"
             )

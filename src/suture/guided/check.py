@@ -18,19 +18,19 @@ from suture.source.python.module import Definition, Function, Module
 _BUILDS = ("append", "add", "format", "items", "keys", "values")
 """Methods that a rewrite can drop without a change of meaning."""
 
-IsGiven = Callable[[str], bool]
-"""Whether the request holds an identifier."""
+IsToGo = Callable[..., bool]
+"""As `Job.is_to_go`."""
 
 
 def judge(
-    before: Draft, after: Draft, steps: Sequence[Step], is_given: IsGiven, is_wary: bool
+    before: Draft, after: Draft, steps: Sequence[Step], is_to_go: IsToGo, is_wary: bool
 ) -> None:
     """Raises for the first fault.
 
     `is_wary` also objects to what is seldom meant but may be, such as a lost parameter.
     """
     path, added = steps[0].place.path, {s.name for s in steps if s.action is Action.ADD}
-    _lost_definitions(before, after, path, is_given)
+    _lost_definitions(before, after, path, is_to_go)
     _misplaced(before, after, path, added)
     old_module, module = python_module(before, path), python_module(after, path)
     if not old_module or not module:
@@ -38,8 +38,8 @@ def judge(
     for new, old in _changed(old_module, module):
         faults = list(mistakes.new_mistakes(module, new, old))
         if isinstance(old, Function) and isinstance(new.node, Function):
-            faults += _shadowed(module, old, new.node, is_given)
-            faults += _unusual(old, new.node, is_given) if is_wary else []
+            faults += _shadowed(module, old, new.node)
+            faults += _unusual(old, new.node, is_to_go) if is_wary else []
         if faults:
             raise Doubtful(faults[0])
 
@@ -64,7 +64,7 @@ def _changed(old: Module, new: Module) -> Iterator[tuple[Definition, ast.stmt | 
                 yield each, was.node if was else None
 
 
-def _lost_definitions(before: Draft, after: Draft, path: Path, is_given: IsGiven) -> None:
+def _lost_definitions(before: Draft, after: Draft, path: Path, is_to_go: IsToGo) -> None:
     """Deleting is a step of its own, which takes more certainty than a rewrite has."""
     old, new = before.symbols(path), after.symbols(path)
     functions = {symbol.name for symbol in old if symbol.kind in ("function", "method")}
@@ -75,7 +75,7 @@ def _lost_definitions(before: Draft, after: Draft, path: Path, is_given: IsGiven
         if each.short_name not in {*kept, "__init__"}
         if each.kind != "constant" and each.parent not in functions
     ]
-    if lost and not (len(lost) == 1 and any(map(is_given, kept - names))):
+    if lost and not (len(lost) == 1 and kept - names and is_to_go(lost[0], *kept - names)):
         raise Doubtful(f"The edit removes {', '.join(lost)}.")
 
 
@@ -90,21 +90,20 @@ def _misplaced(before: Draft, after: Draft, path: Path, added: set[str]) -> None
             raise Rejected(f"Write {each.short_name} beside {each.parent}, not inside it.")
 
 
-def _shadowed(module: Module, old: Function, new: Function, is_given: IsGiven) -> Iterator[str]:
+def _shadowed(module: Module, old: Function, new: Function) -> Iterator[str]:
     """A model that can't see a constant tends to redefine it."""
     constants = {s.name for s in module.symbols if s.kind == "constant"} - set(parameters(old))
     used = (variables(old, ast.Load) - variables(old, ast.Store)) & constants
     for name in sorted(used & variables(new, ast.Store)):
-        if not is_given(name):
-            yield f"{name} is defined elsewhere, and must not be defined again."
+        yield f"{name} is defined elsewhere, and must not be defined again."
 
 
-def _unusual(old: Function, new: Function, is_given: IsGiven) -> Iterator[str]:
+def _unusual(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:
     unless = "unless the request says otherwise."
     before, after = parameters(old), parameters(new)
     added = [name for name in after if name not in before]
     for name in before:
-        if name not in after and not is_given(name) and not any(map(is_given, added)):
+        if name not in after and not is_to_go(f"the parameter {name} of {old.name}", name, *added):
             yield f"The parameter {name} must stay, {unless}"
     starred = [arg.arg for arg in (new.args.vararg, new.args.kwarg) if arg]
     for name in after if len(after) > len(before) else ():

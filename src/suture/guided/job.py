@@ -65,8 +65,12 @@ class Job:
     def source(self, label: str) -> str:
         return self.draft.show(self.path, label).removesuffix("\n")
 
-    def reading(self, what: str) -> str:
-        return self.asker.reading(self.request.text, what)
+    def is_to_go(self, what: str, *names: str) -> bool:
+        """Whether a reply may drop something. The request must give one of `names`, and the model
+        must read it as asking for that: "keep X" names X too."""
+        if names and self.request.identifiers.isdisjoint(names):
+            return False
+        return self.asker.reading(self.request.text, what) in ("delete", "rename")
 
     def question(self, *parts: str) -> str:
         """The code first and the feedback last, so that a retry finds its start still cached."""

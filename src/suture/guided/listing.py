@@ -31,11 +31,12 @@ class Listing:
         found = self.found
         lines = [self._line(word, each) for word, each in self.words.items()]
         lines = list(filter(None, lines))
+        spelled = {Path(word).name for word in self.request.paths}
         lines += [
             f"{'' if self.exists(path) else 'new '}file {word}"
             for word, path in found.files.items()
             # Shown a file beside the function that is meant, a small model edits both.
-            if not found.is_settled or not files.is_source(path) or self.request.holds(path.name)
+            if not found.is_settled or not files.is_source(path) or path.name in spelled
         ]
         lines += [f"Not in the code: {', '.join(found.unknown[:5])}"] if found.unknown else []
         if found.pointed:
@@ -82,6 +83,7 @@ class Listing:
             if found in self.found.named
             else facts.summary(matches.source_of(self.draft, found), 60)
         )
+        about = symbol.role if symbol.role in ("setter", "deleter") else about
         homes = (each.symbol.name for each in self.found.named)
         if found not in self.found.named and not about and symbol.parent in homes:
             return ""  # its class's line has it, and every token takes time to read

@@ -8,7 +8,6 @@ from suture.source.draft import Draft
 from suture.source.index import Found
 from suture.source.python import facts
 from suture.source.search import files, matches
-from suture.source.search.request import Request
 
 _TOGETHER_LINES = 50
 _REWRITES = (Action.CHANGE, Action.GUARD, Action.REWORD)
@@ -78,7 +77,7 @@ def is_done(draft: Draft, step: Step) -> bool:
     return is_new and matches.is_documented(draft, Found(path, now))
 
 
-def left_undone(before: Draft, after: Draft, group: list[Step], request: Request) -> list[Step]:
+def left_undone(before: Draft, after: Draft, group: list[Step]) -> list[Step]:
     """The steps of a group that its reply passed over, which are then asked for again.
 
     A function that the new code calls, and that the reply left alone, was named only to be used.
@@ -89,12 +88,14 @@ def left_undone(before: Draft, after: Draft, group: list[Step], request: Request
     names = {symbol.short_name for symbol in after.symbols(path)}
     known = {symbol.name for symbol in before.symbols(path)}
     added = [symbol for symbol in after.symbols(path) if symbol.name not in known]
+    added = [each for each in added if all(each.parent != it.name for it in added)]
     new_code = "\n".join(after.show(path, symbol.label) for symbol in added)
+    is_renamed = any(all(s.short_name != step.name for step in group) for s in added)
     return [
         step
         for step in group
         if step.action is Action.ADD or f"{step.place.short_name}(" not in new_code
-        if (step.action is Action.ADD and step.name not in names and request.holds(step.name))
+        if (step.action is Action.ADD and step.name not in names and not is_renamed)
         or (step.action in _REWRITES and step.place.symbol and _is_same(before, after, step.place))
     ]
 

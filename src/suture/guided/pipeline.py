@@ -216,7 +216,7 @@ class _Work:
         for place in order.changed_functions(before, self.draft, step.place.path):
             if place not in with_callers:
                 self._see_to_callers(before, place, is_asked=False)
-        return [*order.left_undone(before, self.draft, group, self.request), *waiting]
+        return [*order.left_undone(before, self.draft, group), *waiting]
 
     def _job(self, draft: Draft, steps: Sequence[Step], is_free: bool = False) -> Job:
         told = []

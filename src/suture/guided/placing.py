@@ -115,11 +115,11 @@ class Placer:
         short = dotted(word).rpartition(".")[2]
         if any(dotted(name).rpartition(".")[2] == short for name in self._found.unknown):
             return True
-        is_given = self._request.holds(short) and not self._found.named
+        is_given = short in self._request.identifiers and not self._found.named
         return is_given and not self._listing.index.containing(short, 1)
 
     def _on_all(self, action: Action, pattern: str) -> list[Step]:
-        """Every function that matches and lacks what is asked for, except those named."""
+        """Every function that matches and lacks what is asked for, but for the exceptions."""
         parent = pattern.rpartition(".")[0]
         if homes := self._listing.symbols(parent) if parent else []:
             pool, pattern = self._listing.members(homes[0]), pattern.rpartition(".")[2]
@@ -133,15 +133,20 @@ class Placer:
             for each in pool
             if each.symbol.kind in ("function", "method")
             and fnmatchcase(each.symbol.short_name, pattern)
-            and not self._request.holds(each.symbol.short_name)
             and not (is_doc and matches.is_documented(self._draft, each))
             and not (action is Action.ANNOTATE and "->" in each.symbol.signature)
+            and not (
+                each.symbol.short_name in self._request.identifiers
+                and self._sure.reading(each.symbol.name) == "keep"
+            )
         ]
         if not chosen:
             raise Refused("No function there is left to change.")
         return [Step(action, place_of(each)) for each in chosen]
 
     def add(self, words: list[str]) -> list[Step]:
+        if words[0] == "async" and words[1:]:
+            return [replace(step, is_async=True) for step in self.add(words[1:])]
         kind, word, *where = words if len(words) > 1 else ["function", *words]
         parent, _, name = dotted(word).rpartition(".")
         if kind == "import":  # code supplies what a step needs

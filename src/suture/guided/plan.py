@@ -53,6 +53,8 @@ class Step:
     """For `add` and `move`: the symbol to go next to."""
     before: bool = False
     destination: Path | None = None
+    is_async: bool = False
+    """For `add`."""
 
     @property
     def subject(self) -> str:

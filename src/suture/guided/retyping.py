@@ -19,16 +19,13 @@ class Gap:
     """Whether nothing took their place, so that they can simply be put back."""
 
 
-def as_written(old: Sequence[str], new: Sequence[str], comment: str) -> list[str]:
-    """The copy, with the tabs, margin, trailing spaces and trailing comments that models drop."""
-    lines = _with_tabs(old, new)
-    lost = _margin(old).removesuffix(_margin(lines)) if _margin(old) > _margin(lines) else ""
-    lines = [lost + line if line.strip() else line for line in lines]
+def with_line_ends(old: Sequence[str], new: Sequence[str], comment: str) -> list[str]:
+    """The copy, with the trailing spaces and comments that models drop."""
+    lines = list(new)
     trailing = re.compile(rf"\s+{comment} [^\"']*$" if comment else "(?!)")
     for tag, a1, a2, b1, b2 in SequenceMatcher(None, old, lines, autojunk=False).get_opcodes():
-        for was, at in zip(old[a1:a2], range(b1, b2), strict=False):
-            if tag != "replace" or a2 - a1 != b2 - b1:
-                break
+        is_paired = tag == "replace" and a2 - a1 == b2 - b1
+        for was, at in zip(old[a1:a2], range(b1, b2), strict=True) if is_paired else ():
             now, said = lines[at], trailing.search(was)
             if was.rstrip() == now.rstrip() or ("\t" in was.strip() and was.split() == now.split()):
                 lines[at] = was
@@ -41,16 +38,15 @@ def _margin(lines: Sequence[str]) -> str:
     return min((indent_of(line) for line in lines if line.strip()), key=len, default="")
 
 
-def _with_tabs(old: Sequence[str], new: Sequence[str]) -> list[str]:
+def indented_like(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """The copy, with the tabs and the margin that models drop."""
     tabs = _margin([line for line in old if line.startswith("\t")]).count("\t")
-    spaced = {line for line in new if line.startswith(" ") and line.strip() and line not in old}
-    if not tabs or not spaced or any(line.startswith("\t") for line in new):
-        return list(new)
-    unit = " " * max(len(_margin(list(spaced))) // tabs, 1)
-    return [
-        indent_of(line).replace(unit, "\t") + line.lstrip() if line in spaced else line
-        for line in new
-    ]
+    spaced = [line for line in new if line.startswith(" ") and line not in old]
+    if tabs and not any(line.startswith("\t") for line in new):
+        unit = " " * max(len(_margin(spaced)) // tabs, 1)
+        new = [indent_of(s).replace(unit, "\t") + s.lstrip() if s in spaced else s for s in new]
+    lost = _margin(old)[len(_margin(new)) :]
+    return [lost + line if line.strip() else line for line in new]
 
 
 def gaps(old: Sequence[str], new: Sequence[str], is_prose: bool) -> Iterator[Gap]:

@@ -102,7 +102,7 @@ def _attempt(before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], Non
     job.draft.fork(allow=[Gate.USES]).check(quick=True)
     if files.is_source(job.path):
         is_wary = not job.number and bool(step.place.symbol) and not job.is_free
-        check.judge(before, job.draft, job.steps, job.request.holds, is_wary)
+        check.judge(before, job.draft, job.steps, job.is_to_go, is_wary)
     if job.doubts:
         raise Doubtful(job.doubts[0])
     if veto:
@@ -123,7 +123,7 @@ def _home(job: Job, name: str) -> Path | None:
     """The one file of the project that defines a name which the request gives, or a test uses."""
     if named := [place.path for place in job.related if place.symbol == name]:
         return named[0]
-    if not job.request.holds(name) and job.step.detail != "test":
+    if name not in job.request.identifiers and job.step.detail != "test":
         return None
     with closing(Index(job.draft.root, [], job.asker.progress.stage)) as index:
         found = {

@@ -12,14 +12,15 @@ from suture.guided.job import Job
 from suture.guided.plan import Step
 from suture.guided.writers import text
 from suture.source.index import Index, split_words
-from suture.source.layout import indent_of
+from suture.source.layout import STRING, indent_of
 from suture.source.model import Op, Symbol
-from suture.source.python import supply
+from suture.source.python import facts, supply
 from suture.source.search import files, matches, stretches
 
 _RECEIVERS = {"classmethod": "cls", "staticmethod": ""}
 _NEXT = ("\ndef ", "\n\n#", "\nprint(")
 _TESTED_LINES = 25
+_AWAITS = r"(?m)^[^#\n]*\b(?:await |async (?:for|with) )"
 
 
 def write(job: Job) -> None:
@@ -38,6 +39,9 @@ def write(job: Job) -> None:
     code = replies.cut(reply, step.name, job.language) or next(wrapped, "")
     if not code:
         raise Rejected(f"Write the definition of {step.name}.")
+    bare = re.sub(STRING, "", facts.without_docs(code))
+    if job.module and "async def" not in bare and re.search(_AWAITS, bare):
+        code = re.sub(r"(?m)^def ", "async def ", code, count=1)  # it was given the line's start
     put(job, step.place.symbol, step.detail, code, step)
     if all(symbol.name != step.subject for symbol in job.draft.symbols(job.path)):
         raise Rejected(f"Write only the {step.detail} {step.subject}, with nothing around it.")
@@ -49,7 +53,7 @@ def _start(job: Job) -> str:
     if step.detail in ("constant", "class"):
         return f"class {step.name}" if step.detail == "class" else step.name
     is_marked = step.place.symbol and step.detail in ("property", *_RECEIVERS)
-    keyword = "async def" if job.request.holds("async") else "def"
+    keyword = "async def" if step.is_async else "def"
     opening = f"{f'@{step.detail}{chr(10)}' if is_marked else ''}{keyword} {step.name}"
     receiver = _RECEIVERS.get(step.detail, "self") if step.place.symbol else ""
     given = "" if step.detail == "property" else job.request.arguments(step.name)

@@ -152,7 +152,8 @@ def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[St
 def _replace(job: Job, symbol: Symbol, merged: str) -> None:
     old = job.source(symbol.label)
     marks = {mark for mark in re.findall(r"(?m)^\s*@([\w.]+)", old) if f"@{mark}" not in merged}
-    if marks and all(job.request.holds(mark.rpartition(".")[2]) for mark in marks):
+    names = (mark.rpartition(".")[2] for mark in sorted(marks))
+    if marks and all(job.is_to_go(f"the decorator {it} of {symbol.name}", it) for it in names):
         job.draft.allow |= {Gate.DECORATOR}
     if merged != old:
         job.draft.edit(job.path, Op.REPLACE, symbol.label, merged)
@@ -182,7 +183,8 @@ def _add_new(
         if ".".join(filter(None, [home, symbol.short_name])) in now or (home and home not in now):
             continue
         is_used = re.search(rf"\b{re.escape(symbol.short_name)}\b", _changed_code(job))
-        is_named = job.request.holds(symbol.short_name) and (is_used or symbol.kind != "constant")
+        is_named = symbol.short_name in job.request.identifiers
+        is_named &= bool(is_used) or symbol.kind != "constant"
         if step or is_named or (is_used and takes_helpers):
             code = replies.without_remarks(code, "", job.language)
             add.put(job, home, symbol.kind, code, step, symbol.short_name if is_used else "")
@@ -245,10 +247,12 @@ def _has_statements(job: Job, first: int, last: int) -> bool:
 
 
 def _lives_on(job: Job, missing: list[Symbol], written: list[Symbol]) -> bool:
-    """Whether what the reply lacks lives on in it: in a class, or under a name that was given."""
+    """Whether what the reply lacks lives on in it: in a class, or under a new name."""
     known = {symbol.name for symbol in job.draft.symbols(job.path)}
     planned = {step.name for step in job.steps}
     new = [each for each in written if each.name not in known and each.kind != "constant"]
     moved = all(any(each.short_name == lost.short_name for each in new) for lost in missing)
-    renamed = [s for s in new if job.request.holds(s.name) and s.name not in planned]
-    return bool(missing) and (moved or (len(missing) == 1 and bool(renamed)))
+    names = [each.name for each in new if each.name not in planned]
+    if moved or len(missing) != 1 or not names:
+        return bool(missing) and moved
+    return job.is_to_go(missing[0].name, *names)

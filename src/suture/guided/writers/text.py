@@ -8,7 +8,7 @@ from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.source import layout
 from suture.source.placeholders import is_placeholder
-from suture.source.search import files, sections
+from suture.source.search import files, ranking, sections
 
 _SHOWN_LINES = 12
 _COMMENTS = {
@@ -40,9 +40,11 @@ def edited(job: Job, old: str, title: str, name: str = "") -> str:
     shown = old.removeprefix(above).removesuffix(below)
     before, reply = shown.split("\n"), _ask(job, title, shown, most=len(shown) // 2 + 400)
     comment = "" if sections.is_prose(job.path) else _COMMENTS.get(job.path.suffix.lower(), "")
-    lines = retyping.as_written(before, reply, comment)
+    lines = retyping.indented_like(before, reply)
     new = _with_entry(job, before, lines) if _is_new_entry(job, before, lines) else None
-    lines = new or _with_left_out(job, before, lines, name)
+    lines = retyping.with_line_ends(
+        before, new or _with_left_out(job, before, lines, name), comment
+    )
     return above + "\n".join(lines) + below if any(lines) else ""
 
 
@@ -57,9 +59,11 @@ def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[
     def is_to_go(span: range) -> bool:
         first = next(number for number in span if old[number].strip())
         parts = [old[n].strip()[:80] for n in span if n == first or n in titles]
-        return all(
-            job.reading(it) == "delete" for it in ([name] if name and not any(new) else parts)
-        )
+        if name and not any(new):
+            return job.is_to_go(name)
+        words = ranking.stems(" ".join(old[span.start : span.stop]))
+        is_mentioned = job.is_selected or not words.isdisjoint(ranking.stems(job.request.text))
+        return is_mentioned and all(map(job.is_to_go, parts))
 
     gone: set[int] = set()
     for gap in reversed(list(retyping.gaps(old, new, _is_prose(job)))):
@@ -91,7 +95,7 @@ def _is_new_entry(job: Job, old: list[str], new: list[str]) -> bool:
 def _with_entry(job: Job, old: list[str], new: list[str]) -> list[str]:
     """The old lines, all of them, with what is new in a reply where the file takes new text."""
     if retyping.keeps_all(old, new):
-        return new
+        return retyping.with_line_ends(old, new, "")
     after, text = retyping.added(old, new)
     whole = job.draft.text(job.path).split("\n")
     at, is_titled = len(old), sections.starts(job.path, text.split("\n"))[:1] == [0]
@@ -124,7 +128,7 @@ def add(job: Job) -> None:
     old, told = lines[first:last], f"Write only the text to add {where} it."
     shown = old[: 2 * _SHOWN_LINES] if entry else old
     reply = _ask(job, title, "\n".join(shown), told, most=500)
-    new = _with_entry(job, old, retyping.as_written(old, reply, "") if old else reply)
+    new = _with_entry(job, old, reply)
     if new != old:
         text = layout.replace_lines(whole, first + 1, last, "\n".join(new))
         job.draft.write(job.path, text.removesuffix("\n") + "\n")

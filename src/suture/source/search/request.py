@@ -71,6 +71,11 @@ class Request:
         return [Name(*each) for each in code.items()]
 
     @cached_property
+    def identifiers(self) -> set[str]:
+        """They tell which code is spoken of, and never what is to happen to it."""
+        return {part for name in self.names for part in name.parts}
+
+    @cached_property
     def paths(self) -> list[str]:
         """The words that may be files. Most aren't."""
         return list(dict.fromkeys(_PATH.findall(self.text)))
@@ -91,9 +96,6 @@ class Request:
     @cached_property
     def numbers(self) -> list[str]:
         return re.findall(r"(?<![\w.])\d+(?:\.\d+)*(?!\w)", self.text)
-
-    def holds(self, name: str) -> bool:
-        return bool(re.search(rf"(?<!{_LETTER}){re.escape(name)}(?!{_LETTER})", self.text))
 
     def ends_clause(self, word: str) -> bool:
         """Whether punctuation or the end of the request follows a word."""
