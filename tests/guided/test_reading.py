@@ -71,18 +71,18 @@ def test_an_exact_command_needs_no_model(project, command, expected):
         (
             "late_fees should round",
             ["edit late_fees"],
-            "nothing named late_fees. Nearest: late_fee",
+            "No definition named late_fees was found in library.py. Nearest: late_fee",
         ),
         ("describe() should shout", ["edit describe"], "can mean Shelf.describe"),
         ("describe() should shout", ["edit Shelf.describe"], "can mean Shelf.describe"),
         ("add a function shorten", ["add function shorten"], "already exists"),
-        ("add size() to Book_case", ["add method Book_case.size"], "nothing named Book_case"),
+        ("add size() to Book_case", ["add method Book_case.size"], "named Book_case"),
         (
             '"All in" should be "Nothing is overdue"',
             ['reword "All in" to "Nothing is overdue"'],
             "already has",
         ),
-        ("delete new_report", [], "nothing named new_report"),
+        ("delete new_report", [], "named new_report"),
     ],
 )
 def test_a_step_that_the_request_does_not_bear_out_is_declined(
@@ -97,7 +97,9 @@ def test_a_doubt_is_put_to_a_user_who_is_there(project):
     assert (
         steps(project, "late_fees should round", "edit late_fees", user=user) == "change late_fee"
     )
-    assert user.asked == ["library.py defines nothing named late_fees. Did you mean late_fee?"]
+    assert user.asked == [
+        "No definition named late_fees was found in library.py. Did you mean late_fee?"
+    ]
 
 
 def test_a_deletion_that_the_second_reading_takes_for_a_change_is_one(project):

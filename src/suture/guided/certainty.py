@@ -4,7 +4,7 @@ from suture.errors import Refused
 from suture.guided.asking import Asker
 from suture.guided.find import place_of
 from suture.guided.listing import Listing
-from suture.guided.plan import Action, Place
+from suture.guided.plan import Action, Place, Step
 from suture.source.index import Found, split_words
 from suture.source.search import matches
 from suture.source.search.request import Name
@@ -41,12 +41,7 @@ class Certainty:
     def nearest(self, word: str) -> Found:
         """A name that doesn't exist is never taken for another unless the user says so."""
         index = self._listing.index
-        where = (
-            self._listing.draft.root.show(index.files[0])
-            if len(index.files) == 1
-            else "The project"
-        )
-        missing, near = f"{where} defines nothing named {word}.", index.nearest(word)
+        missing, near = self._listing.lack_of(word), index.nearest(word)
         if near and self._asker.progress.confirm(f"{missing} Did you mean {near[0]}?"):
             found = self.one_of(self._listing.symbols(near[0]), near[0])
             self._agreed.add(found)
@@ -71,7 +66,7 @@ class Certainty:
         words = " ".join(split_words(found.symbol.short_name))
         if " " in words and f" {words} " in f" {' '.join(split_words(self._request.text))} ":
             return None  # "the LRU cache"
-        if found in known.named or (found in known.recent and not known.named):
+        if found in known.named or found in known.recent:
             return None
         homes = {(each.path, each.symbol.name) for each in known.named}
         is_at_home = (found.path, found.symbol.parent) in homes
@@ -98,6 +93,15 @@ class Certainty:
                 others = [each for each in same if each != found]
                 if self.one_of([found, *others], found.symbol.short_name) != found:
                     raise Refused("Give that name in full, or its file, and ask again.")
+
+    def of_files(self, steps: list[Step]) -> None:
+        """A text that only the search found must be the whole plan, and have no rival in code."""
+        path = self._found.likely_text
+        if path and any(step.place.path == path for step in steps):
+            if len(steps) > 1 or self._found.leading:
+                name = self._listing.draft.root.show(path)
+                self.ask(f"The plan changes {name}, which the request doesn't name.", "Go on?")
+            self.guessed += [step.place for step in steps if step.place.path == path]
 
     def of_removal(self, action: Action, found: Found, part: str = "") -> bool:
         """Whether to delete, rename or move; False if a change inside the symbol is meant.

@@ -4,6 +4,7 @@ The engine's gates keep a file sound. These catch sound code that can't be what 
 """
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from suture.source.draft import Draft
 from suture.source.python import facts, mistakes
 from suture.source.python.facts import defaults, parameters, variables
 from suture.source.python.module import Definition, Function, Module
+from suture.source.search import matches
 
 _BUILDS = ("append", "add", "format", "items", "keys", "values")
 """Methods that a rewrite can drop without a change of meaning."""
@@ -29,7 +31,7 @@ def judge(
 
     `is_wary` also objects to what is seldom meant but may be, such as a lost parameter.
     """
-    path, added = steps[0].place.path, {s.name for s in steps if s.action is Action.ADD}
+    path, added = steps[0].place.path, {s.subject for s in steps if s.action is Action.ADD}
     _lost_definitions(before, after, path, is_to_go)
     _misplaced(before, after, path, added)
     old_module, module = python_module(before, path), python_module(after, path)
@@ -79,15 +81,29 @@ def _lost_definitions(before: Draft, after: Draft, path: Path, is_to_go: IsToGo)
         raise Doubtful(f"The edit removes {', '.join(lost)}.")
 
 
-def _misplaced(before: Draft, after: Draft, path: Path, added: set[str]) -> None:
-    """A planned definition inside a function, or a definition inside its own namesake."""
+def _misplaced(before: Draft, after: Draft, path: Path, planned: set[str]) -> None:
+    """A planned definition inside another function, or a type inside or outside its namesake."""
     known, now = {s.name for s in before.symbols(path)}, after.symbols(path)
     functions = {symbol.name for symbol in now if symbol.kind in ("function", "method")}
-    for each in (symbol for symbol in now if symbol.name not in known):
+    added = {name.rpartition(".")[2] for name in planned}
+    spaced = {s.short_name: s for s in now if s.parent and s.name in known and matches.is_type(s)}
+    for each in (symbol for symbol in now if symbol.name not in {*known, *planned}):
         is_local = each.short_name in added and each.parent in functions and each.kind == "function"
         is_copy = each.kind == "class" and each.short_name in each.parent.split(".")
         if is_local or is_copy:
             raise Rejected(f"Write {each.short_name} beside {each.parent}, not inside it.")
+        if matches.is_type(each) and each.name in spaced:
+            raise Doubtful(f"{spaced[each.name].name} is defined again, outside its scope.")
+
+
+def unreachable(draft: Draft, steps: Sequence[Step]) -> Iterator[str]:
+    """What is added to a closure can be reached only from inside it."""
+    for step in (each for each in steps if each.action is Action.ADD and each.place.symbol):
+        path, word = step.place.path, rf"\b{re.escape(step.name)}\b"
+        for home in (s for s in draft.symbols(path) if s.label == step.place.symbol):
+            is_closure = home.kind == "function" and not matches.is_type(home)
+            if is_closure and len(re.findall(word, draft.show(path, home.label))) == 1:
+                yield f"Nothing in {home.name} uses {step.name}, or hands it out."
 
 
 def _shadowed(module: Module, old: Function, new: Function) -> Iterator[str]:

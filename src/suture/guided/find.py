@@ -4,12 +4,14 @@ import builtins
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
 from suture.guided.plan import Place
-from suture.source import names, private
+from suture.source import languages, names, private
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.search import files, matches, stretches
@@ -39,7 +41,11 @@ class Shortlist:
     files: dict[str, Path] = field(default_factory=dict)
     """By the word that the model sees. Some may not exist yet."""
     unknown: list[str] = field(default_factory=list)
-    """Names in the request that the code doesn't hold anywhere."""
+    """Names in the request that the searched files don't hold anywhere."""
+    elsewhere: list[Found] = field(default_factory=list)
+    """What such names mean in another file, or in a base class. These are no places to edit."""
+    likely_text: Path | None = None
+    """One of `files` that the request doesn't name, and that has a setting like its words."""
     pointed: Place | None = None
     """The lines that the user selected."""
     is_settled: bool = False
@@ -100,7 +106,7 @@ def shortlist(
     elif not is_elsewhere:
         _add_searched(draft, index, request, unsure, found)
         if not found.files and (text := files.best_text(draft, request, scope)):
-            found.files = _only(draft, text)
+            found.files, found.likely_text = _only(draft, text), text
     if len(index.files) == 1 and not found.files:
         found.files = _only(draft, index.files[0])
     _leave_out_private(draft, found, given)
@@ -115,7 +121,10 @@ def _add_named(
     every = [(name, f) for name, each in by_word.items() for f in each]
     homes = {(f.path, f.symbol.name) for _, f in every if matches.is_type(f.symbol)}
     homes |= {(f.path, f.symbol.parent) for name, f in every if len(name.parts) > 1}
-    found.unknown = [n.text for n in words if not by_word[n] and _is_unknown(draft, index, n)]
+    texts = [path for path in found.files.values() if files.exists(draft, path)]
+    unknown = [n for n in words if not by_word[n] and _is_unknown(draft, index, n, texts)]
+    found.unknown = [name.text for name in unknown]
+    found.elsewhere = [f for n in unknown[:5] for f in _elsewhere(draft, index, n)[:1]]
     found.is_settled = bool(found.named or found.pointed)
     unsure = []
     for name in words:
@@ -221,14 +230,34 @@ def _at_home(name: Name, found: list[Found], homes: set[tuple[Path, str]]) -> li
     return members or [each for each in found if not each.symbol.parent] or others
 
 
-def _is_unknown(draft: Draft, index: Index, name: Name) -> bool:
+def _is_unknown(draft: Draft, index: Index, name: Name, texts: list[Path]) -> bool:
     short = name.parts[-1]
     if not name.is_code or name.parts[0] in sys.stdlib_module_names or hasattr(builtins, short):
         return False
-    if len(name.parts) > 1 and any(matches.is_type(f.symbol) for f in index.named(name.parts[-2])):
-        return True
-    word = re.compile(rf"(?<!\w){re.escape(short)}(?!\w)")
-    return not any(word.search(matches.source_of(draft, f)) for f in index.containing(short, 20))
+    if owners := _owners(index, name):
+        held = re.compile(rf"\b(?:self|this)\.{re.escape(short)}\b")
+        return not any(held.search(matches.source_of(draft, each)) for each in owners)
+    return not any(files.holding(draft, [*texts, *index.files], short))
+
+
+def _owners(index: Index, name: Name) -> list[Found]:
+    found = index.named(name.parts[-2]) if len(name.parts) > 1 else []
+    return [each for each in found if matches.is_type(each.symbol)]
+
+
+def _elsewhere(draft: Draft, index: Index, name: Name) -> list[Found]:
+    """What a name means that a class inherits, or that a file outside the search defines."""
+    short, searched = name.parts[-1], set(index.files)
+    like = next(filter(files.is_source, index.files), None)
+    others = draft.root.files(suffixes=languages.suffixes_like(like)) if like else []
+    paths = list(islice(files.holding(draft, (p for p in others if p not in searched), short), 30))
+    with closing(Index(draft.root, paths)) as wider:
+        found = [*index.named(short), *(wider.named(short) if paths else [])]
+    found = [f for f in found if f.symbol.short_name == short and not matches.is_aside(draft, f)]
+    if owners := _owners(index, name):
+        bases = {word for each in owners for word in re.findall(r"\w+", each.symbol.signature)}
+        return files.public(draft, [each for each in found if each.symbol.parent in bases])
+    return files.public(draft, [f for f in found if len(name.parts) > 1 or not f.symbol.parent])
 
 
 def _first_hand(draft: Draft, index: Index, request: Request, pointed: Place | None) -> list[Found]:

@@ -38,13 +38,26 @@ class Listing:
             # Shown a file beside the function that is meant, a small model edits both.
             if not found.is_settled or not files.is_source(path) or path.name in spelled
         ]
-        lines += [f"Not in the code: {', '.join(found.unknown[:5])}"] if found.unknown else []
+        there = {each.symbol.short_name: each.symbol.name for each in found.elsewhere}
+        absent = [name for name in found.unknown if dotted(name).rpartition(".")[2] not in there]
+        lines += [f"Not in the code: {', '.join(absent[:5])}"] if absent else []
+        lines += [f"Defined elsewhere: {', '.join(there.values())}"] if there else []
         if found.pointed:
             lines.append(
                 f"Selected: {found.pointed.symbol or self.draft.root.show(found.pointed.path)}"
             )
         lines += [f"Earlier request: {earlier[:160]}"] if earlier else []
         return "\n".join([*lines, f"Request: {self.request.text}"])
+
+    def lack_of(self, word: str) -> str:
+        """Why a name is no place, for the user."""
+        show, short = self.draft.root.show, dotted(word).rpartition(".")[2]
+        for each in (f for f in self.found.elsewhere if f.symbol.short_name == short):
+            where = f"{each.symbol.name} is defined in {show(each.path)}"
+            return f"{where}. To change it there, give that name and that path."
+        paths = self.index.files if len(self.index.files) == 1 else self.found.scope
+        searched = ", ".join(map(show, paths)) or "the project"
+        return f"No definition named {word} was found in {searched}."
 
     def exists(self, path: Path) -> bool:
         return files.exists(self.draft, path)

@@ -35,13 +35,10 @@ def next_group(draft: Draft, waiting: list[Step]) -> list[Step]:
     first, path = waiting[0], waiting[0].place.path
     if first.action is Action.CREATE:
         return [first, *(s for s in waiting[1:] if s.place.path == path and s.action is Action.ADD)]
-    if (
-        first.action not in (Action.ADD, *_REWRITES)
-        or first.place.lines
-        or not files.is_source(path)
-    ):
+    if first.action not in (Action.ADD, *_REWRITES) or not files.is_source(path):
         return [first]
-    here = [s for s in waiting if s.place.path == path and not s.place.lines and s.detail != "test"]
+    here = [s for s in waiting if s.place.path == path and s.detail != "test"]
+    here = [step for step in here if step.place.symbol or not step.place.lines]
     adds = [s for s in here if s.action is Action.ADD and _has(draft, s.place)]
     changes = [s for s in here if s.action in _REWRITES and _has(draft, s.place)]
     if first not in (*adds, *changes):

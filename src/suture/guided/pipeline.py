@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import answer, callers, direct, exact, find, order, read
+from suture.guided import answer, callers, check, direct, exact, find, order, read
 from suture.guided.asking import Asker, Doubtful
 from suture.guided.job import Job, python_module
 from suture.guided.listing import Listing
@@ -111,7 +111,7 @@ def planned(
     request = _checked(text)
     with _listed(project, draft, asker, request, paths, at) as listing:
         earlier, found = _followed_up(project, asker, request), listing.found
-        if earlier and not found.is_settled:
+        if earlier:
             diff = project.history.last_diff()
             found.recent = files.public(draft, find.touched(draft, listing.index, diff))
             listing = Listing(draft, listing.index, request, found)
@@ -189,10 +189,17 @@ class _Work:
         made = self.draft.check()
         if not made.files:
             raise Declined("The code is already as the request asks.", "unchanged")
+        touched = "\n".join([*_changed_lines(made.diff, None), *(s.subject for s in steps)])
+        self.doubts += [
+            f"It lacks the planned step `{line}`, which isn't possible."
+            for line in self.plan.passed_over
+            if not set(re.findall(r"\w+", line)[1:][-1:]) & set(re.findall(r"\w+", touched))
+        ]
+        self.doubts += check.unreachable(self.draft, steps)
         if self.doubts:
             message = f"The model's edit may not be what you meant. {' '.join(self.doubts)}"
             raise Declined(message, "doubt", made.diff, made)
-        warnings = (*made.warnings, *self.notes, *self._unplanned(made))
+        warnings = (*made.warnings, *self.notes, *self._unplanned(touched))
         return Proposal(made, steps=tuple(steps), warnings=tuple(dict.fromkeys(warnings)))
 
     def _do(self, group: list[Step], waiting: list[Step]) -> list[Step]:
@@ -264,18 +271,13 @@ class _Work:
         self.doubts += [done.doubt] if done.doubt else []
         return done.draft
 
-    def _unplanned(self, made: Change) -> list[str]:
+    def _unplanned(self, touched: str) -> list[str]:
         """Notes on what the user may have meant otherwise."""
         notes = [
-            f"The request doesn't name {place.symbol}. Check that it is the code you meant."
+            f"The request doesn't name {place.symbol or place.path.name}. "
+            "Check that it is the code you meant."
             for place in self.plan.guessed
         ]
-        notes += [
-            f"The model also planned `{it}`, which isn't possible." for it in self.plan.passed_over
-        ]
-        touched = "\n".join(
-            [*_changed_lines(made.diff, most=None), *(s.subject for s in self.plan.steps)]
-        )
         written_as_code = {name.parts[-1] for name in self.request.names if name.is_code}
         return notes + [
             f"The request also names {place.symbol}, which is unchanged."

@@ -36,7 +36,10 @@ class Placer:
         if action is Action.DOCUMENT and (new := [s for s in self._steps if s.subject == word]):
             return [Step(action, Place(new[0].place.path, word))]
         if pointed and action is not Action.CALLERS:
-            return [Step(action, pointed)]
+            named = [f for f in self._listing.symbols(word) if f in self._found.named]
+            others = [f for f in named if self._steps and f.symbol.label != pointed.symbol]
+            also = [each for each in others[:1] if self._sure.of_further_step(each)]
+            return [Step(action, pointed), *(Step(action, place_of(each)) for each in also)]
         if word == "imports" and not self._listing.symbols(word):
             return [
                 Step(action, Place(path := self.file(), lines=stretches.imports(self._draft, path)))
@@ -102,7 +105,16 @@ class Placer:
             return self.on_symbol(action, self._sure.nearest(word))
         if len(takers := [f for f in self._found.named if word in parameters(f.symbol)]) == 1:
             return self.on_symbol(action, takers[0])
+        if self.is_imported(word) and not self._steps:
+            return self.on(action, "imports")
         raise Impossible
+
+    def is_imported(self, word: str) -> bool:
+        paths = [path for path in self._found.files.values() if files.is_source(path)]
+        if len(paths) != 1 or not self._listing.exists(paths[0]):
+            return False
+        imports = " ".join(stretches.IMPORT.findall(self._draft.text(paths[0])))
+        return word != "imports" and word in re.findall(r"\w+", imports)
 
     def _is_only_the_home(self, path: Path) -> bool:
         """Whether a file has nothing to edit but definitions, and an earlier step is about one."""
@@ -185,9 +197,9 @@ class Placer:
         return [step]
 
     def _home(self, kind: str, parent: str, anchor: Found | None) -> Place:
-        """The class or file that gains a definition."""
+        """The class, closure, namespace or file that gains a definition."""
         if parent and not self._listing.file(parent):
-            if homes := self._listing.symbols(parent):
+            if homes := [f for f in self._listing.symbols(parent) if f.symbol.kind != "constant"]:
                 types = [each for each in homes if each.symbol.kind == "impl"] or homes
                 home = (
                     types[0] if types[0].symbol.kind == "impl" else self._sure.one_of(types, parent)
@@ -195,6 +207,8 @@ class Placer:
                 if matches.is_type(home.symbol):
                     self._sure.of_place(home)
                     return place_of(home)
+                if self._listing.members(home):
+                    return Place(home.path, matches.enclosing(self._draft, home.path, parent))
             elif made := [step for step in self._steps if step.subject == parent]:
                 return Place(made[0].place.path, parent)
             elif self.is_missing(parent):
@@ -202,7 +216,10 @@ class Placer:
         types = [each for each in self._found.named if matches.is_type(each.symbol)]
         if kind in _MEMBERS and len(types) == 1:
             return place_of(types[0])
-        return Place(anchor.path if anchor else self.file())
+        path = anchor.path if anchor else self.file()
+        near = [anchor] if anchor else [f for f in self._found.named if f.path == path]
+        scopes = {matches.enclosing(self._draft, path, each.symbol.parent) for each in near}
+        return Place(path, scopes.pop() if len(scopes) == 1 else "")
 
     def test(self, words: list[str]) -> list[Step]:
         given = [p for p in self._found.files.values() if files.is_test(self._draft, p)]

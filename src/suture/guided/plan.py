@@ -84,6 +84,6 @@ class Plan:
     guessed: tuple[Place, ...] = ()
     """The places that were found by searching, and not by name."""
     passed_over: tuple[str, ...] = ()
-    """What the model planned besides, which was no possible step."""
+    """What the model planned besides, which was no possible step. The edit may lack it."""
     follows_up: bool = False
     """Whether the request builds on the project's last one."""

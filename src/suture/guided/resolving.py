@@ -12,7 +12,7 @@ from suture.guided.find import place_of
 from suture.guided.listing import Listing, parameters
 from suture.guided.placing import Impossible, Placer
 from suture.guided.plan import MAX_STEPS, Action, Place, Plan, Step
-from suture.source.search import files, matches, stretches
+from suture.source.search import matches
 from suture.source.search.request import dotted
 
 _ON_A_PLACE = {
@@ -43,7 +43,7 @@ class Resolver:
             try:
                 self._steps += [step for step in self._line(line) if step not in self._steps]
             except Impossible:
-                impossible.append(line)
+                impossible += [] if self._is_remark(line) else [line]
         if impossible and not self._steps:
             raise Impossible
         if not self._steps:
@@ -57,10 +57,12 @@ class Resolver:
             raise Refused(
                 f"That takes more than {MAX_STEPS} edits. Ask for some of them at a time."
             )
+        self._sure.of_files(self._steps)
         first = self._steps[0]
         if (
             len(self._steps) > 1
             and first.action is Action.ADD
+            and not self._found.pointed
             and self._places.is_one_place(first.place.path)
         ):
             self._steps.insert(0, Step(Action.CHANGE, Place(first.place.path)))
@@ -70,6 +72,15 @@ class Resolver:
             guessed=tuple(self._sure.guessed),
             passed_over=tuple(impossible),
         )
+
+    def _is_remark(self, line: str) -> bool:
+        """Whether a line only says what an earlier step is to do, as `add parameter key` does."""
+        verb, *words = re.findall(r"[\w./-]+", line) or [""]
+        done = {step.subject for step in self._steps} | {step.place.path for step in self._steps}
+        places = {self._listing.file(word) for word in words} - {None}
+        places |= {word for word in words if word in self._listing.words}
+        is_step = verb in (*_ON_A_PLACE, "create", "append", "delete", "rename", "move")
+        return bool(self._steps) and not is_step and places <= done
 
     def _line(self, line: str) -> list[Step]:
         verb, _, rest = line.partition(" ")
@@ -89,6 +100,10 @@ class Resolver:
             "move": self._move,
             "import": self._import,
         }
+        if words and (verb in _ON_A_PLACE or verb == "delete"):
+            spelled, words = words, self._in_its_file(words)
+            is_part = words != spelled and words[0] in self._found.files
+            verb = "edit" if is_part else verb
         if words and verb in others:
             return others[verb](words)
         if words and verb in _ON_A_PLACE:
@@ -97,6 +112,19 @@ class Resolver:
                 replace(each, detail="comments") if verb == "comment" else each for each in steps
             ]
         raise Impossible
+
+    def _in_its_file(self, words: list[str]) -> list[str]:
+        """In `NAME in FILE` or `FILE#NAME`, the file is the place unless it defines the name."""
+        parts = [part for word in words for part in re.split(r"(?<=\w)(?:#|::?)(?=\D)", word)]
+        given = [it for it in parts if "." in it and self._listing.file(it)]
+        names = [it for it in parts if it not in (*given, "in", "from")]
+        if not given or not names:
+            return words
+        path, found = self._listing.file(given[0]), self._listing.symbols(names[0])
+        if here := [each for each in found if each.path == path]:
+            listed = (word for word, each in self._listing.words.items() if [each] == here)
+            return [next(listed, names[0]), *names[1:]]
+        return [word for word, each in self._found.files.items() if each == path][:1]
 
     def _reword(self, rest: str) -> list[Step]:
         """Code swaps the texts, if the request quotes both and one place holds the old one."""
@@ -124,7 +152,7 @@ class Resolver:
             target = self._sure.one_of(found, word)
             if self._sure.of_removal(Action.DELETE, target):
                 return [Step(Action.DELETE, place_of(target))]
-        elif self._is_imported(words[-1]):
+        elif self._places.is_imported(words[-1]):
             word = "imports"
         elif self._is_exact and not self._places.is_missing(word):
             raise Impossible
@@ -137,14 +165,6 @@ class Resolver:
         elif self._places.is_missing(word):
             return [Step(Action.DELETE, place_of(self._sure.nearest(word)))]
         return self._places.on(Action.CHANGE, word)
-
-    def _is_imported(self, word: str) -> bool:
-        paths = [path for path in self._found.files.values() if files.is_source(path)]
-        if len(paths) != 1 or not self._listing.exists(paths[0]):
-            return False
-        return word in re.findall(
-            r"\w+", " ".join(stretches.IMPORT.findall(self._draft.text(paths[0])))
-        )
 
     def _rename(self, words: list[str]) -> list[Step]:
         if len(words) != 3:

@@ -33,9 +33,8 @@ def write(job: Job) -> None:
     told = context.kin(job)
     told += [line for line in context.named(job, [step.beside, step.place.symbol]) if not told]
     reply = job.code("add", *told, start=start, stop=_NEXT if start else (), most=500)
-    wrapped = (
-        it for s, it in replies.definitions(reply, job.path).items() if s.name == step.subject
-    )
+    written = replies.definitions(reply, job.path)
+    wrapped = (it for s, it in written.items() if f".{step.subject}".endswith(f".{s.name}"))
     code = replies.cut(reply, step.name, job.language) or next(wrapped, "")
     if not code:
         raise Rejected(f"Write the definition of {step.name}.")
@@ -79,7 +78,7 @@ def put(job: Job, home: str, kind: str, code: str, step: Step | None, used: str 
         anchor, before = job.draft.symbol(job.path, step.beside), step.before
     elif kind == "constant":
         anchor, before = _for_constant(siblings, code)
-    elif used and not home:
+    elif used and (not home or home == matches.enclosing(job.draft, job.path, home)):
         users = (s for s in siblings if re.search(rf"\b{re.escape(used)}\b", job.source(s.label)))
         anchor, before = next(users, None) or next(iter(defined), None), True
     elif not home:

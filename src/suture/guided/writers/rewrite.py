@@ -42,7 +42,7 @@ def opening(job: Job) -> str:
 
 
 def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
-    source, pointed = job.source(symbol.label), _pointed(job)
+    source, pointed = job.source(symbol.label), _pointed(job, symbol.label)
     about = job.request.text.replace(symbol.short_name, " ")
     about += "".join(f" `{line.strip()}`" for line in pointed[:20] if line.strip())
     # Folding depends on the request, and would waste what was read before that was known.
@@ -57,9 +57,10 @@ def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
     )
 
 
-def _pointed(job: Job) -> list[str]:
+def _pointed(job: Job, label: str = "") -> list[str]:
     """The lines that the user selected inside a symbol."""
-    first, last = job.step.place.lines or (1, 0)
+    spans = (s.place.lines for s in job.steps if s.place.lines and label in ("", s.place.symbol))
+    first, last = next(spans, (1, 0))
     return job.draft.original(job.path).text.split("\n")[first - 1 : last] if last else []
 
 
@@ -85,7 +86,7 @@ def _symbols(job: Job) -> None:
     parts = {symbol: _excerpt(job, symbol) for symbol in sorted(set(outer), key=lambda s: s.start)}
     shown = "\n".join(part.text for part in parts.values())
     told = [*context.named(job, [symbol.label for symbol in parts]), *context.around(job, shown)]
-    if len(job.steps) == 1 and (pointed := _pointed(job)):
+    if pointed := _pointed(job):
         told.append(f"The part that is meant: {textwrap.dedent(chr(10).join(pointed[:12]))[:600]}")
     if len(job.steps) > 1:
         told.append(f"Steps: {', '.join(step.describe() for step in (*added, *changed))}")
@@ -97,6 +98,10 @@ def _symbols(job: Job) -> None:
         (symbol,) = parts
         if not replies.cut(reply, symbol.short_name, job.language):
             raise Rejected(f"Write the whole of {symbol.short_name}, under that name.")
+        new = [s for s in replies.definitions(reply, job.path) if s.kind != "constant"]
+        steps = [Step(Action.ADD, Place(job.path, symbol.parent), s.short_name) for s in new]
+        if _take(job, parts, reply, [s for s in steps if s.name != symbol.short_name]):
+            job.doubts.append(f"The edit adds new code, and leaves {symbol.name} as it is.")
 
 
 def _guesses_at_a_callee(job: Job, shown: str, reply: str) -> bool:
@@ -128,7 +133,7 @@ def _shown(job: Job, parts: dict[Symbol, Excerpt]) -> list[str]:
 
 def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[Step]) -> bool:
     """Merge what the reply has of each part, and add what it must. Says if anything changed."""
-    written, before = replies.definitions(reply, job.path), job.draft.text(job.path)
+    written, before = _definitions(job, reply), job.draft.text(job.path)
     known = {symbol.name for symbol in job.draft.symbols(job.path)}
     for symbol, part in parts.items():
         same = [s for s in written if s.label == symbol.label]
@@ -137,16 +142,33 @@ def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[St
         ]
         code = replies.cut(reply, symbol.short_name, job.language) if len(parts) == 1 else ""
         code = code or (written[same[0]] if same else "")
+        if len(twins := [s for s in written if s.name == symbol.short_name and not s.role]) > 1:
+            code = written[twins[-1]] if part.merged(code) == part.source else code
         members = [s for s in job.draft.symbols(job.path) if s.parent == symbol.name]
         left_out = {s.name for s in members} - {s.name for s in written}
-        is_same_header = bool(same) and same[0].signature == symbol.signature
-        if matches.is_type(symbol) and left_out and is_same_header and code[0] == part.text[0]:
+        is_same_header = same and same[0].signature == symbol.signature and code[0] == part.text[0]
+        is_only_new = same and len(left_out) == len({s.name for s in members})
+        if matches.is_type(symbol) and left_out and (is_same_header or is_only_new):
             if _take(job, {s: _excerpt(job, s) for s in members}, reply, added):
                 continue
         if code:
             _replace(job, symbol, part.merged(code))
     _add_new(job, parts, written, added)
     return job.draft.text(job.path) != before
+
+
+def _definitions(job: Job, reply: str) -> dict[Symbol, str]:
+    """Those of a reply, each in the namespace or closure that the file has it in."""
+    symbols = job.draft.symbols(job.path)
+    known, found = {symbol.name for symbol in symbols}, {}
+    for symbol, code in replies.definitions(reply, job.path).items():
+        outer = symbol.name.partition(".")[0]
+        homes = {s.parent for s in symbols if s.short_name == outer and outer not in known}
+        home = homes.pop() if len(homes) == 1 else ""
+        if home and home == matches.enclosing(job.draft, job.path, home).partition("#")[0]:
+            symbol = replace(symbol, name=f"{home}.{symbol.name}", label=f"{home}.{symbol.label}")
+        found[symbol] = code
+    return found
 
 
 def _replace(job: Job, symbol: Symbol, merged: str) -> None:
@@ -173,12 +195,11 @@ def _add_new(
         is_method = (
             first and first.kind == "method" and re.search(r"\((?:self|cls)\b", symbol.signature)
         )
-        home = (
-            step.place.symbol
-            if step
-            else symbol.parent or (first.parent if first and is_method else "")
-        )
-        if symbol.parent and not (symbol.parent in now and matches.is_type(now[symbol.parent])):
+        scope = matches.enclosing(job.draft, job.path, first.parent) if first else ""
+        home = symbol.parent or (first.parent if first and is_method else scope.partition("#")[0])
+        home = step.place.symbol if step else home
+        is_member = symbol.parent in now and matches.is_type(now[symbol.parent])
+        if symbol.parent and not is_member and symbol.parent != scope:
             continue
         if ".".join(filter(None, [home, symbol.short_name])) in now or (home and home not in now):
             continue
@@ -212,7 +233,7 @@ def _lines(job: Job) -> None:
         told += [f"Not used in the file: {', '.join(unused)}"] if unused else []
     most = len(part.text) // 2 + 400
     reply = job.code("change", about, fenced(job.language, part.text), *told, most=most)
-    written = replies.definitions(reply, job.path)
+    written = _definitions(job, reply)
     missing = [s for s in defined if all(each.name != s.name for each in written)]
     is_script = _has_statements(job, first, last)
     if _lives_on(job, missing, list(written)):

@@ -1,7 +1,8 @@
 """The files that a request is about: those given, those that it names, and a place's tests."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
@@ -74,6 +75,17 @@ def under(draft: Draft, scope: Sequence[Path]) -> list[Path]:
     """Every file of the given files and folders, or else of the project."""
     found = (draft.root.files(p) if p.is_dir() else [p] for p in scope or [draft.root.path])
     return list(dict.fromkeys(path for paths in found for path in paths))
+
+
+def holding(draft: Draft, paths: Iterable[Path], word: str) -> Iterator[Path]:
+    """The files in which a word occurs, in a definition or outside any."""
+    alone = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+    for path in paths:
+        with suppress(SutureError, OSError):
+            if word.isascii() and word.encode() not in draft.root.read(path):
+                continue
+            if alone.search(draft.text(path)):
+                yield path
 
 
 def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Path]:

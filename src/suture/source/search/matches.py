@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from suture.source import languages
 from suture.source.draft import Draft
@@ -26,6 +27,16 @@ def is_type(symbol: Symbol) -> bool:
     """Whether it has members. In JavaScript, a function with a capital is a constructor."""
     constructs = symbol.short_name[:1].isupper() and symbol.signature.startswith("function ")
     return constructs or symbol.kind in ("class", "struct", "enum", "interface", "trait", "impl")
+
+
+def enclosing(draft: Draft, path: Path, name: str) -> str:
+    """The closure or namespace that is, or holds, a dotted name, if new code near it joins that.
+
+    Python's new functions go to the top level, as is its custom.
+    """
+    scopes = (s for s in draft.symbols(path) if s.kind in ("function", "module") and not is_type(s))
+    around = [s.label for s in scopes if f"{name}.".startswith(f"{s.name}.")]
+    return around[-1] if around and path.suffix not in (".py", ".pyi") else ""
 
 
 def source_of(draft: Draft, found: Found) -> str:

@@ -39,15 +39,20 @@ def _learn(words: Iterable[str]) -> None:
 
 
 def passages(
-    request: Request, texts: Sequence[str], rarity_from: Sequence[str] = ()
+    request: Request, texts: Sequence[str], rarity_from: Sequence[str] = (), names: Sequence[str] = ()
 ) -> list[float]:
-    """A score for each line or paragraph. Rare words count more, and copied text most."""
+    """A score for each line or paragraph. Rare words count more, and copied text most.
+
+    `names` count as copied where they stand as whole words, in the same letter case.
+    """
     _learn(set(split_words(" ".join(texts))))
     terms, exact = stems(request.text), [*request.literals, *request.numbers]
     exact += [word for word in request.paths if "-" in word]
 
     def clues(text: str) -> set[str]:
-        return (terms & stems(text)) | {f'"{each}' for each in exact if _holds(text, each)}
+        copied = [each for each in exact if _holds(text, each)]
+        copied += set(names).intersection(re.findall(r"\w+", text)) if names else ()
+        return (terms & stems(text)) | {f'"{each}' for each in copied}
 
     every = rarity_from or texts
     counts = Counter(clue for text in every for clue in clues(text))

@@ -70,7 +70,8 @@ def best(draft: Draft, path: Path, request: Request) -> Lines | None:
         return _in_text(path, lines, entry.start + 1)
     runs = top_level(text, draft.symbols(path)) if is_source else [(1, len(lines))]
     numbers = [number for first, last in runs for number in range(first, last + 1)]
-    scores = ranking.passages(request, [lines[number - 1][:300] for number in numbers])
+    names = [] if is_source else [it.text for it in request.names[1:] if it.text[0].isupper()]
+    scores = ranking.passages(request, [lines[n - 1][:300] for n in numbers], names=names)
     if not any(scores):
         return None
     for title in sections.headings(path, lines) if sections.is_prose(path) else ():
