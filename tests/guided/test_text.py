@@ -210,6 +210,13 @@ def test_a_long_document_is_shown_by_its_section(edit):
     assert after == before.replace("Run it", "Run shop") and edit.model.shown == section.strip()
 
 
+def test_a_word_that_is_copied_exactly_finds_its_paragraph(edit):
+    kinds = [*(f"Box{n}" for n in range(9)), "Box", *(f"Big{n}Box" for n in range(9))]
+    before = "".join(f".. class:: {it}\n   :members: a\n\n   A box.\n\n" for it in kinds)
+    change = swap(" Box\n   :members: a", " Box\n   :members: a, b")
+    assert edit("a.rst", before, change, "put b in the :members: of Box") == change(before)
+
+
 def test_long_settings_are_shown_by_whole_tables(edit):
     filler = "".join(f"[part{n}]\nsize = {n}\nleft = 1\n" for n in range(40))
     before = f"{filler}[net]\ntime-limit = 3  # seconds\n{filler.replace('part', 'bit')}"

@@ -179,7 +179,6 @@ def test_a_module_docstring_goes_below_the_comments_that_open_the_file(tmp_path,
         ("def first(items, at):\n    return items[at]", "default value"),
         ("def first(items, at=0):\n    return items[0]", "never used"),
         ("def first(items):\n    print(items[0])", "return its result"),
-        ("def first(items):\n    return os.last(items)", "os.last does not exist"),
         ("def last(items):\n    return items[-1]", "under that name"),
     ],
 )

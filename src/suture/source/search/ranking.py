@@ -39,7 +39,10 @@ def _learn(words: Iterable[str]) -> None:
 
 
 def passages(
-    request: Request, texts: Sequence[str], rarity_from: Sequence[str] = (), names: Sequence[str] = ()
+    request: Request,
+    texts: Sequence[str],
+    rarity_from: Sequence[str] = (),
+    names: Sequence[str] = (),
 ) -> list[float]:
     """A score for each line or paragraph. Rare words count more, and copied text most.
 
@@ -51,7 +54,7 @@ def passages(
 
     def clues(text: str) -> set[str]:
         copied = [each for each in exact if _holds(text, each)]
-        copied += set(names).intersection(re.findall(r"\w+", text)) if names else ()
+        copied += [it for it in names if re.search(rf"(?<!\w){re.escape(it)}\b", text)]
         return (terms & stems(text)) | {f'"{each}' for each in copied}
 
     every = rarity_from or texts

@@ -16,6 +16,8 @@ Lines = tuple[int, int]
 SMALL_FILE = 60
 """A file with no more lines of code than this can be rewritten whole."""
 _WINDOW, _SECTION = 24, 40
+_AS_WRITTEN = re.compile(r"(?<=\s)(?:[A-Z]|[-:@$]+\w)[\w-]*")
+"""A word that is copied from a text, such as `Basket`, `--count` or `:members`."""
 IMPORT = re.compile(
     r"(?m)^(?:import \([^)]*\)|from \S+ import \([^)]*\)|(?:import|use) [^\n;{]*\{[^}]*\}.*"
     r"|from \S+ import .*|import\b.*|(?:pub )?use .*;|#include\b.*|(?:const|var) .* = require\(.*)"
@@ -70,14 +72,17 @@ def best(draft: Draft, path: Path, request: Request) -> Lines | None:
         return _in_text(path, lines, entry.start + 1)
     runs = top_level(text, draft.symbols(path)) if is_source else [(1, len(lines))]
     numbers = [number for first, last in runs for number in range(first, last + 1)]
-    names = [] if is_source else [it.text for it in request.names[1:] if it.text[0].isupper()]
+    names = [] if is_source else _AS_WRITTEN.findall(request.text)[:20]
     scores = ranking.passages(request, [lines[n - 1][:300] for n in numbers], names=names)
     if not any(scores):
         return None
     for title in sections.headings(path, lines) if sections.is_prose(path) else ():
-        scores[title] *= 2
+        scores[title] *= 2 if ranking.stems(lines[title]) <= ranking.stems(request.text) else 1
     # A key is known by its section too, so the lines above a line speak for it.
-    near = [s and s + max(scores[max(i - 8, 0) : i], default=0) / 3 for i, s in enumerate(scores)]
+    near = [
+        own and own + max((scores[i - d] / (2 + d) for d in range(1, min(i, 8) + 1)), default=0)
+        for i, own in enumerate(scores)
+    ]
     number = numbers[near.index(max(near))]
     if not is_source:
         return _in_text(path, lines, number)
