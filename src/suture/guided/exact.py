@@ -2,7 +2,7 @@
 
 import re
 
-from suture.source.python import supply
+from suture.source import supply
 
 _NAME = r"`?([^\W\d][\w$]*(?:(?:\.|::|#)\w+)*)(?:\(\))?`?"
 _COMMANDS = {

@@ -12,11 +12,10 @@ from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action
 from suture.guided.writers import add, annotate, docstring, guard, rewrite
-from suture.source import diffs, usual_imports
+from suture.source import diffs, supply, usual_imports
 from suture.source.draft import Draft
 from suture.source.index import Index
 from suture.source.model import Change, Gate, GateRefused
-from suture.source.python import supply
 from suture.source.search import files, stretches
 
 ATTEMPTS = 3

@@ -11,10 +11,11 @@ from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
 from suture.guided.plan import Step
 from suture.guided.writers import text
+from suture.source import supply
 from suture.source.index import Index, split_words
 from suture.source.layout import STRING, indent_of
 from suture.source.model import Op, Symbol
-from suture.source.python import facts, supply
+from suture.source.python import facts
 from suture.source.search import files, matches, stretches
 
 _RECEIVERS = {"classmethod": "cls", "staticmethod": ""}

@@ -15,9 +15,9 @@ from suture.guided.excerpt import MOST_LINES, Excerpt
 from suture.guided.job import Job
 from suture.guided.plan import Action, Place, Step
 from suture.guided.writers import add, text
-from suture.source import layout
+from suture.source import layout, supply
 from suture.source.model import Gate, Op, Symbol
-from suture.source.python import docstrings, supply
+from suture.source.python import docstrings
 from suture.source.python.module import has_docstring, last_line
 from suture.source.search import files, matches, stretches
 from suture.source.search.request import Request

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from pyflakes import checker
 
-from suture.source.python import facts, supply
+from suture.source import supply
+from suture.source.python import facts
 from suture.source.python.module import Definition, Function, Module, decorator_name
 
 _TELLING = (
