@@ -7,20 +7,18 @@ from dataclasses import replace
 import pytest
 from support.projects import make
 from support.quirks import CODE, STAND_INS, Quirks
-from support.real import gguf, ollama_server
+from support.real import ENGINES, gguf, ollama_server, use_engine
 from support.servers import serving
 from typer.testing import CliRunner
 
 from suture.cli.main import build_app
 from suture.models import open_model
-from suture.models.base import Message, Overflow, Prompt
+from suture.models.base import Message, Overflow, Prompt, ask_several
 from suture.models.chat import chat_model
 from suture.models.embedded.process import shared_place
 
 SMALL = "smollm2-135m"
-REAL = [
-    pytest.param(it, marks=pytest.mark.real_model) for it in ("embedded", "ollama", "llama.cpp")
-]
+REAL = [pytest.param(it, marks=pytest.mark.real_model) for it in (*ENGINES, "ollama", "openai")]
 everywhere = pytest.mark.parametrize("where", [*STAND_INS, *REAL], indirect=True)
 on_real_ones = pytest.mark.parametrize("where", REAL, indirect=True)
 
@@ -57,13 +55,17 @@ def opened(request, backend, model, window):
         yield {"name": f"ollama:{model}", "url": url, "window": window}
     else:
         where = {"name": str(gguf(model)), "window": window}
+        patch = request.getfixturevalue("monkeypatch")
         try:
-            if backend == "llama.cpp":  # the background process is llama.cpp's own server
+            if backend == "openai":  # the background process is llama.cpp's own server
                 open_model(**where).backend.window()
                 server = shared_place().running().server
-                request.getfixturevalue("monkeypatch").setenv("OPENAI_API_KEY", server.key)
-                where = {"name": f"openai:{model}", "url": f"{server.url}/v1"}
-            yield where
+                patch.setenv("OPENAI_API_KEY", server.key)
+                yield {"name": f"openai:{model}", "url": f"{server.url}/v1"}
+            else:
+                use_engine(backend, patch)
+                yield where
+                assert shared_place().running().engine == backend
         finally:
             shared_place().stop()
 
@@ -112,6 +114,16 @@ def test_nothing_is_cut_silently_and_tokens_are_counted_and_scored(where):
     assert min(whole.usage_metadata["input_tokens"], whole.usage_metadata["output_tokens"]) > 1
     with pytest.raises(Overflow):
         chat.invoke("word " * 3000)
+
+
+@on_real_ones
+def test_several_replies_start_with_the_usual_one_and_then_differ(where, monkeypatch):
+    monkeypatch.setenv("SUTURE_EXTRA_REPLIES", "1")
+    model, pieces = open_model(**where), []
+    story = Prompt("test", (Message("user", "Tell me a story."),), 12)
+    first, *others = (it.text for it in ask_several(model, story, 3, pieces.append))
+    assert first == "".join(pieces) == model.ask(story).text
+    assert len(others) == 3 and len({first, *others}) > 2
 
 
 @pytest.mark.real_model

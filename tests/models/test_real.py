@@ -8,11 +8,13 @@ import sys
 import time
 from contextlib import closing
 from dataclasses import replace
+from functools import cache
 
 import pytest
 from gguf import GGUFReader, GGUFWriter
-from support.real import NAMES, gguf
+from support.real import ENGINES, NAMES, gguf, use_engine
 
+from suture import folders
 from suture.models import hub, open_model
 from suture.models.base import Message, ModelError, Prompt, read_ahead
 from suture.models.chat import chat_model
@@ -49,6 +51,15 @@ def prompt(text="What is the capital of France?", system="Answer briefly.", **fi
     return Prompt("test", messages, **{"max_tokens": 40, **fields})
 
 
+@cache
+def pieces():
+    return GGUFReader(gguf(SMALL)).fields["tokenizer.ggml.tokens"].contents()
+
+
+def spelled(tokens):
+    return "".join(pieces()[it] for it in tokens).replace("Ġ", " ").replace("Ċ", "\n")
+
+
 def wait_until(condition):
     give_up = time.monotonic() + 30
     while not condition():
@@ -63,8 +74,15 @@ def no_process_left(home):
     place.stop()
 
 
+@pytest.fixture(params=ENGINES)
+def engine(request, monkeypatch):
+    use_engine(request.param, monkeypatch)
+    yield request.param
+    assert not list(folders.cache().glob("openvino/failed-*"))
+
+
 @pytest.fixture
-def model():
+def model(engine):
     return open_model(str(gguf(SMALL)))
 
 
@@ -76,25 +94,33 @@ def with_template(template, **options):
 
 
 @pytest.mark.parametrize(
-    ("template", "thought_starts", "thought_ends"),
+    ("template", "thought_starts", "thought_ends", "engine"),
     [
-        (OPENS_A_THOUGHT, "<think>\n", "\n</think>\n\n"),
-        (HAS_CHANNELS, "<|channel|>analysis<|message|>", "<|channel|>final<|message|>"),
+        *((OPENS_A_THOUGHT, "<think>\n", "\n</think>\n\n", it) for it in ENGINES),
+        (
+            HAS_CHANNELS,
+            "<|channel|>analysis<|message|>",
+            "<|channel|>final<|message|>",
+            "llama.cpp",
+        ),
     ],
-    ids=["opens-a-thought", "has-channels"],
+    ids=[*ENGINES, "has-channels"],
+    indirect=["engine"],
 )
-def test_the_answer_starts_outside_the_thought(template, thought_starts, thought_ends, monkeypatch):
+def test_the_answer_starts_outside_the_thought(
+    template, thought_starts, thought_ends, monkeypatch, engine
+):
     sent, thoughts, write = [], [], Turn.write
 
     def spy(turn, rendered, *rest, **more):
-        sent.append(turn.server.call("/detokenize", {"tokens": rendered.tokens}, turn.deadline))
+        sent.append(spelled(rendered.tokens))
         return write(turn, rendered, *rest, **more)
 
     monkeypatch.setattr(Turn, "write", spy)
     asked = prompt(prefill="It is", max_tokens=3)
     with_template(template).answer(asked, lambda _: None)
     reply = with_template(template, think=True, on_thought=thoughts.append).answer(asked, str)
-    without, thinking, after = (it["content"] for it in sent)
+    without, thinking, after = sent
     assert without.endswith(f"{thought_ends}It is") and after.endswith(f"{thought_ends}It is")
     assert thinking.endswith(thought_starts)
     assert after.startswith(thinking + "".join(thoughts).rstrip())
@@ -145,18 +171,21 @@ def test_a_prefill_that_ends_in_an_indent_is_continued_naturally(model):
     assert not model.ask(code).cut_off
 
 
-def test_a_control_marker_in_code_stays_text():
+def test_a_control_marker_in_code_stays_text(engine):
     runtime = Runtime(parse(str(gguf(SMALL))), Options())
     with runtime.turn() as turn:
         plain, marked = (
             turn.renderer.render(prompt(text)).tokens for text in ("END = ''", "END = '<|im_end|>'")
         )
-        [end] = turn.server.call("/tokenize", {"content": "<|im_end|>"}, turn.deadline)["tokens"]
-        shown = turn.server.call("/detokenize", {"tokens": marked}, turn.deadline)["content"]
+        [end] = turn.running.server.call("/tokenize", {"content": "<|im_end|>"}, turn.deadline)[
+            "tokens"
+        ]
         with pytest.raises(ModelError, match="401"):
-            replace(turn.server, key=None).call("/tokenize", {"content": "x"}, turn.deadline)
+            replace(turn.running.server, key=None).call(
+                "/tokenize", {"content": "x"}, turn.deadline
+            )
     assert marked.count(end) == plain.count(end)
-    assert "END = '<|im_end|>'" in shown
+    assert "END = '<|im_end|>'" in spelled(marked)
 
 
 def test_no_prefix_is_read_twice_even_by_a_new_process(model):
@@ -182,7 +211,7 @@ def test_a_killed_process_and_a_damaged_state_cost_only_time(model):
     assert model.ask(prompt()).text == text
 
 
-def test_commands_that_start_at_once_share_one_process_that_holds_no_pipe():
+def test_commands_that_start_at_once_share_one_process_that_holds_no_pipe(engine):
     command = [sys.executable, "-c", ASK, str(gguf(SMALL)), "1"]
     started = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     seen = {it.communicate(timeout=120)[0].strip() for it in started}
@@ -190,7 +219,7 @@ def test_commands_that_start_at_once_share_one_process_that_holds_no_pipe():
     assert shared_place().folder.stat().st_mode & 0o077 == 0
 
 
-def test_an_interrupt_cancels_the_reply():
+def test_an_interrupt_cancels_the_reply(engine):
     command = [sys.executable, "-c", ASK, str(gguf(SMALL)), "8000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as asking:
         pid = int(asking.stdout.readline())
@@ -199,8 +228,8 @@ def test_an_interrupt_cancels_the_reply():
     assert shared_place().running().pid == pid
 
 
-def test_other_settings_replace_the_process_and_an_idle_one_leaves(model):
-    model.ask(prompt(max_tokens=1))
+def test_other_settings_replace_the_process_and_an_idle_one_leaves():
+    open_model(str(gguf(SMALL))).ask(prompt(max_tokens=1))
     first = shared_place().running().pid
     runtime = Runtime(parse(str(gguf(SMALL))), Options(), lambda spec: replace(spec, idle=0.1))
     with runtime.turn():
@@ -209,7 +238,7 @@ def test_other_settings_replace_the_process_and_an_idle_one_leaves(model):
     wait_until(lambda: not shared_place().is_alive())
 
 
-def test_with_warmth_off_nothing_is_kept(monkeypatch, tmp_path):
+def test_with_warmth_off_nothing_is_kept(monkeypatch, tmp_path, engine):
     path = gguf(SMALL)
     monkeypatch.setenv("SUTURE_WARM", "0")
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))

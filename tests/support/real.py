@@ -8,14 +8,17 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from suture import folders
 from suture.models import DEFAULT_MODEL, hub, ollama
 from suture.models.base import ModelError
 from suture.models.names import parse
 
+ENGINES = ("llama.cpp", "openvino") if find_spec("openvino") else ("llama.cpp",)
 NAMES = {
     "smollm3": DEFAULT_MODEL,
     "smollm2-135m": "hf:HuggingFaceTB/SmolLM2-135M-Instruct",
@@ -35,8 +38,21 @@ PARAMETER repeat_penalty 1.0
 
 def gguf(name: str) -> Path:
     """The model's file, which suture's own code downloads the first time."""
+    return hub.obtain(parse(NAMES[name]), _models())
+
+
+def use_engine(engine: str, patch: pytest.MonkeyPatch) -> None:
+    """The test's cache gets the models and converted weights that all tests share."""
+    patch.setenv("SUTURE_ENGINE", engine)
+    for name, kept in ("models", _models()), ("openvino", _models() / "openvino"):
+        kept.mkdir(parents=True, exist_ok=True)
+        if not (link := folders.cache() / name).exists():
+            link.symlink_to(kept, target_is_directory=True)
+
+
+def _models() -> Path:
     usual = Path(tempfile.gettempdir()) / "suture-test-models"
-    return hub.obtain(parse(NAMES[name]), Path(os.environ.get("SUTURE_TEST_MODELS") or usual))
+    return Path(os.environ.get("SUTURE_TEST_MODELS") or usual)
 
 
 def free_port() -> int:

@@ -15,7 +15,7 @@ from suture.bench.cases import Brief
 from suture.bench.chat import chat_model
 from suture.bench.plan import Scenario
 from suture.models import open_model
-from suture.models.base import Model, Prompt, Reply, Timeout
+from suture.models.base import Model, Prompt, Reply, Timeout, is_free
 from suture.models.chat import translate_errors
 from suture.models.recorded import RecordedModel
 from suture.transcripts.records import ModelCall, ToolCall, ToolResult
@@ -201,6 +201,9 @@ class _Sampled:
         name, left = attempt.config.model_name, attempt.seconds_left()
         with closing(open_model(name, url=attempt.url, window=attempt.window, timeout=left)) as it:
             return it.ask(sampled, on_text)
+
+    def is_free(self) -> bool:
+        return is_free(open_model(self.attempt.config.model_name, url=self.attempt.url))
 
     def close(self) -> None:
         pass

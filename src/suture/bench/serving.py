@@ -76,4 +76,4 @@ def load(config: Config, url: str | None, window: int) -> tuple[int, str | None]
     if config.backend != "embedded":
         return window, None
     with closing(Runtime(parse(name), Options(window=window))) as runtime, runtime.turn() as turn:
-        return turn.window, "llama.cpp"
+        return turn.window, turn.running.engine

@@ -1,6 +1,6 @@
 """Which model a command uses, and what a user is told and asked before the first download."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -86,12 +86,22 @@ class _OnDemand:
         return self._model.name
 
     def ask(self, prompt: "Prompt", on_text: Callable[[str], None] | None = None) -> "Reply":
+        return self._made_ready().ask(prompt, on_text)
+
+    def ask_several(
+        self, prompt: "Prompt", extra: int, on_text: Callable[[str], None] | None
+    ) -> Iterator["Reply"]:
+        from suture.models.base import ask_several
+
+        return ask_several(self._made_ready(), prompt, extra, on_text)
+
+    def _made_ready(self) -> "Model":
         if not self._ready:
             self._chosen = _made_ready(self._chosen, self._assume_yes, self._pause)
             self._ready = True
             if self._chosen.model != self._model.name:  # the user picked another
                 self._model = self._open()
-        return self._model.ask(prompt, on_text)
+        return self._model
 
     def read_ahead(self, prompt: "Prompt", *, when_idle: bool) -> None:
         from suture.models.base import read_ahead

@@ -24,7 +24,7 @@ def open_model(
     transcript: "Transcript | None" = None,
 ) -> Model:
     """Nothing is contacted, downloaded or loaded until the first question."""
-    from suture.models.backend import open_backend
+    from suture.models.opening import open_backend
     from suture.models.recorded import RecordedModel
 
     options = Options(url, window, timeout or DEFAULT_TIMEOUT, threads, think, on_thought)

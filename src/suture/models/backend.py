@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from suture.models.base import Prompt, Reply
 from suture.models.calls import Splitter
-from suture.models.names import Options, parse
 
 Stream = Generator[str, None, Reply]
 """Yields each piece of the text, and returns the whole. Closing it cancels the request."""
@@ -22,30 +21,26 @@ class Streaming(ABC):
         """How many tokens a prompt and its reply may take, if that is known."""
 
     def answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
-        reply = drain(with_calls(prompt, self.write(prompt)), on_text)
-        # No server sees this stop when its line end is the prefill's, and prose follows it.
-        if "\n```" in prompt.stop and prompt.prefill.endswith("\n") and reply.text[:3] == "```":
-            return replace(reply, text="", cut_off=False)
-        return reply
+        return finished(prompt, self.write(prompt), on_text)
+
+    def is_free(self) -> bool:
+        return False
+
+    def batches(self) -> bool:
+        """Whether replies that are begun together are written together. If so, a stream's first
+        piece is empty, and taking it begins the reply."""
+        return False
 
     def close(self) -> None:  # noqa: B027
         """Most keep nothing open."""
 
 
-def open_backend(name: str, options: Options) -> Streaming:
-    parsed = parse(name)
-    if parsed.kind == "ollama":
-        from suture.models.ollama import Ollama
-
-        return Ollama(parsed.target, options)
-    if parsed.kind == "openai":
-        from suture.models.openai import OpenAI
-
-        return OpenAI(parsed.target, options)
-    from suture.models.embedded.backend import Embedded
-    from suture.models.embedded.runtime import Runtime
-
-    return Embedded(Runtime(parsed, options))
+def finished(prompt: Prompt, stream: Stream, on_text: Callable[[str], None]) -> Reply:
+    reply = drain(with_calls(prompt, stream), on_text)
+    # No server sees this stop when its line end is the prefill's, and prose follows it.
+    if "\n```" in prompt.stop and prompt.prefill.endswith("\n") and reply.text[:3] == "```":
+        return replace(reply, text="", cut_off=False)
+    return reply
 
 
 def changed(stream: Stream, change: Callable[[str], str]) -> Stream:
@@ -56,8 +51,7 @@ def changed(stream: Stream, change: Callable[[str], str]) -> Stream:
             except StopIteration as end:
                 reply: Reply = end.value
                 return reply
-            if piece := change(piece):
-                yield piece
+            yield change(piece)
 
 
 def drain(stream: Stream, on_text: Callable[[str], None] = lambda _: None) -> Reply:

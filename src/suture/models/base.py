@@ -104,8 +104,8 @@ class Reply:
     read_seconds: float | None = None
     write_seconds: float | None = None
     tokens: tuple[Token, ...] = ()
-    """Filled when the prompt asked for `logprobs` and the back end gives them. The embedded one
-    leaves out tokens that speculation settled, and those of a choice once it is clear."""
+    """Filled when the prompt asked for `logprobs` and the back end gives them. llama.cpp leaves
+    out tokens that a guess settled, and both engines those of a choice once it is clear."""
     calls: tuple[Call, ...] = ()
     """Empty if the reply was cut off."""
 
@@ -144,6 +144,11 @@ def ask_several(
         return
     for index, variant in enumerate(prompt.variants(extra)):
         yield model.ask(variant, None if index else on_text)
+
+
+def is_free(model: object) -> bool:
+    """Whether it is certain that a question costs no money."""
+    return bool((tell := getattr(model, "is_free", None)) and tell())
 
 
 def read_ahead(model: object, prompt: Prompt, *, when_idle: bool = False) -> None:

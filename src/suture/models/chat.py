@@ -23,9 +23,10 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import Field
 
 from suture.models import wire
-from suture.models.backend import Stream, Streaming, open_backend, with_calls
+from suture.models.backend import Stream, Streaming, with_calls
 from suture.models.base import Call, Message, ModelError, Prompt, Reply
 from suture.models.names import DEFAULT_TIMEOUT, Options
+from suture.models.opening import open_backend
 
 DEFAULT_MAX_TOKENS = 2048
 
@@ -111,7 +112,8 @@ def chunks(model: str, stream: Stream, backend: Streaming) -> Iterator[ChatGener
     with closing(stream):
         try:
             while True:
-                yield ChatGenerationChunk(message=AIMessageChunk(content=next(stream)))
+                if piece := next(stream):
+                    yield ChatGenerationChunk(message=AIMessageChunk(content=piece))
         except StopIteration as end:
             reply: Reply = end.value
     used = reply.tokens_in + reply.tokens_out

@@ -6,15 +6,19 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from importlib import metadata
+from importlib.util import find_spec
 
 from suture import folders
-from suture.models import DEFAULT_MODEL, hardware, hub, ollama
-from suture.models.backend import Streaming, open_backend
+from suture.models import hardware, hub, ollama
+from suture.models.backend import Streaming
 from suture.models.base import Message, Prompt, Reply
+from suture.models.embedded import engines
 from suture.models.embedded.host import IDLE_SECONDS
+from suture.models.embedded.place import Spec
 from suture.models.embedded.process import keeps_warm, shared_place
 from suture.models.embedded.runtime import spec_for
-from suture.models.names import DEFAULT_TIMEOUT, Options, parse
+from suture.models.names import DEFAULT_MODEL, DEFAULT_TIMEOUT, Options, parse
+from suture.models.opening import open_backend
 from suture.models.recorded import RecordedModel
 from suture.settings import Settings, user_file
 from suture.version import __version__
@@ -34,7 +38,10 @@ def installation() -> Iterator[Fact]:
     python = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
     yield "suture", f"{__version__}, {python}"
     used = ", ".join(hardware.accelerators())
-    yield "Runtime", f"xllamacpp {metadata.version('xllamacpp')}, {used or 'on the CPU'}"
+    runtime = f"xllamacpp {metadata.version('xllamacpp')}, {used or 'on the CPU'}"
+    if find_spec("openvino"):
+        runtime += f"; OpenVINO {metadata.version('openvino')}, on the CPU"
+    yield "Runtime", runtime
     if not used and (advice := hardware.gpu_advice()):
         yield "GPU", advice
     found = {name: shutil.which(name) for name in ("git", "ollama")}
@@ -57,9 +64,11 @@ def model(chosen: Settings, note: Callable[[str], None], *, quick: bool) -> Iter
         path = hub.local_path(name)
         if name.kind == "hf" and not path.exists():
             yield "File", "not downloaded yet; the first command that needs it will say how big"
+            yield "Engine", str(engines.choose(Spec("", "", 0, engine=engines.wanted(name))))
             return
-        spec_for(path, options)
+        spec = spec_for(path, options, engines.wanted(name))
         yield "File", f"{path} ({hub.size_text(path.stat().st_size)})"
+        yield "Engine", str(engines.choose(spec))
     elif url := (ollama.address(chosen.url) if name.kind == "ollama" else chosen.url):
         yield "Server", url
     opened = open_backend(text, options)
@@ -77,8 +86,8 @@ def model(chosen: Settings, note: Callable[[str], None], *, quick: bool) -> Iter
 def _background() -> str:
     if running := shared_place().running():
         return (
-            f"process {running.pid} holds {running.spec.path} until it has been idle for "
-            f"{IDLE_SECONDS / 60:g} minutes, or `suture doctor --stop`"
+            f"process {running.pid} holds {running.spec.path} in {running.engine} until it has "
+            f"been idle for {IDLE_SECONDS / 60:g} minutes, or `suture doctor --stop`"
         )
     return "no model is loaded" if keeps_warm() else "off (SUTURE_WARM)"
 

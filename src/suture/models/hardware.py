@@ -10,9 +10,9 @@ _VENDORS = {"0x10de": ("An NVIDIA", "CUDA"), "0x1002": ("An AMD", "ROCm or Vulka
 """By PCI number: the maker, and xllamacpp's build for its cards."""
 
 STRONGER = (
-    (30, "hf:unsloth/Qwen3-Coder-30B-A3B-Instruct-GGUF:Q4_K_M", "19 GB"),
-    (15, "hf:Qwen/Qwen2.5-Coder-7B-Instruct-GGUF:Q4_K_M", "5 GB"),
-    (7, "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M", "2.5 GB"),
+    (30, "hf:unsloth/Qwen3.6-35B-A3B-GGUF:Q4_K_M", "22 GB"),
+    (15, "hf:unsloth/Qwen3.5-9B-GGUF:Q4_K_M", "5.7 GB"),
+    (7, "hf:unsloth/Qwen3.5-4B-GGUF:Q4_K_M", "2.7 GB"),
 )
 """The least memory in GiB, a little under what such a machine is sold with; a model; its size."""
 
@@ -32,6 +32,17 @@ def processor() -> str:
     return ", ".join(_devices("CPU"))
 
 
+def has_wide_vnni() -> bool:
+    """Whether the processor multiplies 64 bytes in one instruction. All that have AMX do."""
+    from numpy._core._multiarray_umath import __cpu_features__
+
+    return bool(__cpu_features__.get("AVX512VNNI"))
+
+
+def memory() -> int:
+    return psutil.virtual_memory().total
+
+
 def gpu_advice(cards: Path = Path("/sys/class/drm")) -> str | None:
     """For a runtime that sees no GPU."""
     found = {path.read_text().strip() for path in cards.glob("card*/device/vendor")}
@@ -48,9 +59,8 @@ def gpu_advice(cards: Path = Path("/sys/class/drm")) -> str | None:
 
 
 def stronger_model() -> str | None:
-    total = psutil.virtual_memory().total
     for least, name, size in STRONGER:
-        if total >= least * 2**30:
+        if memory() >= least * 2**30:
             return (
                 f"This machine has room for a larger model, such as --model {name} (about {size}). "
                 "It should make fewer mistakes, more slowly; we have not measured it."

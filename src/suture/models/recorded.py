@@ -1,11 +1,15 @@
 """What every back end shares: a reply is checked against its prompt, timed and written down."""
 
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, Protocol
 
-from suture.models.base import ModelError, Prompt, Reply, read_ahead
+from suture.models.backend import Streaming, finished
+from suture.models.base import ModelError, Prompt, Reply, is_free, read_ahead
 from suture.transcripts.records import ModelCall
 from suture.transcripts.writer import Transcript
 
@@ -23,6 +27,31 @@ class RecordedModel:
     transcript: Transcript | None
 
     def ask(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
+        return self._recorded(prompt, partial(self.backend.answer, prompt), on_text)
+
+    def ask_several(
+        self, prompt: Prompt, extra: int, on_text: Callable[[str], None] | None
+    ) -> Iterator[Reply]:
+        backend = self.backend
+        prompts = prompt.variants(extra if extra and (_pays_for_extra() or self.is_free()) else 0)
+        answers = [partial(backend.answer, it) for it in prompts]
+        with ExitStack() as unwanted:
+            if len(prompts) > 1 and isinstance(backend, Streaming) and backend.batches():
+                for at, it in enumerate(prompts):
+                    next(stream := unwanted.enter_context(closing(backend.write(it))))
+                    answers[at] = partial(finished, it, stream)
+            for at, it in enumerate(prompts):
+                yield self._recorded(it, answers[at], None if at else on_text)
+
+    def is_free(self) -> bool:
+        return is_free(self.backend)
+
+    def _recorded(
+        self,
+        prompt: Prompt,
+        answer: Callable[[Callable[[str], None]], Reply],
+        on_text: Callable[[str], None] | None,
+    ) -> Reply:
         start = time.monotonic()
         pieces: list[str] = []
 
@@ -33,15 +62,15 @@ class RecordedModel:
 
         reply = None
         try:
-            reply = replace(self.backend.answer(prompt, take), seconds=time.monotonic() - start)
+            reply = replace(answer(take), seconds=time.monotonic() - start)
             if not reply.cut_off:
                 _check(prompt, reply.text, self.name)
         except BaseException as error:
-            partial = reply or Reply("".join(pieces), seconds=time.monotonic() - start)
+            so_far = reply or Reply("".join(pieces), seconds=time.monotonic() - start)
             if isinstance(error, Exception):
-                self._write(prompt, partial, "error", str(error))
+                self._write(prompt, so_far, "error", str(error))
             else:
-                self._write(prompt, partial, "interrupted")
+                self._write(prompt, so_far, "interrupted")
             raise
         self._write(prompt, reply, "cut_off" if reply.cut_off else "done")
         return reply
@@ -78,6 +107,10 @@ class RecordedModel:
                 error=error,
             )
         )
+
+
+def _pays_for_extra() -> bool:
+    return os.environ.get("SUTURE_EXTRA_REPLIES", "").strip().lower() in ("1", "true", "yes", "on")
 
 
 def _check(prompt: Prompt, text: str, name: str) -> None:

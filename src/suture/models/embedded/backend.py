@@ -21,6 +21,13 @@ class Embedded(Streaming):
         with self._runtime.turn() as turn:
             return turn.window
 
+    def is_free(self) -> bool:
+        return True
+
+    def batches(self) -> bool:
+        with self._runtime.turn() as turn:
+            return turn.running.batches
+
     def write(self, prompt: Prompt) -> Stream:
         try:
             return (yield from self._write(prompt))
@@ -51,7 +58,7 @@ class Embedded(Streaming):
                 closing = "`" if prefill.endswith(" `") else ""
                 spelled = {spaces + choice + closing: choice for choice in prompt.choices}
                 reply = _choose(turn, rendered, request, spelled)
-                yield reply.text
+                yield from ("", reply.text)
             else:
                 if prompt.schema is not None:
                     request["json_schema"] = dict(prompt.schema)
@@ -60,7 +67,7 @@ class Embedded(Streaming):
                 if prompt.tools:  # where these tags are control tokens, they would be dropped
                     request["preserved_tokens"] = [calls.OPEN, calls.CLOSE]
                 if spaces:
-                    request["grammar"] = f"root ::= {_literal(spaces)} .*"
+                    request |= {"grammar": f"root ::= {_literal(spaces)} .*", "starts": spaces}
                 stream = turn.write(rendered, prompt.max_tokens, request)
                 reply = yield from changed(stream, _after(len(spaces)))
                 reply = replace(reply, text=reply.text[len(spaces) :])
@@ -103,9 +110,8 @@ def _choose(
     starts = dict(telling_starts(list(spelled)))
     grammar = "root ::= " + " | ".join(map(_literal, spelled))
     longest = max(len(text.encode()) for text in spelled)
-    stream = turn.write(
-        prompt, longest + 2, {**request, "grammar": grammar, "stop": [*starts]}, keep_stop=True
-    )
+    request = {**request, "grammar": grammar, "one_of": [*spelled], "stop": [*starts]}
+    stream = turn.write(prompt, longest + 2, request, keep_stop=True)
     reply = drain(stream)
     return replace(reply, text=spelled.get(starts.get(reply.text, reply.text), reply.text))
 

@@ -1,6 +1,8 @@
 """Put the right prefix into the model's memory without reading it again.
 
-The server remembers one prompt and reuses whatever start the next one shares with it. Before each
+OpenVINO's server keeps many prompts, and needs only the name of each prefix's file.
+
+llama.cpp's remembers one prompt and reuses whatever start the next one shares with it. Before each
 question, the state for its prefix is loaded from disk: `KEY.recent`, the last question of that
 kind, which lasts as long as the process; or else `KEY.prefix`, the prefix alone, which outlives it.
 (The server's own `cache_ram` dies with the process, and moves a state out as it uses it.)
@@ -9,9 +11,11 @@ kind, which lasts as long as the process; or else `KEY.prefix`, the prefix alone
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
 
-from suture.models.embedded.process import Place, Running
+from suture.models.embedded.place import Place, Running
 from suture.models.wire import Deadline, Rejected
 
 MAX_BYTES = 2_000_000_000
@@ -25,6 +29,8 @@ SLICE = 32
 class Reading:
     tokens: int = 0
     seconds: float = 0.0
+    request: dict[str, Any] = field(default_factory=dict)
+    """What the question must tell the server."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +38,18 @@ class Prefixes:
     place: Place
     running: Running
     runtime: str
-    """The build of llama.cpp: a state means nothing to another."""
+    """The engine's build: a state means nothing to another."""
     deadline: Deadline
 
     def load(self, prefix: Sequence[int]) -> Reading:
         """Make the model's memory start with `prefix`, and say what had to be read for that."""
-        self._switch(key := self._key(prefix))
+        key = self._key(prefix)
+        if self.running.batches:
+            self._used(key)
+            self._trim()
+            state = (f"{key}.prefix", len(prefix)) if len(prefix) >= MIN_TOKENS else None
+            return Reading(request={"state": state})
+        self._switch(key)
         return self._keep(key, prefix) if self._lacks(key, prefix) else Reading()
 
     def read_in_slices(self, prefix: Sequence[int]) -> Iterator[None]:
@@ -46,11 +58,12 @@ class Prefixes:
         for end in range(SLICE, len(prefix) + SLICE, SLICE):
             if not self._lacks(key, prefix):
                 return
-            self._switch(key)
-            if end < len(prefix):
-                self._read(prefix[:end])
+            if self.running.batches:
+                body = {"prompt": prefix[:end], "n_predict": 1, **self.load(prefix).request}
+                list(self.running.server.stream("/completion", body, self.deadline))
             else:
-                self._keep(key, prefix)
+                self._switch(key)
+                self._read(prefix[:end]) if end < len(prefix) else self._keep(key, prefix)
             yield
 
     def _key(self, prefix: Sequence[int]) -> str:
@@ -98,9 +111,13 @@ class Prefixes:
         if not self._slot("restore", trial.name):
             return False
         trial.replace(path)
-        for used in self.place.states.glob(f"{path.stem}.*"):
-            os.utime(used)
+        self._used(path.stem)
         return True
+
+    def _used(self, key: str) -> None:
+        for path in self.place.states.glob(f"{key}.*"):
+            with suppress(FileNotFoundError):
+                os.utime(path)
 
     def _slot(self, action: str, name: str) -> bool:
         """A full disk or a damaged file costs only time."""
@@ -112,7 +129,10 @@ class Prefixes:
 
     def _trim(self) -> None:
         """Keep the most recently used files of each kind that fit in its half of the space."""
-        files = [(path, path.stat()) for path in self.place.states.iterdir()]
+        files = []
+        for path in self.place.states.iterdir():
+            with suppress(FileNotFoundError):  # other commands may be at work
+                files.append((path, path.stat()))
         files.sort(key=lambda file: file[1].st_mtime, reverse=True)
         totals = {".prefix": 0, ".recent": 0}
         for path, stat in files:

@@ -4,7 +4,7 @@ import json
 import re
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from suture.models import calls
@@ -15,6 +15,7 @@ MARKER = re.compile(r"<[^\s<>]{1,40}>|\[/?[A-Z_]{2,30}\]")
 _CUT = secrets.token_hex(8)
 """Marks a place where the text is tokenised in two parts. The model never sees it."""
 _OPEN_THOUGHT = re.compile(r"<([\w:]*think\w*)>\s*\Z")
+_EMPTY_THOUGHT = re.compile(r"(<think>\n)(\n</think>\s*)\Z")
 # SmolLM3's template writes the date, which would spoil every saved prefix at midnight.
 _DATE = re.compile(r"^Today Date: \d\d? \w+ \d{4}\n", re.M)
 _DATE_WITHIN = 200
@@ -60,6 +61,10 @@ class Renderer:
             return "", f"\n</{found[1]}>\n\n"
         answer = {"role": "assistant", "content": _CUT}
         if self.think:
+            # Some templates turn thinking off by writing an empty thought, which shows its form.
+            skipped = replace(self, think=False)._text([_QUESTION])
+            if found := _EMPTY_THOUGHT.search(skipped):
+                return found[1], found[2]
             text = self._text([_QUESTION, {**answer, "reasoning_content": _CUT}])
             if text.startswith(asked) and text.count(_CUT) == 2:
                 opening, closing, _ = text[len(asked) :].split(_CUT)

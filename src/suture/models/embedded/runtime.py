@@ -13,16 +13,18 @@ import msgspec
 from suture.models import hub
 from suture.models.backend import Stream
 from suture.models.base import Message, ModelError, Prompt, Reply, Token
+from suture.models.embedded import engines
+from suture.models.embedded.place import Place, Running, Spec
 from suture.models.embedded.prefixes import Prefixes
-from suture.models.embedded.process import Place, Process, Running, Spec, keeps_warm, shared_place
+from suture.models.embedded.process import Process, keeps_warm, shared_place
 from suture.models.embedded.rendering import Rendered, Renderer
 from suture.models.names import DEFAULT_WINDOW, Name, Options
-from suture.models.wire import Deadline, Server, overflow
+from suture.models.wire import Deadline, overflow
 
 _SAMPLING = {"repeat_penalty": 1.0, "top_k": 40, "top_p": 0.95, "min_p": 0.0}
 
 
-def spec_for(path: Path, options: Options) -> Spec:
+def spec_for(path: Path, options: Options, engine: str = "llama.cpp") -> Spec:
     path = path.expanduser()
     # llama.cpp finds the other parts of a split model by this name, which a link's target may lack.
     path = path.parent.resolve() / path.name if hub.PART.search(path.name) else path.resolve()
@@ -33,12 +35,13 @@ def spec_for(path: Path, options: Options) -> Spec:
             raise ModelError(f"{path} isn't a GGUF file. Get it again, or choose another model.")
     stat = path.stat()
     identity = f"{stat.st_size}-{stat.st_mtime_ns}"
-    return Spec(str(path), identity, options.window or DEFAULT_WINDOW, options.threads)
+    window, weights = options.window or DEFAULT_WINDOW, engines.weights_folder(path, identity)
+    return Spec(str(path), identity, window, options.threads, engine, str(weights))
 
 
 @dataclass(frozen=True)
 class Turn:
-    server: Server
+    running: Running
     deadline: Deadline
     window: int
     renderer: Renderer
@@ -53,7 +56,7 @@ class Turn:
         # The server lowers its window to the one that the model was trained with.
         window = min(window, about["default_generation_settings"]["n_ctx"])
         prefixes = Prefixes(place, running, about["build_info"], deadline)
-        return cls(server, deadline, window, Renderer(server, deadline, think), prefixes)
+        return cls(running, deadline, window, Renderer(server, deadline, think), prefixes)
 
     def write(
         self,
@@ -68,11 +71,12 @@ class Turn:
             raise overflow(f"{size:,} tokens, and the window is {self.window:,}")
         reading = self.prefixes.load(prompt.tokens[: prompt.fixed])
         limit = min(max_tokens, self.window - size)
-        body = {**_SAMPLING, **request, "prompt": prompt.tokens, "n_predict": limit, "stream": True}
+        body = {**_SAMPLING, **request, **reading.request}
+        body |= {"prompt": prompt.tokens, "n_predict": limit, "stream": True}
         pieces: list[str] = []
         tokens: list[Token] = []
         last: Mapping[str, Any] = {}
-        with closing(self.server.stream("/completion", body, self.deadline)) as events:
+        with closing(self.running.server.stream("/completion", body, self.deadline)) as events:
             for last in events:
                 pieces.append(last.get("content", ""))
                 # A token that speculation settled comes without probabilities.
@@ -119,8 +123,8 @@ class Runtime:
     def turn(self) -> Iterator[Turn]:
         with self._lock:
             if self._process is None:
-                spec = self._tune(spec_for(hub.obtain(self._name), self.options))
-                self._process = Process(spec, private=not keeps_warm())
+                spec = spec_for(hub.obtain(self._name), self.options, engines.wanted(self._name))
+                self._process = Process(self._tune(spec), private=not keeps_warm())
             process = self._process
         deadline = Deadline(self.options.timeout)
         with process.turn(deadline) as running:

@@ -1,22 +1,11 @@
-"""Where a model from the Hugging Face hub is kept, and getting it there."""
+"""Models from the Hugging Face hub."""
 
-import re
 from pathlib import Path
 
-from suture import folders
+from suture.models.hub.files import PART, local_path, size_text
 from suture.models.names import Name
 
-PART = re.compile(r"-\d{5}(-of-\d{5}\.gguf)$", re.I)
-"""How the name ends of each file of a model that is split over several."""
-
-
-def local_path(name: Name, folder: Path | None = None) -> Path:
-    """Where the model's file is, or will be. A file that is there is complete."""
-    if name.kind == "file":
-        return Path(name.target).expanduser()
-    repository = (folder or folders.cache() / "models") / name.target.replace("/", "--")
-    path = repository / f"{(name.file or 'model').replace('/', '--').removesuffix('.gguf')}.gguf"
-    return next(path.with_suffix(".parts").glob("*-00001-of-*"), path)
+__all__ = ["PART", "local_path", "obtain", "size_text"]
 
 
 def obtain(name: Name, folder: Path | None = None) -> Path:
@@ -27,7 +16,3 @@ def obtain(name: Name, folder: Path | None = None) -> Path:
 
         download.carry_out(download.plan(name), path)
     return local_path(name, folder)
-
-
-def size_text(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

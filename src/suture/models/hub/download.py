@@ -22,7 +22,7 @@ from huggingface_hub.errors import GatedRepoError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from suture.models.base import ModelError
-from suture.models.hub import PART, size_text
+from suture.models.hub.files import PART, size_text
 from suture.models.names import DEFAULT_MODEL, Name, parse
 
 MAKERS = {parse(DEFAULT_MODEL).target: "HuggingFaceTB/SmolLM3-3B"}
