@@ -6,7 +6,7 @@ from support.real import free_port
 from support.servers import Answer, as_json, ollama_says, openai_says, serving
 
 from suture.models import ollama, open_model
-from suture.models.base import Message, ModelError, Overflow, Prompt, Timeout
+from suture.models.base import Call, Message, ModelError, Overflow, Prompt, Timeout, ask_several
 from suture.transcripts.writer import Transcript
 
 QUESTION = Prompt("test", (Message("user", "Say hello"),), max_tokens=20)
@@ -44,11 +44,80 @@ def test_ollama_is_told_not_to_cut_think_or_punish_repeats():
     ].items()
 
 
+def test_no_penalty_is_left_to_the_models_own_default(kind):
+    _, [body] = ask(kind, SAYS[kind]("x"))
+    sent = body.get("options", body)
+    assert (sent["presence_penalty"], sent["frequency_penalty"]) == (0, 0)
+    assert sent["repeat_penalty" if kind == "ollama" else "repetition_penalty"] == 1
+
+
+def test_ollama_is_told_which_call_a_result_answers():
+    made = Message("assistant", "", (Call("read", {}, id="a"), Call("grep", {}, id="b")))
+    prompt = replace(QUESTION, messages=(made, Message("tool", "found", call_id="b")))
+    _, [body] = ask("ollama", ollama_says("x"), prompt=prompt)
+    assert [call["id"] for call in body["messages"][0]["tool_calls"]] == ["a", "b"]
+    assert body["messages"][1]["tool_name"] == "grep"
+
+
+def test_what_came_with_a_call_goes_back_with_it_under_a_new_id():
+    said = openai_says(calls=[("read", {"path": "a"}), ("read", {"path": "b"})])
+    signed = said.body.replace(b'"id": "c0"', b'"id": "c0", "extra_content": {"signed": "x"}')
+    with serving(replace(said, body=signed), openai_says("ok")) as server:
+        model = open_model("openai:m", url=server.url)
+        calls = tuple(replace(it, id="new") for it in model.ask(QUESTION).calls)
+        model.ask(replace(QUESTION, messages=(Message("assistant", "", calls),)))
+    sent = server.requests[1].body["messages"][0]["tool_calls"]
+    assert [it.get("extra_content") for it in sent] == [{"signed": "x"}, None]
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [(("\n", "    ", "pass"), "pass"), (("pass",), "pass"), (("    ", "pass"), "    pass")],
+    ids=["trimmed-and-written-again", "continued", "indented-further"],
+)
+def test_the_white_space_that_ends_a_prefill_comes_once(kind, said, meant):
+    pieces, prompt = [], replace(QUESTION, prefill="def f():\n    ")
+    reply, _ = ask(kind, SAYS[kind](*said), prompt=prompt, on_text=pieces.append)
+    assert reply.text == "".join(pieces) == meant
+
+
+@pytest.mark.parametrize(
+    ("name", "about", "agreed", "count"),
+    [
+        ("ollama:m", {"details": {}}, "", 3),
+        ("ollama:m", {"remote_host": "https://example.com"}, "", 1),
+        ("ollama:m-cloud", {}, "", 1),
+        ("openai:m", {}, "", 1),
+        ("openai:m", {}, "1", 3),
+    ],
+)
+def test_extra_replies_come_one_by_one_and_never_at_a_cost_that_was_not_agreed(
+    name, about, agreed, count, monkeypatch
+):
+    def respond(request):
+        return as_json(about) if request.path == "/api/show" else SAYS[name[:6]]("x")
+
+    def asked():
+        bodies = (it.body | it.body.get("options", {}) for it in server.requests)
+        return [(it["temperature"], it["seed"]) for it in bodies if "messages" in it]
+
+    monkeypatch.setenv("SUTURE_EXTRA_REPLIES", agreed)
+    with serving(respond=respond) as server:
+        replies = ask_several(open_model(name, url=server.url), QUESTION, 2)
+        assert (next(replies).text, asked()) == ("x", [(0, 0)])
+        assert (1 + len(list(replies)), asked()) == (count, [(0, 0), (0.8, 1), (0.8, 2)][:count])
+
+
 @pytest.mark.parametrize(
     ("answer", "error", "message"),
     [
         (
             as_json({"error": "the input length exceeds the context length"}, 400),
+            Overflow,
+            "window",
+        ),
+        (
+            as_json({"error": "tokens to keep is greater than the context length"}, 400),
             Overflow,
             "window",
         ),

@@ -8,7 +8,7 @@ from typing import Any
 
 from suture.models.base import RIVALS, Call, Message, Prompt, Reply, Token
 from suture.models.names import DEFAULT_WINDOW, Options
-from suture.models.remote import Heard, Remote
+from suture.models.remote import Heard, Remote, chat_message
 from suture.models.wire import Deadline, Server, api_key, checked_url
 from suture.settings import is_loopback
 
@@ -60,11 +60,13 @@ class Ollama(Remote):
     def about(self) -> Any:
         return self.server.call("/api/show", {"model": self.model}, Deadline(self.options.timeout))
 
+    def is_free(self) -> bool:
+        """Ollama passes some models on to a paid service."""
+        is_here = is_loopback(self.server.url) and not self.model.endswith("cloud")
+        return is_here and not self.about().get("remote_host")
+
     def read_ahead(self, prompt: Prompt, *, when_idle: bool) -> None:
-        """Ollama keeps only its last prompt, and passes some models on to a paid service."""
-        if when_idle or not is_loopback(self.server.url) or self.model.endswith("cloud"):
-            return
-        if not self.about().get("remote_host"):
+        if not when_idle and self.is_free():  # Ollama keeps only its last prompt
             body = self.body(Prompt(prompt.purpose, prompt.messages, 1))
             list(self.listen(body, Heard(), Deadline(self.options.timeout)))
 
@@ -103,12 +105,15 @@ class Ollama(Remote):
             "temperature": prompt.temperature,
             "seed": prompt.seed,
             "repeat_penalty": 1.0,
+            "presence_penalty": 0.0,
+            "frequency_penalty": 0.0,
             "stop": prompt.stop or None,
             "num_thread": self.options.threads,
         }
+        called = {call.id: call.name for message in prompt.messages for call in message.calls}
         body: dict[str, Any] = {
             "model": self.model,
-            "messages": [_message(message) for message in prompt.with_prefill()],
+            "messages": [_message(message, called) for message in prompt.with_prefill()],
             "options": {name: value for name, value in options.items() if value is not None},
             "think": self.options.think,
             "format": prompt.schema and dict(prompt.schema),
@@ -120,14 +125,13 @@ class Ollama(Remote):
         return self.accepted(body)
 
 
-def _message(message: Message) -> dict[str, Any]:
+def _message(message: Message, called: Mapping[str, str]) -> dict[str, Any]:
     calls = [
-        {"function": {"name": it.name, "arguments": it.arguments or {}}} for it in message.calls
+        {"id": it.id, "function": {"name": it.name, "arguments": it.arguments or {}}}
+        for it in message.calls
     ]
-    extra = {"tool_calls": calls, "tool_call_id": message.call_id}
-    return {"role": message.role, "content": message.content} | {
-        k: v for k, v in extra.items() if v
-    }
+    tool = called.get(message.call_id) if message.role == "tool" else None
+    return chat_message(message, tool_calls=calls, tool_name=tool)
 
 
 def with_plain_types(tool: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from suture.models.base import RIVALS, Call, Message, ModelError, Prompt, Reply, Token
 from suture.models.names import Options
-from suture.models.remote import Heard, Remote
+from suture.models.remote import Heard, Remote, chat_message
 from suture.models.wire import Deadline, Server, api_key, checked_url, overflow, parsed
 
 MAX_STOPS = 4
@@ -22,6 +22,7 @@ _MUST_REASON = re.compile(r"reasoning\b.{0,40}(mandatory|required|cannot be disa
 class OpenAI(Remote):
     OPTIONAL = tuple(
         "temperature seed stop logprobs top_logprobs response_format stream_options repeat_penalty "
+        "repetition_penalty presence_penalty frequency_penalty "
         "reasoning_effort chat_template_kwargs continue_final_message add_generation_prompt".split()
     )
 
@@ -33,6 +34,9 @@ class OpenAI(Remote):
         super().__init__(
             model, options, Server(checked_url(options.url), api_key("OPENAI_API_KEY"))
         )
+        self._attached: dict[str, dict[str, Any]] = {}
+        """What came with each call and must go back with it, such as Gemini's signature. Calls
+        are known by what they say, since the agent gives them new ids."""
 
     def window(self) -> int | None:
         return self.options.window
@@ -57,7 +61,7 @@ class OpenAI(Remote):
         refused, think = self.known.refused, self.options.think
         body: dict[str, Any] = {
             "model": self.model,
-            "messages": [_message(message) for message in prompt.with_prefill()],
+            "messages": [_message(message, self._attached) for message in prompt.with_prefill()],
             "max_completion_tokens" if "max_tokens" in refused else "max_tokens": prompt.max_tokens,
             "temperature": prompt.temperature,
             "seed": prompt.seed,
@@ -68,6 +72,9 @@ class OpenAI(Remote):
             "reasoning_effort": "medium" if think else "low" if "no thought" in refused else "none",
             "chat_template_kwargs": {"enable_thinking": think},
             "repeat_penalty": 1.0,
+            "repetition_penalty": 1.0,  # vLLM's name for it
+            "presence_penalty": 0.0,
+            "frequency_penalty": 0.0,
         }
         if prompt.prefill:  # vLLM's way to continue a message
             body |= {"continue_final_message": True, "add_generation_prompt": False}
@@ -82,6 +89,7 @@ class OpenAI(Remote):
         finish = None
         facts: dict[str, Any] = {}
         calls: dict[object, Call] = {}
+        attached: dict[object, Any] = {}
         with closing(self.server.stream("/chat/completions", body, deadline)) as events:
             for event in events:
                 facts |= {key: value for key, value in event.items() if value}
@@ -93,9 +101,12 @@ class OpenAI(Remote):
                     scored = () if thought else (choice.get("logprobs") or {}).get("content") or ()
                     heard.tokens += tuple(map(Token.of, scored))
                     for part in delta.get("tool_calls") or ():
-                        _add(calls, part)
+                        key = _add(calls, part)
+                        attached[key] = part.get("extra_content") or attached.get(key)
                     finish = choice.get("finish_reason") or finish
                     yield
+        for key in filter(attached.get, attached):
+            self._attached[_said(_finished(calls[key]))] = {"extra_content": attached[key]}
         usage, timings = facts.get("usage", {}), facts.get("timings", {})
         heard.model = str(facts.get("model", ""))
         heard.thinks = bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
@@ -133,19 +144,21 @@ class OpenAI(Remote):
             raise overflow(f"Ollama's /v1 cuts it at {held:,} tokens; ollama:{self.model} doesn't")
 
 
-def _message(message: Message) -> dict[str, Any]:
+def _message(message: Message, attached: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
     calls = [
         {
             "id": call.id,
             "type": "function",
             "function": {"name": call.name, "arguments": json.dumps(call.arguments or {})},
+            **attached.get(_said(call), {}),
         }
         for call in message.calls
     ]
-    extra = {"tool_calls": calls, "tool_call_id": message.call_id}
-    return {"role": message.role, "content": message.content} | {
-        k: v for k, v in extra.items() if v
-    }
+    return chat_message(message, tool_calls=calls)
+
+
+def _said(call: Call) -> str:
+    return json.dumps([call.name, call.arguments], sort_keys=True)
 
 
 def _text(content: str | list[dict[str, Any]]) -> str:
@@ -153,7 +166,7 @@ def _text(content: str | list[dict[str, Any]]) -> str:
     return content if isinstance(content, str) else "".join(it.get("text", "") for it in content)
 
 
-def _add(calls: dict[object, Call], part: Mapping[str, Any]) -> None:
+def _add(calls: dict[object, Call], part: Mapping[str, Any]) -> object:
     """A call comes in parts, of which only the first need name it."""
     key = part.get("index", part.get("id") or next(reversed(calls), None))
     call, function = calls.get(key, Call("", None)), part.get("function") or {}
@@ -162,6 +175,7 @@ def _add(calls: dict[object, Call], part: Mapping[str, Any]) -> None:
     calls[key] = Call(
         call.name or function.get("name") or "", None, text, part.get("id") or call.id
     )
+    return key
 
 
 def _finished(call: Call) -> Call:

@@ -118,12 +118,8 @@ class Remote(Streaming):
         if self.known.prefill != "no" and not self.options.think:
             echo = prompt.prefill if self.known.prefill == "echoes" else ""
             try:
-                wasted = yield from self._ask(
-                    prompt,
-                    heard := Heard(),
-                    deadline,
-                    lambda text, _: text[len(echo) :] if text.startswith(echo) else None,
-                )
+                part = _continuing(prompt.prefill, echo)
+                wasted = yield from self._ask(prompt, heard := Heard(), deadline, part)
             except Rejected as error:
                 if error.status not in INVALID[:2]:
                     raise
@@ -223,6 +219,11 @@ class Remote(Streaming):
                 self.known.refused.append(name)
 
 
+def chat_message(message: Message, **more: object) -> dict[str, Any]:
+    given = {k: v for k, v in (more | {"tool_call_id": message.call_id}).items() if v}
+    return {"role": message.role, "content": message.content, **given}
+
+
 def _adding(prompt: Prompt, text: str) -> Prompt:
     *earlier, last = prompt.messages
     return replace(prompt, messages=(*earlier, replace(last, content=f"{last.content}\n\n{text}")))
@@ -235,10 +236,23 @@ def _split(heard: Heard, *, quoted: bool) -> tuple[str, str]:
     return heard.thought + heard.text[:at], heard.text[at:]
 
 
+def _continuing(prefill: str, echo: str) -> Part:
+    """Some templates trim the prefill's closing white space, which the model then writes again."""
+    space = prefill[len(prefill.rstrip()) :]
+
+    def part(text: str, unfinished: bool) -> str | None:
+        rest = text[len(echo) :]
+        if not text.startswith(echo):
+            return None
+        return "" if unfinished and space.startswith(rest) else rest.removeprefix(space)
+
+    return part
+
+
 def _after(prefill: str) -> Part:
     """What follows the prefill, where a line starts with it. A fence may have any label."""
-    fence, rest = re.findall(r"(```.*\n)?((?s:.*))", prefill)[0]
-    start = re.compile((r"^```.*\n" if fence else "^") + re.escape(rest), re.M)
+    fence, rest = re.findall(r"([`~]{3}.*\n)?((?s:.*))", prefill)[0]
+    start = re.compile((r"^[`~]{3}.*\n" if fence else "^") + re.escape(rest), re.M)
 
     def part(text: str, unfinished: bool) -> str | None:
         found = start.search(text)

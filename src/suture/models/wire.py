@@ -25,7 +25,9 @@ CONNECT_SECONDS = 10.0
 BUSY = (429, 503)
 
 _OVERFLOW = re.compile(
-    r"exceed.{0,40}context|context.{0,40}exceed|maximum context|too long|too many tokens", re.I
+    r"(exceed|greater than).{0,40}context|context.{0,40}exceed|maximum context|too long"
+    r"|too many tokens",
+    re.I,
 )
 
 
