@@ -109,7 +109,8 @@ class Process:
 
     def _launch(self, engine: str, deadline: Deadline) -> Running | str:
         """The process, or why it ended."""
-        # A second try covers losing to a process that an interrupted command had just started.
+        # A second try covers being stopped, and losing to a process that an interrupted command
+        # had just started.
         for _ in range(2):
             self.place.stop()
             self._child = child = self._spawn(engine)
@@ -121,7 +122,7 @@ class Process:
                     return running
                 deadline.left()
                 time.sleep(POLL_SECONDS)
-            if not self.place.is_alive():
+            if child.returncode and not self.place.is_alive():
                 break
         lines = self.place.log.read_text(encoding="utf-8", errors="replace").splitlines()
         errors = [line.partition(" E ")[2] for line in lines if " E " in line]

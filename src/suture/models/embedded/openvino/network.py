@@ -40,6 +40,7 @@ class Network:
             "INFERENCE_PRECISION_HINT": "f32",
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": math.gcd(128, about.heads * about.head_size),
             "KV_CACHE_PRECISION": "f16",
+            "ENABLE_HYPER_THREADING": True,  # or a virtual machine uses half of its processors
             "ENABLE_CPU_PINNING": False,
         }
         compiled = ov.Core().compile_model(graph.build(), "CPU", usual | settings)
