@@ -4,13 +4,18 @@ import json
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from support.bench import made_up, ollama, questions, set_up, sweep
 
 from suture.bench import config, plan, report, runner
+from suture.bench.cases import Case
+from suture.bench.conditions import commands, guided
+from suture.bench.real import Real
 from suture.bench.report import real
 from suture.bench.results import Runs
 from suture.bench.suite import packages, requests
 from suture.errors import SutureError
+from suture.source.project import Project
 
 SOURCE = "def one():\n    return 1\n\n\ndef other():\n    return 0\n"
 REQUESTS = [
@@ -122,3 +127,30 @@ def test_a_sampled_setup_is_compared_on_its_sample_and_damage_is_never_hidden():
     shared = "\n".join(real.sections(records, [])).split("every setup ran (1)")[1]
     assert "| Guided (suture edit) | 100% (1/1;" in shared
     assert "1 timeout, **1 of these damaged**" in shared
+
+
+@pytest.mark.parametrize("condition", ["guided", "command"])
+def test_an_editor_is_given_the_selection(tiny, monkeypatch, condition):
+    seen = []
+
+    def stop(*given):
+        seen.append(repr(given[2]))  # the task, or the command's arguments
+        raise RuntimeError
+
+    monkeypatch.setattr(requests, "load", lambda half: [replace(REQUESTS[0], at=(6, 6))])
+    monkeypatch.setattr(guided.rounds, "run", stop)
+    monkeypatch.setattr(commands, "_run", stop)
+    with ollama("") as fake:
+        sweep(fake.url, suite="real", conditions=[condition], temperature=0)
+    assert ("'other'" if condition == "guided" else "tiny.py:6-6") in seen[0]
+
+
+def test_the_edit_that_a_request_corrects_is_the_last_in_the_history(tiny, tmp_path, monkeypatch):
+    step = requests.Edit("replace", "one", "return 1", "return 3")
+    request = replace(REQUESTS[0], earlier=requests.Earlier("change one", (step,)))
+    monkeypatch.setattr(requests, "load", lambda half: [request])
+    brief = Real().prepare(Case("two", "two", half="tune"), tmp_path / "project")
+    project = Project(tmp_path / "project", state=tmp_path / "state")
+    brief.remember_earlier(project)
+    assert brief.file.read_text() == SOURCE.replace("return 1", "return 3")
+    assert (project.undo().label, brief.file.read_text()) == ("change one", SOURCE)

@@ -1,6 +1,6 @@
 """What a suite gives the runner. `plan.open_suite` lists the suites."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -8,6 +8,8 @@ from typing import Protocol
 from suture.bench.config import Config, suggestion
 from suture.bench.results import Record
 from suture.errors import SutureError
+from suture.source.model import Gate
+from suture.source.project import Project
 from suture.transcripts.records import AnyRecord
 
 
@@ -35,6 +37,20 @@ class Brief:
     """An answer is wanted, and the file must not be written."""
     tools: Sequence[str] | None = None
     """The agent's, if not its usual ones."""
+    at: tuple[int, int] | None = None
+    """The first and last line of `file` that the user selected."""
+    earlier: tuple[str, Mapping[Path, bytes]] | None = None
+    """The request that this one corrects, and what the files that it changed held before it."""
+
+    def remember_earlier(self, project: Project) -> None:
+        """Make the earlier edit again, so that it is the last one in the project's history."""
+        if self.earlier:
+            request, before = self.earlier
+            with project.editing(request, allow=list(Gate)) as draft:
+                for path, old in before.items():
+                    new = path.read_text(encoding="utf-8")
+                    path.write_bytes(old)
+                    draft.write(path, new)
 
 
 class Suite(Protocol):

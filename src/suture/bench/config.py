@@ -99,7 +99,7 @@ class Config(BaseModel):
     seed: Annotated[int, Field(ge=0, le=1_000_000_000)] = 42
 
     suite: Literal["synthetic", "real", "public", "agent"] = "synthetic"
-    half: Literal["tune", "report", "languages", "extra"] = "tune"
+    half: Literal["tune", "report", "languages", "extra", "pr-tune", "pr-report"] = "tune"
     ids: Names | None = None
     sample: Annotated[int, Field(ge=1)] | None = None
 

@@ -1,5 +1,6 @@
 """The second suite: requests on real packages. Its data and its verdicts are in `suite/`."""
 
+import dataclasses
 import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from suture.bench.cases import Brief, Case, chosen
 from suture.bench.config import Config
 from suture.bench.results import Record
-from suture.bench.suite import packages, requests, verdicts
+from suture.bench.suite import checks, packages, requests, verdicts
 from suture.errors import SutureError
 from suture.transcripts.records import AnyRecord, Outcome
 
@@ -29,13 +30,20 @@ class Real:
         ]
 
     def load(self, cases: Iterable[Case]) -> None:
-        for pin in sorted({_request(case.half, case.task).package for case in set(cases)}):
+        wanted = [_request(case.half, case.task) for case in set(cases)]
+        compiler = {checks.TYPESCRIPT for request in wanted if request.needs_typescript}
+        for pin in sorted({request.package for request in wanted} | compiler):
             packages.fetch(pin)
 
     def prepare(self, case: Case, workdir: Path) -> Brief:
         request = _request(case.half, case.task)
         packages.prepare(request, workdir)
-        return Brief(request.text, workdir / request.file, named=bool(request.paths))
+        brief = Brief(request.text, workdir / request.file, bool(request.paths), at=request.at)
+        if not request.earlier:
+            return brief
+        files = {workdir / k: v for k, v in packages.original(request, earlier=False).items()}
+        changed = {path: old for path, old in files.items() if path.read_bytes() != old}
+        return dataclasses.replace(brief, earlier=(request.earlier.request, changed))
 
     def judge(self, record: Record, workdir: Path, transcript: Sequence[AnyRecord]) -> Record:
         request = _request(record.half, record.task)

@@ -59,7 +59,13 @@ def pairs(*runs):
 def test_the_built_in_sets_load_and_six_or_more_tasks_are_failing_tests():
     sets = {name: tasks.load(name).task for name in tasks.built_in()}
     assert len([task for task in sets["failing-tests"] if task.bug and task.files]) >= 6
-    assert len(sets) == 3
+    tune, held_out = ({task.package for task in sets[f"steps-{it}"]} for it in ("tune", "report"))
+    assert not tune & held_out
+
+
+def test_a_task_whose_solution_is_none_has_a_flaw():
+    assert tasks.flaw(replace(TASK, solution=[Bug("box.py", "+", "*")])) is None
+    assert tasks.flaw(TASK) == "the tests failed"
 
 
 @pytest.mark.parametrize(

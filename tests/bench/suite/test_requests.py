@@ -23,7 +23,7 @@ def test_the_file_is_given_to_the_editor_unless_the_request_names_none():
         (ONE.replace("= 1", "= 2"), "version 2"),
         (ONE + TASK, "2 requests called a"),
         (ONE + "may_chnage = []", "may_chnage"),
-        (ONE.replace("bug", "feature"), "feature"),
+        (ONE.replace("bug", "wish"), "wish"),
         ("[[task", "not a list of requests"),
     ],
 )
@@ -52,6 +52,18 @@ def test_the_halves_share_no_package():
     assert not tune & report
 
 
+def test_the_halves_of_pull_requests_have_the_same_kinds_on_other_packages():
+    tune, report = load("pr-tune"), load("pr-report")
+    assert Counter(r.kind for r in tune) == Counter(r.kind for r in report)
+    assert not {r.package for r in tune} & {r.package for r in report}
+
+
+def test_a_request_starts_where_the_one_that_it_follows_ended():
+    step = 'reference = [{ op = "delete", name = "f" }]\n'
+    second = TASK.replace('"a"', '"b"').replace("a.py", "b.py") + 'follows = "a"\n'
+    assert [it.name for it in parse(ONE + step + second, "x")[1].setup] == ["a.py::f"]
+
+
 def test_javascript_and_c_each_have_six_requests_that_are_run():
     suffixes = Counter(r.file.rpartition(".")[2] for r in load("languages") if r.check)
     assert min(suffixes["js"], suffixes["c"]) >= 6
@@ -62,7 +74,11 @@ def test_every_request_is_pinned_complete_and_true_to_its_styles():
     assert len({request.id for request in requests}) == len(requests)
     for request in requests:
         packages.location(request.package)
-        parts = {bool(request.check), bool(request.reference), bool(request.may_change)}
+        parts = {
+            bool(request.check),
+            bool(request.reference),
+            bool(request.may_change or request.may_add),
+        }
         names = {name.rpartition(".")[2] for name in request.may_change}
         # The message names only the id, to keep the reporting half out of test logs.
         if parts != {request.kind != "decline"}:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suture.bench.suite import checks, packages
-from suture.bench.suite.damage import damage
+from suture.bench.suite.damage import Freedom, damage
 from suture.bench.suite.verdicts import judge
 
 SHAPES = '''\
@@ -214,5 +214,30 @@ def test_there_is_damage_exactly_when_a_changed_function_was_not_allowed(changed
     def module(values):
         return "".join(f"def f{n}():\n    return {n in values}\n\n" for n in range(6)).encode()
 
-    found = damage("m.py", module(()), module(changed), {f"f{n}" for n in allowed})
+    found = damage("m.py", module(()), module(changed), Freedom({f"f{n}" for n in allowed}))
     assert (found is None) == (changed <= allowed)
+
+
+@pytest.mark.parametrize(
+    ("change", "word"),
+    [
+        (("NOTES.md", "two\n", "two\nnew\n"), "right"),
+        (("NOTES.md", "three", "3"), "right"),
+        (("NEW.md", "", "new\n"), "right"),
+        (("NOTES.md", "two\n", "new\n"), "damaged"),
+        (("NOTES.md", "one\ntwo\n", "two\none\n"), "damaged"),
+        (("OTHER.md", "", "new\n"), "damaged"),
+    ],
+)
+def test_where_lines_may_be_added_none_may_be_lost_or_moved(cached, verdict, change, word):
+    files = {"a.py": "", "NOTES.md": "one\ntwo\nthree\n"}
+    request = cached(files, may_add=("NOTES.md", "NEW.md"), may_reword=("three",), check="pass")
+    assert verdict(request, change).word == word
+
+
+@pytest.mark.parametrize(("asserted", "word"), [("== 1", "right"), ("> 0", "wrong"), ("", "wrong")])
+def test_a_new_test_must_pass_and_catch_a_bug(cached, verdict, asserted, word):
+    files = {"test_a.py": "import unittest, a\n# here\n", "a.py": "n = 1\n"}
+    request = cached(files, may_add=("test_a.py",), check="catches('test_a', 'a.py', '1', '2')")
+    test = f"class T(unittest.TestCase):\n    def test(self): assert a.n {asserted or '== 5'}\n"
+    assert verdict(request, ("# here\n", f"# here\n{test}")).word == word

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import tomllib
 from pathlib import Path
 from typing import Annotated
@@ -33,6 +34,9 @@ class Task(Struct, frozen=True, forbid_unknown_fields=True):
     bug: Bug | None = None
     files: dict[str, str] = {}
     """Tests, added to the package and run by the check."""
+    solution: list[Bug] = []
+    answer: str = ""
+    """With `solution`, a right outcome, which proves that the check can pass."""
 
 
 class TaskSet(Struct, frozen=True, forbid_unknown_fields=True):
@@ -63,13 +67,28 @@ def load(name: str) -> TaskSet:
 
 def start(task: Task, *, seeded: bool = True) -> packages.Files:
     files = packages.read(packages.fetch(task.package))
-    if (bug := task.bug) and seeded:
-        text = files.get(bug.file, b"").decode()
-        at = text.find(bug.find, text.find(bug.after)) if bug.after in text else -1
-        if at < 0:
-            raise SutureError(f"The bug of {task.id} does not fit {bug.file} in {task.package}.")
-        files[bug.file] = (text[:at] + bug.put + text[at + len(bug.find) :]).encode()
+    if task.bug and seeded:
+        files = _replaced(task, task.bug, files)
     return files | {name: text.encode() for name, text in task.files.items()}
+
+
+def _replaced(task: Task, step: Bug, files: packages.Files) -> packages.Files:
+    text = files.get(step.file, b"").decode()
+    at = text.find(step.find, text.find(step.after)) if step.after in text else -1
+    if at < 0:
+        raise SutureError(f"A change of {task.id} does not fit {step.file} in {task.package}.")
+    return files | {step.file: (text[:at] + step.put + text[at + len(step.find) :]).encode()}
+
+
+def flaw(task: Task) -> str | None:
+    """Why the task can't be trusted to tell its solution from no change, if there is a reason."""
+    solved = before = start(task)
+    for step in task.solution:
+        solved = _replaced(task, step, solved)
+    with tempfile.TemporaryDirectory(prefix="suture-verify-") as folder:
+        if problem(task, before, task.answer, Path(folder, "before")) is None:
+            return "it passes before any change"
+        return problem(task, solved, task.answer, Path(folder, "after"))
 
 
 def environment() -> dict[str, str]:
@@ -110,3 +129,8 @@ def problem(task: Task, left: packages.Files, answer: str, folder: Path) -> str 
         if done.returncode:
             return f"{name} failed"
     return None
+
+
+if __name__ == "__main__":
+    found = ((task.id, flaw(task)) for name in sys.argv[1:] for task in load(name).task)
+    sys.exit("\n".join(f"{name}: {why}" for name, why in found if why) or 0)

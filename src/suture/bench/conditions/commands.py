@@ -14,6 +14,7 @@ from suture.bench.config import Config
 from suture.bench.results import read_transcript
 from suture.errors import SutureError
 from suture.models.base import Timeout
+from suture.source.project import Project
 from suture.transcripts.records import AnyRecord, Header, Outcome, User
 
 EDITORS = {"command": ["--yes"], "baseline": ["--yes"], "guided_run": ["--yes", "--run"]}
@@ -25,8 +26,10 @@ _WARM_UP_SECONDS = 1800.0
 
 def edit(attempt: Attempt) -> Finish:
     brief = attempt.brief
+    flags = EDITORS[attempt.condition]
+    at = [f"--at={brief.file}:{brief.at[0]}-{brief.at[1]}"] if brief.at else []
     paths = [str(brief.file)] if brief.named else []
-    return _measured(attempt, ["edit", *EDITORS[attempt.condition], "--", brief.request, *paths])[0]
+    return _measured(attempt, ["edit", *flags, *at, "--", brief.request, *paths])[0]
 
 
 def agent(attempt: Attempt) -> Finish:
@@ -67,6 +70,8 @@ def _measured(attempt: Attempt, arguments: Sequence[str]) -> tuple[Finish, str]:
     command = [arguments[0], *_model(config, attempt.url), *arguments[1:]]
     with tempfile.TemporaryDirectory(prefix="suture-bench-") as folder:
         home, left = Path(folder), attempt.seconds_left()
+        if attempt.brief.earlier:
+            attempt.brief.remember_earlier(Project(attempt.workdir, state=home / "state"))
         done = _run(config, name, command, attempt.workdir, home, attempt.window, left)
         said = _said(home)
     for record in said:

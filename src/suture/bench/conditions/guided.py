@@ -7,6 +7,7 @@ from pathlib import Path
 from suture.bench.attempt import Attempt, Finish
 from suture.errors import Refused
 from suture.fix import rounds
+from suture.guided import find
 from suture.guided.asking import Asker
 from suture.source.project import Project
 
@@ -16,9 +17,11 @@ def condition(attempt: Attempt) -> Finish:
     # Nobody undoes a scenario, so its history is kept out of the user's state folder.
     with tempfile.TemporaryDirectory(prefix="suture-bench-") as state:
         project = Project(attempt.workdir, state=Path(state))
+        brief.remember_earlier(project)
         paths = [brief.file] if brief.named else []
         try:
-            task = rounds.Task(brief.request, paths, dry_run=brief.question)
+            at = find.at(project.draft(), brief.file, *brief.at) if brief.at else None
+            task = rounds.Task(brief.request, paths, at, dry_run=brief.question)
             proposal = rounds.run(project, Asker(attempt.model), task)
         except Refused as refusal:
             return Finish(str(refusal), "declined")

@@ -11,6 +11,8 @@ _HALVES = {
     "tune": "Tuning half",
     "extra": "More to tune on",
     "report": "Reporting half",
+    "pr-tune": "Pull requests, tuning half",
+    "pr-report": "Pull requests, reporting half",
     "languages": "Other languages",
 }
 _KEY = (

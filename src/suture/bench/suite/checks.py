@@ -8,13 +8,15 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import resources
 from pathlib import Path
 
-from suture.bench.suite.packages import Files, write
+from suture.bench.suite.packages import Files, fetch, write
 from suture.bench.suite.requests import Request
 from suture.errors import SutureError
 
 SECONDS = 30
+TYPESCRIPT = "npm:typescript@5.9.3"
 
 # Printed after the check's last line, so that code which exits early with status 0 doesn't pass.
 _FINISHED = "the check ran to its end"
@@ -30,15 +32,28 @@ def raises(kind, call):
     except kind as error:
         return error
     raise AssertionError(f"no {{kind.__name__}}")
+def catches(tests, source, old, broken):
+    import pathlib, subprocess
+    command, file = [sys.executable, "-BES", "-m", "unittest", tests], pathlib.Path(source)
+    text = file.read_bytes()
+    assert not subprocess.run(command, capture_output=True).returncode, "the tests fail"
+    file.write_bytes(text.replace(old.encode(), broken.encode()))
+    assert subprocess.run(command, capture_output=True).returncode, "the tests miss a bug"
+    file.write_bytes(text)
 m = importlib.import_module({module!r})
 {check}
 print({finished!r}, file=sys.__stderr__)
 """
 _JAVASCRIPT = """\
-const assert = require("assert");
-const m = require({path});
+const MAIN = {main}, COMPILER = {compiler};
+{prelude}
 {check}
 console.error("{finished}");
+"""
+_PARSE_TYPESCRIPT = """\
+const [, compiler, name] = process.argv, text = require("fs").readFileSync(name, "utf8");
+const [first] = require(compiler).createSourceFile(name, text, 99).parseDiagnostics;
+if (first) throw new SyntaxError(first.messageText);
 """
 _C = """\
 #include "{path}"
@@ -65,8 +80,12 @@ def failure(request: Request, files: Files) -> str | None:
             (root / ".check.py").write_text(code, encoding="utf-8")
             # -E and -S: neither the user's settings nor an installed copy of the package count.
             command = [sys.executable, "-BES", "-Xutf8", "-Wignore", ".check.py"]
-        elif path.endswith(".js"):
-            command = ["node", "-e", _JAVASCRIPT.format(path=json.dumps(f"./{path}"), **parts)]
+        elif not path.endswith((".c", ".h")):
+            compiler = json.dumps(str(fetch(TYPESCRIPT)) if request.needs_typescript else None)
+            prelude = (resources.files(__package__) / "prelude.js").read_text(encoding="utf-8")
+            parts |= {"main": json.dumps(f"./{path}"), "compiler": compiler, "prelude": prelude}
+            (root / ".check.cjs").write_text(_JAVASCRIPT.format(**parts), encoding="utf-8")
+            command = ["node", ".check.cjs"]
         else:
             (root / ".check.c").write_text(_C.format(path=path, **parts), encoding="utf-8")
             if problem := _run([*_CC, ".check.c", "-o", ".check", "-lm"], root):
@@ -84,8 +103,10 @@ def syntax_error(path: str, files: Files) -> str | None:
                 compile(files[path], path, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return str(error)
-    elif path.endswith((".js", ".c", ".h")):
+    elif path.endswith((".js", ".ts", ".c", ".h")):
         command = ["node", "--check"] if path.endswith(".js") else [*_CC, "-fsyntax-only"]
+        if path.endswith(".ts"):
+            command = ["node", "-e", _PARSE_TYPESCRIPT, str(fetch(TYPESCRIPT))]
         with _copy(files) as root:
             return _run([*command, f"./{path}"], root)
     return None

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from suture.bench.suite.spans import IMPORT, Span, python_tree, spans
 
@@ -11,11 +12,26 @@ _BLANK_LINES_A_SYMBOL = 4
 _SHARE_OF_DOCS_KEPT = 0.7
 
 
-def damage(path: str, before: bytes, after: bytes, names: Collection[str]) -> str | None:
-    """What was harmed in a file that still parses, where only `names` and imports may change."""
-    old, new = spans(path, before), spans(path, after)
+@dataclass(frozen=True)
+class Freedom:
+    """What may change in a file, beside its imports."""
+
+    names: Collection[str]
+    adding: bool = False
+    """New lines may come anywhere."""
+    rewording: Collection[str] = ()
+    """With `adding`, a line that holds one of these may change too."""
+
+
+def damage(path: str, before: bytes, after: bytes, freedom: Freedom) -> str | None:
+    """What was harmed in a file that still parses."""
+    old, new, names = spans(path, before), spans(path, after), freedom.names
     found = (
-        _other_lines(before, after, old, new, names)
+        (
+            _lost_line(_fixed(before, old, names, True), after, freedom.rewording)
+            if freedom.adding
+            else _other_lines(before, after, old, new, names)
+        )
         or _second_definition(old, new)
         or _lost_docs(_docs(before, old, names), _docs(after, new, names))
     )
@@ -24,6 +40,15 @@ def damage(path: str, before: bytes, after: bytes, names: Collection[str]) -> st
     elif found is None and not path.endswith(".pyi"):
         found = _lost_import_lines(before, after, old)
     return found and f"{path}: {found}"
+
+
+def _lost_line(kept: list[bytes], after: bytes, rewording: Collection[str]) -> str | None:
+    later = iter(after.split(b"\n"))  # used up as it is searched, so the order counts too
+    for line in kept:
+        text = line.decode(errors="replace").strip()
+        if text and not any(words in text for words in rewording) and line not in later:
+            return f"the line {text[:60]!r} was lost or changed"
+    return None
 
 
 def _other_lines(

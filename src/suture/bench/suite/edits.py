@@ -19,6 +19,9 @@ def apply(request: Request, steps: Iterable[Edit], files: dict[str, bytes]) -> d
             if step.op == "rename":
                 files = {file: renamed(data, step.find, step.text) for file, data in files.items()}
                 continue
+            if step.op == "append":
+                files[path] = files.get(path, b"") + step.text.encode()
+                continue
             data = files[path]
             span = _find(path, data, name)
             if step.op == "move":

@@ -47,9 +47,10 @@ def fetch(pin: str) -> Path:
     return folder
 
 
-def original(request: Request) -> Files:
-    """The project before the editor sees it: the package, with the request's bug seeded."""
-    return edits.apply(request, request.setup, read(fetch(request.package)))
+def original(request: Request, *, earlier: bool = True) -> Files:
+    """The project before the editor sees it: with the request's bug, and its `earlier` edit."""
+    last = request.earlier.steps if request.earlier and earlier else ()
+    return edits.apply(request, (*request.setup, *last), read(fetch(request.package)))
 
 
 def prepare(request: Request, workdir: Path) -> None:

@@ -1,18 +1,25 @@
-"""Definitions in JavaScript and C, read straight from tree-sitter's grammars."""
+"""Definitions in JavaScript, TypeScript and C, read straight from tree-sitter's grammars."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import tree_sitter_c
 import tree_sitter_javascript
+import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-_GRAMMARS = {".js": tree_sitter_javascript, ".c": tree_sitter_c, ".h": tree_sitter_c}
+_GRAMMARS = {
+    ".js": tree_sitter_javascript.language,
+    ".ts": tree_sitter_typescript.language_typescript,
+    **dict.fromkeys((".c", ".h"), tree_sitter_c.language),
+}
 _NAMED = {
     "function_declaration",
     "generator_function_declaration",
     "class_declaration",
     "method_definition",
+    "interface_declaration",
+    "type_alias_declaration",
     "preproc_def",
     "preproc_function_def",
 }
@@ -31,7 +38,7 @@ class Definition(NamedTuple):
 def definitions(suffix: str, data: bytes) -> list[Definition]:
     if suffix not in _GRAMMARS:
         return []
-    tree = Parser(Language(_GRAMMARS[suffix].language())).parse(data)
+    tree = Parser(Language(_GRAMMARS[suffix]())).parse(data)
     return list(_walk(tree.root_node, ""))
 
 

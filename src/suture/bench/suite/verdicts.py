@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from suture.bench.suite import checks, packages
-from suture.bench.suite.damage import damage
+from suture.bench.suite.damage import Freedom, damage
 from suture.bench.suite.edits import renamed
 from suture.bench.suite.packages import Files
 from suture.bench.suite.requests import Request
@@ -42,27 +42,28 @@ def judge(request: Request, workdir: Path, refused: bool) -> Verdict:
 
 
 def _harm(request: Request, before: Files, after: Files) -> str | None:
-    if odd := sorted(before.keys() ^ after.keys()):
+    if odd := sorted((before.keys() ^ after.keys()) - (after.keys() & {*request.may_add})):
         return f"{odd[0]!r} was {'deleted' if odd[0] in before else 'created'}"
     allowed = _allowed(request, before)
-    for path in (path for path in before if before[path] != after[path]):
+    for path in (path for path in after if before.get(path) != after[path]):
         # A type stub may follow its module.
         names = allowed.get(path.removesuffix("i") if path.endswith(".pyi") else path)
         if names is None and path not in allowed:
             return f"{path} changed, and the request is not about it"
         if error := checks.syntax_error(path, after):
             return f"{path} no longer compiles: {error}"
-        old, new = before[path], after[path]
+        old, new = before.get(path, b""), after[path]
         if request.rename:
             old, new = renamed(old, *request.rename), renamed(new, *request.rename)
-        if request.kind != "decline" and (found := damage(path, old, new, names or set())):
+        freedom = Freedom(names or set(), path in request.may_add, request.may_reword)
+        if request.kind != "decline" and (found := damage(path, old, new, freedom)):
             return found
     return None
 
 
 def _allowed(request: Request, before: Files) -> dict[str, set[str]]:
     """The files that may change, each with the symbols in it that may."""
-    allowed: dict[str, set[str]] = {request.file: set()}
+    allowed: dict[str, set[str]] = {path: set() for path in (request.file, *request.may_add)}
     if request.kind == "decline" and not request.paths:
         allowed |= {path: set() for path in before}
     if request.rename:
