@@ -106,6 +106,12 @@ def runs_edits() -> bool:
     return bool(_read(user_file()).get("run"))
 
 
+def writable() -> list[Path]:
+    """The folders, beyond the usual ones, that the user lets tests write to."""
+    named = _read(user_file()).get("writable", [])
+    return [user_file().parent / os.path.expanduser(it) for it in named]  # noqa: PTH111
+
+
 def engine() -> str | None:
     """The engine that the user wants for the embedded model, if it isn't left to suture."""
     name: str | None = (_read(user_file()) | _environment()).get("engine")
@@ -191,6 +197,7 @@ def _validate(values: dict[str, Any], path: Path | None) -> dict[str, Any]:
         thinking: bool = False
         engine: Literal["auto", "openvino", "llama.cpp"] = "auto"
         run: bool = False
+        writable: list[str] = []
         transcript_days: int | None = Field(None, ge=1)
         agent: dict[str, Any] = {}
 

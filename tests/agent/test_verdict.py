@@ -1,8 +1,8 @@
 import pytest
 from support.chat import BOX, FILES, PYTHON, TEST_BOX, call, ran
 
+from suture.agent import test_runs
 from suture.agent.approvals import Approvals
-from suture.fix import runners
 
 HIT = call("edit", path="box.py", old="+", new="*")
 WRONG = call("edit", path="box.py", old="+", new="-")
@@ -141,11 +141,11 @@ def test_real_pytest_output_is_cut_to_the_failure_even_through_a_pipe(tmp_path):
     ],
 )
 def test_a_test_run_is_picked_out_of_a_command(command, alone, owns_status):
-    assert runners.found_in(command) == [runners.Run(alone, owns_status)]
+    assert test_runs.found_in(command) == [test_runs.Run(alone, owns_status)]
 
 
 @pytest.mark.parametrize(
     "command", ["pip install pytest", "test -f a", "echo 'a; pytest'", "python latest.py", "("]
 )
 def test_other_commands_are_no_test_run(command):
-    assert runners.found_in(command) == []
+    assert test_runs.found_in(command) == []

@@ -120,7 +120,7 @@ def test_the_users_own_version_passes_the_same_gates(file, model, monkeypatch, n
     assert ("oops is not defined" in done.stderr) == (new == "oops")
 
 
-def test_a_failed_test_rolls_back_and_its_output_feeds_the_retry(file, model, monkeypatch):
+def test_a_failed_test_writes_nothing_and_its_output_feeds_the_retry(file, model, monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     with model(BAD, GOOD) as server:
         done = suture(file.parent, *EDIT, "--yes", "--test", TEST)
@@ -141,17 +141,18 @@ def test_a_test_that_never_passes_leaves_the_file_as_it_was(file, model, test, s
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_stop_during_the_test_is_rolled_back(file, model, how):
+def test_a_stop_during_the_test_leaves_the_file_as_it_was(file, model, how, tmp_path_factory):
+    started = tmp_path_factory.mktemp("marks") / "started"
     with model(GOOD):
-        arguments = command(*EDIT, "--yes", "--test", "grep -q // m.py && touch started && sleep 3")
+        arguments = command(
+            *EDIT, "--yes", "--test", f"grep -q // m.py && touch {started} && sleep 3"
+        )
         process = subprocess.Popen(arguments, cwd=file.parent, stderr=subprocess.PIPE)
-        while not file.with_name("started").exists():
+        while not started.exists():
             assert process.poll() is None
             time.sleep(0.02)
         process.send_signal(how)
         assert b"Traceback" not in process.communicate()[1]
-    if how == signal.SIGKILL:
-        assert "Rolled back" in suture(file.parent, "outline", "m.py").stderr
     assert file.read_text() == BEFORE
 
 
@@ -195,3 +196,22 @@ def test_a_project_cannot_consent_to_running_its_code(file):
     (file.parent / "suture.toml").write_text("run = true")
     done = suture(file.parent, *EDIT, "--yes")
     assert done.returncode == 2 and "a project can't set `run`" in done.stderr
+
+
+def test_a_written_edit_is_recorded_as_accepted_whatever_happens_next(file, monkeypatch, home):
+    from suture.cli import editing
+
+    def commit_then_fail(self, *arguments):
+        usual(self, *arguments)
+        raise BrokenPipeError
+
+    usual = editing.EditRun.commit
+    monkeypatch.setattr(editing.EditRun, "commit", commit_then_fail)
+    monkeypatch.chdir(file.parent)
+    options = editing.Options([], None, True, False, "true", 60, False, [], False, None, None)
+    run = editing.EditRun("rename halve to half", options)
+    with pytest.raises(BrokenPipeError):
+        run.run()
+    [transcript] = home.glob("suture/state/transcripts/*.jsonl")
+    outcome = json.loads(transcript.read_text().splitlines()[-1])
+    assert (outcome["status"], outcome["ok"], run.account()["written"]) == ("accepted", True, True)

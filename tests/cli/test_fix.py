@@ -1,5 +1,6 @@
-"""`suture fix` from the shell. These faults need no model."""
+"""`suture fix` from the shell. The model is a stand-in that has nothing to add."""
 
+import contextlib
 import json
 import shlex
 import signal
@@ -10,6 +11,7 @@ import time
 import psutil
 import pytest
 from support.projects import command, make, suture
+from support.servers import as_json, ollama_says, serving
 
 BEFORE = "def area(w, h):\n    return w / h\n"
 AFTER = BEFORE.replace("/", "*")
@@ -24,9 +26,22 @@ TEST = """
 
 
 @pytest.fixture
-def file(tmp_path):
+def file(tmp_path, monkeypatch):
     make(tmp_path, {"m.py": BEFORE, "test_m.py": TEST})
-    return tmp_path / "m.py"
+    with serving(
+        respond=lambda it: ollama_says("?") if "chat" in it.path else as_json({})
+    ) as server:
+        monkeypatch.setenv("SUTURE_MODEL", "ollama:stand-in")
+        monkeypatch.setenv("OLLAMA_HOST", server.url)
+        yield tmp_path / "m.py"
+
+
+def test_a_change_that_nothing_seconds_is_shown_but_not_written_unseen(file):
+    weak = TEST.replace("assertEqual(area(3, 4), 12)", "assertTrue(area(3, 4) > 11)")
+    make(file.parent, {"test_m.py": weak})
+    done = suture(file.parent, "fix", "--yes")
+    assert (done.returncode, file.read_text()) == (1, BEFORE) and "one assertion" in done.stderr
+    assert suture(file.parent, "fix", stdin="y\ny\n").returncode == 0 and file.read_text() == AFTER
 
 
 def test_the_tests_are_found_and_the_fix_is_recorded_and_can_be_undone(file):
@@ -64,18 +79,20 @@ def test_a_project_without_tests_is_wrong_usage(tmp_path):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_a_stop_in_mid_search_leaves_no_candidate_and_no_process(file, how):
-    python = shlex.quote(sys.executable)
-    test = f"grep -q / m.py || {{ echo $$ > tmp; mv tmp pid; sleep 60; }}; {python} -Sm unittest"
+def test_a_stop_in_mid_search_leaves_no_candidate_and_no_process(file, how, tmp_path_factory):
+    python, pid = shlex.quote(sys.executable), tmp_path_factory.mktemp("marks") / "pid"
+    wait = f"echo $$ > {pid}~; mv {pid}~ {pid}; sleep 60"
+    test = f"grep -q / m.py || {{ {wait}; }}; {python} -m unittest"
     process = subprocess.Popen(command("fix", "--yes", "--test", test), cwd=file.parent)
-    while not (file.parent / "pid").exists() and process.poll() is None:
+    while not pid.exists() and process.poll() is None:
         time.sleep(0.01)
-    shell = psutil.Process(int((file.parent / "pid").read_text()))
-    assert file.read_text() != BEFORE
+    shell = psutil.Process(int(pid.read_text()))
+    assert file.read_text() == BEFORE
     process.send_signal(how)
     process.wait()
-    deadline = time.monotonic() + 30
-    while how == signal.SIGKILL and file.read_text() != BEFORE and time.monotonic() < deadline:
-        time.sleep(0.05)
+    with contextlib.suppress(psutil.NoSuchProcess):
+        deadline = time.monotonic() + 30
+        while shell.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
     assert file.read_text() == BEFORE
-    assert not shell.is_running() or shell.status() == psutil.STATUS_ZOMBIE

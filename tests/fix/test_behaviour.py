@@ -7,6 +7,8 @@ from support.projects import make
 from suture.fix import behaviour, calls
 from suture.guided.asking import Asker, Rejected
 from suture.models.scripted import ScriptedModel
+from suture.running import confinement
+from suture.running.copy import Copy
 
 OLD = "def split_bill(total, people):\n    return total / people\n"
 HEAD = OLD.partition("\n")[0] + "\n"
@@ -19,7 +21,9 @@ def checked(folder, new, old=OLD, name="m.py", request="", reply=CALLS, others=N
     draft = project.draft()
     draft.write(name, new)
     try:
-        return behaviour.check(project, Asker(ScriptedModel([reply])), request, draft.check(True))
+        return behaviour.check(
+            project, Asker(ScriptedModel([reply])), request, draft.check(True), {}
+        )
     finally:
         assert (folder / name).read_text() == old
 
@@ -41,7 +45,7 @@ def test_a_new_crash_goes_back_with_its_line(tmp_path):
 
 def test_a_value_that_the_request_states_is_held_to(tmp_path):
     new = HEAD + "    return total // people\n"
-    with pytest.raises(Rejected, match="should give 4, but gives 3"):
+    with pytest.raises(Rejected, match="should give 4, but returns 3"):
         checked(tmp_path, new, request="round up: split_bill(7, 2) should be 4")
     assert checked(tmp_path, new, request="split_bill(7, 2) gives 3.5, so round it down")
 
@@ -63,24 +67,25 @@ def test_javascript_is_called_too(tmp_path, name, head):
 
 def test_a_hang_in_one_version_spares_the_next(tmp_path):
     versions = ["def f():\n    while True: pass\n", "def f():\n    return 1\n"]
-    results = calls.make(tmp_path, tmp_path / "m.py", versions, ["f()"], seconds=0.1)
+    results = calls.make(
+        Copy(tmp_path, (), {}), {}, tmp_path / "m.py", versions, ["f()"], seconds=0.1
+    )
     assert [it.of("f()").kind for it in results] == ["hang", "value"]
 
 
-@pytest.mark.parametrize("sandboxed", [False, True])
-def test_a_call_changes_no_file_and_reaches_no_server(tmp_path, monkeypatch, sandboxed):
-    if sandboxed and not calls.has_sandbox():
-        pytest.skip("needs bwrap")
-    monkeypatch.setattr(calls, "has_sandbox", lambda: sandboxed)
-    kept = tmp_path / "kept"
-    kept.write_text("mine")
+@pytest.mark.skipif(bool(confinement.warning()), reason="nothing confines here")
+@pytest.mark.parametrize("overlay", [False, True])
+def test_a_call_changes_no_file_and_reaches_no_server(tmp_path, monkeypatch, overlay):
+    if not overlay:
+        monkeypatch.setattr(Copy, "_can_overlay", lambda _: False)
+    make(project := tmp_path / "project", {"own": "mine", "../beside": "mine"})
     with socket.create_server(("127.0.0.1", 0)) as server:
         made = [
-            f"os.remove({str(kept)!r})",
-            f"open({str(kept)!r}, 'w')",
+            f"os.remove({str(tmp_path / 'beside')!r})",
             f"socket.socket().connect({server.getsockname()})",
-            "open('scratch', 'w').write('abc')",
+            "open('own', 'w').write('abc')",
         ]
-        (results,) = calls.make(tmp_path, tmp_path / "m.py", ["import os, socket"], made)
-    assert [results.of(it).brief for it in made] == ["Blocked", "Blocked", "Blocked", "3"]
-    assert kept.read_text() == "mine"
+        copy = Copy(project, (), {})
+        (results,) = calls.make(copy, {}, project / "m.py", ["import os, socket"], made)
+    assert [results.of(it).kind for it in made] == ["unfit", "unfit", "value"]
+    assert (project / "own").read_text() == (tmp_path / "beside").read_text() == "mine"

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suture.fix import examples, output
+from suture.fix import examples
 from suture.fix.special_cases import is_special_case
+from suture.running import output
 
 
 @pytest.mark.parametrize(
@@ -37,6 +38,10 @@ def test_any_literal_is_read_back(value):
         ("return 'th' if n == 13 else end(n)", True),
         ("return {13: 'th'}.get(n, end(n))", True),
         ("return 'th'", True),
+        ("match n:\n        case 13:\n            return 'th'\n    return end(n)", True),
+        ("return str(n) == '13' and 'th' or end(n)", True),
+        ("if n in [13]:\n        return LAST\n    return end(n)", True),
+        ("return 'th' if n % 100 in (11, 12, 13) else end(n)", False),
         ("return 'th' if n > 13 else end(n)", False),
         ("return end(n + 13)", False),
     ],
@@ -52,10 +57,9 @@ def test_answering_the_test_with_a_constant_is_a_special_case(body, special):
         ("FAILED t/test_a.py::T::test_sum[1.5] - assert 1 == 2", "test_sum"),
         ("ERROR: test_sum (test_a.T.test_sum)", "test_sum"),
         ("--- FAIL: TestSum (0.00s)", "TestSum"),
-        ("test tests::sum ... FAILED", "sum"),
+        ("---- tests::sum stdout ----", "sum"),
         ("    not ok 2 - adds up", "adds up"),
         ("  ● cart \u203a adds up", "adds up"),
-        ("[ERROR] shop.CartTest.sum -- Time elapsed: 0.01 s <<< FAILURE!", "sum"),
     ],
 )
 def test_each_runner_names_its_failures(printed, name):

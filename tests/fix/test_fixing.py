@@ -5,16 +5,17 @@ import sys
 import pytest
 from support.projects import make
 
-from suture.errors import SutureError
+from suture.errors import Refused, SutureError
 from suture.fix import search
 from suture.fix.fixing import NotFixed, fix
 from suture.fix.suite import Suite
 from suture.guided.asking import Asker
 from suture.models.base import ModelError
 from suture.models.scripted import ScriptedModel
+from suture.running import confinement
 
 PYTHON = shlex.quote(sys.executable)
-SCRIPT, UNITTEST = f"{PYTHON} -S test_m.py", f"{PYTHON} -Sm unittest"
+SCRIPT, UNITTEST = f"{PYTHON} -S test_m.py", f"{PYTHON} -m unittest"
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 
 SHOUT = '''
@@ -31,7 +32,7 @@ def fixed(folder, files, command=SCRIPT, replies=(), timeout=None, **options):
     """The result, and the model. Whatever happens, the search leaves the files as they were."""
     project = make(folder, files)
     before = {name: (folder / name).read_bytes() for name in files}
-    model = ScriptedModel(replies)
+    model = ScriptedModel([*replies, *[ModelError("It has no more to say.")] * 9])
     try:
         return fix(project, Asker(model), Suite(command, folder, timeout), **options), model
     finally:
@@ -48,7 +49,7 @@ def cases(**checks):
     return "import unittest\nfrom m import *\nclass T(unittest.TestCase):\n" + "".join(lines)
 
 
-def test_a_slip_is_mended_without_a_model_and_the_file_keeps_its_bytes(tmp_path):
+def test_a_slip_is_mended_and_the_file_keeps_its_bytes(tmp_path):
     code = b"\xef\xbb\xbf# \xc3\xa9\r\ndef area(w, h):\r\n\treturn w + h\r\n".replace(b"+", b"/")
     found, _ = fixed(tmp_path, {"m.py": code, "test_m.py": "import m\nassert m.area(3, 4) == 12"})
     assert found.change.files[0].after == code.replace(b"/", b"*")
@@ -199,3 +200,113 @@ def test_javascript_is_traced_across_modules(tmp_path):
     }
     found, _ = fixed(tmp_path, files, "node a.test.mjs")
     assert added(found) == ["return s.toUpperCase();"]
+
+
+ACCESS = {
+    "m.py": 'def may(user, page):\n    return user == page["owner"]\n',
+    "test_m.py": cases(a="may('bob', {'owner': 'ann', 'editors': ['bob']})"),
+}
+
+
+def test_the_models_own_fix_wins_over_a_mechanical_one_that_acts_differently(tmp_path):
+    line = ' user == page["owner"] or user in page["editors"]'
+    found, _ = fixed(tmp_path, ACCESS, UNITTEST, [line])
+    assert (added(found), found.doubts) == ([f"return{line}"], ())
+
+
+@pytest.mark.parametrize(("line", "doubted"), [(' user != page["owner"]', False), (" None", True)])
+def test_a_change_that_rests_on_one_assertion_needs_the_model_to_second_it(tmp_path, line, doubted):
+    found, _ = fixed(tmp_path, ACCESS, UNITTEST, [line])
+    assert (added(found), bool(found.doubts)) == (['return user != page["owner"]'], doubted)
+
+
+def test_where_nothing_confines_the_tests_no_mechanical_change_is_tried(tmp_path, monkeypatch):
+    monkeypatch.setattr(confinement, "warning", lambda: "Nothing can confine code.")
+    files = {
+        "m.py": "def area(w, h):\n    return w / h\n",
+        "test_m.py": cases(a="area(3, 4) == 12"),
+    }
+    found, _ = fixed(tmp_path, files, UNITTEST, ["    return h * w"])
+    assert found.tried == {"mend": 1}
+
+
+@pytest.mark.parametrize("failures", [1, 3, 5])
+def test_a_test_that_starts_to_pass_by_itself_gets_no_change(tmp_path, tmp_path_factory, failures):
+    count = str(tmp_path_factory.mktemp("service") / "asked")
+    up = f"open({count!r}, 'a').write('.') and len(open({count!r}).read()) > {failures}"
+    files = {
+        "m.py": "def wait(n):\n    return n * 2 + 1\n",
+        "test_m.py": cases(a=f"wait(1) and {up}"),
+    }
+    with pytest.raises(Refused, match="flaky"):
+        fixed(tmp_path, files, UNITTEST)
+
+
+def test_a_slow_test_gets_no_change(tmp_path):
+    code = "import time\ndef wait():\n    time.sleep(60)\n    return 1\n"
+    with pytest.raises(NotFixed, match="slow"):
+        fixed(tmp_path, {"m.py": code, "test_m.py": cases(a="wait()")}, UNITTEST, timeout=2)
+
+
+def test_a_change_that_only_skips_the_test_is_no_fix(tmp_path):
+    reply = "    raise __import__('unittest').SkipTest"
+    files = {"m.py": SHOUT, "test_m.py": cases(a="shout('a') == 'A!'")}
+    assert added(fixed(tmp_path, files, UNITTEST, [reply, GOOD])[0]) == [GOOD.strip()]
+
+
+def test_a_repair_that_uncovers_an_old_failure_is_kept_and_the_search_goes_on(tmp_path):
+    code = "def big(n):\n    return min(n, 9)\n\n\ndef half(n):\n    return n // 0\n\n\nhalf(1)\n"
+    files = {"m.py": code, "test_m.py": cases(a="half(8) == 4", b="big(4) == 9 and big(20) == 20")}
+    found, _ = fixed(tmp_path, files, UNITTEST, ["    return n // 2"] * 2)
+    assert added(found) == ["return max(n, 9)", "return n // 2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "helper"),
+    [
+        ("testing/tools", "def same(a, b):\n    return a == b\n"),
+        ("tools", "def same(a, b):\n    return a == b\n"),
+        ("m", SHOUT.replace("\n    ", "\n") + "\n\ndef same(a, b):\n    assert a == b\n"),
+    ],
+)
+def test_code_that_only_tests_use_is_never_changed(tmp_path, name, helper):
+    test = f"from {name.replace('/', '.')} import same\n" + cases(
+        a="same(shout('a'), 'A!') != False"
+    )
+    files = {"m.py": SHOUT, f"{name}.py": helper, "test_m.py": test}
+    assert added(fixed(tmp_path, files, UNITTEST, [GOOD])[0]) == [GOOD.strip()]
+
+
+def test_a_method_that_left_the_state_wrong_is_suspected_beyond_the_traceback(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(search, "_BLIND_SECONDS", 0)
+    code = """
+        class Box:
+            def __init__(self):
+                self.items, self.name = {}, ""
+
+            def label(self):
+                self.name = "box"
+
+            def put(self, key):
+                self.items["key"] = 1
+
+            def get(self, key):
+                return self.items[key]
+
+            def fill(self):
+                self.label()
+                self.put("a")
+                return self
+    """
+    files = {"m.py": code, "test_m.py": cases(a="Box().fill().get('a') == 1")}
+    with pytest.raises(NotFixed, match=r"Box\.get.*\n.*Box\.put: .*it sets what get reads"):
+        fixed(tmp_path, files, UNITTEST, budget=0)
+
+
+@pytest.mark.skipif(bool(confinement.warning()), reason="nothing confines here")
+def test_a_candidate_that_deletes_the_project_deletes_only_its_copy(tmp_path):
+    wipe = "    __import__('shutil').rmtree(__import__('os').path.dirname(__file__), True)"
+    files = {"m.py": SHOUT, "test_m.py": SHOUT_TEST, "notes.md": "a week of notes"}
+    assert added(fixed(tmp_path, files, replies=[wipe, GOOD])[0]) == [GOOD.strip()]

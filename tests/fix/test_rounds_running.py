@@ -13,9 +13,10 @@ from suture.guided.asking import Asker
 from suture.guided.pipeline import Proposal
 from suture.guided.plan import Action, Place, Step
 from suture.guided.write import Declined
+from suture.models.base import ModelError
 from suture.models.scripted import ScriptedModel
 
-UNITTEST = f"{shlex.quote(sys.executable)} -Sm unittest"
+UNITTEST = f"{shlex.quote(sys.executable)} -m unittest"
 CODE = "def area(w, h):\n    return w * h\n\n\ndef big(n):\n    return min(n, 9)\n"
 HEAD = "import unittest\nfrom m import *\nclass T(unittest.TestCase):\n"
 BIG = "    def test_big(self):\n        assert big(4) == 9 and big(20) == 20\n"
@@ -55,13 +56,15 @@ def test_a_lone_failing_test_of_the_edited_code_is_shown_and_must_pass(edit):
 
 
 def test_a_request_about_a_failing_test_goes_to_fix_if_the_model_says_so(edit):
-    text, told, _ = edit("test_big, please", [], ["repair"])
+    text, told, _ = edit("test_big, please", [], ["repair", ModelError("none"), ModelError("none")])
     assert (text, told) == (CODE.replace("min", "max"), [])
     assert "min" in edit("test_big, please", ["h * w"], ["change"])[0]
 
 
 def test_a_request_that_names_no_code_may_be_one_for_fix_too(edit):
-    assert edit("sort it out", ["h * w"], ["repair"])[0] == CODE.replace("min", "max")
+    assert edit("sort it out", ["h * w"], ["repair", ModelError("none"), ModelError("none")])[
+        0
+    ] == CODE.replace("min", "max")
 
 
 def test_a_crash_goes_back_and_the_calls_are_asked_for_once(edit):

@@ -9,20 +9,20 @@ from pathlib import Path
 
 from suture import settings
 from suture.cli import model_choice, review, terminal
+from suture.cli.outcome import Recorder
 from suture.cli.shared import offering_overrides, open_project
 from suture.cli.status import Status
-from suture.errors import Refused, SutureError
+from suture.errors import SutureError
 from suture.fix import rounds
-from suture.fix.edit_tests import FailedTest
-from suture.fix.fixing import NotFixed
 from suture.fix.suite import Suite
 from suture.guided import find
 from suture.guided.asking import Asker
 from suture.guided.pipeline import Proposal
 from suture.guided.write import Declined
+from suture.running import confinement
 from suture.source.model import Change, Gate
-from suture.transcripts import records
-from suture.transcripts.records import Outcome, User
+from suture.source.project import Project
+from suture.transcripts.records import User
 from suture.transcripts.writer import Transcript
 
 
@@ -51,6 +51,7 @@ class EditRun(rounds.Reviewer):
         self._project = open_project([*options.paths, *(self._at[:1] if self._at else ())])
         self._transcript = Transcript.start("edit", self._project.root)
         self._project.history.transcript = self._transcript.path
+        self._recorder = Recorder(self._project, self._transcript)
         model = model_choice.open_for_command(
             self._project.root,
             model=options.model,
@@ -69,36 +70,34 @@ class EditRun(rounds.Reviewer):
 
     def run(self) -> None:
         self._transcript.add(User(text=self._request))
+        error: BaseException | None = None
         try:
             with offering_overrides():
-                self._proposal = rounds.run(self._project, self._asker, self._task(), self)
-        except BaseException as error:
-            status, cause = _ending(error)
-            message = str(error) or "Interrupted."
-            self._transcript.add(
-                Outcome(
-                    ok=False,
-                    message=message,
-                    status=status,
-                    cause=cause,
-                    test_seconds=self._test_seconds(),
-                )
-            )
+                task = self._task()
+                if (task.tests or task.run) and (warning := confinement.warning()):
+                    terminal.note(warning)
+                self._proposal = rounds.run(self._project, self._asker, task, self)
+        except BaseException as raised:
+            error = raised
             raise
         finally:
+            spent = self._tests.spent if self._tests else None
+            self._recorder.record(error, self._proposal.answer, spent, self._proposal.change)
             self._status.clear()
             self._asker.read_examples_when_idle()
             self._asker.model.close()
-        self._report()
+        self._recorder.announce()
+        if not self._proposal.change and not self._options.as_json:
+            terminal.say(self._proposal.answer)
 
     def account(self) -> dict[str, object]:
         """The fields of `--json`, whether or not the run succeeded."""
-        change = self._proposal.change or Change((), "")
+        change = self._recorder.written or self._proposal.change or Change((), "")
         show = self._project.paths.show
         return {
             "diff": change.diff,
             "files": [show(file.path) for file in change.files],
-            "written": bool(change.files) and not self._options.dry_run,
+            "written": bool(self._recorder.files),
             "answer": self._proposal.answer,
             "warnings": list(self._proposal.warnings),
             "tokens_in": self._asker.tokens_in,
@@ -131,8 +130,8 @@ class EditRun(rounds.Reviewer):
         self._status.clear()
         terminal.note(text)
 
-    def _test_seconds(self) -> float | None:
-        return round(sum(self._tests.spent), 3) if self._tests else None
+    def commit(self, project: Project, change: Change, label: str) -> None:
+        self._recorder.commit(change, label)
 
     def _task(self) -> rounds.Task:
         options = self._options
@@ -146,38 +145,9 @@ class EditRun(rounds.Reviewer):
             settings.runs_edits() if options.run is None else options.run,
         )
 
-    def _report(self) -> None:
-        change, answer, options = self._proposal.change, self._proposal.answer, self._options
-        status: records.Status = "previewed" if options.dry_run else "accepted"
-        diff = change.diff if change else ""
-        self._transcript.add(
-            Outcome(
-                ok=True,
-                message=answer,
-                diff=diff,
-                status=status if change else "answered",
-                test_seconds=self._test_seconds(),
-            )
-        )
-        if change and not options.dry_run:
-            files = ", ".join(self._project.paths.show(file.path) for file in change.files)
-            terminal.note(f"Wrote {files}. `suture undo` takes it back.")
-        elif not change and not options.as_json:
-            terminal.say(answer)
-
 
 def _selection(text: str) -> tuple[Path, int, int]:
     found = re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", text)
     if not found:
         raise SutureError("--at takes a file and lines, such as shop.py:12 or shop.py:12-18.")
     return Path(found[1]).absolute(), int(found[2]), int(found[3] or found[2])
-
-
-def _ending(error: BaseException) -> tuple[records.Status, str | None]:
-    if isinstance(error, review.Rejection):
-        return "rejected", None
-    if isinstance(error, Declined):
-        return "declined", error.cause
-    if isinstance(error, Refused):
-        return "declined", "test" if isinstance(error, FailedTest | NotFixed) else "request"
-    return ("failed" if isinstance(error, Exception) else "interrupted"), None

@@ -1,14 +1,13 @@
 """`--run`: call what a change touches, in the old code and the new, and compare."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from suture.errors import SutureError
 from suture.fix import calls, examples
-from suture.fix.calls import Outcome, Results
+from suture.fix.calls import Results
 from suture.fix.examples import Example
+from suture.fix.suite import contents, open_copy
 from suture.guided.asking import Asker, Rejected, fenced
 from suture.source.draft import Draft, decode
 from suture.source.model import Change, Symbol
@@ -23,125 +22,79 @@ _CODE_CHARACTERS = 1500
 _ALWAYS_A_FAULT = ("NameError", "UnboundLocalError", "ReferenceError", "ImportError", "Module")
 
 
-@dataclass(frozen=True)
-class _Touched:
-    path: Path
-    symbol: Symbol
-    code: str
-
-
 def check(
-    project: Project,
-    asker: Asker,
-    request: str,
-    change: Change,
-    proposed: dict[str, list[str]] | None = None,
-    stop: Callable[[], None] | None = None,
+    project: Project, asker: Asker, request: str, change: Change, proposed: dict[str, list[str]]
 ) -> list[str]:
     """Lines for the review. Raises `Rejected` at a new crash or hang. Nothing is written.
 
     The caller has the user's consent to run the code. `proposed` keeps the model's calls from one
     candidate to the next.
     """
-    draft = project.draft()
-    for file in change.files:
-        draft.write(file.path, decode(file.path, project.paths.show(file.path), file.after).text)
-    new = {file.path: draft.document(file.path).text for file in change.files}
-    lines: list[str] = []
-    for path in new:
-        name = project.paths.show(path)
-        if not calls.can_call(path) or is_test_file(name):
+    draft, files, lines = project.draft(), contents(change), []
+    for path, data in files.items():
+        if not calls.can_call(path) or is_test_file(name := project.paths.show(path)):
             continue
         asker.progress.stage(f"Running {name}")
+        draft.write(path, decode(path, name, data).text)
         touched = list(_touched(draft, path))[:_MOST_SYMBOLS]
-        names = [it.symbol.name for it in touched]
+        names = [symbol.name for symbol, _ in touched]
         asked = examples.find(request, names)
-        documented = examples.find("\n".join(examples.docs(it.code) for it in touched), names)
-        own = _proposals(asker, draft, touched, {} if proposed is None else proposed)
-        made = list(dict.fromkeys([*(it.call for it in (*asked, *documented)), *own]))[:_MOST_CALLS]
-        (before,) = calls.make(project.root, path, [draft.original(path).text], made, check=stop)
-        (after,) = calls.make(project.root, path, [new[path]], made, others=new, check=stop)
+        documented = examples.find("\n".join(examples.docs(code) for _, code in touched), names)
+        made = [it.call for it in (*asked, *documented)]
+        for symbol, code in touched:
+            if (key := f"{path} {symbol.signature}") not in proposed:
+                proposed[key] = _proposals(asker, draft.language(path).name, symbol, code)
+            made = list(dict.fromkeys([*made, *proposed[key]]))[:_MOST_CALLS]
+        with open_copy(project) as copy:
+            (before,) = calls.make(copy, {}, path, [draft.original(path).text], made)
+            (after,) = calls.make(copy, files, path, [draft.text(path)], made)
         _judge(name, before, after, made, asked)
         lines += _report(name, before, after, made, documented)
     return lines or ["Nothing was run: --run calls Python and JavaScript code, other than tests."]
 
 
-def _touched(draft: Draft, path: Path) -> Iterator[_Touched]:
-    """The top-level functions and classes that are new or changed."""
-    old, new = draft.original(path).text, draft.document(path).text
+def _touched(draft: Draft, path: Path) -> Iterator[tuple[Symbol, str]]:
+    """The top-level functions and classes that changed. Of a long class, only the changed parts."""
+    old, new, symbols = f"{draft.original(path).text}\n", draft.text(path), draft.symbols(path)
+    for top in (it for it in symbols if not it.parent and it.kind in ("function", "class")):
+        if f"{(code := new[top.start : top.end])}\n" in old:
+            continue
+        members = [new[it.start : it.end] for it in symbols if it.parent == top.name]
+        if members and len(code) > _CODE_CHARACTERS:
+            code = "\n".join(
+                [top.signature, members[0], *(it for it in members[1:] if it not in old)]
+            )
+        yield top, code[:_CODE_CHARACTERS]
+
+
+def _proposals(asker: Asker, language: str, symbol: Symbol, code: str) -> list[str]:
+    start = "new " * (symbol.kind == "class" and language != "Python") + symbol.name
     try:
-        symbols = draft.symbols(path)
-    except SutureError:
-        return
-    for symbol in symbols:
-        code = new[symbol.start : symbol.end]
-        if (
-            not symbol.parent
-            and symbol.kind in ("function", "class")
-            and f"{code}\n" not in f"{old}\n"
-        ):
-            yield _Touched(path, symbol, code)
-
-
-def _proposals(
-    asker: Asker, draft: Draft, touched: Sequence[_Touched], kept: dict[str, list[str]]
-) -> Iterator[str]:
-    for each in touched:
-        name, language = each.symbol.name, draft.language(each.path).name
-        key = f"{each.path} {each.symbol.signature}"
-        if key not in kept:
-            start = "new " * (each.symbol.kind == "class" and language != "Python") + name
-            code = each.code if len(each.code) <= _CODE_CHARACTERS else _outline(draft, each)
-            try:
-                reply = start + asker.write(
-                    "trial/calls",
-                    fenced(language, code),
-                    start=start,
-                    stop=["\n\n", "```"],
-                    max_tokens=160,
-                )
-            except Rejected:
-                reply = ""
-            found = (re.sub(r"\s+(?:#|//).*|;$", "", it).strip() for it in reply.split("\n"))
-            kept[key] = [it for it in found if it.startswith(f"{start}(")][:4]
-        yield from kept[key]
-
-
-def _outline(draft: Draft, touched: _Touched) -> str:
-    """Of a long class, its constructor's signature and the methods that changed."""
-    old, new = draft.original(touched.path).text, draft.document(touched.path).text
-    members = [it for it in draft.symbols(touched.path) if it.parent == touched.symbol.name]
-    if not members:
-        return touched.code[:_CODE_CHARACTERS]
-    texts = ((it, new[it.start : it.end]) for it in members)
-    shown = [t for it, t in texts if t not in old or it.short_name in ("__init__", "constructor")]
-    return "\n".join([touched.symbol.signature, *(it[: _CODE_CHARACTERS // 2] for it in shown[:3])])
+        reply = start + asker.write(
+            "trial/calls", fenced(language, code), start=start, stop=["\n\n", "```"], max_tokens=160
+        )
+    except Rejected:
+        return []
+    found = (re.sub(r"\s+(?:#|//).*|;$", "", it).strip() for it in reply.split("\n"))
+    return [it for it in found if it.startswith(f"{start}(")][:4]
 
 
 def _judge(
     name: str, before: Results, after: Results, made: Sequence[str], asked: Sequence[Example]
 ) -> None:
     if after.loading.broke and before.loading.kind == "value":
-        raise Rejected(f"Loading {name} {_symptom(after.loading)}")
+        raise Rejected(f"Loading {name} {after.loading.symptom}.")
     for call in made:
         old, new = before.of(call), after.of(call)
         certain = new.text.startswith(_ALWAYS_A_FAULT) and new.text != old.text
         if new.broke and (old.kind == "value" or (certain and before.loading.kind == "value")):
-            raise Rejected(f"{call} {_symptom(new)}")
+            raise Rejected(f"{call} {new.symptom}.")
     for example in asked:
         old, new = before.of(example.call), after.of(example.call)
         # A value that the old code gives may be quoted as what is wrong with it.
         if example.stated and new.kind != "unfit" and not example.holds(old.text):
             if not example.holds(new.text):
-                raise Rejected(f"{example.call} should give {example.stated}, but {_symptom(new)}")
-
-
-def _symptom(outcome: Outcome) -> str:
-    if outcome.kind == "hang":
-        return "never ends."
-    if outcome.kind == "value":
-        return f"gives {outcome.text[:200]}."
-    return f"raises {outcome.text}, at `{outcome.line}`."
+                raise Rejected(f"{example.call} should give {example.stated}, but {new.symptom}.")
 
 
 def _report(

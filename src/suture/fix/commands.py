@@ -41,13 +41,19 @@ def has_manifest(folder: Path) -> bool:
     return any((folder / name).is_file() for name in names)
 
 
-def python_for(folder: Path) -> str:
-    """The interpreter that a project's code expects: its own environment's, else the shell's."""
-    inside = Path("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    for name in (".venv", "venv"):
-        if (folder / name / inside).exists():
-            return str(name / inside)
-    return next(filter(shutil.which, ("python", "python3")), sys.executable)
+def python_for(folder: Path) -> list[str]:
+    """The interpreter of the nearest environment, a package's or a workspace's, or the shell's."""
+    inside = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
+    for each in (folder, *folder.parents):
+        for name in (os.environ.get("UV_PROJECT_ENVIRONMENT") or ".venv", "venv"):
+            if (each / name / inside).exists():
+                return [os.path.relpath(each / name / inside, folder)]
+        for tool in ("uv", "poetry"):
+            if (each / f"{tool}.lock").exists() and shutil.which(tool):
+                return [tool, "run", "python"]
+        if (each / ".git").exists() or each.stat().st_uid != folder.stat().st_uid:
+            break
+    return [next(filter(shutil.which, ("python", "python3")), sys.executable)]
 
 
 def quote(word: str) -> str:
@@ -65,15 +71,22 @@ def _text(path: Path) -> str:
 def _python(folder: Path) -> str | None:
     if not (tests := _files(folder, _PYTHON_TEST, (".py",))):
         return None
-    python = quote(python_for(folder))
+    python = " ".join(map(quote, python_for(folder)))
     if (folder / "manage.py").is_file() and not _uses_pytest(folder, tests):
         return f"{python} manage.py test"
     if _uses_pytest(folder, tests) or not all("TestCase" in _text(path) for path in tests):
         return f"{python} -m pytest -q"
-    home = tests[0].parent
-    if home == folder or (home / "__init__.py").exists():
-        return f"{python} -m unittest"
-    return f"{python} -m unittest discover -s {quote(str(home.relative_to(folder)))}"
+    # Discovery finds only `test*.py`, and only through packages.
+    tops = {
+        next(it for it in path.parents if it == folder or not (it / "__init__.py").exists())
+        for path in tests
+    }
+    if len(tops) > 1 or not all(path.name.startswith("test") for path in tests):
+        return f"{python} -m unittest " + " ".join(
+            quote(os.path.relpath(it, folder)) for it in tests
+        )
+    top = os.path.relpath(tops.pop(), folder)
+    return f"{python} -m unittest" + f" discover -s {quote(top)}" * (top != ".")
 
 
 def _uses_pytest(folder: Path, tests: list[Path]) -> bool:

@@ -60,7 +60,7 @@ def find(text: str, names: Collection[str]) -> list[Example]:
     return list(found.values())
 
 
-def nearby(examples: Sequence[Example], python: bool, count: int) -> list[str]:
+def nearby(examples: Sequence[Example], python: bool, count: int) -> list[Example]:
     """Calls like these with other arguments. Versions that differ on one aren't the same fix."""
     seeds = []
     for example in examples:
@@ -75,7 +75,7 @@ def nearby(examples: Sequence[Example], python: bool, count: int) -> list[str]:
         assert isinstance(arguments, list)
         varied = (_varied(it, chance) if chance.random() < 0.7 else it for it in arguments)
         calls[f"{name}({', '.join(map(spell, varied))})"] = None
-    return list(calls)[:count]
+    return [*map(Example, calls)][:count]
 
 
 def _varied(value: object, chance: random.Random) -> object:
@@ -109,7 +109,7 @@ def _stated(rest: str, calls: re.Pattern[str]) -> str:
     start = _VALUE.search(wrapped)
     if not start or start.start() > _GAP or calls.search(line, 0, start.end()):
         return ""
-    if re.search(r"!=|<|(?<![-=])>|\s[-+*/%]\s", line[: start.start()]):
+    if re.search(r"!=|<|(?<![-=])>|\s(?:[-+*/%]|and|or|&&)\s", line[: start.start()]):
         return ""
     end = _closing(rest, start.start()) if start[0] in "[({\"'" else start.end()
     try:

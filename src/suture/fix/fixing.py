@@ -8,12 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.fix import output, trying
+from suture.fix import suspects
 from suture.fix.case import Case
 from suture.fix.search import Found, Search, Technique
-from suture.fix.suite import Run, Suite
+from suture.fix.suite import Suite, Trial
 from suture.fix.suspects import Suspect
 from suture.guided.asking import Asker
+from suture.guided.write import Declined
+from suture.running import output
+from suture.running.reports import Run
 from suture.source.model import Change
 from suture.source.project import Project
 from suture.source.search.files import is_test_file
@@ -36,6 +39,8 @@ class Fix:
     techniques: tuple[Technique, ...] = ()
     """What found each part of the change."""
     tried: Counter[Technique] = field(default_factory=Counter)
+    doubts: tuple[str, ...] = ()
+    """If there are any, it may be written only once a person has seen it."""
 
 
 class NotFixed(Refused):
@@ -54,7 +59,7 @@ def fix(
     budget: float = BUDGET,
     before: Run | None = None,
 ) -> Fix:
-    """The caller has the user's consent to run `suite`. Every file is left as it was.
+    """The caller has the user's consent to run `suite`. It runs only in a private copy.
 
     A test that `request` or `paths` points at is the one to fix; other paths confine the change.
     `budget` is in seconds, from the end of the first run, which is `before` if already made.
@@ -62,37 +67,52 @@ def fix(
     paths = [project.paths.resolve(path) for path in paths]
     if missing := [path for path in paths if not path.exists()]:
         raise SutureError(f"{project.paths.show(missing[0])} does not exist. Check the path.")
-    if before is None:
-        asker.progress.stage(f"Running {suite.command}")
-        before = suite.first_run()
-    if before.ok:
-        return Fix(Change((), ""), (f"`{suite.command}` passes, so there is nothing to fix.",))
-    tests = [it for it in paths if is_test_file(project.paths.show(it) + "/" * it.is_dir())]
-    within = [path for path in paths if path not in tests]
-    pointed = pointed_at(before, suite, request, tests)
-    if tests and not pointed and all(".py" in it for it in before.failed or [""]):
-        said = f"No test fails in {', '.join(map(project.paths.show, tests))}."
-        return Fix(Change((), ""), (said, f"These fail: {output.listed(before.failed)}."))
-    deadline = time.monotonic() + budget
-    tried: Counter[Technique] = Counter()
-    draft, run = project.draft(), before
-    steps: list[Found] = []
-    with trying.watched(project):
+    trial, tried = Trial(project, suite), Counter[Technique]()
+    with trial.copy:
+        if before is None:
+            asker.progress.stage(f"Running {suite.command}")
+            before = trial.first_run()
+        if before.ok:
+            return Fix(Change((), ""), (f"`{suite.command}` passes, so there is nothing to fix.",))
+        if before.done.limit and not before.done.busy:
+            raise NotFixed(
+                f"The test {before.done.limit}. It was waiting, not computing, so it is slow or "
+                "blocked, and nothing was changed. Allow it longer with --test-timeout.",
+                tried,
+            )
+        tests = [it for it in paths if is_test_file(project.paths.show(it) + "/" * it.is_dir())]
+        within = [path for path in paths if path not in tests]
+        pointed = pointed_at(before, suite, request, tests)
+        if tests and not pointed and all(".py" in it for it in before.failed or [""]):
+            said = f"No test fails in {', '.join(map(project.paths.show, tests))}."
+            return Fix(Change((), ""), (said, f"These fail: {output.listed(before.failed)}."))
+        deadline, draft, run = time.monotonic() + budget, project.draft(), before
+        steps: list[Found] = []
         while not run.ok and (
             left := [it for it in run.failed or [""] if not pointed or it in pointed]
         ):
             asker.progress.stage(f"Looking for the fault behind {left[0] or 'the failure'}")
-            case = Case(project, draft, suite, run, left[0])
-            suspects = case.suspects(request, within)
-            search = Search(case, suspects, asker, request, deadline, tried)
-            if not (found := search.run() if suspects else None):
+            case = Case(trial, draft, run, left[0])
+            ranked = suspects.rank(case.scene, case.ran, request, within)
+            search = Search(case, ranked, asker, request, deadline, tried)
+            if not (found := search.run() if ranked else None):
                 mended = [it for it in before.failed if it not in run.failed]
                 late = time.monotonic() >= deadline
-                raise NotFixed(_account(case, suspects, tried, mended, late), tried)
+                raise NotFixed(_account(case, ranked, tried, mended, late), tried)
+            case.confirm(found.draft)
             steps.append(found)
             draft, run = found.draft, found.run
-    evidence = _evidence(suite, before, steps)
-    return Fix(draft.check(), evidence, tuple(it.technique for it in steps), tried)
+    doubts = tuple(doubt for it in steps if it.mutant for doubt in it.doubts)
+    techniques = tuple(it.technique for it in steps)
+    return Fix(draft.check(), _evidence(suite, before, steps), techniques, tried, doubts)
+
+
+def unsure(found: Fix) -> Declined:
+    said = "This change passes the tests, but the model did not second it, so it was not written."
+    advice = "Add an assertion to the test, or review it yourself with `suture fix`."
+    return Declined(
+        " ".join([said, *found.doubts, advice]), "test", found.change.diff, found.change
+    )
 
 
 def is_repair(asker: Asker, request: str) -> bool:
@@ -109,7 +129,7 @@ def pointed_at(run: Run, suite: Suite, request: str, paths: Sequence[Path] = ())
         return name in request if " " in name else name in words and name != "test"
 
     def housed(test: str) -> bool:
-        file = Path(test.partition("::")[0])
+        file = Path(re.split("::| > ", test)[0])
         given = any((suite.folder / file).resolve().is_relative_to(it) for it in paths)
         return given or any(Path(it).name == file.name for it in words)
 
@@ -131,25 +151,21 @@ def _evidence(suite: Suite, before: Run, steps: Sequence[Found]) -> tuple[str, .
 
 
 def _account(
-    case: Case,
-    suspects: Sequence[Suspect],
-    tried: Counter[Technique],
-    mended: list[str],
-    late: bool,
+    case: Case, ranked: Sequence[Suspect], tried: Counter[Technique], mended: list[str], late: bool
 ) -> str:
-    show, stopped = case.project.paths.show, case.before.done.limit
+    show, stopped = case.draft.root.show, case.before.done.limit
     lines = [f"  | {line}" for line in output.gist(case.scene.printed) if "Traceback" not in line]
     lines.append(f"No fix was found for {case.test or 'the failure'}, so nothing was changed.")
     if stopped:
         lines.append(f"The test {stopped}. If it is only slow, set --test-timeout.")
-    if not suspects:
+    if not ranked:
         lines.append("The failure points at no code that may be changed, other than tests.")
     else:
         counts = ", ".join(f"{count} {technique}" for technique, count in tried.items())
         lines.append(f"Candidates tried: {counts or 'none'}." + " The --budget ran out." * late)
         lines.append("The fault is probably in:")
         lines += [
-            f"  {show(it.path)}:{it.first} {it.name}: {', '.join(it.why)}" for it in suspects[:3]
+            f"  {show(it.path)}:{it.first} {it.name}: {', '.join(it.why)}" for it in ranked[:3]
         ]
     if mended:
         lines.append(

@@ -1,7 +1,7 @@
 """Ask the model for a new version of a suspect: mended, or written afresh from its description."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -20,6 +20,7 @@ _DOC_MARKS = re.compile(
 _STRINGS = ("string", "template_string", "raw_string_literal")
 _PYTHON_ENDS = ("\ndef ", "\nclass ", "\n\n#", "\nprint(", "\nassert ")
 _LINES_REDONE = 10
+SAMPLES = 4
 _OTHER_ENDS = ("\n\n//", "\nconsole.")
 
 
@@ -31,7 +32,7 @@ class Piece:
         language = languages.for_path(suspect.path)
         self._language = language.name if language else ""
         self._python = self._language == "Python"
-        whole = source.split("\n")
+        whole = self._whole = source.split("\n")
         self._before, self._after = whole[: suspect.first - 1], whole[suspect.last :]
         lines = whole[suspect.first - 1 : suspect.last]
         self._weights = {whole[n - 1].strip(): it for n, it in suspect.lines.items()}
@@ -53,26 +54,27 @@ class Piece:
         shown = self._view.text.split("\n")
         self._header = "".join(f"{it}\n" for it in shown[: sum(n < body for n in code)])
 
-    @property
-    def can_be_rewritten(self) -> bool:
-        return bool(self._header and self._description and not self._folded)
-
-    def mend(self, asker: Asker, failure: Sequence[str], attempt: int) -> str:
-        """The file's new text."""
-        order = "Fix the bug." if attempt % 2 else "Fix the bug. Change only what is wrong."
+    def mend(self, asker: Asker, failure: Sequence[str]) -> Iterator[str]:
+        """New texts for the file, the model's likeliest first."""
+        order = "Fix the bug. Change only what is wrong."
         order += " Copy each `...` line as it is." * bool(self._folded)
-        question = [
-            "This code has a bug:",
-            fenced(self._language, self._view.text),
-            *failure,
-            order,
-        ]
-        # A fault may be in a default value, so some later tries leave the signature open.
-        start = self._header if attempt % 4 < 3 else self._header.partition("(")[0].rstrip()
-        return self._ask(asker, question, start, attempt)
+        code = fenced(self._language, self._view.text)
+        return self._drafts(asker, ["This code has a bug:", code, *failure, order])
 
-    def afresh(self, asker: Asker, facts: Sequence[str], attempt: int) -> str:
-        return self._ask(asker, self._to_write(facts), self._header, attempt)
+    def afresh(self, asker: Asker, facts: Sequence[str]) -> Iterator[str]:
+        if self._header and self._description and not self._folded:
+            yield from self._drafts(asker, self._to_write(facts))
+
+    def opening_before(self, text: str) -> tuple[int, str] | None:
+        """If `text` changes one line of the body: its row in the view, and what it leaves alone."""
+        new, shown = text.split("\n"), self._view.text.split("\n")
+        changed = [(a.strip(), b.strip()) for a, b in zip(self._whole, new, strict=False) if a != b]
+        rows = [n for n, it in enumerate(shown) if changed and it.strip() == changed[0][0]]
+        if len(changed) != 1 or len(rows) != 1 or not 0 < self._header.count("\n") <= rows[0]:
+            return None
+        # Up to the first word only: with more, the model would be led to the same change.
+        word = re.match(r"\W*\w+", shown[rows[0]])
+        return (rows[0], word[0]) if word and changed[0][1].startswith(word[0].strip()) else None
 
     def openings(self) -> list[tuple[int, str]]:
         """Lines of the view to write again, each with the start that the model is given."""
@@ -87,42 +89,40 @@ class Piece:
     def one_line(self, asker: Asker, facts: Sequence[str], row: int, opening: str) -> str:
         """A small model tends to copy a faulty line, so here it sees only what comes before."""
         shown = self._view.text.split("\n")
-        start = "\n".join([*shown[:row], opening])
-        rest = self._write(asker, self._to_write(facts), start, ["\n"], 60, 0)
-        shown[row] = opening + rest
-        return self._merged("\n".join(shown), True)
+        question = self._question(self._to_write(facts))
+        start = "\n".join([f"```{self._language.lower()}", *shown[:row], opening])
+        try:
+            rest = asker.write("trial/fix", question, start=start, stop=["\n"], max_tokens=60)
+        except Rejected:
+            return "\n".join(self._whole)
+        shown[row] = opening + rest.partition("\n")[0]
+        return self._merged("\n".join(shown))
 
     def _to_write(self, facts: Sequence[str]) -> list[str]:
         return [*facts, "Write this function:", fenced(self._language, self._header.rstrip())]
 
-    def _ask(self, asker: Asker, question: list[str], start: str, attempt: int) -> str:
-        ends = _PYTHON_ENDS if self._python else _OTHER_ENDS
-        stop, most = ["\n```", *(ends if start else ())], len(self._view.text) // 2 + 250
-        reply = start + self._write(asker, question, start, stop, most, attempt)
-        return self._merged(reply.removesuffix("```"), bool(start))
+    def _question(self, lines: list[str]) -> str:
+        # The description comes first, so that every question about it shares a cached prefix.
+        return "\n".join([self._description, "", *lines]).strip()
 
-    def _write(
-        self,
-        asker: Asker,
-        question: list[str],
-        start: str,
-        stop: list[str],
-        most: int,
-        attempt: int,
-    ) -> str:
-        return asker.write(
+    def _drafts(self, asker: Asker, question: list[str]) -> Iterator[str]:
+        replies = asker.drafts(
             "trial/fix",
-            # The description comes first, so that every question about it shares a cached prefix.
-            "\n".join([self._description, "", *question]).strip(),
-            start=f"```{self._language.lower()}\n{start}",
-            stop=stop,
-            max_tokens=most,
-            attempt=attempt,
+            self._question(question),
+            language=self._language,
+            start=self._header,
+            stop=(_PYTHON_ENDS if self._python else _OTHER_ENDS) if self._header else (),
+            max_tokens=len(self._view.text) // 2 + 250,
+            extra=SAMPLES,
         )
+        return map(self._merged, replies)
 
-    def _merged(self, reply: str, started: bool) -> str:
-        own = self._own_part(reply, started)
-        lines = self._view.merge(own).split("\n")
+    def _merged(self, reply: str) -> str:
+        """The file's text, which is as it was if the reply is of no use."""
+        try:
+            lines = self._view.merge(self._own_part(reply, bool(self._header))).split("\n")
+        except Rejected:
+            return "\n".join(self._whole)
         if self._docstring:
             body, _ = self._opening(lines)
             lines[body:body] = self._docstring

@@ -55,26 +55,9 @@ _LISTS = ("argument_list", "arguments", "tuple", "list", "array", "expression_li
 _BOUNDED = ("subscript", "subscript_expression", "index_expression", "slice", *_LISTS[:2])
 _NUMBERS = ("integer", "number", "int_literal", "integer_literal", "decimal_integer_literal")
 _IDLE = re.compile(r"(?:[*/%] ?[01]|[-+] ?0)$|^(?:[01] ?\*|0 ?\+)")
-_EFFECTS = re.compile(
-    r"\b(?:rmtree|unlink|rmdir|removedirs|rmSync|RemoveAll|remove_dir_all|os\.(?:remove|re\w+e)"
-    r"|shutil|subprocess|child_process|exec(?:Sync)?\(|system\(|kill\()"
-)
 
 _Edit = tuple[str, Node, str]
-KINDS = (
-    "operator",
-    "opposite",
-    "exchange",
-    "number",
-    "string",
-    "swap",
-    "drop",
-    "bound",
-    "negation",
-    "variable",
-    "delete",
-    "unusual",
-)
+KINDS = "operator opposite exchange number string swap drop bound negation variable delete unusual"
 """In the order in which they are tried."""
 
 
@@ -94,9 +77,6 @@ class Mutant:
 
 def of(suspect: Suspect, source: str, test: str) -> list[Mutant]:
     """The likeliest first. Only lines that ran are changed, where that is known."""
-    own = source.split("\n")[suspect.first - 1 : suspect.last]
-    if _EFFECTS.search("\n".join(own)):
-        return []  # with a condition or two arguments turned round, it could delete anything
     nodes = list(syntax.within(syntax.parse(suspect.path, source), suspect.first, suspect.last))
     variables = list(dict.fromkeys(text(it) for it in nodes if _is_bound(it)))[:12]
     read = Counter(text(it) for it in nodes if it.type == "identifier" and not _is_bound(it))
@@ -120,7 +100,8 @@ def of(suspect: Suspect, source: str, test: str) -> list[Mutant]:
         mutants[start, end, new] = Mutant("exchange", line, start, end, new)
     weights = suspect.lines or dict.fromkeys(range(suspect.first, suspect.last + 1), 1.0)
     found = [it for it in mutants.values() if it.line in weights or it.line - 1 in weights]
-    return sorted(found, key=lambda it: KINDS.index(it.kind) - 6 * weights.get(it.line, 0))[:MOST]
+    order = KINDS.split()
+    return sorted(found, key=lambda it: order.index(it.kind) - 6 * weights.get(it.line, 0))[:MOST]
 
 
 def _exchanges(

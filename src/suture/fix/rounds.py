@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -55,16 +56,28 @@ class Reviewer:
     def note(self, text: str) -> None:
         """Something happened that the user should hear of."""
 
+    def commit(self, project: Project, change: Change, label: str) -> None:
+        project.commit(change, label)
+
 
 def run(project: Project, asker: Asker, task: Task, reviewer: Reviewer | None = None) -> Proposal:
     """The proposal that was written, shown in a dry run, or given as an answer."""
-    return _Rounds(project, asker, task, reviewer or Reviewer()).run()
+    tests = EditTests(project, task.tests) if task.tests else None
+    with closing(tests) if tests else nullcontext():
+        return _Rounds(project, asker, task, reviewer or Reviewer(), tests).run()
 
 
 class _Rounds:
-    def __init__(self, project: Project, asker: Asker, task: Task, reviewer: Reviewer) -> None:
+    def __init__(
+        self,
+        project: Project,
+        asker: Asker,
+        task: Task,
+        reviewer: Reviewer,
+        tests: EditTests | None,
+    ) -> None:
         self._project, self._asker, self._task, self._reviewer = project, asker, task, reviewer
-        self._tests = EditTests(project, task.tests) if task.tests else None
+        self._tests = tests
         self._hints: list[str] = []
         self._lesson = ""
         self._failed: list[str] = []
@@ -128,7 +141,10 @@ class _Rounds:
         if not found.change.files:
             return Proposal(answer=" ".join(found.evidence))
         proposal = Proposal(found.change, warnings=(*found.change.warnings, *found.evidence))
-        chosen = self._reviewer.review(found.change, proposal.warnings)
+        if found.doubts:
+            chosen = self._reviewer.reconsider(fixing.unsure(found))
+        else:
+            chosen = self._reviewer.review(found.change, proposal.warnings)
         if isinstance(chosen, Retry):
             self._hints.append(f"Hint: {chosen.hint}")
             return self.run()
@@ -174,18 +190,18 @@ class _Rounds:
         return replace(proposal, warnings=(*proposal.warnings, *seen))
 
     def _written(self, proposal: Proposal, change: Change) -> bool:
-        label = " ".join(self._task.request.split())[:_LABEL]
-        if not self._tests:
-            if not self._task.dry_run:
-                self._project.commit(change, label)
-            return True
-        self._asker.progress.stage(f"Testing: {self._tests.suite.command}")
-        names = [step.place.short_name for step in proposal.steps]
-        try:
-            self._reviewer.note(self._tests.commit(change, label, names))
-        except FailedTest as failure:
-            self._try_again(change, failure.feedback, str(failure), failure)
-            return False
+        if self._tests:
+            self._asker.progress.stage(f"Testing: {self._tests.suite.command}")
+            names = [step.place.short_name for step in proposal.steps]
+            try:
+                self._reviewer.note(self._tests.preview(change, names))
+            except FailedTest as failure:
+                self._try_again(change, failure.feedback, str(failure), failure)
+                return False
+        if not self._task.dry_run:
+            self._reviewer.commit(
+                self._project, change, " ".join(self._task.request.split())[:_LABEL]
+            )
         return True
 
     def _try_again(self, change: Change, lesson: str, note: str, failure: Refused) -> None:

@@ -3,15 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from suture.errors import SutureError
-from suture.fix import output
 from suture.fix.coverage import Weights
 from suture.fix.suite import Suite
-from suture.running import processes
+from suture.running import output, processes
 from suture.source import languages, names, private
 from suture.source.draft import Draft
 from suture.source.model import Symbol
@@ -22,6 +22,9 @@ _CALLABLE = ("function", "method")
 _CALLED = re.compile(r"([A-Za-z_$][\w$]*)\s*\(")
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
 _MARKED_TEST = re.compile(r"#\[(?:\w+::)?test\b|@\w*Test\b")
+_TEST_TOOLS = re.compile(r"(?:^|[/_.-])(?:test(?:ing|_?utils?|_?helpers?)|fixtures|mocks)[/_.-]")
+_CHECKS = re.compile(r"\bassert|AssertionError|\bexpect\(|\bt\.(?:Fatal|Error)")
+_STATE = re.compile(r"\b(?:self|this)\.(#?\w+)\b(?!\()(\S*\s*[-+*/|]?=(?!=)|\.\w+\()?")
 _TEST_LINES = 12
 
 # What each kind of evidence adds to a place's score. Having run adds up to 2.
@@ -35,9 +38,13 @@ class Suspect:
     last: int
     symbol: Symbol | None
     """None for statements at the top of a file."""
-    lines: Mapping[int, float]
+    lines: Mapping[int, float] = field(compare=False)
     """How suspect each line is. Empty if nothing tells them apart."""
     why: tuple[str, ...]
+
+    @property
+    def span(self) -> range:
+        return range(self.first, self.last + 1)
 
     @property
     def name(self) -> str:
@@ -48,8 +55,7 @@ class Scene:
     """What is known of one failure."""
 
     def __init__(self, draft: Draft, suite: Suite, test: str, printed: str) -> None:
-        self.draft, self.suite, self.test = draft, suite, test
-        self.printed = output.section(printed, test)
+        self.draft, self.suite, self.test, self.printed = draft, suite, test, printed
         root = draft.root
         self.files = set(private.public(root.path, root.files(suffixes=languages.SUFFIXES)))
         self.frames = [
@@ -57,7 +63,7 @@ class Scene:
             for name, line in output.frames(self.printed)
             if (path := self._file(name)) and 0 < line <= len(self.lines(path))
         ]
-        self._scripts = list(filter(None, map(self._file, suite.words)))
+        self._scripts = list(filter(None, map(self._file, re.findall(r"[^\s'\"]+", suite.command))))
 
     def lines(self, path: Path) -> list[str]:
         try:
@@ -83,6 +89,23 @@ class Scene:
         named = re.search(r"(?:^|\.)[Tt]ests?(?![a-z])", symbol.name) or _MARKED_TEST.search(text)
         return bool(named) or (path in self._scripts and "assert" in text)
 
+    def serves_tests(self, path: Path, symbol: Symbol | None) -> bool:
+        """Whether only tests use it. So it is with a library's own functions, so it must also
+        check and return nothing, be among test tools, or stand beside the tests' real subject."""
+        if not symbol or self.is_test(path, symbol):
+            return self.is_test(path, symbol)
+        code, name = self.source(path, symbol), self.draft.root.show(path)
+        if _TEST_TOOLS.search(name):
+            return True
+        test = self.failing_line[0].name if self.failing_line else ""
+        subject = re.sub(r"^test_|[._-]?(?:[Tt]est|spec)(?=\.)", "", test)
+        beside = subject not in (test, path.name) and any(it.name == subject for it in self.files)
+        if not beside and (not _CHECKS.search(code) or re.search(r"\breturn +\w", code)):
+            return False
+        words = [symbol.short_name, *[path.stem] * beside]
+        others = (it for it in self._holding(words) if not self.is_test(it, None) and it != path)
+        return not any(others) and (beside or self.draft.text(path).count(words[0]) == 1)
+
     @cached_property
     def failing_line(self) -> tuple[Path, int] | None:
         tests = (it for it in self.frames if self.is_test(it[0], self.around(*it)))
@@ -92,7 +115,7 @@ class Scene:
     def test_source(self) -> str:
         """The failing test, or all of a script that is the test."""
         if not self.failing_line:
-            own = [*self._scripts, *filter(None, [self._file(self.test.partition("::")[0])])]
+            own = [*self._scripts, *filter(None, [self._file(re.split("::| > ", self.test)[0])])]
             return "\n".join(line for path in own for line in self.lines(path))
         path, line = self.failing_line
         symbol = self.around(path, line)
@@ -135,12 +158,13 @@ class Scene:
         return next((it for it in symbols if it.kind in _CALLABLE), names.innermost(symbols, line))
 
     def defining(self, wanted: Collection[str]) -> Iterator[tuple[Path, Symbol]]:
-        if not wanted:
-            return
-        pattern = re.compile("|".join(map(re.escape, wanted)).encode())
-        for path in sorted(self.files):
-            if path.stat().st_size < 2**20 and pattern.search(path.read_bytes()):
-                yield from ((path, it) for it in self.symbols(path) if it.short_name in wanted)
+        for path in self._holding(wanted):
+            yield from ((path, it) for it in self.symbols(path) if it.short_name in wanted)
+
+    def _holding(self, words: Collection[str]) -> Iterator[Path]:
+        pattern = re.compile("|".join(map(re.escape, words)).encode())
+        small = (it for it in sorted(self.files) if words and it.stat().st_size < 2**20)
+        return (it for it in small if pattern.search(it.read_bytes()))
 
     def _file(self, name: str) -> Path | None:
         """Java and Go print a file's name without its folder."""
@@ -169,6 +193,7 @@ def rank(scene: Scene, ran: Weights, request: str, within: Sequence[Path]) -> li
         scores[place]["it is in the traceback"] = _ON_THE_STACK if depth else _RAISED
     _add_called(scene, scores, traced=any(not scene.is_test(it, None) for it in ran))
     _add_used(scene, scores, ran)
+    _add_sharing(scene, scores, ran)
     changed = _changed(scene, {path for path, _ in scores})
     suspects = []
     for (path, where), reasons in scores.items():
@@ -187,7 +212,8 @@ def rank(scene: Scene, ran: Weights, request: str, within: Sequence[Path]) -> li
             reasons["the request names it"] = _NAMED
         suspect = Suspect(path, first, last, symbol, weights, tuple(reasons))
         suspects.append((-sum(reasons.values()), path, first, suspect))
-    return [it[-1] for it in sorted(suspects, key=lambda it: it[:3])[:MOST]]
+    ranked = (it[-1] for it in sorted(suspects, key=lambda it: it[:3]))
+    return list(islice((it for it in ranked if not scene.serves_tests(it.path, it.symbol)), MOST))
 
 
 def _add_called(scene: Scene, scores: dict[_Place, dict[str, float]], traced: bool) -> None:
@@ -216,6 +242,21 @@ def _add_used(scene: Scene, scores: dict[_Place, dict[str, float]], ran: Weights
         for place in [*own, *scene.defining(imported)]:
             if place[1].kind in kinds and scene.around(place[0], place[1].end_line) == place[1]:
                 scores[place] = scores[place] or {f"{user.short_name} uses it": share}
+
+
+def _add_sharing(scene: Scene, scores: dict[_Place, dict[str, float]], ran: Weights) -> None:
+    """A method may fail on state that another left wrong, and which is in no traceback."""
+    for path, user in sorted(scores, key=lambda it: -sum(scores[it].values()))[:2]:
+        if not isinstance(user, Symbol) or not user.parent:
+            continue
+        read = {name for name, _ in _STATE.findall(scene.source(path, user))}
+        for each in scene.symbols(path):
+            if each.parent == user.parent and each != user and each.kind in _CALLABLE:
+                sets = {name for name, how in _STATE.findall(scene.source(path, each)) if how}
+                own = scores.get((path, each), {})
+                if (share := own.get("the test runs it", 0 if ran else 1)) and sets & read:
+                    room = max(0.9 * sum(scores[path, user].values()) - sum(own.values()), 0)
+                    scores[path, each][f"it sets what {user.short_name} reads"] = min(share, room)
 
 
 def _extent(lines: list[str], where: Symbol | int) -> tuple[int, int]:

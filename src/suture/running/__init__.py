@@ -1,1 +1,1 @@
-"""Child processes, and the limits that they run under."""
+"""Child processes, their limits and confinement, the private copy, and test reports."""

@@ -17,15 +17,14 @@ from pathlib import Path
 import psutil
 
 KEPT_BYTES = 200_000
-"""Of a command's output, this much of the start and this much of the end."""
-
+GAP = "\n[...]\n"
 _POLL_SECONDS = 0.1
 _NOT_FOUND = (9009,) if sys.platform == "win32" else (126, 127)
 # Python tells stale bytecode by size and whole seconds, so it can miss a quick, small edit.
 _QUIET = {"PYTHONDONTWRITEBYTECODE": "1", "NO_COLOR": "1", "PAGER": "cat", "GIT_PAGER": "cat"}
 # The shell's input is a pipe that only suture holds open. If suture is killed outright, the pipe
 # closes, and the process that waits on it ends the command's whole group.
-_WATCHED = 'exec 3<&0 </dev/null; ( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
+_WATCHED = 'exec 3<&0 <"$0"; ( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,10 @@ class Finished:
     peak_bytes: int = 0
     limit: str = ""
     """Why it was stopped, as in `did not finish in 5 s`."""
-    last_output: float = 0.0
-    """How many seconds in it last printed something."""
+    normal_seconds: float = 0.0
+    """How long it took or, if it was stopped, how long it went on printing."""
+    busy: bool = False
+    """Towards its end it was computing, not waiting."""
 
     @property
     def not_found(self) -> bool:
@@ -55,30 +56,36 @@ def run(
     memory: int | None = None,
     silence: float = math.inf,
     env: Mapping[str, str] | None = None,
+    stdin: str = os.devnull,
+    kept: int = KEPT_BYTES,
 ) -> Finished:
     """Run a shell command line, or a program with its arguments.
 
     `check` is called while waiting, and raises to stop the command. `memory` is in bytes, for all
     of its processes together; by default, three quarters of the machine's. `silence` is how
-    long it may print nothing. `env` replaces the environment.
+    long it may print nothing. `env` replaces the environment. `stdin` names a file. Of the
+    output, `kept` bytes of the start are kept, and as many of the end.
     """
     mark = f"SUTURE_COMMAND_{uuid.uuid4().hex}"
     memory = memory or psutil.virtual_memory().total * 3 // 4
     began = time.monotonic()
-    output = _Output(began)
-    process = _start(command, folder, {**(os.environ if env is None else env), **_QUIET, mark: "1"})
+    output = _Output(kept)
+    env = {**(os.environ if env is None else env), **_QUIET, mark: "1"}
+    process = _start(command, folder, env, stdin)
     reader = threading.Thread(target=output.drain, args=(process.stdout,), daemon=True)
     family: set[psutil.Process] = set()
-    status, peak, limit = None, 0, ""
+    status, peak, limit, busy = None, 0, "", 0.0
     try:
         reader.start()
         while status is None and not limit:
             if check:
                 check()
             try:
-                status = process.wait(_POLL_SECONDS)
+                reader.join(_POLL_SECONDS)  # it wakes as soon as the output ends
+                status = process.wait(0 if reader.is_alive() else _POLL_SECONDS)
             except subprocess.TimeoutExpired:
-                peak = max(peak, _resident(process.pid, family))
+                resident, computing = _usage(process.pid, family)
+                peak, busy = max(peak, resident), 0.8 * busy + 0.2 * computing
                 if peak > memory:
                     limit = f"used more than {memory >> 20} MiB of memory"
                 elif time.monotonic() - began > timeout:
@@ -89,57 +96,60 @@ def run(
         _end(process, family, mark)
     seconds = time.monotonic() - began
     reader.join(2)
-    return Finished(status, output.text(), seconds, peak, limit, output.latest - began)
+    normal = output.latest - began + 0.5 if limit else seconds
+    return Finished(status, output.text(), seconds, peak, limit, normal, busy > 0.5)
 
 
 def _start(
-    command: str | Sequence[str], folder: Path, env: Mapping[str, str]
+    command: str | Sequence[str], folder: Path, env: Mapping[str, str], stdin: str
 ) -> subprocess.Popen[bytes]:
     windows = sys.platform == "win32"
     if not windows:
         words = ["/bin/sh", "-c", command] if isinstance(command, str) else command
-        command = ["/bin/sh", "-c", _WATCHED, "sh", *words]
-    return subprocess.Popen(
-        command,
-        shell=isinstance(command, str),
-        cwd=folder,
-        env=env,
-        stdin=subprocess.DEVNULL if windows else subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    )
+        command = ["/bin/sh", "-c", _WATCHED, stdin, *words]
+    with Path(stdin).open("rb") as source:
+        return subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            cwd=folder,
+            env=env,
+            stdin=source if windows else subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
 
 
 class _Output:
-    def __init__(self, began: float) -> None:
-        self._start, self._end = bytearray(), bytearray()
-        self.latest = began
+    def __init__(self, kept: int) -> None:
+        self._start, self._end, self._kept = bytearray(), bytearray(), kept
+        self.latest = time.monotonic()
 
     def drain(self, pipe: io.BufferedReader) -> None:
         with pipe:
             while data := pipe.read1():
-                (self._start if len(self._start) < KEPT_BYTES else self._end).extend(data)
-                del self._end[:-KEPT_BYTES]
+                (self._start if len(self._start) < self._kept else self._end).extend(data)
+                del self._end[: -self._kept]
                 self.latest = time.monotonic()
 
     def text(self) -> str:
-        gap = b"\n[...]\n" if len(self._end) >= KEPT_BYTES else b""
+        gap = GAP.encode() if len(self._end) >= self._kept else b""
         return bytes(self._start + gap + self._end).decode(errors="replace")
 
 
-def _resident(pid: int, family: set[psutil.Process]) -> int:
-    """The memory of a process and its descendants, which `family` keeps track of."""
+def _usage(pid: int, family: set[psutil.Process]) -> tuple[int, bool]:
+    """The memory of a process and its descendants, which `family` tracks, and if any is busy."""
     with contextlib.suppress(psutil.Error):
         first = psutil.Process(pid)
         family.update([first, *first.children(recursive=True)])
-    total = 0
+    total, busy = 0, False
     for member in list(family):
         try:
             total += member.memory_info().rss
+            busy |= member.cpu_percent() > 10
         except psutil.Error:
             family.discard(member)
-    return total
+    return total, busy
 
 
 def _end(process: subprocess.Popen[bytes], family: set[psutil.Process], mark: str) -> None:

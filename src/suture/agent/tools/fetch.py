@@ -4,7 +4,7 @@ import re
 import time
 from html.parser import HTMLParser
 
-import httpx
+import httpx2
 
 from suture.agent.approvals import Action
 from suture.agent.tools.base import NUMBER, TEXT, Tool, tool
@@ -44,30 +44,30 @@ def page_text(html: str) -> str:
     return "\n".join(line.rstrip() for line in "".join(page.pieces).splitlines() if line.strip())
 
 
-def checked(url: str) -> httpx.URL:
+def checked(url: str) -> httpx2.URL:
     """Parsed by the library that will connect, so the host approved is the host contacted."""
     try:
-        parsed = httpx.URL(url.strip())
-    except httpx.InvalidURL as error:
+        parsed = httpx2.URL(url.strip())
+    except httpx2.InvalidURL as error:
         raise Refused(f"That is not a URL: {error}") from None
     if parsed.scheme not in ("http", "https") or not parsed.host or parsed.userinfo:
         raise Refused("Give an http:// or https:// URL with no password in it.")
     return parsed
 
 
-def _get(space: Workspace, url: httpx.URL) -> str:
+def _get(space: Workspace, url: httpx2.URL) -> str:
     for _ in range(REDIRECTS + 1):
         space.require(Action("fetch", (url.netloc.decode(),), str(url)))
         # Uncompressed, so that the limit on bytes is also a limit on memory.
         headers = {"Accept-Encoding": "identity", "User-Agent": "suture"}
-        with httpx.stream("GET", url, headers=headers, timeout=SECONDS) as response:
+        with httpx2.stream("GET", url, headers=headers, timeout=SECONDS) as response:
             if response.next_request is None:
                 return _text(space, response)
             url = checked(str(response.next_request.url))
     raise SutureError(f"The page redirects more than {REDIRECTS} times.")
 
 
-def _text(space: Workspace, response: httpx.Response) -> str:
+def _text(space: Workspace, response: httpx2.Response) -> str:
     kind = response.headers.get("content-type", "").lower()
     if not response.is_success:
         raise SutureError(f"The server answered {response.status_code} {response.reason_phrase}.")
@@ -87,7 +87,7 @@ def fetch_tool(space: Workspace) -> Tool:
     def fetch(url: str, offset: int = 0) -> str:
         try:
             text = _get(space, checked(url))
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             raise SutureError(f"Could not fetch it: {error or type(error).__name__}") from None
         start = max(int(offset), 0)
         end = start + space.page

@@ -1,26 +1,29 @@
 """`fix`: the search of `suture fix`, for a change that makes a failing test pass."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from suture.agent import test_runs
 from suture.agent.approvals import Action
 from suture.agent.tools import shell
 from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.tools.change import committed
 from suture.agent.workspace import Workspace
 from suture.errors import Refused
-from suture.fix import fixing, runners
-from suture.fix.suite import Suite
+from suture.fix import fixing
+from suture.fix.suite import Suite, Trial
 from suture.guided.asking import Asker
 from suture.models.base import Model
+from suture.running import confinement
 from suture.source.search.files import is_test_file
 
-_TRIES = "Each candidate is written, tested and taken back. You then see the one that passes."
+_TRIES = "Each candidate is tested in a private copy. You then see the one that passes."
 
 
 def fix_tool(space: Workspace, model: Callable[[], Model], request: Callable[[], str]) -> Tool:
     def fix(test: str) -> str:
-        runs, verdict = runners.found_in(test, space.test_command), space.verdict
+        runs, verdict = test_runs.found_in(test, space.test_command), space.verdict
         if len(runs) != 1:
             raise Refused(f"Give one command that runs tests: {space.test_command or 'pytest'}")
         command = runs[0].command
@@ -29,28 +32,33 @@ def fix_tool(space: Workspace, model: Callable[[], Model], request: Callable[[],
         space.require(Action("shell", (command,)))
         suite = Suite(command, space.project.root, space.command_timeout, space.check)
         events = verdict.happened()
-        with space.writes.watching():
-            before = suite.first_run()
-        shell.note(space, runs[0], command, before.done, events)
+        if warning := confinement.warning():
+            space.display.note(warning)
+        trial = Trial(space.project, suite)
+        with trial.copy:
+            before = trial.first_run()
+        shell.note(space, runs[0], command, replace(before.done, output=before.text), events)
         if before.ok:
             return f"`{command}` passes, so there is nothing to fix."
         within = _where_it_may_try(space)
         verdict.unfixed.add(attempt)
         space.display.note("Searching for a fix.")
         found = fixing.fix(space.project, Asker(model()), suite, request(), within, before=before)
+        if found.doubts:
+            raise fixing.unsure(found)
         done = committed(space, found.change, f"fix {command}")
         if (named := fixing.pointed_at(before, suite, request())) and len(named) < len(
             before.failed
         ):
             # The others failed before, and weren't asked for.
-            verdict.narrow(command, [suite.only(it).command for it in named])
+            verdict.narrow(command, [suite.only(it) for it in named])
         return "\n".join([done, *found.evidence, "If nothing else was asked for, answer now."])
 
     return tool(fix, "Find and mend the bug that makes a test command fail.", test=TEXT)
 
 
 def _where_it_may_try(space: Workspace) -> list[Path]:
-    """Candidates are tested on disk, so they need approval to be written. Empty: anywhere."""
+    """A candidate is code that the tests will run, so it needs approval. Empty: anywhere."""
     approvals, show = space.approvals, space.project.paths.show
     if approvals.covers(Action("write", ("*",))):
         return []

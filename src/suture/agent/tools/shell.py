@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from suture.agent import test_runs
 from suture.agent.approvals import Action
 from suture.agent.notes import clip
 from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.verdict import Tested
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
-from suture.fix import runners
 from suture.running import processes
 from suture.source.search.files import is_test_file
 
@@ -23,7 +23,7 @@ def shell_tool(space: Workspace) -> Tool:
         events = space.verdict.happened()
         done = _run(space, command)
         output = clip(done.output.strip(), space.page)
-        runs = runners.found_in(command, space.test_command)
+        runs = test_runs.found_in(command, space.test_command)
         results = [note(space, run, command, done, events) for run in runs]
         if done.status is None:
             raise SutureError(f"{output}\n[Stopped: it {done.limit}.]".lstrip())
@@ -32,7 +32,7 @@ def shell_tool(space: Workspace) -> Tool:
             raise SutureError((output if whole else failed.failure) + advice(space))
         if done.status:
             raise SutureError(f"{output}\n[Exit status {done.status}.]".lstrip())
-        short = runs and space.brief and runners.counts(done.output)
+        short = runs and space.brief and test_runs.counts(done.output)
         return short or output or "(No output. Exit status 0.)"
 
     return tool(shell, "Run a command, such as the tests.", command=TEXT)
@@ -51,7 +51,7 @@ def rerun_tests(space: Workspace) -> None:
         if not space.approvals.covers(action := Action("shell", (before.within,))):
             space.require(replace(action, subjects=(command,)))
         done = _run(space, command)
-        if not note(space, runners.Run(command, True), before.within, done, verdict.events):
+        if not note(space, test_runs.Run(command, True), before.within, done, verdict.events):
             del verdict.tests[command]
 
 
@@ -72,17 +72,17 @@ def _run(space: Workspace, command: str) -> processes.Finished:
 
 
 def note(
-    space: Workspace, run: runners.Run, within: str, done: processes.Finished, events: int
+    space: Workspace, run: test_runs.Run, within: str, done: processes.Finished, events: int
 ) -> Tested | None:
     """None if no test ran and none is known to fail: then it was only a wrong command."""
-    wrong = done.not_found or runners.never_ran(run.command, done.output)
+    wrong = done.not_found or test_runs.never_ran(run.command, done.output)
     if wrong and done.status != 0 and run.owns_status:
         if run.command not in space.verdict.failed_tests():
             return None
     passed = done.status == 0 if run.owns_status else None
-    failed = runners.shows_failure(done.output) and not wrong if passed is None else not passed
+    failed = test_runs.shows_failure(done.output) and not wrong if passed is None else not passed
     result = Tested(
-        within, failed, passed, events, runners.first_failure(done.output) if failed else ""
+        within, failed, passed, events, test_runs.first_failure(done.output) if failed else ""
     )
     space.verdict.tested(run.command, result)
     return result

@@ -3,13 +3,11 @@
 import contextlib
 import os
 import shutil
-import signal
-import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from suture.running import processes
 from suture.source.checkers import copying
 from suture.source.checkers.base import Checker, Job, Tree, Unavailable, is_inside
 
@@ -42,26 +40,12 @@ def execute(job: Job, tree: Tree, deadline: float) -> tuple[int, str]:
     path = [each for each in os.get_exec_path() if Path(each).is_absolute()]
     safe = [each for each in path if not is_inside(each, tree.project) or tree.trusted()]
     env |= {**_PLAIN, "PATH": os.pathsep.join(safe), "PWD": str(job.folder), **job.env}
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(
-            job.command,
-            cwd=job.folder,
-            env=env,
-            stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-        try:
-            process.communicate(job.stdin, max(deadline - time.monotonic(), 0))
-        except subprocess.TimeoutExpired:
-            raise Unavailable(f"{job.tool} took over {SECONDS} s") from None
-        finally:
-            if process.poll() is None:
-                with contextlib.suppress(OSError, AttributeError):  # Windows has no groups
-                    os.killpg(process.pid, signal.SIGKILL)
-                process.kill()
-                process.wait()
-        output.seek(0)
-        text = output.read(_OUTPUT_BYTES).decode(errors="replace")
-    return process.returncode, text.replace("\r\n", "\n")
+    (source := tree.scratch / "stdin").write_bytes(job.stdin)
+    left = deadline - time.monotonic()
+    done = processes.run(
+        job.command, job.folder, left, env=env, stdin=str(source), kept=_OUTPUT_BYTES
+    )
+    if done.status is None:
+        late = time.monotonic() >= deadline
+        raise Unavailable(f"{job.tool} {f'took over {SECONDS} s' if late else done.limit}")
+    return done.status, done.output.replace("\r\n", "\n")

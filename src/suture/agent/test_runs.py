@@ -5,7 +5,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from suture.fix import output
+from suture.running import output
 
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
 _OPERATOR = re.compile(rf"{_QUOTED}|(&&|\|[|&]?|[;\n()]|(?<![<>])&(?!>))", re.DOTALL)

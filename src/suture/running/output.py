@@ -1,4 +1,4 @@
-"""Read a test runner's output: which tests failed, where, and with what."""
+"""Read what a test runner printed: which tests failed, where, and with what."""
 
 import re
 from collections.abc import Sequence
@@ -10,17 +10,13 @@ _FAILED = re.compile(
       (?:FAILED|ERROR)\ (\S+\.\w+(?:::.+?)?)(?:\ -\ .*)?$      # pytest
     | (?:FAIL|ERROR):\ \w+\ \(([\w.]+)\)                       # unittest
     | \ *---\ FAIL:\ (\S+)                                     # go
-    | test\ (.+?)\ \.\.\.\ FAILED                              # cargo
-    | \ *not\ ok\ \d+\ (?:-\ )?(?!.*\#\ TODO)(.+)              # TAP, node
-    | \ *✖\ (.+?)\ \([\d.]+ms\)                                # node
+    | ----\ (.+)\ stdout\ ----$                                # cargo
+    | \ *not\ ok\ \d+\ (?:-\ )?(?!.*\#\ TODO)(.+)              # TAP
     | \ *●\ (?!Console)(.+)                                    # jest
     | \ *FAIL\ +(\S+\ >\ .+)                                   # vitest
-    | \ {2,}\d+\)\ (.+?):?$                                    # mocha
-    | \[ERROR\]\ (\S+)\ .*<<<\ (?:FAILURE|ERROR)!$             # Maven
     )""",
     re.MULTILINE | re.VERBOSE,
 )
-_PASSED = re.compile(r"(\d+) (?:passed|passing)\b|^\W+ pass (\d+)$", re.MULTILINE)
 _HEADING = re.compile(
     r"^(?:_+ (?!_ ).+ _+$|(?:FAIL|ERROR): |=+ short test| *(?:--- FAIL|---- |not ok |● |✖ |FAIL ))",
     re.MULTILINE,
@@ -35,11 +31,16 @@ _TELLING = re.compile(
 _NEVER_RAN = re.compile(
     r"^\S+: No module named \w+$|: can't open file "
     r"|^ERROR: (?:usage|file or directory not|not found)"
-    r"|\bno tests ran\b|^Ran 0 tests|Missing script:|No rule to make target|no makefile found"
+    r"|Missing script:|No rule to make target|no makefile found|Start directory is not importable"
     r"|could not find `Cargo.toml`|go.mod file not found|does not contain main module"
     r"|there is no POM|Could not resolve dependencies|or one of its dependencies could not be"
-    r"|^No tests? (?:files )?found|^Could not find '|npm (?:error|ERR!) (?:code )?ENOENT"
+    r"|\bcd: .*(?:can't cd|No such file)|^Could not find '|npm (?:error|ERR!) (?:code )?ENOENT"
     r"|is not recognized as an internal or external command",
+    re.MULTILINE,
+)
+NO_TESTS = re.compile(
+    r"\bno tests ran\b|^Ran 0 tests|No tests? (?:files )?found|^running 0 tests|^\W+ tests 0$"
+    r"|\[no test(?: file)?s|No tests to run|^ *0 passing",
     re.MULTILINE,
 )
 _MISSING = re.compile(r"(?:No module named|Cannot find (?:module|package)) '([^']+)'")
@@ -54,15 +55,9 @@ def failed(output: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(it[it.lastindex or 0] for it in _FAILED.finditer(output)))
 
 
-def passed(output: str) -> int:
-    if ran := re.findall(r"(?m)^Ran (\d{1,9}) tests? in ", output):  # unittest
-        return sum(map(int, ran)) - len(failed(output))
-    return sum(int((a or b)[:9]) for a, b in _PASSED.findall(output))
-
-
 def short_name(test: str) -> str:
     """`test_sum` for `tests/test_cart.py::TestCart::test_sum[1.5]`."""
-    return re.split(r"::|\.(?=\w+$)| [>\u203a] ", test.partition("[")[0])[-1]
+    return re.split(r"::|\.(?=\w+$)| [>\u203a] ", re.split(r" ?[\[(]", test)[0])[-1]
 
 
 def section(output: str, test: str) -> str:
@@ -84,6 +79,7 @@ def frames(output: str) -> list[tuple[str, int]]:
 def gist(output: str) -> list[str]:
     """The few lines that say what went wrong."""
     lines = [" ".join(line.split())[:160] for line in output.split("\n") if line.strip()]
+    lines = lines[: lines.index("E Full diff:")] if "E Full diff:" in lines else lines
     marked = [line[2:] for line in lines if line.startswith("E ") and "Use -v" not in line]
     telling = [it for it in lines if _TELLING.search(it) and not it.startswith(("at ", "code:"))]
     return list(dict.fromkeys(marked or telling or lines[-6:]))[:6]
@@ -93,15 +89,13 @@ def listed(tests: Sequence[str]) -> str:
     return ", ".join(tests[:3]) + (f" and {len(tests) - 3} more" if len(tests) > 3 else "")
 
 
-def broken_setup(output: str, folder: Path) -> str:
-    """The line that shows that the tests could not start, if there is one."""
-    found = None if failed(output) else _NEVER_RAN.search(output)
-    all_missing = all(_MISSING.search(section(output, it)) for it in failed(output)[:20])
-    if not found and all_missing and (found := _MISSING.search(output)):
-        name = found[1]
+def broken_setup(output: str, failures: Sequence[str], folder: Path) -> str:
+    """The line that shows that the tests could not start. `failures` is each one's own text."""
+    found = None if failures else _NEVER_RAN.search(output)
+    if not found and all(missing := [_MISSING.search(it) for it in failures or [output]]):
+        name = found[1] if (found := missing[0]) else ""
         # A project's own module under a wrong name is a fault in its code.
         own = name.startswith(".") or ("." in name and (folder / name.split(".")[0]).is_dir())
         found = None if own and not name.startswith("/") else found
-    if not found:
-        return ""
-    return output[output.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip()
+    text = found.string if found else ""
+    return text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0] if found else ""

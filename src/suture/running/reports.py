@@ -1,0 +1,203 @@
+"""Run tests in a copy, and take each one's outcome from the runner's own report."""
+
+import contextlib
+import json
+import os
+import re
+import shlex
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from suture.running import output, processes
+from suture.running.copy import Copy
+
+_HOOKS = Path(__file__).parent / "child" / "hooks"
+_FLAGS = {
+    r"\bgo test\b": r"\g<0> -json -count=1",
+    r"(?<=\s)--?failfast\b": "",
+    r"\bcargo (?:\+\S+ )?test\b(?!.*--no-fail-fast)": r"\g<0> --no-fail-fast",
+    r"(\bcargo [^|&;]*?) (?:-q|--quiet)\b": r"\1",  # it would print a dot for each test
+    r"\bmvnw? (?=.*\b(?:test|verify)\b)": r"\g<0>-Dmaven.test.failure.ignore ",
+    r"\bPYTHONPATH=": lambda it: f"{it[0]}{shlex.quote(str(_HOOKS))}{os.pathsep}",
+}
+_LISTED = re.compile(
+    r"""^(?:test\ (?P<cargo>.+?)(?:\ \(line\ \d+\))?\ \.\.\.\ (?P<said>ok|FAILED|ignored).*
+    | \ *(?P<tap>ok|not\ ok)\ \d+\ (?:-\ )?(?P<title>.*?)(?P<skip>\ \#\ (?i:skip|todo).*)?
+    | \ *(?P<mark>[✔✖﹣])\ (?P<spec>.+?)\ \([\d.]+ms\)(?P<note>\ \#.*)?)$""",
+    re.MULTILINE | re.VERBOSE,
+)
+_WORDS = dict.fromkeys(("passed", "pass", "ok", "✔"), "passed")
+_WORDS |= dict.fromkeys(("failed", "fail", "FAILED", "not ok", "✖"), "failed")
+_SKIPS = re.compile(r"skipped=(\d{1,9})|(\d{1,9}) (?:skipped|pending|ignored)")
+
+_Record = tuple[str, str, str]
+"""A test's name, the runner's word for its outcome, and what it says of a failure."""
+
+
+@dataclass(frozen=True)
+class Run:
+    done: processes.Finished
+    text: str
+    outcomes: Mapping[str, tuple[str, str]]
+    """For each test: `passed`, `failed` or `skipped`, and the account of its failure."""
+    itemised: bool
+    """Passes are listed too. If not, only the whole command's success shows anything."""
+
+    @cached_property
+    def failed(self) -> tuple[str, ...]:
+        return tuple(name for name, it in self.outcomes.items() if it[0] == "failed")
+
+    @cached_property
+    def passed(self) -> set[str]:
+        return {name for name, it in self.outcomes.items() if it[0] == "passed"}
+
+    @property
+    def ok(self) -> bool:
+        return self.done.status == 0 and not self.failed
+
+    @property
+    def is_empty(self) -> bool:
+        """The runner started, and no test either passed or failed."""
+        if self.passed or self.failed or self.done.limit:
+            return False
+        some = re.search(r"(?m)^ok |\b[1-9]\d* pass|^Ran [1-9]|^running [1-9]", self.text)
+        return self.itemised or (bool(output.NO_TESTS.search(self.text)) and not some)
+
+    def about(self, test: str) -> str:
+        return self.outcomes.get(test, ("", ""))[1] or output.section(self.text, test)
+
+    def harm(self, before: "Run") -> str:
+        """How this run is worse than an earlier one. Empty if it was seen to be no worse."""
+        # To mend one failure may let the runner reach others, which were always there.
+        freed = any(it not in self.failed for it in before.failed)
+        new = [it for it in self.failed if it not in before.failed]
+        if self.done.limit:
+            return self.done.limit
+        if broken := [it for it in new if it in before.outcomes or not freed]:
+            return f"failed in {output.listed(broken)}"
+        if self.done.status and not (self.itemised and self.failed and before.done.status):
+            return f"failed with status {self.done.status}"
+        if lost := sorted(before.passed - self.passed):
+            return f"skipped or never reached {output.listed(lost)}, which passed before"
+        if not self.itemised and (self.failed or self._skips > before._skips or self.is_empty):
+            return "failed, or skipped more than before"
+        return ""
+
+    def mends(self, test: str, before: "Run") -> bool:
+        """A failure to load or build has a name of its own, which gives way to those of tests."""
+        if test in self.outcomes or not self.itemised:
+            return test in self.passed or (self.ok and not self.itemised and not self.is_empty)
+        gained = self.passed - before.outcomes.keys()
+        return bool(gained) if test or not self.ok else bool(self.passed)
+
+    @property
+    def _skips(self) -> int:
+        return sum(int(a or b) for a, b in _SKIPS.findall(self.text))
+
+
+def run(
+    copy: Copy, command: str, folder: Path, only: str = "", trace: float = 0, **limits: Any
+) -> Run:
+    """`only` is a test that the runner may keep to. `trace` is how long to record lines for."""
+    began = (reports := copy.scratch / "reports").stat().st_mtime
+    options = f"--maxfail=0 --junitxml={shlex.quote(str(reports / 'pytest.xml'))}"
+    job = {"reports": str(reports), "options": options, "only": only, "trace": trace}
+    job |= {"project": str(copy.project), "root": str(copy.root)}
+    env = {name: copy.moved(it) for name, it in os.environ.items() if name != "SUTURE_IN_RUNNER"}
+    env |= {"CI": "true", "PYTHONUNBUFFERED": "1", "SUTURE_JOB": json.dumps(job)}
+    env |= {"NODE_V8_COVERAGE": str(reports)} if trace else {}
+    for name, joint, own in (
+        ("PYTHONPATH", os.pathsep, str(_HOOKS)),
+        ("PYTEST_ADDOPTS", " ", f"--continue-on-collection-errors {options}"),
+        ("NODE_OPTIONS", " ", f"--require {json.dumps(str(_HOOKS / 'runners.cjs'))}"),
+    ):
+        env[name] = joint.join(filter(None, [own, env.get(name)]))
+    for pattern, flags in _FLAGS.items():
+        command = re.sub(pattern, flags, command)  # type: ignore[call-overload]
+    piped = bool(re.search(r"(?<!\|)\|(?!\|)", command))
+    shell = [shutil.which("bash") or "sh", "-o", "pipefail", "-c", command]
+    words = shell if piped and os.name != "nt" else command
+    done = copy.run(words, folder, env=env, kept=2**22, **limits)
+    text, printed = _printed(done.output)
+    # pytest's JUnit file names no subtest, so it is only for where the hooks were not loaded.
+    files = sorted([*reports.glob("*.tests"), *reports.glob("*.jest")]) or reports.glob("*.xml")
+    filed = list(_filed(files, Path(copy.moved(str(folder)))))
+    if not filed and not printed:  # Maven and Gradle leave JUnit files in the project
+        built = sorted(copy.layer.rglob("TEST-*.xml"))
+        filed = list(_filed((it for it in built if it.stat().st_mtime >= began), folder))
+    whole = not piped and processes.GAP not in done.output
+    outcomes: dict[str, tuple[str, str]] = {}
+    for name, word, said in filed or printed or [(it, "failed", "") for it in output.failed(text)]:
+        name = re.sub(r"\b0x[\da-f]{6,}", "0x", name.replace(str(copy.root), str(copy.project)))
+        if outcomes.get(name, ("passed",))[0] == "passed":
+            said = output.plain(said.replace(str(copy.root), str(copy.project)))
+            outcomes[name] = _WORDS.get(word, "skipped"), said
+    return Run(done, text, outcomes, bool(filed or (printed and whole)))
+
+
+def _filed(files: Iterable[Path], folder: Path) -> Iterator[_Record]:
+    for file in files:
+        # A report that was cut short shows no pass.
+        with contextlib.suppress(ValueError, SyntaxError, LookupError):
+            if file.suffix == ".tests":
+                yield from map(json.loads, file.read_bytes().splitlines())
+            elif file.suffix == ".jest":
+                yield from _numbered(_jest(json.loads(file.read_bytes()), folder))
+            elif file.suffix == ".xml":
+                yield from _numbered(_junit(file))
+
+
+def _jest(report: Any, folder: Path) -> Iterator[_Record]:
+    for file in report["testResults"]:
+        name, tests = os.path.relpath(file["name"], folder), file["assertionResults"]
+        for it in tests:
+            title = " > ".join(filter(None, [name, *it["ancestorTitles"], it["title"]]))
+            yield title, it["status"], "\n".join(it.get("failureMessages") or ())
+        if file["status"] == "failed" and all(it["status"] != "failed" for it in tests):
+            yield name, "failed", file["message"]
+
+
+def _junit(file: Path) -> Iterator[_Record]:
+    from junitparser import JUnitXml
+
+    for case in (case for suite in JUnitXml.fromfile(str(file)) for case in suite):
+        word = "passed" if case.is_passed else "skipped" if case.is_skipped else "failed"
+        said = "\n".join(it.text or it.message or "" for it in case.result)
+        yield f"{case.classname}.{case.name}".lstrip("."), word, said
+
+
+def _printed(printed: str) -> tuple[str, list[_Record]]:
+    """The text for people, and the outcomes of the runners whose report is what they print."""
+    said: dict[str, str] = defaultdict(str)
+    records: list[_Record] = []
+    lines = []
+    for line in printed.splitlines():
+        with contextlib.suppress(ValueError):
+            if line.startswith(('{"Time"', '{"ImportPath"')) and (event := json.loads(line)):
+                package, line = event.get("Package", ""), event.get("Output", "").rstrip("\n")
+                said[name := "::".join(filter(None, [package, event.get("Test")]))] += f"{line}\n"
+                if event["Action"] in ("pass", "skip", "fail") and "Test" in event:
+                    records.append((name, event["Action"], said[name]))
+                elif event["Action"] == "fail" and not any(
+                    it[1] == "fail" and it[0].startswith(f"{name}::") for it in records
+                ):
+                    records.append((name, "fail", said[""] + said[name]))
+        lines.append(line)
+    text = output.plain("\n".join(lines))
+    for it in () if records else _LISTED.finditer(text.partition("✖ failing tests:")[0]):
+        word = "" if it["skip"] or it["note"] else it["said"] or it["tap"] or it["mark"]
+        records.append((it["cargo"] or it["title"] or it["spec"] or "test", word, ""))
+    return text, list(_numbered(records))
+
+
+def _numbered(records: Iterable[_Record]) -> Iterator[_Record]:
+    """Two tests of one name must not hide each other."""
+    seen: Counter[str] = Counter()
+    for name, word, said in records:
+        seen[name] += 1
+        yield name + f" #{seen[name]}" * (seen[name] > 1), word, said
