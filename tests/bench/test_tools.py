@@ -42,9 +42,8 @@ def test_an_edit_lands_on_the_lines_that_it_reports(file, task, op, body):
         ("replace", TARGET, "def f():\n  return '\0'", "does not parse"),
         ("replace", TARGET, "x = 1", "exactly one function"),
         ("replace", TARGET, VALIDATOR * 2, "exactly one function"),
-        ("insert_after", TARGET, None, "exactly one function"),
+        ("insert_after", TARGET, "", "exactly one function"),
         ("delete", "absent", None, "no function named"),
-        ("move", TARGET, None, "op must be"),
     ],
 )
 def test_a_refused_edit_writes_nothing(file, op, name, body, error):
@@ -90,3 +89,10 @@ def test_a_range_is_replaced_exactly_or_not_at_all(tmp_path_factory, start, end)
 )
 def test_only_one_fence_around_the_whole_reply_is_removed(reply, written):
     assert unfenced(reply) == written
+
+
+def test_a_call_is_held_to_its_tools_parameters():
+    given = {"op": "delete", "name": "f", "body": None}
+    assert tools.checked("apply_edit", given) == given | {"body": ""}
+    with pytest.raises(tools.BadCall, match="op: Input should be 'replace'"):
+        tools.checked("apply_edit", given | {"op": "move"})

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.utils import message_chunk_to_message
 
-from suture.bench import toolbox, tools
+from suture.bench import tools
 from suture.bench.cases import Brief
 from suture.bench.chat import chat_model
 from suture.bench.plan import Scenario
@@ -144,14 +144,14 @@ class Attempt:
         name: str,
         arguments: Mapping[str, Any],
         call_id: str = "",
-        offered: Collection[str] = tools.NAMES,
+        offered: Collection[str] = tools.BY_NAME,
     ) -> str:
         """Run one of the published tools on the file. Any fault is told to the model."""
         start = time.monotonic()
         self.tool_calls += 1
         try:
             result = self._use(name, arguments, offered)
-        except (toolbox.BadCall, SyntaxError) as error:
+        except (tools.BadCall, SyntaxError) as error:
             result = tools.failure(str(error))
         seconds = time.monotonic() - start
         self.transcript.add(
@@ -163,14 +163,14 @@ class Attempt:
 
     def _use(self, name: str, arguments: Mapping[str, Any], offered: Collection[str]) -> str:
         if name not in offered:
-            raise toolbox.BadCall(f"there is no tool named {name!r}")
-        edits = name in toolbox.EDITING
+            raise tools.BadCall(f"there is no tool named {name!r}")
+        edits = name in tools.EDITING
         self.ops_total += edits
-        checked = toolbox.checked(name, arguments)
+        checked = tools.checked(name, arguments)
         self.ops_valid += edits
         if edits and self.brief.question:
-            raise toolbox.BadCall("the file is read-only for this task")
-        return toolbox.call(name, self.brief.file, checked)
+            raise tools.BadCall("the file is read-only for this task")
+        return str(tools.BY_NAME[name](self.brief.file, **checked))
 
     def note(self, name: str, text: str, *, failed: bool) -> None:
         """Keep something that is not the model's own words, such as a program's output."""

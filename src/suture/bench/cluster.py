@@ -11,12 +11,13 @@ import site
 import tempfile
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from suture.bench.cases import Suite
 from suture.bench.plan import Scenario
@@ -55,20 +56,6 @@ class _Worker:
 
 
 @contextmanager
-def _environment(changes: Mapping[str, str]) -> Iterator[None]:
-    before = {name: os.environ.get(name) for name in changes}
-    os.environ.update(changes)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
-
-
-@contextmanager
 def contacting_nothing() -> Iterator[None]:
     """Around Ray's import and life: a cluster started in here keeps to the loopback address.
 
@@ -85,7 +72,7 @@ def contacting_nothing() -> Iterator[None]:
             # On every system, this stops Ray from finding its address by way of a public one.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         }
-        with _environment(changes):
+        with patch.dict(os.environ, changes):
             yield
 
 

@@ -28,7 +28,7 @@ BUCKETS = (
 _CALL = re.compile(r"\b([a-z_][a-z0-9_]{3,})\(")
 _TYPES = (str, bytes, bytearray, int, float, complex, list, tuple, dict, set, frozenset, range)
 _ALWAYS_KNOWN = frozenset(
-    [*dir(builtins), *keyword.kwlist, *keyword.softkwlist, *tools.NAMES]
+    [*dir(builtins), *keyword.kwlist, *keyword.softkwlist, *tools.BY_NAME]
     + [method for kind in _TYPES for method in dir(kind)]
 )
 

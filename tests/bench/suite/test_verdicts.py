@@ -118,7 +118,7 @@ def test_exiting_early_with_status_zero_is_wrong(area, verdict):
 def test_an_endless_loop_is_wrong(area, verdict, monkeypatch):
     monkeypatch.setattr(checks, "SECONDS", 0.3)
     found = verdict(area, ("return 3 * r * r", "while True: __import__('time').sleep(1)"))
-    assert (found.word, "still running" in found.reason) == ("wrong", True)
+    assert (found.word, "did not finish" in found.reason) == ("wrong", True)
 
 
 def test_the_users_python_settings_cannot_switch_a_check_off(area, verdict, monkeypatch):

@@ -1,7 +1,6 @@
 """A task for the agent: how its project is made, and how the outcome is judged."""
 
 import os
-import subprocess
 import sys
 import tempfile
 import tomllib
@@ -13,6 +12,7 @@ from msgspec import Struct
 
 from suture.bench.suite import packages
 from suture.errors import SutureError
+from suture.running import processes
 
 FORMAT = 1
 CHECK_SECONDS = 60
@@ -115,19 +115,9 @@ def problem(task: Task, left: packages.Files, answer: str, folder: Path) -> str 
     steps = {"the tests": ["-m", "pytest", "-q", *task.files]} if task.files else {}
     steps["the check"] = ["-c", f"answer = {answer[:20_000]!a}\n{task.check}"]
     for name, arguments in steps.items():
-        try:
-            done = subprocess.run(
-                [sys.executable, *arguments],
-                cwd=folder,
-                env=environment(),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=CHECK_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            return f"{name} did not end in {CHECK_SECONDS} s"
-        if done.returncode:
-            return f"{name} failed"
+        done = processes.run([sys.executable, *arguments], folder, CHECK_SECONDS, env=environment())
+        if done.status != 0:
+            return f"{name} {done.limit or 'failed'}"
     return None
 
 

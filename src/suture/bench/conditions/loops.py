@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
-from suture.bench import toolbox, tools
+from suture.bench import tools
 from suture.bench.attempt import Attempt, Finish
 from suture.transcripts.records import Tools
 
@@ -25,7 +25,7 @@ def _loop(attempt: Attempt, names: Sequence[str]) -> Finish:
         "only through the tools. When the task is done, reply without calling a tool."
     )
     messages: list[BaseMessage] = [SystemMessage(system), HumanMessage(attempt.brief.request)]
-    schemas = [toolbox.schema(name) for name in names]
+    schemas = [tools.schema(name) for name in names]
     attempt.transcript.add(Tools(names=list(names)))
     for _ in range(attempt.config.max_turns):
         reply = attempt.chat(messages, schemas)

@@ -2,7 +2,7 @@
 
 import json
 import re
-import subprocess
+import shutil
 import sys
 import tempfile
 import warnings
@@ -14,8 +14,10 @@ from pathlib import Path
 from suture.bench.suite.packages import Files, fetch, write
 from suture.bench.suite.requests import Request
 from suture.errors import SutureError
+from suture.running import processes
 
 SECONDS = 30
+MEMORY = 2**30
 TYPESCRIPT = "npm:typescript@5.9.3"
 
 # Printed after the check's last line, so that code which exits early with status 0 doesn't pass.
@@ -23,9 +25,6 @@ _FINISHED = "the check ran to its end"
 
 _PYTHON = """\
 import importlib, inspect, sys, typing
-if sys.platform == "linux":  # a wrong edit may fill a list for ever
-    import resource
-    resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
 def raises(kind, call):
     try:
         call()
@@ -120,23 +119,12 @@ def _copy(files: Files) -> Iterator[Path]:
 
 
 def _run(command: list[str], root: Path, expect: str = "") -> str | None:
-    try:
-        done = subprocess.run(
-            command,
-            cwd=root,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            timeout=SECONDS,
-        )
-    except FileNotFoundError as error:
-        raise SutureError(f"This request is checked with {command[0]}. Install it.") from error
-    except subprocess.TimeoutExpired:
-        return f"still running after {SECONDS} s"
-    said = done.stderr.decode(errors="replace")
-    if done.returncode == 0 and expect in said:
+    if not shutil.which(command[0]):
+        raise SutureError(f"This request is checked with {command[0]}. Install it.")
+    done = processes.run(command, root, SECONDS, memory=MEMORY)
+    if done.status == 0 and expect in done.output:
         return None
-    return _gist(said) or f"stopped early with status {done.returncode}"
+    return done.limit or _gist(done.output) or f"stopped early with status {done.status}"
 
 
 def _gist(said: str) -> str:
