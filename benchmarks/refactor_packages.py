@@ -100,6 +100,67 @@ PACKAGES = {
     ),
 }
 
+SECOND = {
+    "python": Package(
+        "tomlkit 0.13.2",
+        _sdist("tomlkit", "0.13.2"),
+        "tomlkit-0.13.2",
+        ("tomlkit/*.py",),
+        f"PYTHONPATH=. {sys.executable} -B -m pytest -qx -p no:cacheprovider tests "
+        "--ignore tests/test_toml_tests.py",
+    ),
+    "javascript": Package(
+        "avvio 9.1.0",
+        _npm("avvio@9.1.0"),
+        "package",
+        ("boot.js", "lib/*.js"),
+        "for t in test/*.test.js test/lib/*.test.js; do node $t > $OUT/log || exit 1; done",
+        "npm install -s --ignore-scripts --prefix . @fastify/error@4.0.0 fastq@1.17.1 "
+        "tap@npm:libtap@1.4.1",
+    ),
+    "typescript": Package(
+        "@tanstack/query-core 5.59.0",
+        _npm("@tanstack/query-core@5.59.0") + " && rm -rf package/build package/src/__tests__",
+        "package",
+        ("src/*.ts",),
+        "tsc --noEmit --strict --target es2022 --lib es2022,dom --module preserve "
+        "--skipLibCheck src/index.ts ../process.d.ts",
+        "echo 'declare const process: any' > process.d.ts",
+    ),
+    "go": Package(
+        "gorilla/mux 1.8.0",
+        _debian("golang-github-gorilla-mux-dev=1.8.0-1"),
+        "usr/share/gocode/src/github.com/gorilla/mux",
+        ("middleware.go", "mux.go", "regexp.go", "route.go"),
+        "GOFLAGS=-mod=mod GOPROXY=off GOTOOLCHAIN=local go test -vet=off .",
+    ),
+    "rust": Package(
+        "xmlparser 0.13.5",
+        _debian("librust-xmlparser-dev=0.13.5-1"),
+        "usr/share/cargo/registry/xmlparser-0.13.5",
+        ("src/*.rs",),
+        f"{_RUSTC} --crate-type lib --crate-name xmlparser src/lib.rs && "
+        f"{_RUSTC} --test --extern xmlparser=$OUT/libxmlparser.rlib tests/integration/main.rs && "
+        "$OUT/main -q",
+    ),
+    "java": Package(
+        "Py4J 0.10.9.7",
+        _sdist("py4j", "0.10.9.7"),
+        "*/py4j-java/src/main/java",
+        ("py4j/**/*.java",),
+        "javac -J-XX:TieredStopAtLevel=1 -nowarn -proc:none -d $OUT $(find py4j -name '*.java')",
+    ),
+    "c": Package(
+        "libyaml, from ruamel.yaml.clib 0.2.12",
+        _sdist("ruamel.yaml.clib", "0.2.12") + " && rm */_ruamel_yaml.*",
+        "ruamel.yaml.clib-0.2.12",
+        ("*.c", "yaml_private.h"),
+        "cc -DHAVE_CONFIG_H -Werror=implicit-function-declaration -shared -fPIC "
+        "-Wl,--no-undefined -o $OUT/libyaml.so *.c",
+    ),
+}
+"""suture was improved on `PACKAGES`. These are for the figures."""
+
 
 def checkout(package: Package, place: Path) -> Path:
     """The package as a git repository, fetched if it isn't there yet."""

@@ -1,6 +1,6 @@
 """Seeded renames, deletions and moves on real packages, each followed by the package's own check.
 
-    python benchmarks/refactorings.py FOLDER [--tools HEAD 987ddca rope] [--languages go c]
+    python benchmarks/refactorings.py FOLDER [--second] [--tools HEAD bd0ec3f rope] [--count N]
 
 FOLDER holds the packages and every outcome so far, so the same command resumes a stopped run.
 A tool is a git revision of suture, or `rope`, which the `benchmarks` extra installs.
@@ -12,19 +12,23 @@ import hashlib
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from refactor_packages import PACKAGES, Package, checkout
+from refactor_packages import PACKAGES, SECOND, Package, checkout
 
+from suture.source.draft import Draft
+from suture.source.model import Symbol
 from suture.source.project import Project
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-KINDS = ("rename", "delete", "move", "rename", "move")
+KINDS = ("rename", "rename", "move", "rename", "delete", "rename", "move", "rename")
+SEED = 28
+SPECIAL = re.compile(r"__\w+__|main|constructor|toString|toJSON|String|Error|(?:Unm|M)arshal\w+")
 TIME_LIMIT = 900
 
 
@@ -45,15 +49,29 @@ class Trial:
         return [self.kind, self.file, self.name, *where, self.to]
 
 
+def is_askable(draft: Draft, path: Path, symbol: Symbol, all_: list[tuple[Path, Symbol]]) -> bool:
+    """Nobody asks to rename a special method, a constructor or the override of a library's."""
+
+    def overrides(path: Path, symbol: Symbol) -> bool:
+        marked = symbol.kind == "method" and "@Override" in draft.show(path, symbol.label)[:2000]
+        return marked or symbol.role.startswith("impl ")
+
+    namesakes = (each for each in all_ if each[1].short_name == symbol.short_name)
+    own = not overrides(path, symbol) or not all(overrides(*each) for each in namesakes)
+    return own and symbol.role != "constructor" and not SPECIAL.fullmatch(symbol.short_name)
+
+
 def draw(package: Package, project: Path, count: int) -> list[Trial]:
-    """Two fifths are renames, two fifths moves, and one fifth deletions, of any symbol."""
-    draft, chance = Project(project, project.parent / "state").draft(), random.Random(14)
+    """Of every eight, five are renames, two are moves and one is a deletion."""
+    draft, chance = Project(project, project.parent / "state").draft(), random.Random(SEED)
     files = sorted({path for pattern in package.sources for path in project.glob(pattern)})
     symbols = [(f, s) for f in files for s in draft.symbols(f) if s.short_name.isidentifier()]
     trials: list[Trial] = []
     while len(trials) < count:
         kind, (path, symbol) = KINDS[len(trials) % len(KINDS)], chance.choice(symbols)
         word, text, to = symbol.short_name, draft.document(path).text, ""
+        if kind == "rename" and not is_askable(draft, path, symbol, symbols):
+            continue
         if kind == "rename":
             to = word + ("_NEW" if word.isupper() else "_new" if word.islower() else "New")
         elif kind == "move" and path.suffix == ".py" and len(trials) % len(KINDS) == 2:
@@ -85,7 +103,8 @@ def identity(tool: str) -> str:
     """Outcomes are kept for as long as the engine's code is the same."""
     if tool == "rope":
         return tool
-    return shell(f"git rev-parse --short=12 {tool}:src/suture/source", REPOSITORY).strip()
+    listing = shell(f"git ls-tree {tool} src/suture/source src/suture/refactor", REPOSITORY)
+    return hashlib.sha256(listing.encode()).hexdigest()[:12]
 
 
 def unpack(tool: str, code: Path) -> None:
@@ -180,42 +199,53 @@ def outcomes(log: Path) -> dict[tuple[str, str, int], str]:
     return {(row["language"], row["tool"], row["number"]): row["outcome"] for row in rows}
 
 
-def report(log: Path, languages: list[str], tools: dict[str, str]) -> None:
-    print("| Package | Tool | Tried | Accepted | Broke it | Crashed |\n|---|---|---|---|---|---|")
-    for language in languages:
+def report(log: Path, packages: dict[str, Package], tools: dict[str, str]) -> None:
+    print(
+        "| Package | Tool | Renames | Moves | Deletions | Broke it | Crashed |\n" + "|---" * 7 + "|"
+    )
+    for language, package in packages.items():
         for label, tool in tools.items():
-            seen = Counter(v for k, v in outcomes(log).items() if k[:2] == (language, tool))
-            if tried := seen.total() - seen["unsupported"]:
-                counts = (tried, seen["works"] + seen["broke"], seen["broke"], seen["crashed"])
-                print("|", " | ".join(map(str, (PACKAGES[language].name, label, *counts))), "|")
+            rows = outcomes(log).items()
+            own = [(KINDS[k[2] % len(KINDS)], v) for k, v in rows if k[:2] == (language, tool)]
+            cells = []
+            for kind in ("rename", "move", "delete"):
+                seen = [v for k, v in own if k == kind and v != "unsupported"]
+                cells.append(f"{sum(v in ('works', 'broke') for v in seen)} of {len(seen)}")
+            cells += [str(sum(v == bad for _, v in own)) for bad in ("broke", "crashed")]
+            if own:
+                print("|", " | ".join([package.name, label, *cells]), "|")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--tools", nargs="+", default=["HEAD", "987ddca", "rope"])
+    parser.add_argument("--tools", nargs="+", default=["HEAD"])
+    parser.add_argument("--second", action="store_true", help="Use the second set of packages.")
+    parser.add_argument("--kinds", nargs="+", choices=set(KINDS), default=KINDS)
     parser.add_argument("--languages", nargs="+", choices=PACKAGES, default=list(PACKAGES))
     parser.add_argument("--count", type=int, default=100, help="Stop after this many a language.")
     parser.add_argument("--report", action="store_true")
     args = parser.parse_args()
     folder, tools = args.folder.resolve(), {tool: identity(tool) for tool in args.tools}
+    packages = {each: (SECOND if args.second else PACKAGES)[each] for each in args.languages}
+    folder /= "second" if args.second else "first"
     log = folder / "outcomes.jsonl"
     if not args.report:
         for label, tool in tools.items():
             unpack(label, folder / "tools" / tool)
-        plans = {each: prepare(PACKAGES[each], folder / each) for each in args.languages}
+        plans = {each: prepare(packages[each], folder / each) for each in args.languages}
         done = outcomes(log)
         # A round at a time, so that a run that is stopped has as many of each language.
         jobs = [(k, t, n) for n in range(args.count) for k in plans for t in tools.values()]
-        for language, tool, number in jobs:
+        for language, tool, number in (j for j in jobs if KINDS[j[2] % len(KINDS)] in args.kinds):
             if (language, tool, number) in done or (tool == "rope" and language != "python"):
                 continue
             trial, project = plans[language][number], folder / language / "project"
-            outcome, said = attempt(PACKAGES[language], project, trial, folder / "tools" / tool)
+            outcome, said = attempt(packages[language], project, trial, folder / "tools" / tool)
             row = {"language": language, "tool": tool, "number": number, "outcome": outcome}
             with log.open("a") as file:
                 print(json.dumps({**row, "command": trial.arguments(), "said": said}), file=file)
-    report(log, args.languages, tools)
+    report(log, packages, tools)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,24 @@ CASES = {
             "q/u.go": "package q\nfunc old() {}\n",
         },
     ),
+    "an override": (
+        "A.old",
+        {"m.js": "class A { OLD() {} }\nclass B extends A { OLD() { super.OLD(); } }\n"},
+    ),
+    "a getter with its setter": ("A.old", {"m.js": "class A { get OLD() {} set OLD(v) {} }\n"}),
+    "a C macro's body": ("old", {"m.c": "int OLD(void);\n#define G OLD()\n"}),
+    "another platform's twin": (
+        "old",
+        {f"m_{it}.go": "package p\nfunc OLD() {}\n" for it in ("linux", "windows")},
+    ),
+    "a variable": ("f.old", {"m.rs": 'fn f() { let OLD = 1; println!("{OLD}"); }\nfn old() {}\n'}),
+    "a component's script": (
+        "old",
+        {
+            "m.js": "export const OLD = 1;\n",
+            "A.vue": "<script>\nimport { OLD } from './m';\nOLD;\n</script>\n<p>old</p>\n",
+        },
+    ),
     "a Go method": ("T.old", {"m.go": "package p\nfunc (t T) OLD() { t.OLD() }\n"}),
     "a C function and its prototype": (
         "old",
@@ -62,11 +80,11 @@ def test_shorthand_keeps_its_public_name(tree):
     ("file", "text", "name", "new", "said"),
     [
         ("m.js", "class A { f() {} }\nthing.f();\n", "A.f", "g", "m.js:2"),
-        ("m.js", "class A { f() {} }\nclass B extends A { f() {} }\n", "A.f", "g", "m.js:2"),
+        ("m.js", "class A { f() {} }\nB.prototype.f = function () {};\n", "A.f", "g", "m.js:2"),
         ("m.js", "function f(g) {}\n", "f", "g", "already means"),
         ("m.go", "package p\nfunc f() {}\n", "f", "range", "can't be"),
         ("A.java", "class A {}\n", "A", "B", "file's name"),
-        ("m.c", "int f(void);\n#define G f()\n", "f", "g", "m.c:2"),
+        ("m.c", "int f(void);\n#define G(x) x.f()\n", "f", "g", "m.c:2"),
     ],
 )
 def test_the_rest_is_refused(tree, file, text, name, new, said):

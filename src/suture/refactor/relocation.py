@@ -11,7 +11,7 @@ from suture.errors import Refused
 from suture.refactor import importing, loading
 from suture.source.model import Use
 from suture.source.python import imports
-from suture.source.uses import references
+from suture.source.uses import fixtures, references
 from suture.source.uses.files import File, Splice, spliced
 from suture.source.uses.occurrences import Occurrences
 from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver, star_offers
@@ -224,6 +224,8 @@ class Relocation:
         target = Target(name, {Ref(source.path, name)})
         known = references.find(resolver, source.path, target, moving=True)
         self.unsure += known.unsure
+        if fixtures.is_fixture(resolver, target):  # pytest finds one by the file that it is in
+            self.unsure.append(source.use(self._spans[0][0]))
         each_file = {found.file.path: found for found in known.files}
         for path, _ in resolver.corpus.holding("import *", source.path):
             if file := resolver.file(path):

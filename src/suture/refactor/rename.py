@@ -2,18 +2,20 @@
 
 import ast
 import keyword
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from suture.errors import Refused
+from suture.refactor.plan import Ask, Plan
 from suture.source.draft import Draft
 from suture.source.model import Gate, Problem
 from suture.source.python import imports
 from suture.source.python.module import parse_document
-from suture.source.uses import mentions, overriding, references, strings, targets
+from suture.source.uses import fixtures, mentions, overriding, references, strings, targets
 from suture.source.uses.corpus import Corpus
-from suture.source.uses.files import PYTHON, File, Splice, spliced
+from suture.source.uses.files import PYTHON, File
 from suture.source.uses.occurrences import Occurrences
 from suture.source.uses.resolver import Ref, Resolver, star_offers
 from suture.source.uses.scopes import binds
@@ -21,47 +23,60 @@ from suture.source.uses.targets import Target
 from suture.source.view import View
 
 
-def rename(draft: Draft, path: Path | str, name: str, new_name: str) -> None:
-    """`name` is dotted, as in `Box.size` or `area.width`. A refusal leaves the draft as it was."""
+def rename(
+    draft: Draft, path: Path | str, name: str, new_name: str, ask: Ask | None = None
+) -> None:
+    """`name` is dotted, as in `Box.size` or `area.width`. A refusal leaves the draft as it was.
+
+    With nobody to `ask`, a mention that may or may not be a use refuses the rename.
+    """
     draft.language(draft.root.confine(path))
-    path = Corpus(draft).require(path)
-    parent, _, old = name.strip().partition("#")[0].rpartition(".")
+    path, name = Corpus(draft).require(path), name.strip()
+    parent, _, old = re.sub(r"#\d+$", "", name).rpartition(".")
     new = new_name.strip().removeprefix(f"{parent}.") if parent else new_name.strip()
     if new == old:
         raise Refused(f"{name} already has that name.")
+    plan = Plan(draft, path, old, new)
     if path.suffix.lower() not in PYTHON:
         from suture.refactor import by_syntax
 
-        by_syntax.rename(draft, path, name, new)
-        return
+        by_syntax.fill(plan, name)
+    else:
+        try:
+            _fill(plan, name)
+        except RecursionError:
+            raise Refused(f"A use of {name} is nested too deeply to follow. Simplify it.") from None
+    plan.carry_out(name, ask)
+
+
+def _fill(plan: Plan, name: str) -> None:
+    draft, path, new = plan.draft, plan.home, plan.new
     plain = new.isidentifier() and new == unicodedata.normalize("NFKC", new)
     if not plain or keyword.iskeyword(new):
-        raise Refused(f"`{new_name}` can't be a name in Python. Choose an identifier.")
+        raise Refused(f"`{new}` can't be a name in Python. Choose an identifier.")
     parse_document(draft.document(path))
-    try:
-        _rename(draft, path, name.strip(), new)
-    except RecursionError:
-        raise Refused(f"A use of {name} is nested too deeply to follow. Simplify it.") from None
-
-
-def _rename(draft: Draft, path: Path, name: str, new: str) -> None:
     resolver = Resolver(draft, path)
     target = targets.find(resolver, path, name)
     _check_members(resolver, path, target, new)
+    if fixtures.is_fixture(resolver, target):
+        for file, node in fixtures.requests(resolver, path, new):
+            raise _taken(draft, file, node, new)
     found = references.find(resolver, path, target)
     _check_underscores(resolver, found.files, target, new)
     _check_starred(resolver, path, target, new)
-    texts = {}
     for each in found.files:
         _check_scopes(draft, each, new)
-        places = [*each.sure, *_printed(resolver, each)]
-        splices = (Splice(start, start + len(target.word), new) for start in places)
-        texts[each.file.path] = spliced(each.file.text, splices)
-    doubts = mentions.in_doubt(draft, name, found.unsure)
-    draft.report([*_called_from_outside(resolver, target), *doubts])
-    for changed, text in texts.items():
-        draft.write(changed, text)
-    draft.vouch(target.word)
+        plan.sure |= {(each.file.path, at): new for at in (*each.sure, *_printed(resolver, each))}
+        plan.open |= {(each.file.path, at): new for at in each.untyped}
+    plan.doubts += [use for use in found.unsure if (use.path, use.offset) not in plan.open]
+    plan.problems += _called_from_outside(resolver, target)
+    if filled := fixtures.parametrized(resolver, target):
+        plan.sure |= dict.fromkeys(filled, new)
+    else:
+        plan.problems += _filled_by_name(resolver, target)
+    is_method = target.classes and all(map(resolver.definitions, target.refs))
+    functions = any(target.word in each.file.scopes.top.bound for each in found.files)
+    plan.is_unique = bool(is_method) and resolver.guesses and not functions
 
 
 def _printed(resolver: Resolver, found: Occurrences) -> Iterator[int]:
@@ -77,16 +92,20 @@ def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem
     if overriding.is_special(word):
         yield Problem(Gate.USES, f"Python itself looks {word} up by that name. Keep it.", word)
         return
+    yield from overriding.problems(resolver, target)
+    for ref in target.classes:
+        if any(map(targets.is_protocol, resolver.classes(ref))):
+            message = f"{ref.name} is a protocol: classes that match it need renaming one by one."
+            yield Problem(Gate.USES, message, word)
+
+
+def _filled_by_name(resolver: Resolver, target: Target) -> Iterator[Problem]:
+    word = target.word
     for ref in target.functions:
         if ref.name.rpartition(".")[2].startswith("test_") and word != "self":
             yield Problem(Gate.USES, f"pytest fills {ref.name}'s {word} by name. Keep it.", word)
         elif decorator := strings.unread_decorator(resolver, ref):
             message = f"@{decorator} may pass {ref.name}'s {word} by name. Check that it doesn't."
-            yield Problem(Gate.USES, message, word)
-    yield from overriding.problems(resolver, target)
-    for ref in target.classes:
-        if any(map(targets.is_protocol, resolver.classes(ref))):
-            message = f"{ref.name} is a protocol: classes that match it need renaming one by one."
             yield Problem(Gate.USES, message, word)
 
 

@@ -9,7 +9,6 @@ from tree_sitter import Node
 from suture.refactor.ordering import Step
 from suture.source.treesitter.grammar import CALLABLE, field, is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed
-from suture.source.uses import indirect
 from suture.source.uses.corpus import Corpus
 
 _LATER = (
@@ -58,7 +57,7 @@ def _prototypes(corpus: Corpus, path: Path, directive: str) -> set[str]:
             beside = includer.parent / name
             header = beside if beside in alike else alike[0] if len(alike) == 1 else None
             known = header and header.suffix == ".h" and header not in read
-            if header and known and (parsed := indirect.parsed_file(corpus, header)):
+            if header and known and (parsed := corpus.parsed(header)):
                 read.add(header)
                 waiting.append((header, parsed.text))
                 names |= _declared([i for i in parsed.items if i.declaration.role == "prototype"])

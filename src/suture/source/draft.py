@@ -1,11 +1,12 @@
 """Edits gathered in memory, and judged together before any of them is written."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from suture.errors import Refused
 from suture.source import atomic, checkers, diffs, formats, languages, stale
+from suture.source.checkers.base import Diagnostic
 from suture.source.document import Document, check_size, with_lf
 from suture.source.language import Language
 from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem
@@ -112,6 +113,12 @@ class Draft(View):
             raise GateRefused(*errors)
         warnings += [*noted, *(f"Allowed: {problem.message}" for problem in (*allowed, *errors))]
         return Change(tuple(files), "".join(patches), tuple(warnings), self.fork()._recheck)
+
+    def complaints(self, texts: Mapping[Path, str]) -> list[Diagnostic]:
+        """What the language's checker would say if these files had these texts."""
+        trial = self._edited | {p: self.document(p).with_text(text) for p, text in texts.items()}
+        files = [FileChange(p, self._read[p][0], each.encode()) for p, each in trial.items()]
+        return checkers.probe(self.root, files, self._trusted)
 
     def _recheck(self) -> None:
         fresh = self.fork()

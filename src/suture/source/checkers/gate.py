@@ -71,7 +71,8 @@ def probe(
         contextlib.suppress(Unavailable, OSError),
         _versions(checker, root, files, trusted) as (_, new),
     ):
-        return run(checker, replace(new, probing=True)).diagnostics
+        found = run(checker, replace(new, probing=True)).diagnostics
+        return [each for each in found if not re.search(checker.unused, each.message)]
     return []
 
 

@@ -1,4 +1,4 @@
-"""Mistakes that compile and would fail, or do nothing, when the function runs."""
+"""Mistakes that neither the compiler nor the checker reports, such as code that does nothing."""
 
 import ast
 import re
@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from pyflakes import checker
 
-from suture.source import supply
 from suture.source.python import facts
-from suture.source.python.module import Definition, Function, Module, decorator_name
+from suture.source.python.module import Definition, Function, Module
 
 _TELLING = (
     "StringDotFormat",
@@ -21,7 +20,6 @@ _TELLING = (
 
 def new_mistakes(module: Module, new: Definition, old: ast.stmt | None) -> Iterator[str]:
     """What is wrong with a definition that wasn't with its old version, as advice to its writer."""
-    yield from _invented(module, new, old)
     if not isinstance(new.node, Function):
         return
     yield from _unreachable(new.node, old)
@@ -29,11 +27,6 @@ def new_mistakes(module: Module, new: Definition, old: ast.stmt | None) -> Itera
     known = set(_flakes(old)) if old else set()
     yield from (f"{text}." for text in _flakes(new.node) if text not in known)
     yield from sorted(set(_late_tests(new.node)) - set(_late_tests(old) if old else ()))
-    before = {ast.dump(node) for node in ast.walk(old) if isinstance(node, ast.Call)} if old else ()
-    for call, callee in facts.calls(module, new):
-        if ast.dump(call) not in before and not callee.decorator_list and not fits(call, callee):
-            names = ", ".join(takes(callee))
-            yield f"`{ast.unparse(call)}` has the wrong arguments. It takes ({names})."
 
 
 def _flakes(node: ast.stmt) -> Iterator[str]:
@@ -65,22 +58,6 @@ def with_none_tested_first(code: str) -> str:
     return re.sub(late, swapped, code)
 
 
-def takes(callee: Function) -> list[str]:
-    return [name for name in facts.parameters(callee) if name not in ("self", "cls")]
-
-
-def fits(call: ast.Call, callee: Function) -> bool:
-    keywords = [keyword.arg for keyword in call.keywords]
-    unpacks = None in keywords or any(isinstance(each, ast.Starred) for each in call.args)
-    if unpacks or callee.args.vararg or callee.args.kwarg:
-        return True
-    names = takes(callee)
-    positional = len(names) - len(callee.args.kwonlyargs)
-    left = names[len(call.args) :]
-    required = set(left) - set(facts.defaults(callee))
-    return len(call.args) <= positional and required <= set(keywords) <= set(left)
-
-
 def _idle_parameters(new: Function, old: ast.stmt | None) -> Iterator[str]:
     if not isinstance(old, Function):
         return
@@ -105,60 +82,3 @@ def _unreachable(new: Function, old: ast.stmt | None) -> Iterator[str]:
     if (found := dead(new)) and len(found) > (len(dead(old)) if old else 0):
         line = ast.unparse(found[0]).partition("\n")[0]
         yield f"`{line}` can never run, because the line before it leaves the function."
-
-
-def _attributes_read(node: ast.AST | None) -> set[tuple[str, str]]:
-    return {
-        (each.value.id, each.attr)
-        for each in (ast.walk(node) if node else ())
-        if isinstance(each, ast.Attribute)
-        and isinstance(each.value, ast.Name)
-        and isinstance(each.ctx, ast.Load)
-    }
-
-
-def _invented(module: Module, new: Definition, old: ast.stmt | None) -> Iterator[str]:
-    """Attributes that `self` or a standard module doesn't have."""
-    imported = {
-        alias.name
-        for node in module.tree.body
-        if isinstance(node, ast.Import)
-        for alias in node.names
-        if not alias.asname
-    }
-    local = facts.parameters(new.node) if isinstance(new.node, Function) else []
-    for owner, name in sorted(_attributes_read(new.node) - _attributes_read(old)):
-        if owner in imported and owner not in local and supply.stdlib_has(owner, name) is False:
-            yield f"{owner}.{name} does not exist."
-        if owner == "self" and isinstance(new.owner, ast.ClassDef):
-            if name == new.symbol.short_name and new.symbol.role == "getter":
-                yield f"The property {name} reads itself, which never ends."
-            if not _may_have(module, new, name):
-                yield f"self.{name} does not exist.{_offered(module, new.owner)}"
-
-
-def _offered(module: Module, owner: ast.ClassDef) -> str:
-    members = (getattr(it, "name", "") for each in facts.lineage(module, owner) for it in each.body)
-    special = [facts.SPELLED[name] for name in members if name in facts.SPELLED]
-    held = [f"self.{name}" for name in facts.attributes(module, owner) if not name.isupper()]
-    return f" There are: {', '.join([*special, *held[:10]])}." if special or held else ""
-
-
-def _may_have(module: Module, new: Definition, name: str) -> bool:
-    assert isinstance(new.owner, ast.ClassDef)
-    line = facts.lineage(module, new.owner)
-    local = {each.name for each in line}
-    kinds: list[type] = [object]
-    for base in (ast.unparse(base).partition("[")[0] for each in line for base in each.bases):
-        if kind := {"dict": dict, "list": list, "str": str, "set": set, "tuple": tuple}.get(base):
-            kinds.append(kind)
-        elif base not in {*local, "object", "Generic", "ABC"}:
-            return True  # an ancestor from elsewhere may have anything
-    if any(hasattr(kind, name) for kind in kinds) or name in facts.attributes(module, new.owner):
-        return True
-    rest = "\n".join(module.source(each) for each in line).replace(module.source(new.node), "")
-    word = re.escape(name)
-    defined = rf"(?:\.|\bdef |\bclass |['\"]){word}\b|\b{word}\s*[=:]|__getattr"
-    if re.search(defined, facts.without_docs(rest)):
-        return True
-    return any(decorator_name(d) != "total_ordering" for e in line for d in e.decorator_list)

@@ -14,7 +14,14 @@ _SCRIPTS = (".js", ".ts")
 _MODULE = re.compile(r"\b(?:import|export|require|exports)\b")
 _IN_A_FORMAT = re.compile(r"(?<!\{)(?:\{\{)*\{(?P<spec>\w*:[^{}]*)?\Z")
 _RENAMING = ("import_specifier", "pair_pattern")
-_FIELDS_OF_STRUCTS = ("field_declaration", "field_initializer")
+_SCOPE = re.compile(
+    r"block|compound|_body|^for_statement|_for_statement|^if_|^catch_clause|^try_with|_case$|lambda_"
+    r"|^(?:method|constructor|function)_(?:decl|def|item|expr)|arrow_function|func_literal"
+)
+_DECLARING = re.compile(
+    r"(?:declaration|declarator|parameter|_spec|variant|enum_constant|range_clause"
+    r"|enhanced_for_statement)$"
+)
 
 
 def tokens(parsed: Parsed, word: str) -> Iterator[tuple[int, Node]]:
@@ -36,6 +43,33 @@ def _formatted(found: re.Match[str], node: Node) -> bool:
     if not field or not holder or holder.type != "token_tree":
         return False
     return found.string.startswith("$" if field["spec"] else ("}", ":"), found.end())
+
+
+def holder(node: Node) -> str:
+    return node.parent.type if node.parent else ""
+
+
+def declares(node: Node) -> bool:
+    """Whether a name is that of a variable, parameter, field or variant where it is declared."""
+    parent = node.parent
+    while parent and parent.type in ("expression_list", "pointer_declarator", "tuple_pattern"):
+        node, parent = parent, parent.parent
+    if not parent or not _DECLARING.search(parent.type) or parent.type == "method_declaration":
+        return False
+    fields = ("name", "pattern", "declarator", "left")
+    return any(node in parent.children_by_field_name(each) for each in fields)
+
+
+def around(node: Node) -> Iterator[Node]:
+    while node.parent:
+        node = node.parent
+        yield node
+
+
+def scope(parsed: Parsed, name: Node) -> range:
+    """Where a parameter or a variable can be used, from its declaration on."""
+    blocks = (each for each in around(name) if _SCOPE.search(each.type))
+    return range(parsed.span(name)[0], parsed.span(next(blocks, parsed.root))[1])
 
 
 def qualifier(parsed: Parsed, offset: int) -> str | None:
@@ -116,20 +150,25 @@ def candidates(item: Item, word: str, parsed: Parsed, at_home: bool) -> Iterator
         before = qualifier(parsed, offset)
         if is_member(item):
             bare_calls = parsed.grammar.name == "Java" and (at_home or not rivals)
-            around = node.parent.type if node.parent else ""
+            around = holder(node)
             keyed = node.type not in ("identifier", "type_identifier", "string_content")
-            possible = (
-                before is not None or bare_calls or (keyed and around not in _FIELDS_OF_STRUCTS)
-            )
+            keyed |= around in (
+                "literal_element",
+                "shorthand_field_initializer",
+                "token_tree",
+            ) and (item.declaration.kind == "field")
+            of_a_struct = around in ("field_initializer", "field_pattern", "field_designator")
+            keyed &= item.declaration.kind == "field" or not of_a_struct
+            possible = before is not None or ((bare_calls or keyed) and not declares(node))
             # A macro's arguments are not parsed, and may define or name anything.
             possible |= around == "token_tree" and parsed.text.endswith("fn ", 0, offset)
         elif before is None:
             possible = node.type not in ("property_identifier", "field_identifier")
             possible = possible and (at_home or not has_own)
             # `import { name as other }` and `const { name: other } = require(...)`
-            holder = node.parent if not at_home else None
+            parent = node.parent if not at_home else None
             possible |= bool(
-                holder and holder.type in _RENAMING and holder.named_children[0] == node
+                parent and parent.type in _RENAMING and parent.named_children[0] == node
             )
         else:
             # A Go type is also the name of the field that embeds it.

@@ -4,13 +4,18 @@ import codecs
 import mmap
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from suture.errors import Refused, SutureError
 from suture.source import languages
 from suture.source.document import MAX_BYTES, with_lf
 from suture.source.view import View
+
+if TYPE_CHECKING:
+    from suture.source.treesitter.parsed import Parsed
 
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
@@ -22,6 +27,7 @@ class Corpus:
 
     def __init__(self, draft: View) -> None:
         self.draft = draft
+        self._parsed: dict[Path, Parsed | None] = {}
         self._found: dict[tuple[str, str], list[tuple[Path, str]]] = {}
 
     @cached_property
@@ -67,6 +73,16 @@ class Corpus:
             return self.draft.document(path).text
         except (SutureError, OSError):
             return None
+
+    def parsed(self, path: Path) -> "Parsed | None":
+        """A file that isn't Python, unless it can't be read or is nested too deeply."""
+        if path not in self._parsed:
+            self._parsed[path] = None
+            with suppress(SutureError, OSError):
+                parsed = languages.read(path, self.draft.text(path))
+                _ = parsed.items
+                self._parsed[path] = parsed
+        return self._parsed[path]
 
     def require(self, path: Path | str) -> Path:
         """Refuses a file that the search passes over, and so would never be put right."""

@@ -1,7 +1,7 @@
 """A name in text that isn't parsed: is it prose, or may it be a use?"""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -74,10 +74,20 @@ def word(name: str) -> re.Pattern[str]:
     return re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
 
 
+def is_code(text: str, start: int, end: int) -> bool:
+    """The one rule for a word in text that isn't parsed: it counts, unless it is in a sentence."""
+    before = text[max(start - 200, 0) : start].rpartition("\n")[2]
+    after = text[end : end + 200].partition("\n")[0]
+    if re.search(r"\bimport\b|[\w}][.:#$]\Z", before) or re.match(r"\(|\.\w", after):
+        return True
+    follows, leads = re.search(r"[^\W\d_] ['`]?\Z", before), re.match(r"['`]? -*[^\W\d_]", after)
+    return not follows and not leads
+
+
 def use_at(path: Path, text: str, offset: int) -> Use:
     start = text.rfind("\n", 0, offset) + 1
     line = text[start : start + 2000].partition("\n")[0]
-    return Use(path, text.count("\n", 0, start) + 1, line.strip())
+    return Use(path, text.count("\n", 0, start) + 1, line.strip(), offset)
 
 
 def in_code(path: Path, text: str, name: str) -> list[Use]:
@@ -102,13 +112,8 @@ def _code(path: Path, text: str) -> str:
     )
 
 
-def elsewhere(
-    corpus: Corpus, subject: Subject, settled: Container[tuple[Path, int]] = ()
-) -> Iterator[Use]:
-    """What may be a use, in files that aren't of the symbol's language.
-
-    `settled` holds the lines, as path and number, that have been seen to.
-    """
+def elsewhere(corpus: Corpus, subject: Subject) -> Iterator[Use]:
+    """What may be a use, in files that aren't of the symbol's language."""
     family = languages.suffixes_like(subject.home)
     hosts = next(kin.split() for suffix, kin in _HOSTS.items() if suffix in family)
     for path, text in corpus.holding(subject.word):
@@ -122,34 +127,28 @@ def elsewhere(
         if suffix == ".ipynb":  # there a line's end is spelled out, and touches the next word
             code = code.replace("\\n", "  ")
         for found in word(subject.word).finditer(code):
-            before = code[max(found.start() - 200, 0) : found.start()]
-            after = code[found.end() : found.end() + 200]
-            if _may_use(subject, before, after, hosted, suffix in languages.SUFFIXES):
-                if (path, (use := use_at(path, text, found.start())).line) not in settled:
-                    yield use
+            if _may_use(subject, code, found, hosted, suffix in languages.SUFFIXES):
+                yield use_at(path, text, found.start())
 
 
-def _may_use(subject: Subject, before: str, after: str, hosted: bool, program: bool) -> bool:
+def _may_use(
+    subject: Subject, code: str, found: re.Match[str], hosted: bool, program: bool
+) -> bool:
+    before, after = code[max(found.start() - 200, 0) : found.start()], code[found.end() :][:200]
     names = "|".join(map(re.escape, subject.qualifiers))
     if re.search(rf"(?<!\w)(?:{names})(?:\.\w+)?(?:[.:#$]+| import [\w, ]*)\Z", before):
         return True
-    dotted = bool(re.search(r"(?:\.|->|::)\Z", before))
-    if subject.private:
-        return False
-    if re.search(r"\b(?!import )[a-zA-Z]+,? \Z", before) and re.match(r",? [a-zA-Z]", after):
-        return hosted and bool(re.match(r"[\w ,]*[(;=]", after))  # else it is in a sentence
-    if hosted:
-        return not subject.owner or dotted or subject.is_distinctive or after[:1] in "(\"'"
-    if program:
-        return False
-    if subject.owner and dotted and re.search(r"(?:\{[{%]|[$#]\{|<%)[^}]*\Z", before):
-        return True  # in a template
-    if subject.is_distinctive:
-        return True
-    # A setting's value, or a command's argument, beside the name of what holds it.
+    if subject.private or hosted or program:
+        return hosted and not subject.private
+    in_template = subject.owner and re.search(r"(?:\{[{%]|[$#]\{|<%)[^}]*\.\Z", before)
+    if in_template or subject.is_distinctive:
+        return is_code(code, *found.span()) or not re.match(r",? [a-zA-Z]", after)
+    # Settings are full of plain words, so one counts as a value beside the name of its holder.
     near = "\n".join([*before.split("\n")[-2:], *after.split("\n")[:2]])
     own = subject.owner or (subject.home.stem.strip("_") == "init" and subject.home.parent.name)
-    is_value = not re.match(r"""["']?\s*[:=]|[\w./-]""", after) and not re.search(r"[/-]\Z", before)
+    is_value = not re.match(r"""["']?\s*[:=]|[\w./-]|,? [a-zA-Z]""", after) and not re.search(
+        r"[/-]\Z", before
+    )
     return is_value and bool(word(own or subject.home.stem).search(near))
 
 
@@ -186,9 +185,16 @@ def in_doubt(draft: View, name: str, uses: Iterable[Use]) -> list[Problem]:
     return listed(draft, heading, name, uses)
 
 
+def built_on(name: str, base: str, word: str) -> Problem:
+    message = (
+        f"{name} is built on {base}, which suture can't read and which may use {word} by that name."
+    )
+    return Problem(Gate.USES, f"{message} Check that it doesn't.", word)
+
+
 def vouched(draft: View, path: Path, name: str) -> View | None:
     """The draft just after the rename or move that took this symbol from its file, if one did."""
-    then = draft.vouched(name.rpartition(".")[2])
+    then = next(filter(None, map(draft.vouched, reversed(name.split(".")))), None)
     return then if then and all(each.name != name for each in then.symbols(path)) else None
 
 

@@ -29,6 +29,8 @@ class Occurrences:
     sure: dict[int, ast.AST | None] = field(default_factory=dict)
     """By offset in the file. None stands for a mention in text that isn't code."""
     unsure: list[int] = field(default_factory=list)
+    untyped: list[int] = field(default_factory=list)
+    """Those of `unsure` that are members of a value whose type isn't known."""
 
     def gather(self) -> "Occurrences":
         word = self.target.word
@@ -89,17 +91,15 @@ class Occurrences:
             self.sure[places[-1 if last else 0]] = node
         else:
             self.unsure.append(places[-1 if last else 0] if places else start)
+            if isinstance(node, ast.Attribute) and refs == {UNKNOWN} and places:
+                self.untyped.append(places[-1])
 
     def _name(self, node: ast.AST) -> None:
         if isinstance(node, ast.alias):
             return  # `import word.part`
         refs = self.resolver.name(self.file, node, self.target.word) - {UNKNOWN}
         self._judge(node, refs, last=isinstance(node, ast.pattern), followed_by=_after(node))
-        if isinstance(node, Function) and refs & self.target.refs:
-            # pytest hands a fixture to every parameter of its name.
-            decorators = (d for d in node.decorator_list if "fixture" in ast.unparse(d))
-            self.unsure += [self.file.span(each)[0] for each in decorators]
-        elif isinstance(node, Function) and self.target.classes:
+        if isinstance(node, Function) and self.target.classes and not refs & self.target.refs:
             owner = self.file.scopes.of[node].node
             if isinstance(owner, ast.ClassDef) and is_protocol(owner):
                 self.unsure.append(self.file.span(node)[0])
@@ -241,8 +241,6 @@ class Occurrences:
             self._dotted(*self.file.span(node))
         elif text == word and node in self._exports:
             self._judge(node, self.resolver.name(self.file, node, word) - {UNKNOWN})
-        elif text != word and word in text.replace(",", " ").split() and self._lists_names(node):
-            self.unsure.append(self.file.span(node)[0])  # as in `"a b".split()`
         elif text == word and (holder := _holder_of(node, parent)):
             self._judge(node, self._member(holder))
         elif text == word and re.match(
@@ -254,10 +252,6 @@ class Occurrences:
         ):
             start, end = self.file.span(node)
             self.unsure.append(max(self.file.text.find(word, start, end), start))
-
-    def _lists_names(self, node: ast.Constant) -> bool:
-        line = self.file.use(self._statement(node)).text
-        return line.startswith("__slots__" if self.target.classes else "__all__")
 
     def _is_quoted_type(self, node: ast.Constant) -> bool:
         """Then its code is judged where it was appended."""
@@ -277,10 +271,18 @@ class Occurrences:
             refs = self.resolver.dotted(found[0], self.file.path)
             if refs <= self.target.refs:
                 self.sure[found.start(1)] = None
-            elif self.file.path.suffix in PYTHON and strings.may_be_path(
-                self.resolver, found[0], refs, self.target
-            ):
+            elif self.file.path.suffix in PYTHON and self._may_be_path(found[0], refs):
                 self.unsure.append(found.start(1))
+
+    def _may_be_path(self, dotted: str, refs: set[Ref]) -> bool:
+        """For a string such as `pkg.module.name` that wasn't followed to the target alone."""
+        target, first = self.target, dotted.partition(".")[0]
+        if target.is_local or is_standard(first) or not refs & {FOREIGN, UNKNOWN, *target.refs}:
+            return False
+        holders = map(strings.holder, target.refs)
+        # A framework may know a class by the name of its package, as in `app.Model`.
+        known = target.classes or any(map(self.resolver.classes, target.refs))
+        return bool(known or refs & target.refs or re.split("[.:]", dotted)[-2] in holders)
 
     def _docstring(self, node: ast.Constant) -> None:
         """A parameter's entry, in the styles of Sphinx, Google and NumPy."""

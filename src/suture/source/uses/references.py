@@ -8,18 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.source.model import Use
-from suture.source.uses import mentions, stand_ins, strings, targets
+from suture.source.uses import fixtures, mentions, stand_ins, strings, targets
 from suture.source.uses.files import PYTHON
 from suture.source.uses.occurrences import Occurrences
 from suture.source.uses.resolver import Ref, Resolver
 from suture.source.uses.targets import Target
 
-_IMPORTED = re.compile(r"\bimport\b[ \t]*(?:\((?:#.*+|[^)#])*+|(?:\\\n|.)*+)")
 _KEYWORDS = {*keyword.kwlist, *keyword.softkwlist, "type", "print", "exec"}
-_STARRED = re.compile(r"from[ \t]+([\w.]+)[ \t]+import[ \t]*\*")
 _BOUNDARY = re.compile(r"""["'#{}\n]|\\.""")
 _SIDE_BY_SIDE = re.compile(r"\b(?=([^\W\d]\w*)[ \t]+([^\W\d]\w*))")
-_RECEIVER = re.compile(r"(?:(\w+)|[)\]]|^)[ \t]*\.[ \t]*\Z", re.MULTILINE)
 _CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
 
 
@@ -33,6 +30,11 @@ def find(resolver: Resolver, home: Path, target: Target, moving: bool = False) -
     """For a definition that is `moving`, only what also names its module can be a use."""
     files: list[Occurrences] = []
     unsure: list[Use] = []
+    subjects = {_subject(ref.path, ref.name, moving) for ref in target.refs}
+    if fixtures.is_fixture(resolver, target):
+        takers, unknown = fixtures.takers(resolver, home, target)
+        target = replace(target, refs=target.refs | takers)
+        unsure += [file.use(file.span(node)[0]) for file, node in unknown]
     if target.functions:
         target = replace(target, escapes=any(_escapes(resolver, f) for f in target.functions))
     if target.classes:  # with namesakes about, a guess that a value is of one class is not enough
@@ -44,9 +46,9 @@ def find(resolver: Resolver, home: Path, target: Target, moving: bool = False) -
         elif path.suffix.lower() in PYTHON:
             unsure += mentions.in_code(path, text, target.word)
     if not target.is_local:
-        settled = {(each.file.path, each.file.use(at).line) for each in files for at in each.sure}
-        for subject in {_subject(ref.path, ref.name, moving) for ref in target.refs}:
-            unsure += mentions.elsewhere(resolver.corpus, subject, settled)
+        settled = {(each.file.path, at) for each in files for at in each.sure}
+        found = (use for each in subjects for use in mentions.elsewhere(resolver.corpus, each))
+        unsure += [use for use in found if (use.path, use.offset) not in settled]
         unsure += strings.assembling(resolver, target)
     if target.classes:
         unsure += stand_ins.places(resolver, home, target)
@@ -79,7 +81,7 @@ def _subject(path: Path, name: str, private: bool) -> mentions.Subject:
 
 
 def _worth_parsing(resolver: Resolver, home: Path, target: Target) -> Iterator[tuple[Path, str]]:
-    """Most files that hold a word have it in a sentence, or have no way to reach the target."""
+    """Most files that hold a word have it only in sentences."""
     corpus, word = resolver.corpus, target.word
     homes = {ref.path for ref in target.refs}
     yield from ((path, corpus.readable(path) or "") for path in homes)
@@ -87,10 +89,7 @@ def _worth_parsing(resolver: Resolver, home: Path, target: Target) -> Iterator[t
         return
     for path, text in corpus.holding(word):
         if path.suffix.lower() in PYTHON or _holds_python(path, text):
-            places = list(_outside_sentences(text, word))
-            if places and (
-                target.classes or target.functions or _reaches(resolver, target, path, text, places)
-            ):
+            if _is_outside_sentences(text, word):
                 yield path, text
     for callee in target.callees:  # for calls that pass `**options`
         yield from ((p, text) for p, text in corpus.holding(callee, home) if "**" in text)
@@ -102,7 +101,7 @@ def _holds_python(path: Path, text: str) -> bool:
     return path.suffix in (".toml", ".cfg") or (documented and ">>> " in text)
 
 
-def _outside_sentences(text: str, word: str) -> Iterator[int]:
+def _is_outside_sentences(text: str, word: str) -> bool:
     """In code, two words stand side by side only if one of them is a keyword."""
     for found in mentions.word(word).finditer(text):
         line = text[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
@@ -114,32 +113,5 @@ def _outside_sentences(text: str, word: str) -> Iterator[int]:
         if not whole or all(
             not _KEYWORDS.isdisjoint(pair) for pair in _SIDE_BY_SIDE.findall(stretch)
         ):
-            yield found.start()
-
-
-def _reaches(resolver: Resolver, target: Target, path: Path, text: str, places: list[int]) -> bool:
-    """Another module's name comes by an import, as an attribute of a module, or in a string."""
-    word, imported = mentions.word(target.word), "\n".join(_IMPORTED.findall(text))
-    if word.search(imported) or any(map(resolver.classes, target.refs)):
-        return True
-    for origin in _STARRED.findall(text):
-        module = resolver.module(origin, path)
-        source = resolver.corpus.readable(module.path) or ""
-        if any(ref.parent == module for ref in target.refs) or "import *" in source:
             return True
-        if word.search("\n".join(_IMPORTED.findall(source))):
-            return True
-    named = any(
-        strings.holder(r) in text or strings.unread_decorator(resolver, r) for r in target.refs
-    )
-    for at in places:
-        if receiver := _RECEIVER.search(text, max(at - 80, 0), at):
-            if named or not receiver[1] or receiver[1] in re.findall(r"\w+", imported):
-                return True
-            if "*" in imported or text.endswith((".", '"', "'"), 0, receiver.start()):
-                return True
-        elif text[at - 1 : at] in "\"':" and (
-            named or strings.reflects(resolver, target, path, text)
-        ):
-            return True
-    return False
+    return bool(re.search(rf"""\b{re.escape(word)}\b[\w\s]*["']+\.split\(""", text))

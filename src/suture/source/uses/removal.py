@@ -48,8 +48,6 @@ def _problems(resolver: Resolver, ref: Ref, lost: Definition) -> Iterator[Proble
         )
         return
     uses = list(_uses(resolver, ref, target))
-    if any("fixture" in decorator_name(d) for d in getattr(lost.node, "decorator_list", ())):
-        uses += _parameters(resolver, ref.path, word)
     if not resolver.is_whole(ref.path):  # some statements were set aside as unparsable
         uses += mentions.in_code(ref.path, draft.document(ref.path).text, word)
     if target.classes and not mentions.vouched(draft, ref.path, ref.name):
@@ -84,14 +82,6 @@ def _assignments(resolver: Resolver, ref: Ref, target: Target) -> Iterator[Use]:
         for offset in (*each.sure, *each.unsure):
             if _ASSIGNED.match(each.file.text, offset):
                 yield each.file.use(offset)
-
-
-def _parameters(resolver: Resolver, home: Path, word: str) -> Iterator[Use]:
-    """pytest hands a fixture to every parameter of its name."""
-    for path, _ in resolver.corpus.holding(word, home):
-        if file := resolver.file(path):
-            named = (n for n in file.scopes.of if isinstance(n, ast.arg | ast.Constant))
-            yield from (file.use(file.span(n)[0]) for n in named if word in vars(n).values())
 
 
 def _changes_nothing(resolver: Resolver, ref: Ref, lost: Definition) -> bool:

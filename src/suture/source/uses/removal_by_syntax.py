@@ -10,6 +10,7 @@ from suture.source.treesitter import uses
 from suture.source.treesitter.parsed import Item, Parsed
 from suture.source.uses import indirect, mentions
 from suture.source.uses.corpus import Corpus
+from suture.source.uses.hierarchy import Hierarchy
 from suture.source.view import View
 
 
@@ -23,7 +24,11 @@ def problems(draft: View, home: Path, old: Parsed, new: Parsed) -> Iterator[Prob
         if mentions.is_settled(draft, home, name):
             continue
         if not mentions.vouched(draft, home, name):
-            yield from indirect.unseen_callers(corpus, home, old, item, name.rpartition(".")[2])
+            word = name.rpartition(".")[2]
+            if indirect.is_called_by_name(old, item, word) or item.declaration.role[:5] == "impl ":
+                yield indirect.keep_it(name, word)
+            bases = indirect.unread_bases(Hierarchy(corpus, home), home, item, word)
+            yield from (mentions.built_on(*each, word) for each in bases.items())
         yield from mentions.still_used(draft, home, name, _uses(corpus, home, name, item))
 
 
