@@ -4,20 +4,35 @@ import ast
 import re
 import textwrap
 from collections.abc import Collection, Iterator
+from contextlib import closing
 from itertools import islice
 
+from suture.guided import find
 from suture.guided.asking import fenced
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
-from suture.source import languages
+from suture.guided.plan import Action
+from suture.source import languages, supply
+from suture.source.index import Index
 from suture.source.model import Symbol
 from suture.source.python import facts
 from suture.source.python.facts import parameters
 from suture.source.python.module import Function, Module
-from suture.source.search import matches, ranking
+from suture.source.search import files, matches, ranking, stretches
 
+_TESTED_LINES = 25
 _SHORT, _EXAMPLE = 5, 12
 """Lines of a method that is shown unasked, and of one that the request names."""
+
+
+def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str]:
+    """All that a writer is told besides the `code` that it changes, which defines `labels`."""
+    step = job.step
+    if step.detail == "test":
+        return [*_tested(job), *(_test_file(job) if step.action is Action.ADD else ())]
+    if step.action is Action.ADD:
+        return _kin(job) or list(_named(job, [step.beside, step.place.symbol]))
+    return [*_named(job, labels), *(_around(job, code) if code else ())]
 
 
 def purpose(job: Job, symbol: Symbol, most: int) -> str:
@@ -28,7 +43,7 @@ def purpose(job: Job, symbol: Symbol, most: int) -> str:
     return facts.summary(source, most) or textwrap.shorten(comment, most, placeholder="...")
 
 
-def named(job: Job, shown: Collection[str] = ()) -> Iterator[str]:
+def _named(job: Job, shown: Collection[str] = ()) -> Iterator[str]:
     """The symbols that the request names, which the model may have to use."""
     for place in islice((p for p in job.related if p.path != job.path or p.symbol not in shown), 3):
         symbol = next((s for s in job.draft.symbols(place.path) if s.label == place.symbol), None)
@@ -39,7 +54,7 @@ def named(job: Job, shown: Collection[str] = ()) -> Iterator[str]:
             yield f"Already defined{inside}: {symbol.signature}" + (f"  # {about}" if about else "")
 
 
-def around(job: Job, shown: str) -> list[str]:
+def _around(job: Job, shown: str) -> list[str]:
     """The constants, callees and attributes of a Python function that the request may concern."""
     module, place = job.module, job.definition
     if not module or not place or not isinstance(place.node, Function):
@@ -61,7 +76,7 @@ def around(job: Job, shown: str) -> list[str]:
     return lines[:4]
 
 
-def kin(job: Job) -> list[str]:
+def _kin(job: Job) -> list[str]:
     """The code that a new definition is most likely to use, or to resemble."""
     module, place = job.module, job.definition
     if module and place and isinstance(place.node, ast.ClassDef):
@@ -123,3 +138,47 @@ def _use_of(method: Function) -> str:
         return f"self.{method.name}"
     required = [name for name in parameters(method)[1:] if name not in facts.defaults(method)]
     return f"self.{method.name}({', '.join(required)})"
+
+
+def tests(job: Job) -> list[Symbol]:
+    """The file's shortest test and those beside it, in their order."""
+    symbols = [s for s in job.draft.symbols(job.path) if s.kind in ("function", "method")]
+    every = [s for s in symbols if "test" in f"{s.short_name}{job.source(s.label)[:20]}".lower()]
+    shortest = min(every, key=lambda s: s.end - s.start, default=None)
+    return [each for each in every if shortest and each.parent == shortest.parent]
+
+
+def _test_file(job: Job) -> list[str]:
+    whole = job.draft.text(job.path)
+    if example := min(tests(job), key=lambda s: s.end - s.start, default=None):
+        shown = Excerpt(job.source(example.label), job.language).text
+    else:
+        calls = [] if job.module else stretches.top_level(whole, job.draft.symbols(job.path))
+        first, last = calls[-1] if calls else (1, 0)
+        shown = "\n".join(whole.split("\n")[first - 1 : last][:15])
+    imported = "\n".join(stretches.IMPORT.findall(whole)[:8])
+    return [f"From {job.path.name}:", fenced(job.language, f"{imported}\n{shown}".strip())]
+
+
+def _tested(job: Job) -> list[str]:
+    """The code that the request names, from anywhere in the project."""
+    with closing(Index(job.draft.root, [], job.asker.progress.stage)) as index:
+        found = [f for name in job.request.names[:60] for f in find.lookup(index, name)[:2]]
+    found = [f for f in found if not matches.is_aside(job.draft, f)]
+    found = files.public(job.draft, sorted(found, key=lambda f: -len(f.symbol.short_name)))
+    places = [
+        *(p for p in job.related if not files.is_test(job.draft, p.path)),
+        *map(find.place_of, found),
+    ]
+    told = []
+    for place in list(dict.fromkeys(places))[:2]:
+        symbol = job.draft.symbol(place.path, place.symbol)
+        home = next((s for s in job.draft.symbols(place.path) if s.name == symbol.parent), None)
+        is_small = home and home.end_line - home.start_line < _TESTED_LINES
+        source = job.draft.show(place.path, home.label if home and is_small else symbol.label)
+        shown = Excerpt("\n".join(source.split("\n")[:120]).rstrip(), job.language).text
+        is_python = job.language == "Python"
+        name = supply.module_name(job.draft, place.path, job.path) if is_python else ""
+        where = f"{symbol.name}, from {name or job.draft.root.show(place.path)}:"
+        told += [where, fenced(job.language, "\n".join(shown.split("\n")[:_TESTED_LINES]))]
+    return list(dict.fromkeys(told))

@@ -2,17 +2,15 @@
 
 import ast
 import re
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import islice
 
-from suture.guided import context, find, replies
-from suture.guided.asking import Rejected, fenced
-from suture.guided.excerpt import Excerpt
+from suture.guided import context, replies
+from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.guided.plan import Step
 from suture.guided.writers import text
-from suture.source import supply
-from suture.source.index import Index, split_words
+from suture.source.index import split_words
 from suture.source.layout import STRING, indent_of
 from suture.source.model import Op, Symbol
 from suture.source.python import facts
@@ -20,7 +18,6 @@ from suture.source.search import files, matches, stretches
 
 _RECEIVERS = {"classmethod": "cls", "staticmethod": ""}
 _NEXT = ("\ndef ", "\n\n#", "\nprint(")
-_TESTED_LINES = 25
 _AWAITS = r"(?m)^[^#\n]*\b(?:await |async (?:for|with) )"
 
 
@@ -30,10 +27,8 @@ def write(job: Job) -> None:
         return text.add(job)
     if step.detail == "test":
         return _test(job)
-    start = _start(job) if job.module else ""
-    told = context.kin(job)
-    told += [line for line in context.named(job, [step.beside, step.place.symbol]) if not told]
-    reply = job.code("add", *told, start=start, stop=_NEXT if start else (), most=500)
+    start, stop = (_start(job), _NEXT) if job.module else ("", ())
+    reply = job.code("add", *context.gathered(job), start=start, stop=stop, most=500)
     written = replies.definitions(reply, job.path)
     wrapped = (it for s, it in written.items() if f".{step.subject}".endswith(f".{s.name}"))
     code = replies.cut(reply, step.name, job.language) or next(wrapped, "")
@@ -114,69 +109,28 @@ def _closest(job: Job, defined: list[Symbol], name: str) -> Symbol | None:
 def create(job: Job) -> None:
     if not files.is_source(job.path):
         return text.create(job)
-    told = _tested(job) if job.step.detail == "test" else list(context.named(job))
     heads = (
         re.search(r"(?m)^package .*", job.draft.text(p))
         for p in job.path.parent.glob(f"*{job.path.suffix}")
     )
     package = next((found[0] + "\n" for found in islice(heads, 3) if found), "")
     where = f"Write the new file {job.draft.root.show(job.path)}."
-    reply = job.code("add", *told, where, start=package, most=900)
+    reply = job.code("add", *context.gathered(job), where, start=package, most=900)
     if not reply.strip():
         raise Rejected("Write the code of the file.")
     return job.draft.write(job.path, reply.rstrip() + "\n")
 
 
 def _test(job: Job) -> None:
-    """One more test in a file of tests, shown its imports and its shortest test."""
-    whole = job.draft.text(job.path)
-    symbols = [s for s in job.draft.symbols(job.path) if s.kind in ("function", "method")]
-    tests = [s for s in symbols if "test" in f"{s.short_name}{job.source(s.label)[:20]}".lower()]
-    example = min(tests, key=lambda s: s.end - s.start, default=None)
-    calls = [
-        run for run in stretches.top_level(whole, job.draft.symbols(job.path)) if not job.module
-    ]
-    if example:
-        shown = Excerpt(job.source(example.label), job.language).text
-    else:
-        first, last = calls[-1] if calls else (1, 0)
-        shown = "\n".join(whole.split("\n")[first - 1 : last][:15])
-    imported = "\n".join(stretches.IMPORT.findall(whole)[:8])
-    own = [f"From {job.path.name}:", fenced(job.language, f"{imported}\n{shown}".strip())]
-    start = "def test_" if job.module else ""
+    """One more test, after the last that is beside the one which the model is shown."""
+    whole, start = job.draft.text(job.path), "def test_" if job.module else ""
     stop = (*_NEXT, "\nif __name__", "\ntest_") if start else ()
-    reply = job.code(
-        "add", *_tested(job), *own, "Write one more test.", start=start, stop=stop, most=400
-    )
+    told = *context.gathered(job), "Write one more test."
+    reply = job.code("add", *told, start=start, stop=stop, most=400)
     code = stretches.IMPORT.sub("", reply).strip("\n")
     if name := re.match(r"def (\w+)", code):
         code = replies.cut(code, name[1], job.language)
-    if example:
-        last_test = [each for each in tests if each.parent == example.parent][-1]
-        job.draft.edit(job.path, Op.INSERT_AFTER, last_test.label, code)
+    if tests := context.tests(job):
+        job.draft.edit(job.path, Op.INSERT_AFTER, tests[-1].label, code)
     else:
         job.draft.write(job.path, f"{whole.rstrip()}\n\n{chr(10) * bool(start)}{code}\n".lstrip())
-
-
-def _tested(job: Job) -> list[str]:
-    """The code that the request names, from anywhere in the project."""
-    with closing(Index(job.draft.root, [], job.asker.progress.stage)) as index:
-        found = [f for name in job.request.names[:60] for f in find.lookup(index, name)[:2]]
-    found = [f for f in found if not matches.is_aside(job.draft, f)]
-    found = files.public(job.draft, sorted(found, key=lambda f: -len(f.symbol.short_name)))
-    places = [
-        *(p for p in job.related if not files.is_test(job.draft, p.path)),
-        *map(find.place_of, found),
-    ]
-    told = []
-    for place in list(dict.fromkeys(places))[:2]:
-        symbol = job.draft.symbol(place.path, place.symbol)
-        home = next((s for s in job.draft.symbols(place.path) if s.name == symbol.parent), None)
-        is_small = home and home.end_line - home.start_line < _TESTED_LINES
-        source = job.draft.show(place.path, home.label if home and is_small else symbol.label)
-        shown = Excerpt("\n".join(source.split("\n")[:120]).rstrip(), job.language).text
-        is_python = job.language == "Python"
-        name = supply.module_name(job.draft, place.path, job.path) if is_python else ""
-        where = f"{symbol.name}, from {name or job.draft.root.show(place.path)}:"
-        told += [where, fenced(job.language, "\n".join(shown.split("\n")[:_TESTED_LINES]))]
-    return list(dict.fromkeys(told))

@@ -85,7 +85,7 @@ def _symbols(job: Job) -> None:
     outer = [s for s in symbols if not any(s.name.startswith(f"{it.name}.") for it in symbols)]
     parts = {symbol: _excerpt(job, symbol) for symbol in sorted(set(outer), key=lambda s: s.start)}
     shown = "\n".join(part.text for part in parts.values())
-    told = [*context.named(job, [symbol.label for symbol in parts]), *context.around(job, shown)]
+    told = context.gathered(job, shown, [symbol.label for symbol in parts])
     if pointed := _pointed(job):
         told.append(f"The part that is meant: {textwrap.dedent(chr(10).join(pointed[:12]))[:600]}")
     if len(job.steps) > 1:
@@ -227,7 +227,7 @@ def _lines(job: Job) -> None:
     outer = [s for s in inside if not any(it.start < s.start < it.end for it in inside)]
     defined = [s for s in outer if s.kind != "constant"]
     about = context.purpose(job, defined[0], 300) if len(defined) == 1 else ""
-    told = list(context.named(job, [symbol.label for symbol in inside]))
+    told = context.gathered(job, part.text, [symbol.label for symbol in inside])
     if not inside and job.module and job.path.stem != "__init__":
         unused = [name for name in supply.unused(job.module) if name in source]
         told += [f"Not used in the file: {', '.join(unused)}"] if unused else []
