@@ -13,12 +13,13 @@ from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
 from suture.guided.plan import Action
 from suture.source import languages, supply
-from suture.source.index import Index
+from suture.source.draft import Draft
+from suture.source.index import Found, Index
 from suture.source.model import Symbol
 from suture.source.python import facts
 from suture.source.python.facts import parameters
 from suture.source.python.module import Function, Module
-from suture.source.search import files, matches, ranking, stretches
+from suture.source.search import bases, files, matches, ranking, stretches
 
 _TESTED_LINES = 25
 _SHORT, _EXAMPLE = 5, 12
@@ -30,9 +31,13 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
     step = job.step
     if step.detail == "test":
         return [*_tested(job), *(_test_file(job) if step.action is Action.ADD else ())]
-    if step.action is Action.ADD:
-        return _kin(job) or list(_named(job, [step.beside, step.place.symbol]))
-    return [*_named(job, labels), *(_around(job, code) if code else ())]
+    if step.action is not Action.ADD:
+        return [*_named(job, labels), *_inherited(job, code), *(_around(job, code) if code else ())]
+    kin = _kin(job)
+    seen = "\n".join(kin)
+    labels = [p.symbol for p in job.related if re.search(rf"\b{re.escape(p.short_name)}\b", seen)]
+    labels += [step.beside, step.place.symbol]
+    return [*kin, *_named(job, labels), *_inherited(job, seen), *_selected(job)]
 
 
 def purpose(job: Job, symbol: Symbol, most: int) -> str:
@@ -48,10 +53,43 @@ def _named(job: Job, shown: Collection[str] = ()) -> Iterator[str]:
     for place in islice((p for p in job.related if p.path != job.path or p.symbol not in shown), 3):
         symbol = next((s for s in job.draft.symbols(place.path) if s.label == place.symbol), None)
         is_around = any(label.startswith(f"{place.symbol}.") for label in shown)
-        if symbol and not is_around and not (symbol.parent in shown and place.path == job.path):
+        is_new = any(s.action is Action.ADD and s.name == place.short_name for s in job.steps)
+        if (
+            symbol
+            and not is_new
+            and not is_around
+            and not (symbol.parent in shown and place.path == job.path)
+        ):
             about = facts.summary(job.draft.show(place.path, symbol.label), 80)
             inside = f" in {symbol.parent}" if symbol.parent else ""
             yield f"Already defined{inside}: {symbol.signature}" + (f"  # {about}" if about else "")
+
+
+def _inherited(job: Job, shown: str) -> list[str]:
+    """The members that the request names, and that a class has from a base in another file."""
+    symbols = job.draft.symbols(job.path) if job.step.place.symbol else ()
+    name = f"{job.step.place.symbol}."
+    homes = [s for s in symbols if matches.is_type(s) and name.startswith(f"{s.name}.")]
+    known = {place.short_name for place in job.related} | set(re.findall(r"\w+", shown))
+    # Every mapping has `items`, and a request may say "items". An override shows that it is a name.
+    names = {it.parts[-1] for it in job.request.names if it.is_code}
+    names |= job.request.identifiers & {s.short_name for s in symbols if s.kind == "method"}
+    wanted = job.request.identifiers - known
+    found = bases.members(job.draft, Found(job.path, homes[-1]), wanted, names) if homes else []
+    calls = ", ".join(f"{'self' if job.module else 'this'}.{each}" for each in found[:4])
+    return [f"You can use what it inherits: {calls}"] if found else []
+
+
+def _selected(job: Job) -> list[str]:
+    if not (place := job.selection):
+        return []
+    start = Draft(job.draft.root)  # the lines are numbered as they were before any step
+    if place.lines:
+        lines = start.text(place.path).split("\n")[place.lines[0] - 1 : place.lines[1]]
+    else:
+        lines = start.show(place.path, place.symbol).rstrip().split("\n")
+    code = textwrap.dedent("\n".join(lines[:_TESTED_LINES]))
+    return ["The selected code:", fenced(job.language, code)]
 
 
 def _around(job: Job, shown: str) -> list[str]:

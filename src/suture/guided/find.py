@@ -121,6 +121,9 @@ def _add_named(
     every = [(name, f) for name, each in by_word.items() for f in each]
     homes = {(f.path, f.symbol.name) for _, f in every if matches.is_type(f.symbol)}
     homes |= {(f.path, f.symbol.parent) for name, f in every if len(name.parts) > 1}
+    closures = {(f.path, f.symbol.parent) for _, f in every if _is_in_closure(draft, f)}
+    selected = {(f.path, f.symbol.parent) for f in found.named if found.pointed and f.symbol.parent}
+    homes |= selected or closures
     texts = [path for path in found.files.values() if files.exists(draft, path)]
     unknown = [n for n in words if not by_word[n] and _is_unknown(draft, index, n, texts)]
     found.unknown = [name.text for name in unknown]
@@ -162,6 +165,11 @@ def _add_searched(
         symbols = draft.symbols(path) if stretches.is_small(draft, path) else []
         few = [Found(path, each) for each in symbols if each.kind in ("function", "method")]
         found.searched += [f for f in few if len(few) <= _LISTED and f not in found.searched]
+
+
+def _is_in_closure(draft: Draft, found: Found) -> bool:
+    parent = found.symbol.parent
+    return bool(parent) and matches.enclosing(draft, found.path, parent) == parent
 
 
 def _only(draft: Draft, path: Path) -> dict[str, Path]:

@@ -26,8 +26,7 @@ class Job:
     """Why the last attempt failed, the user's hint, or a test's output."""
     is_free: bool = False
     """Whether parameters may change at will, because the callers are to be updated."""
-    is_selected: bool = False
-    """Whether the user gave the place, so that its code may have been read ahead."""
+    selection: Place | None = None
     number: int = 0
     """From 0. Later attempts show the model more."""
     replies: list[str] = field(default_factory=list)
@@ -37,6 +36,11 @@ class Job:
     @property
     def step(self) -> Step:
         return self.steps[0]
+
+    @property
+    def is_selected(self) -> bool:
+        """Whether the user gave the place, so that its code may have been read ahead."""
+        return self.step.place == self.selection
 
     @property
     def path(self) -> Path:

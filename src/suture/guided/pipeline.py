@@ -93,7 +93,7 @@ def read_ahead(project: Project, asker: Asker, step: Step) -> None:
     draft, unsaid = project.draft(), Request("")
     with suppress(Refused):
         if step.action is Action.CHANGE and step.place.symbol:
-            job = Job(draft, (step,), unsaid, asker, is_selected=True)
+            job = Job(draft, (step,), unsaid, asker, selection=step.place)
             asker.read_ahead("change", rewrite.opening(job))
         with _listed(project, draft, asker, unsaid, (), step.place) as listing:
             asker.read_ahead("read", listing.question(""))
@@ -243,7 +243,7 @@ class _Work:
             background,
             self.feedback,
             is_free,
-            steps[0].place == self.selected,
+            self.selected,
         )
 
     def _see_to_callers(self, before: Draft, place: Place, is_asked: bool) -> None:

@@ -68,7 +68,7 @@ class Resolver:
             self._steps.insert(0, Step(Action.CHANGE, Place(first.place.path)))
         return Plan(
             tuple(self._steps),
-            related=tuple(map(place_of, self._found.named)),
+            related=tuple(map(place_of, [*self._found.named, *self._found.elsewhere])),
             guessed=tuple(self._sure.guessed),
             passed_over=tuple(impossible),
         )

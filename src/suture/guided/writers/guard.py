@@ -3,7 +3,7 @@
 import ast
 import re
 
-from suture.guided import replies
+from suture.guided import context, replies
 from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
@@ -35,6 +35,7 @@ def write(job: Job) -> None:
     if isinstance(place.owner, ast.ClassDef) and node.name != "__init__":
         held = facts.attributes(module, place.owner)[:10]
         known += [f"Attributes: {', '.join(f'self.{name}' for name in held)}"] if held else []
+    known += context.gathered(job, labels=[job.symbol.label])
     shown, stop = fenced("python", "\n".join(lines)), ("\ndef ", "\nreturn", "\n\n#")
     reply = job.code("guard", shown, *known, start="if", stop=stop, most=160)
     code = mistakes.with_none_tested_first(_guards(reply))
@@ -56,7 +57,8 @@ def _write_braced(job: Job) -> None:
     shown = (
         Excerpt(source, job.language).text if is_short else f"{symbol.signature} {{\n    ...\n}}"
     )
-    reply = job.code("guard", fenced(job.language, shown), start="if", most=160)
+    told = context.gathered(job, labels=[symbol.label])
+    reply = job.code("guard", fenced(job.language, shown), *told, start="if", most=160)
     code = replies.cut(reply, "if", job.language)
     if re.search(r"\belse\b", code) or not re.search(r"\b(?:return|throw|panic)\b", code):
         raise Rejected("Add a check at the start, and keep all the other code.")

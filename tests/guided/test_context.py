@@ -1,0 +1,50 @@
+"""What the model is told of the code that it has to use."""
+
+import pytest
+from support.projects import make
+
+from suture.guided import find
+from suture.guided.pipeline import propose
+from suture.models.scripted import ScriptedModel
+
+
+class EnoughError(Exception):
+    pass
+
+
+@pytest.fixture
+def told(tmp_path):
+    """The reader's question, and the writer's."""
+
+    def run(files, request, plan, paths=(), at=None):
+        project, model = make(tmp_path, files), ScriptedModel([plan, EnoughError()])
+        at = at and find.at(project.draft(), tmp_path / at[0], *at[1:])
+        with pytest.raises(EnoughError):
+            propose(project, model, request, paths, at=at)
+        return [prompt.messages[-1].content.partition("Request:")[0] for prompt in model.prompts]
+
+    return run
+
+
+TILL = {
+    "a.py": "from b import Base\nclass Till(Base):\n    def pay(self, x):\n        return x\n",
+    "b.py": "class Base(dict):\n    def shut(self, why): pass\ndef to_cents(x):\n    return x\n",
+}
+
+
+@pytest.mark.parametrize("plan", ["edit Till.pay", "guard Till.pay", "add method Till.tip"])
+def test_every_writer_is_told_of_what_the_request_names_in_other_files(told, plan):
+    request = "Till.pay and tips use to_cents, then shut it and popitem() the items"
+    _, question = told(TILL, request, plan, ["a.py"])
+    assert "def to_cents(x)" in question and "self.popitem(), self.shut(why)\n" in question
+
+
+def test_new_code_is_shown_the_selection(told):
+    _, question = told(TILL, "make this a function same(x)", "add function same", at=("a.py", 4, 4))
+    assert "The selected code:\n```python\nreturn x\n```" in question
+
+
+def test_a_plain_word_names_a_function_of_a_closure(told):
+    files = {"q.js": "function make () {\n  function kill () {}\n  return { kill }\n}\n"}
+    listed, question = told(files, "add clear(), like kill", "add function clear")
+    assert "function make.kill()" in listed and "function kill () {}" in question
