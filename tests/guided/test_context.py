@@ -48,3 +48,11 @@ def test_a_plain_word_names_a_function_of_a_closure(told):
     files = {"q.js": "function make () {\n  function kill () {}\n  return { kill }\n}\n"}
     listed, question = told(files, "add clear(), like kill", "add function clear")
     assert "function make.kill()" in listed and "function kill () {}" in question
+
+
+def test_a_new_function_is_shown_the_neighbour_most_like_it(told):
+    files = {
+        "m.py": "def shout(word):\n    return word.upper()\ndef top(rows):\n    return rows[0]\n"
+    }
+    _, question = told(files, "add bottom(rows)", "add function bottom")
+    assert "def top(rows):\n    return rows[0]" in question and "shout" not in question

@@ -124,7 +124,8 @@ def _kin(job: Job) -> list[str]:
     symbols = [s for s in job.draft.symbols(job.path) if s.end_line - s.start_line < 60]
     siblings = [s for s in symbols if s.parent == home and s.kind in ("function", "method")]
     examples = [each for each in siblings if each.label in labels]
-    if not module:  # a neighbour shows the fields, and the way that definitions are written
+    # A neighbour shows the fields, and the way that definitions are written.
+    if not module or job.step.detail == "function":
         alike = sorted(
             siblings[:200], key=lambda s: -len(wanted & ranking.stems(job.source(s.label)))
         )
