@@ -56,3 +56,52 @@ def test_a_new_function_is_shown_the_neighbour_most_like_it(told):
     }
     _, question = told(files, "add bottom(rows)", "add function bottom")
     assert "def top(rows):\n    return rows[0]" in question and "shout" not in question
+
+
+def test_a_new_test_is_shown_the_set_up_and_helpers_of_its_example(told):
+    tests = """
+        import unittest
+        def unused(): pass
+        def cents(x):
+            return x * 100
+        class Tills(unittest.TestCase):
+            def setUp(self):
+                self.till = []
+            def test_empty(self):
+                assert cents(len(self.till)) == 0
+    """
+    _, question = told({"test_a.py": tests}, "test adding in test_a.py", "test adding")
+    assert all(it in question for it in ("import unittest", "x * 100", "till = []", "test_empty"))
+    assert "unused" not in question
+
+
+GROUPED = """const make = require('./a')
+
+describe('till', () => {
+  let till
+  beforeEach(() => {
+    till = make()
+  })
+
+  it('is empty', () => {
+    function count () { return till.length }
+    expect(count()).toBe(0)
+  })
+
+  it('fills', () => {
+    const coin = 1
+    till.push(coin)
+    expect(till.length).toBe(1)
+  })
+})
+"""
+
+
+def test_a_test_that_is_a_call_is_shown_whole_and_a_new_one_joins_its_group(tmp_path):
+    model = ScriptedModel(["test till", "it('is a list', () => {\n  expect(till).toEqual([])\n})"])
+    project = make(tmp_path, {"a.test.js": GROUPED, "a.js": "module.exports = () => []\n"})
+    (file,) = propose(project, model, "in a.test.js, test that it is a list").change.files
+    shown = GROUPED.partition("\n\n  it('fills'")[0].replace("\n\n", "\n")
+    assert f"{shown}\n}})\n```" in model.prompts[1].messages[-1].content
+    added = "\n  it('is a list', () => {\n    expect(till).toEqual([])\n  })\n})\n"
+    assert file.after.decode() == GROUPED.removesuffix("})\n") + added

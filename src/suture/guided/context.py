@@ -188,13 +188,21 @@ def tests(job: Job) -> list[Symbol]:
 
 
 def _test_file(job: Job) -> list[str]:
-    whole = job.draft.text(job.path)
-    if example := min(tests(job), key=lambda s: s.end - s.start, default=None):
-        shown = Excerpt(job.source(example.label), job.language).text
-    else:
-        calls = [] if job.module else stretches.top_level(whole, job.draft.symbols(job.path))
-        first, last = calls[-1] if calls else (1, 0)
-        shown = "\n".join(whole.split("\n")[first - 1 : last][:15])
+    """Its imports, and one whole test with what that is set up by and uses."""
+    whole, shown = job.draft.text(job.path), ""
+    if called := not job.module and stretches.called_test(whole):
+        shown = called[0]
+    elif example := min(every := tests(job), key=lambda s: s.end - s.start, default=None):
+        used = set(re.findall(r"\w+", job.source(example.label)))
+        needed = [
+            each
+            for each in job.draft.symbols(job.path)
+            if each.parent in ("", example.parent) and each.end_line - each.start_line < _EXAMPLE
+            if each.short_name in used or re.fullmatch(r"(?i)set_?up\w*", each.short_name)
+            if each not in every and not stretches.IMPORT.match(job.source(each.label))
+        ]
+        parts = (Excerpt(job.source(it.label), job.language).text for it in [*needed[:4], example])
+        shown = "\n".join(parts)
     imported = "\n".join(stretches.IMPORT.findall(whole)[:8])
     return [f"From {job.path.name}:", fenced(job.language, f"{imported}\n{shown}".strip())]
 

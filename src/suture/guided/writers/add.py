@@ -2,6 +2,7 @@
 
 import ast
 import re
+import textwrap
 from contextlib import suppress
 from itertools import islice
 
@@ -10,6 +11,7 @@ from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.guided.plan import Step
 from suture.guided.writers import text
+from suture.source import layout
 from suture.source.index import split_words
 from suture.source.layout import STRING, indent_of
 from suture.source.model import Op, Symbol
@@ -130,7 +132,11 @@ def _test(job: Job) -> None:
     code = stretches.IMPORT.sub("", reply).strip("\n")
     if name := re.match(r"def (\w+)", code):
         code = replies.cut(code, name[1], job.language)
-    if tests := context.tests(job):
+    if called := not job.module and stretches.called_test(whole):
+        indent = indent_of(whole.split("\n")[called[1] - 1])
+        code = textwrap.indent(textwrap.dedent(code), indent)
+        job.draft.write(job.path, layout.insert(whole, called[1], code, above=1))
+    elif tests := context.tests(job):
         job.draft.edit(job.path, Op.INSERT_AFTER, tests[-1].label, code)
     else:
         job.draft.write(job.path, f"{whole.rstrip()}\n\n{chr(10) * bool(start)}{code}\n".lstrip())

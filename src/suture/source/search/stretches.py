@@ -6,8 +6,10 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from suture.source.draft import Draft
+from suture.source.layout import indent_of
 from suture.source.model import Symbol
 from suture.source.search import files, ranking, sections
+from suture.source.search.focus import Outline
 from suture.source.search.request import Request
 
 Lines = tuple[int, int]
@@ -18,6 +20,8 @@ SMALL_FILE = 60
 _WINDOW, _SECTION = 24, 40
 _AS_WRITTEN = re.compile(r"(?<=\s)(?:[A-Z]|[-:@$]+\w)[\w-]*")
 """A word that is copied from a text, such as `Basket`, `--count` or `:members`."""
+_TEST = re.compile(r"\s*(?:it|test)\(['\"`]")
+_SET_UP = re.compile(r"\s*(?:before(?:Each|All)?\(|(?:const|let|var) )")
 IMPORT = re.compile(
     r"(?m)^(?:import \([^)]*\)|from \S+ import \([^)]*\)|(?:import|use) [^\n;{]*\{[^}]*\}.*"
     r"|from \S+ import .*|import\b.*|(?:pub )?use .*;|#include\b.*|(?:const|var) .* = require\(.*)"
@@ -62,6 +66,33 @@ def top_level(text: str, symbols: Sequence[Symbol]) -> list[Lines]:
         if not is_inside and any(kind == "statement" for _, kind in filled):
             runs.append((filled[0][0], filled[-1][0]))
     return runs
+
+
+def called_test(text: str) -> tuple[str, int] | None:
+    """Where tests are calls, as in `it("works", ...)`: the shortest with its groups and their
+    set-up, and the line on which the last test of its group ends."""
+    lines = text.split("\n")
+    code = [number for number, line in enumerate(lines) if line.strip()]
+    outline = Outline(lines, code)
+    tests = [outline.extent(at) for at, line in enumerate(outline.lines) if _TEST.match(line)]
+    if not tests:
+        return None
+    example = min(tests, key=len)
+    indent = indent_of(outline.lines[example.start])
+    group, shown = range(len(code)), {*example}
+    at, groups = example.start, {-1}
+    while indent_of(outline.lines[at]) and at:
+        around = outline.extent(at := outline.parent(at))
+        group, groups = min(group, around, key=len), {*groups, at}
+        shown |= {at, around[-1]}
+    for at, line in enumerate(outline.lines):
+        if _SET_UP.match(line) and not IMPORT.match(line):
+            if (outline.parent(at) if indent_of(line) else -1) in groups:
+                shown |= set(block if len(block := outline.extent(at)) < _WINDOW // 2 else ())
+    last = [t for t in tests if t.start in group and indent_of(outline.lines[t.start]) == indent][
+        -1
+    ]
+    return "\n".join(outline.lines[at] for at in sorted(shown)[:SMALL_FILE]), code[last[-1]] + 1
 
 
 def best(draft: Draft, path: Path, request: Request) -> Lines | None:
