@@ -3,7 +3,7 @@
 import builtins
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -127,7 +127,7 @@ def _add_named(
     texts = [path for path in found.files.values() if files.exists(draft, path)]
     unknown = [n for n in words if not by_word[n] and _is_unknown(draft, index, n, texts)]
     found.unknown = [name.text for name in unknown]
-    found.elsewhere = [f for n in unknown[:5] for f in _elsewhere(draft, index, n)[:1]]
+    found.elsewhere = files.public(draft, list(_elsewhere(draft, index, unknown[:5])))
     found.is_settled = bool(found.named or found.pointed)
     unsure = []
     for name in words:
@@ -253,19 +253,19 @@ def _owners(index: Index, name: Name) -> list[Found]:
     return [each for each in found if matches.is_type(each.symbol)]
 
 
-def _elsewhere(draft: Draft, index: Index, name: Name) -> list[Found]:
-    """What a name means that a class inherits, or that a file outside the search defines."""
-    short, searched = name.parts[-1], set(index.files)
-    like = next(filter(files.is_source, index.files), None)
-    others = draft.root.files(suffixes=languages.suffixes_like(like)) if like else []
-    paths = list(islice(files.holding(draft, (p for p in others if p not in searched), short), 30))
-    with closing(Index(draft.root, paths)) as wider:
-        found = [*index.named(short), *(wider.named(short) if paths else [])]
-    found = [f for f in found if f.symbol.short_name == short and not matches.is_aside(draft, f)]
-    if owners := _owners(index, name):
-        bases = {word for each in owners for word in re.findall(r"\w+", each.symbol.signature)}
-        return files.public(draft, [each for each in found if each.symbol.parent in bases])
-    return files.public(draft, [f for f in found if len(name.parts) > 1 or not f.symbol.parent])
+def _elsewhere(draft: Draft, index: Index, unknown: list[Name]) -> Iterator[Found]:
+    """What names mean that a class inherits, or that a file outside the search defines."""
+    like = next(filter(files.is_source, index.files), None) if unknown else None
+    every = draft.root.files(suffixes=languages.suffixes_like(like)) if like else []
+    others = sorted(set(every) - set(index.files))
+    for name in unknown:
+        short, owners = name.parts[-1], _owners(index, name)
+        paths = list(islice(files.holding(draft, others, short), 30))
+        with closing(Index(draft.root, paths)) as wider:
+            same = [*index.named(short), *(wider.named(short) if paths else [])]
+        homes = {word for it in owners for word in re.findall(r"\w+", it.symbol.signature)} or {""}
+        same = [f for f in same if f.symbol.short_name == short and f.symbol.parent in homes]
+        yield from [each for each in same if not matches.is_aside(draft, each)][:1]
 
 
 def _first_hand(draft: Draft, index: Index, request: Request, pointed: Place | None) -> list[Found]:

@@ -18,9 +18,11 @@ _MOST_CLASSES, _MOST_FILES = 8, 30
 
 def members(draft: Draft, home: Found, wanted: Collection[str], sure: Collection[str]) -> list[str]:
     """How the wanted ones are called. A container's are given only if they are `sure` too."""
-    line, found = [home], {}
+    line = [home]
+    found: dict[str, str] = {}
     for each in islice(line, _MOST_CLASSES):
-        for name in re.findall(r"\w+", each.symbol.signature.partition(each.symbol.short_name)[2]):
+        header = each.symbol.signature.partition(each.symbol.short_name)[2]
+        for name in re.findall(r"\w+", re.sub(r"\[.*?\]|<.*?>", "", header)):
             kinds = (getattr(it, name, None) for it in (builtins, collections, collections.abc))
             if each.path.suffix == ".py" and (kind := next(filter(None, kinds), None)):
                 found |= {it: f"{it}()" for it in wanted if it in sure and hasattr(kind, it)}
