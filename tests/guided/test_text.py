@@ -160,6 +160,16 @@ def test_tabs_that_come_back_as_spaces_are_tabs(edit, width):
     assert after == before.replace("old", "new")
 
 
+def test_spaces_at_the_end_of_a_line_stay(edit):
+    before = "# Shop  \n\nOld.  \nMore.  \n\nEnd.\n"
+    assert edit("a.md", before, "# Shop\n\nNew.\nMore.\n\nEnd.") == before.replace("Old", "New")
+
+
+def test_an_empty_reply_adds_nothing_to_an_empty_file(edit):
+    with pytest.raises(Declined):
+        edit("a.md", "", "")
+
+
 def test_selected_lines_keep_their_margin(edit):
     before = "web:\n  image: shop\n  restart: always\n"
     after = edit("a.yaml", before, lambda it: textwrap.dedent(it)[:-6] + "never", lines=(2, 3))

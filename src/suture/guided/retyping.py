@@ -23,14 +23,16 @@ def with_line_ends(old: Sequence[str], new: Sequence[str], comment: str) -> list
     """The copy, with the trailing spaces and comments that models drop."""
     lines = list(new)
     trailing = re.compile(rf"\s+{comment} [^\"']*$" if comment else "(?!)")
-    for tag, a1, a2, b1, b2 in SequenceMatcher(None, old, lines, autojunk=False).get_opcodes():
-        is_paired = tag == "replace" and a2 - a1 == b2 - b1
-        for was, at in zip(old[a1:a2], range(b1, b2), strict=True) if is_paired else ():
-            now, said = lines[at], trailing.search(was)
-            if was.rstrip() == now.rstrip() or ("\t" in was.strip() and was.split() == now.split()):
+    before, after = ([line.rstrip() for line in each] for each in (old, new))
+    for _, a1, a2, b1, b2 in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        for was, at in zip(old[a1:a2], range(b1, b2), strict=True) if a2 - a1 == b2 - b1 else ():
+            now, said = lines[at].rstrip(), trailing.search(was)
+            if "\t" in was.strip() and was.split() == now.split():
                 lines[at] = was
             elif said and not trailing.search(now) and now.strip() != was[: said.start()].strip():
-                lines[at] += said[0]
+                lines[at] = now + said[0]
+            elif was != was.rstrip():
+                lines[at] = now + was.removeprefix(was.rstrip())
     return lines
 
 

@@ -73,12 +73,17 @@ def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[
             lines[gap.new] = old[gap.old]
         else:
             job.doubts.append("Lines of the text were left out. Each that isn't to go must stay.")
-    if lines == old != new:
+    if lines != new and [it.rstrip() for it in lines] == [it.rstrip() for it in old]:
         job.doubts.append("The edit only removes lines, and the request may not ask for that.")
         return new
     for title, end in pairwise([*titles, len(old)] if _is_prose(job) else []):
-        worded = {line for line in old[title:end] if re.search(r"\w", line)}
-        if worded.isdisjoint(lines) and len(worded) > 1 and title not in gone and not name:
+        worded = {line.strip() for line in old[title:end] if re.search(r"\w", line)}
+        if (
+            worded.isdisjoint(map(str.strip, lines))
+            and len(worded) > 1
+            and title not in gone
+            and not name
+        ):
             job.doubts.append(f"Nothing is left of the section {old[title].strip('# ')}.")
     return lines
 
@@ -129,7 +134,7 @@ def add(job: Job) -> None:
     shown = old[: 2 * _SHOWN_LINES] if entry else old
     reply = _ask(job, title, "\n".join(shown), told, most=500)
     new = _with_entry(job, old, reply)
-    if new != old:
+    if any(new) and new != old:
         text = layout.replace_lines(whole, first + 1, last, "\n".join(new))
         job.draft.write(job.path, text.removesuffix("\n") + "\n")
 
