@@ -124,6 +124,8 @@ def test_lines_that_the_request_says_nothing_of_stay_however_it_is_read(edit):
         ("a.toml", SETTINGS, SETTINGS.partition("\n\n")[0]),
         ("a.toml", '[deps]\nmypy = "^1.0"\nrich = "^2.0"\n', 'ruff = "^1.0"'),
         ("a.md", "# Shop\n\nBuy.\n\n## Terms\n\nNone.\n", "# Shop\n\nBuy.\n\n## Help\n\nAsk."),
+        ("a.toml", "a = 1\nretries = 2\n", "a = 1\ntimeout = 3"),
+        ("a.md", "Hi.\n\nOne thing.\n\nAnother.\n", "Hi.\n\nNew words.\n\nAnd more."),
         ("a.md", "# News\n\n- Add tea.\n- Add milk.\n", "- Add teas."),
     ],
 )
@@ -240,6 +242,20 @@ def test_text_is_appended_without_what_the_model_retyped(edit, retyped):
     new = "## Help\n\n```\ntool -h\n```"
     after = edit("README.md", "# Tool\n\nUse it.\n", retyped + new, verb="append")
     assert after == f"# Tool\n\nUse it.\n\n{new}\n"
+
+
+def test_new_text_may_begin_and_end_like_the_old(edit):
+    before, new = (
+        "Build:\n\n```sh\nmake\nmake test\n```\n\nDone.\n",
+        "```sh\nmake\nls\nmake test\n```",
+    )
+    assert edit("a.md", before, new, verb="append") == f"{before}\n{new}\n"
+
+
+def test_a_new_line_at_the_margin_moves_no_other(edit):
+    before = "web:\n  image: shop\n"
+    after = edit("a.yaml", before, "  image: shop\nport: 1", lines=(2, 2))
+    assert after == f"{before}port: 1\n"
 
 
 def entry(version, item=""):

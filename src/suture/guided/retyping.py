@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
+from pathlib import Path
 
 from suture.source.layout import indent_of
+from suture.source.search import files, sections
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,14 @@ def indented_like(old: Sequence[str], new: Sequence[str]) -> list[str]:
     if tabs and not any(line.startswith("\t") for line in new):
         unit = " " * max(len(_margin(spaced)) // tabs, 1)
         new = [indent_of(s).replace(unit, "\t") + s.lstrip() if s in spaced else s for s in new]
-    lost = _margin(old)[len(_margin(new)) :]
+    is_in_place = next(filter(str.strip, old), "") in new
+    lost = "" if is_in_place else _margin(old)[len(_margin(new)) :]
     return [lost + line if line.strip() else line for line in new]
 
 
-def gaps(old: Sequence[str], new: Sequence[str], is_prose: bool) -> Iterator[Gap]:
-    """Lines that were moved, wrapped anew or reworded one for one are not lacking."""
+def gaps(old: Sequence[str], new: Sequence[str], path: Path) -> Iterator[Gap]:
+    """Lines that were moved or wrapped anew are not lacking, nor is a reworded paragraph."""
+    is_prose = sections.is_prose(path) or files.is_source(path)
     (was, rows), (now, copies) = _filled(old), _filled(new)
     opcodes = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
     edits = [each[1:] for each in opcodes if each[0] != "equal"]
@@ -60,13 +64,17 @@ def gaps(old: Sequence[str], new: Sequence[str], is_prose: bool) -> Iterator[Gap
     for block in edits:
         missing = _words(was[block[0] : block[1]]) - _words(now[block[2] : block[3]])
         for a1, a2, b1, b2 in _unpaired(was, now, block, is_anchored=len(opcodes) > 1):
-            gone = [line for line in was[a1:a2] if line not in written]
-            words, is_changed = _words(gone), block[2] < block[3]
-            runs_on = is_prose and is_changed and bool(gone) and gone[0][0].islower()
-            is_paragraph = is_prose and rows[a2] - rows[a1 + 1] < a2 - a1 if gone else False
-            if len(gone) <= b2 - b1 + (is_paragraph and (runs_on or b1 < b2)):
+            if not (gone := [line for line in was[a1:a2] if line not in written]):
                 continue
-            if not is_changed or 2 * (words & missing).total() > words.total():
+            words, is_changed = _words(gone), block[2] < block[3]
+            runs_on = is_prose and is_changed and gone[0][0].islower()
+            is_reworded = (
+                rows[a2] - rows[a1 + 1] < a2 - a1
+                and len(gone) <= b2 - b1 + (is_prose and (runs_on or b1 < b2))
+                and sections.keys(path, gone) <= sections.keys(path, now[b1:b2])
+            )
+            lives_on = is_changed and 2 * (words & missing).total() < max(words.total(), 1)
+            if not is_reworded and not lives_on:
                 yield Gap(
                     slice(rows[a1] + 1, rows[a2 + 1]),
                     slice(copies[b1] + 1, copies[b2 + 1]),
@@ -102,22 +110,24 @@ def _unpaired(
     yield a1, a2, b1, b2
 
 
-def added(old: Sequence[str], new: Sequence[str]) -> tuple[int | None, str]:
+def added(old: Sequence[str], new: Sequence[str], top: int | None) -> tuple[int, str]:
     """What is new in a copy that was to hold nothing else, and after how many lines of `old`.
 
-    Models retype some of what they were shown, above the new text or below it.
+    It goes at the end, or above line `top`. Models retype the lines on either side of it.
     """
     (was, rows), (now, copies) = _filled(old), _filled(new)
-
-    def run(lines: list[str]) -> int | None:
-        places = (at for at in reversed(range(len(was))) if was[at : at + len(lines)] == lines)
-        return next(places, None) if _words(lines) else None
-
-    head = next((n for n in range(len(now), 0, -1) if run(now[:n]) is not None), 0)
-    titles = (n for n in range(head, len(now) - 1) if now[n][0] not in "`-*")
-    tail = next((n for n in titles if run(now[n:]) is not None), len(now))
-    text = "\n".join(new[copies[head] + 1 : copies[tail + 1]]).strip("\n")
-    return rows[(run(now[:head]) or 0) + head] + 1 if head else None, text
+    runs = (
+        (at, size)
+        for size in range(min(len(was), len(now)), 0, -1)
+        for at in ([len(was) - size] if top is None else range(len(was)))
+        if was[at : at + size] == now[:size] and _words(now[:size])
+        if top is None or rows[at + 1] <= top
+    )
+    at, head = next(runs, (0, 0))
+    after = len(old) if top is None else max(top, rows[at + head] + 1)
+    below = _filled(old[after:])[0]
+    tail = next(n for n in range(head, len(now) + 1) if now[n:] == below[: len(now) - n])
+    return after, "\n".join(new[copies[head] + 1 : copies[tail + 1]]).strip("\n")
 
 
 def keeps_all(old: Sequence[str], new: Sequence[str]) -> bool:

@@ -8,13 +8,12 @@ from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.source import layout
 from suture.source.placeholders import is_placeholder
-from suture.source.search import files, ranking, sections
+from suture.source.search import ranking, sections
 
 _SHOWN_LINES = 12
+_ITEM = re.compile(r"\s*[-*] ")
 _COMMENTS = {
-    **dict.fromkeys(
-        ("", ".toml", ".yml", ".yaml", ".ini", ".cfg", ".sh", ".rb", ".py", ".txt"), "#"
-    ),
+    **dict.fromkeys(("", ".toml", ".yml", ".yaml", ".ini", ".cfg", ".sh", ".rb", ".py"), "#"),
     **dict.fromkeys((".json", ".jsonc", ".php", ".cpp", ".cs", ".kt"), "//"),
 }
 
@@ -48,10 +47,6 @@ def edited(job: Job, old: str, title: str, name: str = "") -> str:
     return above + "\n".join(lines) + below if any(lines) else ""
 
 
-def _is_prose(job: Job) -> bool:
-    return sections.is_prose(job.path) or files.is_source(job.path)
-
-
 def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[str]:
     """What a reply leaves out stays, unless the model also reads the request as removing it."""
     titles, lines = sections.headings(job.path, old), list(new)
@@ -66,7 +61,7 @@ def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[
         return is_mentioned and all(map(job.is_to_go, parts))
 
     gone: set[int] = set()
-    for gap in reversed(list(retyping.gaps(old, new, _is_prose(job)))):
+    for gap in reversed(list(retyping.gaps(old, new, job.path))):
         if is_to_go(span := range(len(old))[gap.old]):
             gone.update(span)
         elif gap.is_clean:
@@ -76,14 +71,10 @@ def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[
     if lines != new and [it.rstrip() for it in lines] == [it.rstrip() for it in old]:
         job.doubts.append("The edit only removes lines, and the request may not ask for that.")
         return new
-    for title, end in pairwise([*titles, len(old)] if _is_prose(job) else []):
+    left = {line.strip() for line in lines}
+    for title, end in pairwise([*titles, len(old)]):
         worded = {line.strip() for line in old[title:end] if re.search(r"\w", line)}
-        if (
-            worded.isdisjoint(map(str.strip, lines))
-            and len(worded) > 1
-            and title not in gone
-            and not name
-        ):
+        if len(worded) > 1 and worded.isdisjoint(left) and title not in gone:
             job.doubts.append(f"Nothing is left of the section {old[title].strip('# ')}.")
     return lines
 
@@ -101,20 +92,18 @@ def _with_entry(job: Job, old: list[str], new: list[str]) -> list[str]:
     """The old lines, all of them, with what is new in a reply where the file takes new text."""
     if retyping.keeps_all(old, new):
         return retyping.with_line_ends(old, new, "")
-    after, text = retyping.added(old, new)
-    whole = job.draft.text(job.path).split("\n")
-    at, is_titled = len(old), sections.starts(job.path, text.split("\n"))[:1] == [0]
+    whole, top = job.draft.text(job.path).split("\n"), None
     if sections.newest_entry(job.path, whole):
         top = next(iter(sections.entries(job.path, old)), 0)
-        at = after if after and after > top else top if is_titled else at
-    starts = sections.starts(job.path, whole)
-    gap = layout.usual((layout.blanks_before(whole, n + 1) for n in starts if n), 1)
-    if not is_titled:
-        items = [n for n, line in enumerate(whole) if re.match(r"\s*[-*] ", line)][1:]
-        is_item = re.match(r"\s*[-*] ", text) and items
-        usual = layout.usual((layout.blanks_before(whole, n + 1) for n in items), 0)
-        gap = usual if is_item else int("" in whole[:-1] and not re.match(r"\s*[-*] ", text))
-    at += layout.blanks_after(old, at)
+    at, text = retyping.added(old, new, top)
+    if sections.starts(job.path, text.split("\n"))[:1] == [0]:
+        like, gap = sections.starts(job.path, whole), 1
+    else:  # an item joins the end of its entry, spaced as the others are
+        at = at if at != top else [*list(sections.entries(job.path, old))[1:], len(old)][0]
+        at -= layout.blanks_before(old, at + 1)
+        like = [n for n, line in enumerate(whole) if _ITEM.match(line) and _ITEM.match(text)]
+        gap = int("" in whole[:-1] and not _ITEM.match(text))
+    gap = min((layout.blanks_before(whole, n + 1) for n in like[1:]), default=gap)
     return layout.insert("\n".join(old), at, text, gap, gap).split("\n") if text else old
 
 
@@ -133,6 +122,7 @@ def add(job: Job) -> None:
     old, told = lines[first:last], f"Write only the text to add {where} it."
     shown = old[: 2 * _SHOWN_LINES] if entry else old
     reply = _ask(job, title, "\n".join(shown), told, most=500)
+    reply = reply if sections.is_prose(job.path) else retyping.indented_like(lines, reply)
     new = _with_entry(job, old, reply)
     if any(new) and new != old:
         text = layout.replace_lines(whole, first + 1, last, "\n".join(new))

@@ -48,6 +48,13 @@ def headings(path: Path, lines: Sequence[str]) -> list[int]:
     ]
 
 
+def keys(path: Path, lines: Sequence[str]) -> set[str]:
+    """Those that some lines of a settings file set."""
+    is_settings = path.suffix.lower() in (*_KEYS, ".json", ".jsonc")
+    found = (re.match(r"""\s*["']?([^\W\d][\w./-]*)["']?\s*[=:]""", line) for line in lines)
+    return {each[1] for each in found if each and is_settings}
+
+
 def starts(path: Path, lines: Sequence[str]) -> list[int]:
     """Where each section begins: at its heading's overline, or the comments above its key."""
     above = _UNDERLINE if is_prose(path) else re.compile(r"[#;].*")
