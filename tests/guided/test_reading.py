@@ -73,6 +73,7 @@ def test_an_exact_command_needs_no_model(project, command, expected):
             ["edit late_fees"],
             "No definition named late_fees was found in library.py. Nearest: late_fee",
         ),
+        ("in library.py, mend add_up", ["edit add_up in library.py"], "No definition named add_up"),
         ("describe() should shout", ["edit describe"], "can mean Shelf.describe"),
         ("describe() should shout", ["edit Shelf.describe"], "can mean Shelf.describe"),
         ("add a function shorten", ["add function shorten"], "already exists"),

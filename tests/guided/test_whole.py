@@ -56,6 +56,12 @@ def test_a_step_falls_on_the_file_that_it_names(run, plan):
     assert after == {"api.rst": ":members: a, size\n"}
 
 
+def test_a_file_that_a_step_only_speaks_of_is_not_its_place(run):
+    files = {"m.py": "def load():\n    return 1\nN = 1\n", "a.toml": "x = 1\n"}
+    replies = "edit load to give a.toml", "def load():\n    return 'a.toml'"
+    assert list(run(files, "load() should give a.toml", *replies)) == ["m.py"]
+
+
 @pytest.mark.parametrize("plan", ["edit m.py#old_lock", "delete m.py:old_lock"])
 def test_a_name_outside_any_definition_is_not_called_absent(run, plan):
     rest = "".join(f"\n\ndef f{n}():\n    return Lock\n" for n in range(40))

@@ -12,7 +12,7 @@ from suture.guided.find import place_of
 from suture.guided.listing import Listing, parameters
 from suture.guided.placing import Impossible, Placer
 from suture.guided.plan import MAX_STEPS, Action, Place, Plan, Step
-from suture.source.search import matches
+from suture.source.search import files, matches
 from suture.source.search.request import dotted
 
 _ON_A_PLACE = {
@@ -115,15 +115,18 @@ class Resolver:
 
     def _in_its_file(self, words: list[str]) -> list[str]:
         """In `NAME in FILE` or `FILE#NAME`, the file is the place unless it defines the name."""
-        parts = [part for word in words for part in re.split(r"(?<=\w)(?:#|::?)(?=\D)", word)]
+        said = words[:3:2] if words[1:2] in (["in"], ["from"]) else words[:1]
+        parts = [part for word in said for part in re.split(r"(?<=\w)(?:#|::?)(?=\D)", word)]
         given = [it for it in parts if "." in it and self._listing.file(it)]
-        names = [it for it in parts if it not in (*given, "in", "from")]
+        names = [it for it in parts if it not in given]
         if not given or not names:
             return words
         path, found = self._listing.file(given[0]), self._listing.symbols(names[0])
         if here := [each for each in found if each.path == path]:
             listed = (word for word, each in self._listing.words.items() if [each] == here)
-            return [next(listed, names[0]), *names[1:]]
+            return [next(listed, names[0])]
+        if path and files.is_source(path) and self._places.is_missing(names[0]):
+            return names[:1]
         return [word for word, each in self._found.files.items() if each == path][:1]
 
     def _reword(self, rest: str) -> list[Step]:
