@@ -128,7 +128,7 @@ class Placer:
         if any(dotted(name).rpartition(".")[2] == short for name in self._found.unknown):
             return True
         is_given = short in self._request.identifiers and not self._found.named
-        return is_given and not self._listing.index.containing(short, 1)
+        return is_given and not any(files.holding(self._draft, self._listing.index.files, short))
 
     def _on_all(self, action: Action, pattern: str) -> list[Step]:
         """Every function that matches and lacks what is asked for, but for the exceptions."""
