@@ -114,7 +114,9 @@ SECOND = {
         _npm("avvio@9.1.0"),
         "package",
         ("boot.js", "lib/*.js"),
-        "for t in test/*.test.js test/lib/*.test.js; do node $t > $OUT/log || exit 1; done",
+        # In one process, less the file that needs the whole of tap.
+        "node -e 'process.argv.slice(1).forEach((f) => require(`./${f}`))' "
+        "$(ls test/*.test.js test/lib/*.test.js | grep -v thenify)",
         "npm install -s --ignore-scripts --prefix . @fastify/error@4.0.0 fastq@1.17.1 "
         "tap@npm:libtap@1.4.1",
     ),

@@ -367,3 +367,15 @@ def test_installed_types_are_loaded_as_version_5_did(tmp_path):
     types = {"node_modules/@types/node/index.d.ts": "declare var process: { env: 1 };\n"}
     project = make(tmp_path, {"m.ts": "export function f() {}\n", **TS, **types})
     assert not replaced(project, "m.ts", "f", "function f() { return process.env; }").warnings
+
+
+@needs("tsc")
+def test_a_package_that_reads_a_built_copy_of_the_change_is_named(tmp_path):
+    files = {
+        "lib/i.ts": "export function f() {}\n",
+        "app/m.ts": "import { f } from 'lib';\nf();\n",
+        "node_modules/lib/index.d.ts": "export function f(): void;\n",
+        **{f"{it}/tsconfig.json": TS["tsconfig.json"] for it in ("lib", "app")},
+    }
+    [warning] = replaced(make(tmp_path, files), "lib/i.ts", "f", "function f(a: 1) {}").warnings
+    assert warning.startswith("app/m.ts may use what changed, and was not checked")

@@ -8,8 +8,8 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.source import layout
 from suture.source.python import imports
-from suture.source.python.module import Function, Module, last_line, parse
-from suture.source.uses.files import File, Splice, spliced
+from suture.source.python.module import Function, Module, parse
+from suture.source.uses.files import File, Splice
 from suture.source.uses.resolver import FOREIGN, Resolver
 
 
@@ -73,25 +73,6 @@ def without_alias(file: File, alias: ast.alias) -> Splice:
     if alias is names[-1]:
         return Splice(file.span(names[-2])[1], end, "")
     return Splice(start, file.span(names[names.index(alias) + 1])[0], "")
-
-
-def drop_import(path: Path, text: str, name: str) -> str:
-    """The text without its plain, top-level import of `name`."""
-    file = File(path, text)
-    for alias in file.scopes.top.bound.get(name, ()):
-        statement = file.scopes.statement(alias)
-        if not isinstance(statement, imports.Import) or statement in file.scopes.parent:
-            continue
-        if isinstance(alias, ast.alias) and len(statement.names) > 1:
-            return spliced(text, [without_alias(file, alias)])
-        if file.module.owns_lines(statement):
-            first, last = statement.lineno, last_line(statement)
-            lines = file.module.lines
-            apart = first == 1 or not lines[first - 2].strip()
-            if apart and layout.blanks_after(lines, last):
-                return layout.remove(text, first, last, keep="wider")
-            return layout.replace_lines(text, first, last, "")
-    return text
 
 
 def with_export(text: str, name: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.refactor import effects, importing, loading, ordering
 from suture.refactor.relocation import Relocation
-from suture.source import layout
+from suture.source import layout, policy
 from suture.source.draft import Draft
 from suture.source.model import Gate, Op, Problem, Symbol
 from suture.source.python import imports
@@ -17,8 +17,6 @@ from suture.source.uses import mentions
 from suture.source.uses.corpus import Corpus
 from suture.source.uses.files import PYTHON, File
 from suture.source.uses.resolver import Resolver
-
-_FILE_HEADER = re.compile(r"^#!|coding[:=]|copyright|licen[cs]e", re.IGNORECASE)
 
 
 def move(
@@ -74,7 +72,7 @@ def _lines(draft: Draft, path: Path, symbol: Symbol) -> tuple[int, int]:
     comment = module.indent(place.node) + "#"
     while first - 1 > floor and module.lines[first - 2].startswith(comment):
         first -= 1
-    if first == 1 and any(map(_FILE_HEADER.search, module.lines[: symbol.start_line - 1])):
+    if first == 1 and any(map(policy.FILE_HEADER.search, module.lines[: symbol.start_line - 1])):
         first = symbol.start_line
     match place.block[index + 1 :]:
         case [ast.Expr(ast.Constant(str())) as doc, *_] if doc.lineno == last + 1:
@@ -176,7 +174,7 @@ def _relocate(
     code = _cut(draft, path, name)
     for each, names in plan.spare.items():
         for spare in names:
-            draft.write(each, importing.drop_import(each, draft.document(each).text, spare))
+            draft.write(each, imports.without_import(parse(draft.text(each)), spare))
     _arrive(draft, to, name, code, plan, after, before)
     for each, statements in plan.imports.items():
         if statements:

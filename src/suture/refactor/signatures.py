@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from suture.errors import Refused
 from suture.source.draft import Draft
@@ -13,8 +12,11 @@ from suture.source.model import Use
 from suture.source.python import arguments, facts
 from suture.source.python.module import Function, parse_document
 
-if TYPE_CHECKING:
-    from suture.refactor.calls import Call
+
+@dataclass(frozen=True)
+class Call:
+    use: Use
+    node: ast.Call
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,25 @@ class SignatureChange:
         return replace(self, after=draft, mended=frozenset(done)) if done else self
 
     @cached_property
-    def calls(self) -> tuple[list["Call"], list[Use]]:
-        from suture.refactor.calls import calls_of  # seldom needed, and slow to import
+    def calls(self) -> tuple[list[Call], list[Use]]:
+        """Those that are surely of it, less doctests, and the uses that may be."""
+        from suture.source.uses import references, targets  # seldom needed, and slow to import
+        from suture.source.uses.resolver import Resolver
 
-        try:
-            return calls_of(self.after, self.path, self.name)
+        resolver = Resolver(self.after, self.path)
+        try:  # a constructor is called by its class's name
+            target = targets.find(resolver, self.path, self.name.removesuffix(".__init__"))
+            found = references.find(resolver, self.path, target)
         except RecursionError:
             raise Refused(f"A use of {self.name} is nested too deeply to follow.") from None
+        calls = [
+            Call(each.file.use(offset), parent)
+            for each in found.files
+            for offset, node in sorted(each.sure.items())
+            if node and isinstance(parent := each.file.scopes.parent.get(node), ast.Call)
+            if parent.func is node and not each.file.is_hidden(node)
+        ]
+        return calls, found.unsure
 
     @property
     def is_narrower(self) -> bool:
@@ -75,13 +89,13 @@ class SignatureChange:
         pairs = enumerate(zip(had, has, strict=False))
         return [at for at, (was, now) in pairs if was != now and (now in had or was in has)]
 
-    def breaks(self, call: "Call") -> bool:
+    def breaks(self, call: Call) -> bool:
         old, new = self.functions
         is_shifted = any(at < len(call.node.args) for at in self._moved)
         is_shifted = is_shifted and self._is_as_before(call)
         return arguments.fits(call.node, old) and (is_shifted or not arguments.fits(call.node, new))
 
-    def _is_as_before(self, call: "Call") -> bool:
+    def _is_as_before(self, call: Call) -> bool:
         """The model may have seen to it already, as it would to a recursive call."""
         if (call.use.path, call.use.line) in self.mended:
             return False

@@ -39,6 +39,8 @@ class Job:
     """The project has dependencies, or settings, that this command can't see."""
     counts: Callable[[Diagnostic], object] = lambda _: True
     """Whether an error means that the program is broken."""
+    is_sibling: bool = False
+    """It is for another package, and checks nothing unless it reads a changed file."""
     fallback: bool = False
     """It runs only if the last job that is no fallback could not."""
 

@@ -55,8 +55,9 @@ def _jobs(tree: Tree) -> Iterator[Job]:
         # One with references may itself include no file.
         split = b'"references"' in tree.files[config]
         for each in sorted(config.parent.glob("tsconfig*.json")) if split else [config]:
-            yield _tsc(tree, each, each)
-            yield replace(_tsc(tree, each, each, _MODERN), fallback=True)
+            is_sibling = not any(path.is_relative_to(config.parent) for path in typed)
+            yield replace(_tsc(tree, each, each), is_sibling=is_sibling)
+            yield replace(_tsc(tree, each, each, _MODERN), is_sibling=is_sibling, fallback=True)
     if loose := [path for path in typed if not tree.nearest(path, "tsconfig.json")]:
         yield _loose(tree, loose, _NOT_STYLE, checkJs=False, strict=True)
     if risky := [path for path in plain if tree.probing or _may_break_names(*tree.changed[path])]:

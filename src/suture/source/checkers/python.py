@@ -27,7 +27,10 @@ def _jobs(tree: Tree) -> Iterator[Job]:
         command = [find_ty_bin(), "check", "--output-format=concise", "--exit-zero"]
     except (ImportError, FileNotFoundError):
         raise Unavailable("ty is not installed") from None
-    files = [*tree.changed, *tree.dependents[:_MAX_DEPENDENTS]]
+    wanted = (*tree.changed, *tree.dependents[:_MAX_DEPENDENTS])
+    # It reads nothing but UTF-8.
+    if not (files := [p for p in wanted if "\ufffd" not in tree.files[p].decode(errors="replace")]):
+        return
     packages = "Lib" if sys.platform == "win32" else f"lib/python{_VERSION}"
     (tree.scratch / packages / "site-packages").mkdir(parents=True)
     (settings := tree.scratch / "ty.toml").touch()

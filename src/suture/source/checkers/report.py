@@ -40,7 +40,9 @@ def run(checker: Checker, tree: Tree) -> Report:
                 failed &= job.fallback
                 found |= {(each, each.column): each for each in own if job.counts(each)}
                 listed = re.findall(checker.listed, output, re.MULTILINE)
-                report.covered |= {_name(path, job, tree) for path in (*job.covers, *listed)}
+                read = {_name(path, job, tree) for path in (*job.covers, *listed)}
+                if not job.is_sibling or read & {_name(path, job, tree) for path in tree.changed}:
+                    report.covered |= read
                 report.blind |= job.blind
     except (Unavailable, OSError) as error:
         report.failure = str(error)

@@ -63,11 +63,6 @@ def undocumented(node: Function) -> Function:
     return type(node)(**{**vars(node), "body": body})
 
 
-def results(node: Function) -> set[str]:
-    """Its `return` statements and `yield` expressions."""
-    return {ast.unparse(n) for n in ast.walk(node) if isinstance(n, ast.Return | ast.Yield)}
-
-
 def parameters(node: Function) -> list[str]:
     args = node.args
     every = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]

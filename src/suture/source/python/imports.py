@@ -165,18 +165,13 @@ def _add_first(module: Module, code: str) -> str:
     return layout.insert(module.text, comments, code, 1, below)
 
 
-def imported_names(module: Module) -> set[str]:
-    nodes = (node for node in module.tree.body if isinstance(node, Import))
-    return {name for node in nodes for a in node.names for name in (bound_name(a), a.name)}
-
-
 def without_import(module: Module, name: str) -> str:
     """The text less a top-level import of `name`. Others in the same statement stay."""
     for node in module.tree.body:
         if not isinstance(node, Import) or not module.owns_lines(node):
             continue
         for at, alias in enumerate(node.names):
-            if name not in (bound_name(alias), alias.name):
+            if name != bound_name(alias):
                 continue
             if len(node.names) == 1:
                 return layout.remove(module.text, node.lineno, last_line(node), keep="wider")
