@@ -114,9 +114,9 @@ SECOND = {
         _npm("avvio@9.1.0"),
         "package",
         ("boot.js", "lib/*.js"),
-        # In one process, less the file that needs the whole of tap.
+        # In one process, less two files that need the whole of tap or a process of their own.
         "node -e 'process.argv.slice(1).forEach((f) => require(`./${f}`))' "
-        "$(ls test/*.test.js test/lib/*.test.js | grep -v thenify)",
+        "$(ls test/*.test.js test/lib/*.test.js | grep -vE 'thenify|after-use-after')",
         "npm install -s --ignore-scripts --prefix . @fastify/error@4.0.0 fastq@1.17.1 "
         "tap@npm:libtap@1.4.1",
     ),
@@ -146,11 +146,12 @@ SECOND = {
         "$OUT/main -q",
     ),
     "java": Package(
-        "Py4J 0.10.9.7",
-        _sdist("py4j", "0.10.9.7"),
-        "*/py4j-java/src/main/java",
-        ("py4j/**/*.java",),
-        "javac -J-XX:TieredStopAtLevel=1 -nowarn -proc:none -d $OUT $(find py4j -name '*.java')",
+        "Jep 4.2.2",
+        'export JAVA_HOME="$(dirname "$(dirname "$(readlink -f "$(which javac)")")")" && '
+        + _sdist("jep", "4.2.2"),
+        "*/src/main/java",
+        ("jep/**/*.java",),
+        "javac -J-XX:TieredStopAtLevel=1 -nowarn -proc:none -d $OUT $(find jep -name '*.java')",
     ),
     "c": Package(
         "libyaml, from ruamel.yaml.clib 0.2.12",
