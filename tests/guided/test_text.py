@@ -277,6 +277,13 @@ def test_a_changelog_that_grows_at_the_end_gains_it_there(edit, versions):
     assert edit("CHANGES.md", before, new, verb="append") == f"{before}\n{new}"
 
 
+@pytest.mark.parametrize(("asked", "shown"), [("note Python 3.9", "1.30"), ("mend 1.7", "1.7")])
+def test_only_an_entrys_own_version_leads_away_from_the_top(edit, asked, shown):
+    before = "\n".join(f"## 1.{30 - n}\n\n- Python 3.{n} works.\n" for n in range(30))
+    edit("CHANGES.md", before, swap("works", "runs"), asked)
+    assert edit.model.shown.startswith(f"## {shown}\n")
+
+
 def test_an_item_joins_the_newest_entry(edit):
     before = f"{entry('Unreleased')}- More.\n\n{entry('1.0')}"
     after = edit("CHANGES.md", before, "- Milk.", verb="append")

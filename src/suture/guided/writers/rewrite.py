@@ -147,8 +147,8 @@ def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[St
         members = [s for s in job.draft.symbols(job.path) if s.parent == symbol.name]
         left_out = {s.name for s in members} - {s.name for s in written}
         is_same_header = same and same[0].signature == symbol.signature and code[0] == part.text[0]
-        is_only_new = same and len(left_out) == len({s.name for s in members})
-        if matches.is_type(symbol) and left_out and (is_same_header or is_only_new):
+        merges = same and symbol.kind == "interface" and left_out == {s.name for s in members}
+        if matches.is_type(symbol) and left_out and (is_same_header or merges):
             if _take(job, {s: _excerpt(job, s) for s in members}, reply, added):
                 continue
         if code:

@@ -139,10 +139,10 @@ def create(job: Job) -> None:
 def _ask(job: Job, title: str, shown: str | None, told: str = "", *, most: int) -> list[str]:
     """The lines inside the reply's fence, which is one that the text can't be taken to close."""
     around, before = f"{shown}\n{job.request.text}", (shown or "").split("\n")
-    # Markdown holds backticks and reStructuredText tildes. Some models answer only in backticks.
+    # Markdown holds backticks and reStructuredText tildes.
     has_tildes = job.path.suffix.lower() == ".rst" or "~~~" in around
     fence = max(["```", *re.findall("`+", around)], key=len) + "`"
-    fence = fence if has_tildes or job.number else "~~~~"
+    fence = fence if has_tildes else "~~~~"
     question = job.question(title, "" if shown is None else f"{fence}\n{shown}\n{fence}", told)
     start, stop = f"{fence}\n", [f"\n{fence}\n"]
     reply = job.asker.write(

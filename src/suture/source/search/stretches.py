@@ -20,6 +20,7 @@ SMALL_FILE = 60
 _WINDOW, _SECTION = 24, 40
 _AS_WRITTEN = re.compile(r"(?<=\s)(?:[A-Z]|[-:@$]+\w)[\w-]*")
 """A word that is copied from a text, such as `Basket`, `--count` or `:members`."""
+_VERSION = re.compile(r"\d+(?:\.\d+)+")
 _TEST = re.compile(r"\s*(?:it|test)\(['\"`]")
 _SET_UP = re.compile(r"\s*(?:before(?:Each|All)?\(|(?:const|let|var) )")
 IMPORT = re.compile(
@@ -89,17 +90,15 @@ def called_test(text: str) -> tuple[str, int] | None:
         if _SET_UP.match(line) and not IMPORT.match(line):
             if (outline.parent(at) if indent_of(line) else -1) in groups:
                 shown |= set(block if len(block := outline.extent(at)) < _WINDOW // 2 else ())
-    last = [t for t in tests if t.start in group and indent_of(outline.lines[t.start]) == indent][
-        -1
-    ]
-    return "\n".join(outline.lines[at] for at in sorted(shown)[:SMALL_FILE]), code[last[-1]] + 1
+    end = max(t[-1] for t in tests if t[0] in group and indent_of(outline.lines[t[0]]) == indent)
+    return "\n".join(outline.lines[at] for at in sorted(shown)[:SMALL_FILE]), code[end] + 1
 
 
 def best(draft: Draft, path: Path, request: Request) -> Lines | None:
     """The lines of a file that a request is most likely about, leaving its definitions aside."""
     text = draft.text(path)
     lines, is_source = text.removesuffix("\n").split("\n"), files.is_source(path)
-    if (entry := sections.newest_entry(path, lines)) and not _quotes(request, text):
+    if (entry := sections.newest_entry(path, lines)) and not _points_back(request, path, lines):
         return _in_text(path, lines, entry.start + 1)
     runs = top_level(text, draft.symbols(path)) if is_source else [(1, len(lines))]
     numbers = [number for first, last in runs for number in range(first, last + 1)]
@@ -125,10 +124,12 @@ def best(draft: Draft, path: Path, request: Request) -> Lines | None:
     return _around(number, [first, *opens, last + 1], len(lines))
 
 
-def _quotes(request: Request, text: str) -> bool:
-    """Whether a request gives a version or a wording that a text has. Code's names don't count."""
-    quoted = (each for each in request.quoted if f"`{each}`" not in request.text)
-    return any(each in text for each in (*quoted, *re.findall(r"\d+(?:\.\d+)+", request.text)))
+def _points_back(request: Request, path: Path, lines: list[str]) -> bool:
+    """Whether a request gives the version of a changelog's entry, or quotes words that it has."""
+    titles = " ".join(lines[number] for number in sections.headings(path, lines))
+    quoted = [each for each in request.quoted if f"`{each}`" not in request.text]
+    versions = set(_VERSION.findall(titles)) & set(_VERSION.findall(request.text))
+    return bool(versions) or any(each in line for each in quoted for line in lines)
 
 
 def _in_text(path: Path, lines: list[str], number: int) -> Lines:
@@ -140,10 +141,9 @@ def _in_text(path: Path, lines: list[str], number: int) -> Lines:
     if end - first <= _SECTION:
         return (first, end - 1) if sections.is_prose(path) else _around(number, opens, _SECTION)
     code = sections.in_code_blocks(path, lines) if sections.is_prose(path) else ()
-    after_blanks = (
-        n for n in range(first, end - 1) if lines[n].strip() > lines[n - 1].strip() == ""
-    )
-    return _around(number, [first, *(n + 1 for n in after_blanks if n not in code), end], _SECTION)
+    filled = [n for n in range(first, end - 1) if lines[n].strip() and n not in code]
+    paragraphs = (n + 1 for n in filled if not lines[n - 1].strip())
+    return _around(number, [first, *paragraphs, end], _SECTION)
 
 
 def _around(number: int, opens: list[int], longest: int) -> Lines:
