@@ -222,6 +222,12 @@ def test_a_long_document_is_shown_by_its_section(edit):
     assert after == before.replace("Run it", "Run shop") and edit.model.shown == section.strip()
 
 
+def test_a_section_is_shown_with_its_subsections(edit):
+    filler, section = "## Other\n\nWords.\n\n" * 15, "## Flags\n\nSome.\n\n### quiet\n\nHush."
+    edit("a.md", f"{filler}{section}\n\n{filler}", swap("Some", "Two"), "count the flags")
+    assert edit.model.shown == section
+
+
 def test_a_word_that_is_copied_exactly_finds_its_paragraph(edit):
     kinds = [*(f"Box{n}" for n in range(9)), "Box", *(f"Big{n}Box" for n in range(9))]
     before = "".join(f".. class:: {it}\n   :members: a\n\n   A box.\n\n" for it in kinds)

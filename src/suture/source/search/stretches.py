@@ -133,9 +133,12 @@ def _points_back(request: Request, path: Path, lines: list[str]) -> bool:
 
 
 def _in_text(path: Path, lines: list[str], number: int) -> Lines:
-    """A document's section, some whole tables of settings, or else whole paragraphs."""
+    """A section, with its subsections if they fit; whole tables; or else whole paragraphs."""
     opens = sorted({1, *(n + 1 for n in sections.starts(path, lines)), len(lines) + 1})
     first, end = next(pair for pair in pairwise(opens) if number < pair[1])
+    if marks := re.match(r"#+(?= )", lines[first - 1]) if sections.is_prose(path) else None:
+        peers = (n for n in opens[:-1] if n > first and not lines[n - 1].startswith(f"{marks[0]}#"))
+        end = whole if (whole := next(peers, opens[-1])) - first <= _SECTION else end
     if entry := sections.newest_entry(path, lines):
         end = entry.stop + 1 if number == entry.start + 1 else end
     if end - first <= _SECTION:
