@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
@@ -10,6 +11,12 @@ from suture.errors import SutureError
 
 RIVALS = 10
 SAMPLING_TEMPERATURE = 0.8
+
+on_connect: ContextVar[Callable[[Callable[[], None]], None] | None] = ContextVar(
+    "on_connect", default=None
+)
+"""For a front end that can cancel. It is given a way to hang up each call that its thread makes,
+which stops a model that is still reading, and it may raise to end the call."""
 
 
 @dataclass(frozen=True)

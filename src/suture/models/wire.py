@@ -10,12 +10,12 @@ import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from suture.models.base import ModelError, Overflow, Timeout
+from suture.models.base import ModelError, Overflow, Timeout, on_connect
 from suture.settings import is_loopback
 
 if TYPE_CHECKING:
@@ -119,7 +119,9 @@ class Server:
         for attempt in count():
             response = self._send(path, body, deadline)
             # The library limits each wait, but not their sum.
-            alarm = threading.Timer(deadline.left(), _hang_up, [response])
+            alarm = threading.Timer(
+                deadline.left(), _hang_up, [response.extensions["network_stream"]]
+            )
             alarm.daemon = True
             alarm.start()
             error = ""
@@ -157,7 +159,12 @@ class Server:
         method, url = "POST" if body else "GET", self.url + path
         try:
             request = client.build_request(
-                method, url, content=data, headers=headers, timeout=limit
+                method,
+                url,
+                content=data,
+                headers=headers,
+                timeout=limit,
+                extensions={"trace": _trace},
             )
             return client.send(request, stream=True)
         except (httpx2.ReadTimeout, httpx2.WriteTimeout):
@@ -240,9 +247,18 @@ def _parts(response: "httpx2.Response") -> Iterator[str]:
         yield rest
 
 
-def _hang_up(response: "httpx2.Response") -> None:
+def _trace(event: str, about: Mapping[str, Any]) -> None:
+    if not (listener := on_connect.get()):
+        return
+    if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+        listener(partial(_hang_up, about["return_value"]))
+    elif event.endswith(".failed"):  # a call that was hung up must not pass for a dead server
+        listener(lambda: None)
+
+
+def _hang_up(stream: Any) -> None:
     with suppress(OSError):
-        response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+        stream.get_extra_info("socket").shutdown(socket.SHUT_RDWR)
 
 
 def _retry_after(response: "httpx2.Response") -> float:
