@@ -1,34 +1,40 @@
-"""Measure `suture fix`, and give each technique's share of the fixes.
+"""Measure `suture fix`. Run it again with the same --out to go on where it stopped.
 
-    python benchmarks/fix.py tasks TASKS.jsonl COUNT [FLAG...]
-    python benchmarks/fix.py seeded [FLAG...]
+    python benchmarks/fix.py tasks --file humanevalfix-report.jsonl --out tasks.jsonl
+    python benchmarks/fix.py seeded --out seeded.jsonl
 
-`tasks` takes the first COUNT sound tasks whose `example` shows the bug. suture gets that example
-as its test, and the hidden test judges the result. `seeded` takes the `failing-tests` set of
-`suture bench agent`. Each FLAG goes to suture; the model is the usual one, or SUTURE_MODEL.
+`tasks` takes the first 40 sound tasks whose `example` shows the bug. suture gets that example as
+its test, and the hidden test judges the result. `seeded` takes 30 bugs that `seeded_bugs.py` puts
+in real packages, whose own tests are all that suture gets. There a fix is right if it restores
+the original code, wrong if the tests fail or were changed, and otherwise `other`: read its diff.
+
+Give --suture twice to pair two installations: they take turns on each task. Anything after `--`
+goes to `suture fix`. The model is the usual one, or SUTURE_MODEL.
 """
 
+import argparse
 import json
+import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import msgspec
+import seeded_bugs
 
 from suture.bench import task_files
-from suture.bench.agent import tasks as seeded_tasks
-from suture.bench.suite import packages
-from suture.fix.commands import quote
 
-Result = tuple[str, str, str, float]
-"""The task, the verdict, the technique and the seconds."""
+Job = tuple[str, Callable[[Path], str], Callable[[Path], str]]
+"""A name; what fills a folder and gives its test command; and what judges that folder."""
 
+VERDICTS = ("right", "other", "wrong", "declined", "error")
 TESTS = {
     "python": (sys.executable, "test_main.py", "from main import *\n"),
     "javascript": (
@@ -41,70 +47,75 @@ TESTS = {
 }
 
 
-def fix(folder: Path, arguments: list[str]) -> tuple[str, float]:
-    began = time.monotonic()
-    done = subprocess.run(
-        [sys.executable, "-m", "suture", "fix", "--yes", "--json", *arguments],
-        cwd=folder,
-        env=seeded_tasks.environment(),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
-    if done.returncode not in (0, 1):
-        print(done.stderr.decode(errors="replace")[-500:], file=sys.stderr)
-    techniques = json.loads(done.stdout or "{}").get("techniques", [])
-    return "+".join(techniques) or "none", time.monotonic() - began
+def from_file(path: Path) -> Iterator[Job]:
+    def prepare(task: task_files.Task, folder: Path) -> str:
+        task_files.prepare(task, folder)
+        program, test, head = TESTS[task.language]
+        (folder / test).write_text(head + examples[task.id], encoding="utf-8")
+        return shlex.join([program, test])
 
-
-def from_file(path: Path, flags: list[str]) -> Iterator[Result]:
     rows = map(json.loads, filter(bytes.strip, path.read_bytes().splitlines()))
     examples = {row["id"]: row.get("example") for row in rows}
     for task in task_files.load(path):
-        example = examples[task.id]
-        if not example or not task_files.is_sound(task):
-            continue
-        if task_files.passes(msgspec.structs.replace(task, test=example), task.before.encode()):
-            continue
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            task_files.prepare(task, folder)
-            program, test, head = TESTS[task.language]
-            (folder / test).write_text(head + example, encoding="utf-8")
-            technique, seconds = fix(folder, ["--test", f"{quote(program)} {test}", *flags])
-            yield task.id, task_files.judge(task, folder), technique, seconds
+        if examples[task.id] and task_files.is_sound(task):
+            shown = msgspec.structs.replace(task, test=examples[task.id])
+            if not task_files.passes(shown, task.before.encode()):
+                yield task.id, partial(prepare, task), partial(task_files.judge, task)
 
 
-def seeded(flags: list[str]) -> Iterator[Result]:
-    for task in seeded_tasks.load("failing-tests").task:
-        with tempfile.TemporaryDirectory() as work, tempfile.TemporaryDirectory() as judging:
-            start = seeded_tasks.start(task)
-            packages.write(start, Path(work))
-            technique, seconds = fix(Path(work), [*flags, "--", task.request])
-            left = packages.read(Path(work))
-            wrong = seeded_tasks.problem(task, left, "", Path(judging))
-        verdict = "declined" if left == start else "wrong" if wrong else "right"
-        yield task.id, verdict, technique, seconds
+def attempt(suture: str, job: Job, flags: list[str]) -> dict[str, object]:
+    name, prepare, judge = job
+    with tempfile.TemporaryDirectory() as folder:
+        command = [suture, "fix", "--yes", "--json", "--test", prepare(Path(folder)), *flags]
+        began = time.monotonic()
+        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+        seconds, said = time.monotonic() - began, json.loads(done.stdout or "{}")
+        verdict = judge(Path(folder)) if done.returncode in (0, 1) else "error"
+    kept = {key: said.get(key) for key in ("techniques", "tried", "model_calls", "message", "diff")}
+    return {"task": name, "suture": suture, "verdict": verdict, "seconds": seconds, **kept}
+
+
+def report(rows: list[dict]) -> None:
+    groups = defaultdict(list)
+    for row in rows:
+        for found_by in ("+".join(row["techniques"] or ["nothing"]), "all"):
+            groups[row["suture"], found_by == "all", found_by].append(row)
+    print(f"\n| suture | Found by | {' | '.join(VERDICTS)} | Median |\n{'|---' * 8}|")
+    for (suture, _, found_by), own in sorted(groups.items()):
+        counts = Counter(row["verdict"] for row in own)
+        cells = " | ".join(str(counts[it]) for it in VERDICTS)
+        median = statistics.median(row["seconds"] for row in own)
+        print(f"| {suture} | {found_by} | {cells} | {median:.0f} s |")
 
 
 def main() -> None:
-    match sys.argv[1:]:
-        case ["tasks", path, count, *flags]:
-            runs: Iterator[Result] = islice(from_file(Path(path), flags), int(count))
-        case ["seeded", *flags]:
-            runs = seeded(flags)
-        case _:
-            sys.exit(__doc__)
-    verdicts: dict[str, Counter[str]] = defaultdict(Counter)
-    times: dict[str, list[float]] = defaultdict(list)
-    for name, verdict, technique, seconds in runs:
-        print(f"{name:24} {verdict:9} {technique:11} {seconds:6.1f} s", flush=True)
-        for row in (technique, "all"):
-            verdicts[row][verdict] += 1
-            times[row].append(seconds)
-    print("\n| Found by | Right | Wrong | Declined | Median |\n|---|---|---|---|---|")
-    for row in sorted(verdicts, key=lambda it: (it == "all", -verdicts[it]["right"])):
-        counts = " | ".join(str(verdicts[row][it]) for it in ("right", "wrong", "declined"))
-        print(f"| {row} | {counts} | {statistics.median(times[row]):.0f} s |")
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("set", choices=("tasks", "seeded"))
+    parser.add_argument("--file", type=Path)
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--count", type=int, default=40)
+    parser.add_argument("--suture", action="append")
+    own = sys.argv[1 : sys.argv.index("--")] if "--" in sys.argv else sys.argv[1:]
+    options, flags = parser.parse_args(own), sys.argv[len(own) + 2 :]
+    if options.set == "tasks" and not options.file:
+        parser.error("tasks needs --file")
+    programs = options.suture or [Path(sys.executable).with_name("suture")]
+    programs = [str(Path(it).absolute()) for it in programs]
+    seeded = ((it.name, it.prepare, it.judge) for it in seeded_bugs.bugs())
+    jobs = from_file(options.file) if options.set == "tasks" else seeded
+    options.out.touch()
+    rows = [json.loads(it) for it in options.out.read_text().splitlines()]
+    rows = [row for row in rows if row["verdict"] != "error"]  # those are tried again
+    for number, job in enumerate(islice(jobs, options.count)):
+        for suture in programs[:: -1 if number % 2 else 1]:  # neither always has the warm cache
+            if not any((row["task"], row["suture"]) == (job[0], suture) for row in rows):
+                rows.append(row := attempt(suture, job, flags))
+                with options.out.open("a") as out:
+                    print(json.dumps(row), file=out)
+                print(
+                    f"{job[0]:40} {row['verdict']:9} {row['seconds']:6.1f} s {suture}", flush=True
+                )
+    report(rows)
 
 
 if __name__ == "__main__":
