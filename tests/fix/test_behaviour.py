@@ -70,7 +70,7 @@ def test_a_hang_in_one_version_spares_the_next(tmp_path):
     results = calls.make(
         Copy(tmp_path, (), {}), {}, tmp_path / "m.py", versions, ["f()"], seconds=0.1
     )
-    assert [it.of("f()").kind for it in results] == ["hang", "value"]
+    assert [it["f()"].kind for it in results] == ["hang", "value"]
 
 
 @pytest.mark.skipif(bool(confinement.warning()), reason="nothing confines here")
@@ -87,5 +87,5 @@ def test_a_call_changes_no_file_and_reaches_no_server(tmp_path, monkeypatch, ove
         ]
         copy = Copy(project, (), {})
         (results,) = calls.make(copy, {}, project / "m.py", ["import os, socket"], made)
-    assert [results.of(it).kind for it in made] == ["unfit", "unfit", "value"]
+    assert [results[it].kind for it in made] == ["unfit", "unfit", "value"]
     assert (project / "own").read_text() == (tmp_path / "beside").read_text() == "mine"

@@ -6,7 +6,7 @@ import pytest
 from support.projects import make
 
 from suture.errors import Refused, SutureError
-from suture.fix import search
+from suture.fix import case, search
 from suture.fix.fixing import NotFixed, fix
 from suture.fix.suite import Suite
 from suture.guided.asking import Asker
@@ -26,6 +26,11 @@ SHOUT = '''
 '''
 SHOUT_TEST = "from m import shout\nassert shout('hello') == 'HELLO!'\n"
 GOOD = "    return text.upper() + '!'"
+
+
+@pytest.fixture(autouse=True)
+def confirmed_once(monkeypatch):
+    monkeypatch.setattr(case, "_CONFIRMING_SECONDS", 0)
 
 
 def fixed(folder, files, command=SCRIPT, replies=(), timeout=None, **options):
@@ -251,6 +256,12 @@ def test_a_slow_test_gets_no_change(tmp_path):
 def test_a_change_that_only_skips_the_test_is_no_fix(tmp_path):
     reply = "    raise __import__('unittest').SkipTest"
     files = {"m.py": SHOUT, "test_m.py": cases(a="shout('a') == 'A!'")}
+    assert added(fixed(tmp_path, files, UNITTEST, [reply, GOOD])[0]) == [GOOD.strip()]
+
+
+def test_a_change_that_mends_one_test_and_skips_another_is_no_fix(tmp_path):
+    reply = f"    if text == 'b'[:1]:\n        raise __import__('unittest').SkipTest\n{GOOD}"
+    files = {"m.py": SHOUT, "test_m.py": cases(a="shout('a') == 'A!'", b="shout('b') == 'B!'")}
     assert added(fixed(tmp_path, files, UNITTEST, [reply, GOOD])[0]) == [GOOD.strip()]
 
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ def opened(request, monkeypatch):
         copy = Copy(folder, writable, unsaved or {})
         if request.param == "overlay" and copy.root != folder:
             pytest.skip("no overlay can be mounted here")
-        return copy
+        return closing(copy)
 
     if request.param == "files":
         monkeypatch.setattr(Copy, "_can_overlay", lambda _: False)
@@ -95,6 +96,16 @@ def test_a_run_sees_candidates_and_unsaved_buffers_with_their_modes(tmp_path, op
         assert done.output == "new unsaved"
         with pytest.raises(SutureError, match="not the project's own"):
             copy.reset({tmp_path.parent / "outside": b""})
+
+
+def test_a_copy_that_a_run_turned_into_a_link_is_not_cleared_through_it(tmp_path, opened):
+    make(tmp_path, FILES)
+    with opened(tmp_path) as copy:
+        shutil.rmtree(copy.layer)
+        copy.layer.symlink_to(tmp_path)
+        with pytest.raises(SutureError, match="link"):
+            copy.reset({})
+    assert texts(tmp_path) == FILES
 
 
 def test_an_editable_install_loads_the_candidate(tmp_path, opened):

@@ -125,6 +125,16 @@ def test_a_subtest_that_breaks_as_another_is_mended_is_seen(tmp_path, runner):
         tests.preview(changed(tmp_path, "100", "200"))
 
 
+def test_cargo_under_make_stops_early_so_the_whole_command_must_succeed(tmp_path):
+    if not shutil.which("cargo"):
+        pytest.skip("needs cargo")
+    files = {**CARGO, "Makefile": b"test:\n\tcargo test --offline\n"}
+    files["src/lib.rs"] += "#[test]\nfn sound() {}\n"
+    tests = EditTests(*opened(tmp_path, "make test", files))
+    with pytest.raises(FailedTest, match="failed with status"):
+        tests.preview(changed(tmp_path, "100", "200", "src/lib.rs"))
+
+
 def test_a_go_package_that_stops_building_is_no_pass(tmp_path):
     tests = EditTests(*opened(tmp_path, "go test ./...", GO))
     with pytest.raises(FailedTest, match=r"(?s)undefined: nothing.*example.test/post/b"):

@@ -118,7 +118,7 @@ class FixRun:
         if not found.change.files:
             return
         if options.yes and found.doubts:
-            raise fixing.unsure(found)
+            raise found.unsure()
         if not options.yes and not review.confirm("Apply? [y]es, [n]o: "):
             raise review.Rejection("Rejected. Nothing was written.")
         label = " ".join(f"fix {self._request or suite.command}".split())[:80]

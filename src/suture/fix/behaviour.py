@@ -1,11 +1,12 @@
 """`--run`: call what a change touches, in the old code and the new, and compare."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from suture.fix import calls, examples
-from suture.fix.calls import Results
+from suture.fix.calls import BROKE, LOADING, Results
 from suture.fix.examples import Example
 from suture.fix.suite import contents, open_copy
 from suture.guided.asking import Asker, Rejected, fenced
@@ -14,10 +15,7 @@ from suture.source.model import Change, Symbol
 from suture.source.project import Project
 from suture.source.search.files import is_test_file
 
-_MOST_SYMBOLS = 3
-_MOST_CALLS = 12
-_SHOWN = 6
-_CODE_CHARACTERS = 1500
+_MOST_SYMBOLS, _MOST_CALLS, _SHOWN, _CODE_CHARACTERS = 3, 12, 6, 1500
 # No input causes these: the code is wrong whatever it is given.
 _ALWAYS_A_FAULT = ("NameError", "UnboundLocalError", "ReferenceError", "ImportError", "Module")
 
@@ -28,8 +26,7 @@ def check(
     """Lines for the review. Raises `Rejected` at a new crash or hang. Nothing is written.
 
     The caller has the user's consent to run the code. `proposed` keeps the model's calls from one
-    candidate to the next.
-    """
+    candidate to the next."""
     draft, files, lines = project.draft(), contents(change), []
     for path, data in files.items():
         if not calls.can_call(path) or is_test_file(name := project.paths.show(path)):
@@ -45,11 +42,11 @@ def check(
             if (key := f"{path} {symbol.signature}") not in proposed:
                 proposed[key] = _proposals(asker, draft.language(path).name, symbol, code)
             made = list(dict.fromkeys([*made, *proposed[key]]))[:_MOST_CALLS]
-        with open_copy(project) as copy:
+        with contextlib.closing(open_copy(project)) as copy:
             (before,) = calls.make(copy, {}, path, [draft.original(path).text], made)
             (after,) = calls.make(copy, files, path, [draft.text(path)], made)
-        _judge(name, before, after, made, asked)
-        lines += _report(name, before, after, made, documented)
+        _judge(name, before, after, asked)
+        lines += _report(name, before, after, documented)
     return lines or ["Nothing was run: --run calls Python and JavaScript code, other than tests."]
 
 
@@ -61,55 +58,45 @@ def _touched(draft: Draft, path: Path) -> Iterator[tuple[Symbol, str]]:
             continue
         members = [new[it.start : it.end] for it in symbols if it.parent == top.name]
         if members and len(code) > _CODE_CHARACTERS:
-            code = "\n".join(
-                [top.signature, members[0], *(it for it in members[1:] if it not in old)]
-            )
+            changed = (it for it in members[1:] if it not in old)
+            code = "\n".join([top.signature, members[0], *changed])
         yield top, code[:_CODE_CHARACTERS]
 
 
 def _proposals(asker: Asker, language: str, symbol: Symbol, code: str) -> list[str]:
     start = "new " * (symbol.kind == "class" and language != "Python") + symbol.name
-    try:
-        reply = start + asker.write(
-            "trial/calls", fenced(language, code), start=start, stop=["\n\n", "```"], max_tokens=160
-        )
-    except Rejected:
-        return []
-    found = (re.sub(r"\s+(?:#|//).*|;$", "", it).strip() for it in reply.split("\n"))
+    reply, ask, stop = "", fenced(language, code), ["\n\n", "```"]
+    with contextlib.suppress(Rejected):
+        reply = asker.write("trial/calls", ask, start=start, stop=stop, max_tokens=160)
+    found = (re.sub(r"\s+(?:#|//).*|;$", "", it).strip() for it in (start + reply).split("\n"))
     return [it for it in found if it.startswith(f"{start}(")][:4]
 
 
-def _judge(
-    name: str, before: Results, after: Results, made: Sequence[str], asked: Sequence[Example]
-) -> None:
-    if after.loading.broke and before.loading.kind == "value":
-        raise Rejected(f"Loading {name} {after.loading.symptom}.")
-    for call in made:
-        old, new = before.of(call), after.of(call)
-        certain = new.text.startswith(_ALWAYS_A_FAULT) and new.text != old.text
-        if new.broke and (old.kind == "value" or (certain and before.loading.kind == "value")):
-            raise Rejected(f"{call} {new.symptom}.")
+def _judge(name: str, before: Results, after: Results, asked: Sequence[Example]) -> None:
+    for call, new in after.items():
+        old, loaded = before[call], before[LOADING].kind == "value"
+        certain = loaded and new.text.startswith(_ALWAYS_A_FAULT) and new.text != old.text
+        if new.kind in BROKE and (old.kind == "value" or certain):
+            raise Rejected(f"{call or f'Loading {name}'} {new.symptom}.")
     for example in asked:
-        old, new = before.of(example.call), after.of(example.call)
+        old, new = before[example.call], after[example.call]
         # A value that the old code gives may be quoted as what is wrong with it.
         if example.stated and new.kind != "unfit" and not example.holds(old.text):
             if not example.holds(new.text):
                 raise Rejected(f"{example.call} should give {example.stated}, but {new.symptom}.")
 
 
-def _report(
-    name: str, before: Results, after: Results, made: Sequence[str], documented: Sequence[Example]
-) -> list[str]:
-    if after.loading.kind != "value":
-        return [f"{name} could not be loaded on its own, so nothing was run: {after.loading.text}"]
-    ran = [call for call in made if after.of(call).kind != "unfit"]
-    differ = [call for call in ran if before.of(call).brief != after.of(call).brief]
+def _report(name: str, before: Results, after: Results, documented: Sequence[Example]) -> list[str]:
+    if after[LOADING].kind != "value":
+        return [f"{name} could not be loaded on its own, so nothing was run: {after[LOADING].text}"]
+    ran = [call for call in after if call != LOADING and after[call].kind != "unfit"]
+    differ = [call for call in ran if before[call].brief != after[call].brief]
     lines = []
     for call in differ[:_SHOWN]:
-        old = "(new)" if before.of(call).kind == "unfit" else before.of(call).brief[:80]
-        lines.append(f"{call}: {old} -> {after.of(call).brief[:80]}")
+        old = "(new)" if before[call].kind == "unfit" else before[call].brief[:80]
+        lines.append(f"{call}: {old} -> {after[call].brief[:80]}")
     for example in documented:
-        if example.holds(before.of(example.call).text) and example.call in differ:
+        if example.holds(before[example.call].text) and example.call in differ:
             lines.append(f"The docs still say that {example.call} gives {example.stated}.")
     if not ran:
         return [f"{name} loads. No call of the changed code could be made."]

@@ -1,15 +1,12 @@
 """Call functions of a Python or JavaScript file, in many versions, in a private copy.
 
-The child reads a job, and for each version appends a line to a file of results: the outcome of
-loading, then of each call.
-"""
+For each version, the child appends a line to a file: the outcome of loading, then of each call."""
 
 import json
 import os
 import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +15,6 @@ import msgspec
 from suture.fix import commands
 from suture.running.copy import Copy
 
-MEMORY = 2**30
 _CHILD = Path(__file__).parent / "child"
 _PROBES = {".py": "probe.py", **dict.fromkeys((".js", ".cjs", ".mjs"), "probe.cjs")}
 _PASSED_ON = "PATH HOME LANG LC_ALL SYSTEMROOT PYTHONPATH NODE_PATH LD_LIBRARY_PATH".split()
@@ -32,10 +28,6 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True):
     line: str = ""
 
     @property
-    def broke(self) -> bool:
-        return self.kind in ("crash", "hang")
-
-    @property
     def brief(self) -> str:
         return self.text if self.kind == "value" else self.text.partition(":")[0]
 
@@ -45,16 +37,15 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True):
         return does.get(self.kind, f"raises {self.text} at `{self.line}`")
 
 
+LOADING, BROKE = "", ("crash", "hang")
 NOT_MADE = Outcome("unfit", "not run")
 
 
-@dataclass(frozen=True)
-class Results:
-    loading: Outcome
-    calls: Mapping[str, Outcome]
+class Results(dict[str, Outcome]):
+    """The outcome of each call and, under `LOADING`, of loading the file."""
 
-    def of(self, call: str) -> Outcome:
-        return self.calls.get(call, NOT_MADE)
+    def __missing__(self, call: str) -> Outcome:
+        return NOT_MADE
 
 
 def can_call(path: Path) -> bool:
@@ -72,28 +63,26 @@ def make(
     check: Callable[[], None] | None = None,
 ) -> list[Results]:
     """One result a version of `path`, in the project with `files`. `seconds` is for each call."""
-    found: list[list[Outcome]] = []
-    deadline, results = time.monotonic() + total, copy.scratch / "results"
+    found, deadline = list[list[Outcome]](), time.monotonic() + total
     folder = next(it for it in path.parents if it.is_dir())
     program = commands.python_for(folder) if path.suffix == ".py" else ["node"]
     command = [*program, str(_CHILD / _PROBES[path.suffix]), str(copy.scratch / "job")]
     env = {it: copy.moved(os.environ[it]) for it in _PASSED_ON if it in os.environ}
     env["PYTHONHASHSEED"] = "0"
-    job = {"root": str(copy.root), "path": copy.moved(str(path)), "results": str(results)}
+    job = {"root": str(copy.root), "path": copy.moved(str(path)), "results": f"{command[-1]}.out"}
     while len(found) < len(versions) and (left := deadline - time.monotonic()) > 0:
         rest = [_splice(versions[0], it) for it in versions[len(found) :]]
         work = {"text": versions[0], "versions": rest, "calls": calls, "seconds": seconds}
         copy.reset(files)
         Path(command[-1]).write_text(json.dumps({**job, **work}))
-        results.touch()
-        limits = {"check": check, "memory": MEMORY, "silence": 5 + 5 * seconds}
-        done = copy.run(command, folder, left, env, True, **limits)
+        (results := Path(job["results"])).touch()
+        done = copy.run(command, folder, left, env, offline=True, check=check, memory=2**30)
         lines = results.read_bytes().split(b"\n")[:-1]
         found += [msgspec.convert(json.loads(it), list[Outcome]) for it in lines]
-        if len(found) < len(versions) and time.monotonic() < deadline:  # it took the child down
+        if len(found) < len(versions):  # that one took the child down
             found.append([Outcome("hang", "no end") if done.limit else NOT_MADE])
     found += [[NOT_MADE]] * (len(versions) - len(found))
-    return [Results(first, dict(zip(calls, rest, strict=False))) for first, *rest in found]
+    return [Results(zip([LOADING, *calls], it, strict=False)) for it in found]
 
 
 def _splice(base: str, text: str) -> tuple[int, int, str]:

@@ -7,12 +7,12 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from suture.source.root import Root
 
-_PYTHON_TEST = re.compile(r"(test_.*|.*_test|tests?)\.py")
-_NODE_TEST = re.compile(r"(test-.*|.*[._-]test|test)\.[cm]?js")
+_PYTHON_TEST, _NODE_TEST = r"(test_.*|.*_test|tests?)\.py", r"(test-.*|.*[._-]test|test)\.[cm]?js"
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"}
 _MANIFESTS = {
     "Cargo.toml": "cargo test",
@@ -26,13 +26,15 @@ _PYTHON_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "t
 def find_test_command(folder: Path) -> str | None:
     """A shell command to run in `folder`, judged from the files there."""
     packaged = any((folder / name).is_file() for name in _PYTHON_MANIFESTS)
+    made = "\n".join(_text(folder / name) for name in ("GNUmakefile", "Makefile", "makefile"))
+    targets = re.findall(r"(?m)^(\w+)\s*:(?!=)", made)
     return (
         (_python(folder) if packaged else None)
         or _package_script(folder)
         or next((line for name, line in _MANIFESTS.items() if (folder / name).is_file()), None)
-        or _make(folder)
+        or next((f"make {it}" for it in ("test", "check") if it in targets), None)
         or _python(folder)
-        or ("node --test" if _files(folder, _NODE_TEST, (".js", ".cjs", ".mjs")) else None)
+        or ("node --test" if _files(folder, _NODE_TEST) else None)
     )
 
 
@@ -56,12 +58,12 @@ def python_for(folder: Path) -> list[str]:
     return [next(filter(shutil.which, ("python", "python3")), sys.executable)]
 
 
-def quote(word: str) -> str:
-    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
+def _joined(words: Iterable[str]) -> str:
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
-def _files(folder: Path, name: re.Pattern[str], suffixes: tuple[str, ...]) -> list[Path]:
-    return [path for path in Root(folder).files(suffixes=suffixes) if name.fullmatch(path.name)]
+def _files(folder: Path, name: str) -> list[Path]:
+    return [path for path in Root(folder).files() if re.fullmatch(name, path.name)]
 
 
 def _text(path: Path) -> str:
@@ -69,30 +71,22 @@ def _text(path: Path) -> str:
 
 
 def _python(folder: Path) -> str | None:
-    if not (tests := _files(folder, _PYTHON_TEST, (".py",))):
+    if not (tests := _files(folder, _PYTHON_TEST)):
         return None
-    python = " ".join(map(quote, python_for(folder)))
-    if (folder / "manage.py").is_file() and not _uses_pytest(folder, tests):
+    python = _joined(python_for(folder))
+    settings = [folder / it for it in _PYTHON_MANIFESTS]
+    marked = any((folder / it).exists() for it in ("pytest.ini", "conftest.py"))
+    uses_pytest = marked or any("pytest" in _text(path) for path in (*settings, *tests))
+    if (folder / "manage.py").is_file() and not uses_pytest:
         return f"{python} manage.py test"
-    if _uses_pytest(folder, tests) or not all("TestCase" in _text(path) for path in tests):
+    if uses_pytest or not all("TestCase" in _text(path) for path in tests):
         return f"{python} -m pytest -q"
     # Discovery finds only `test*.py`, and only through packages.
-    tops = {
-        next(it for it in path.parents if it == folder or not (it / "__init__.py").exists())
-        for path in tests
-    }
-    if len(tops) > 1 or not all(path.name.startswith("test") for path in tests):
-        return f"{python} -m unittest " + " ".join(
-            quote(os.path.relpath(it, folder)) for it in tests
-        )
-    top = os.path.relpath(tops.pop(), folder)
-    return f"{python} -m unittest" + f" discover -s {quote(top)}" * (top != ".")
-
-
-def _uses_pytest(folder: Path, tests: list[Path]) -> bool:
-    if (folder / "pytest.ini").exists() or (folder / "conftest.py").exists():
-        return True
-    return any("pytest" in _text(folder / path) for path in [*map(Path, _PYTHON_MANIFESTS), *tests])
+    above = ((it for it in path.parents if not (it / "__init__.py").exists()) for path in tests)
+    top, *others = {os.path.relpath(max(next(it, folder), folder), folder) for it in above}
+    if others or not all(path.name.startswith("test") for path in tests):
+        return f"{python} -m unittest {_joined(os.path.relpath(it, folder) for it in tests)}"
+    return f"{python} -m unittest" + f" discover -s {_joined([top])}" * (top != ".")
 
 
 def _package_script(folder: Path) -> str | None:
@@ -102,12 +96,5 @@ def _package_script(folder: Path) -> str | None:
         return None
     if not isinstance(script, str) or "no test specified" in script:  # what `npm init` writes
         return None
-    return (
-        next((it for name, it in _LOCK_FILES.items() if (folder / name).exists()), "npm") + " test"
-    )
-
-
-def _make(folder: Path) -> str | None:
-    text = "\n".join(_text(folder / name) for name in ("GNUmakefile", "Makefile", "makefile"))
-    targets = (it for it in ("test", "check") if re.search(rf"^{it}\s*:(?!=)", text, re.MULTILINE))
-    return next((f"make {target}" for target in targets), None)
+    tool = next((it for name, it in _LOCK_FILES.items() if (folder / name).exists()), "npm")
+    return f"{tool} test"

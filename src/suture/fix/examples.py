@@ -8,13 +8,16 @@ import re
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 _LONGEST = 400
-_GAP = 32
-"""How far after a call its value may begin, as in `f(1) should give 2`."""
-_TOKEN = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[][(){}]""")
+_GAP = 32  # how far after a call its value may begin, as in `f(1) should give 2`
+_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_TOKEN = re.compile(_STRING + r"|[][(){}]")
+_NAME = re.compile(_STRING + r"|(?<![\w.])([A-Za-z_$][\w$]*)(\s*[:=(])?")
 _IN_DOC = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'|/\*.*?\*/|(?:^[ \t]*//[^\n]*\n)+', re.S | re.M)
-_WORDS = {"true": True, "false": False, "null": None, "undefined": None}
+_WORDS = {"true": "True", "false": "False", "null": "None", "undefined": "None"}
+_UNREADABLE = object()
 _VALUE = re.compile(
     r"""(?<![\w)\]])(?:[\[({"']|-?\d[\d.]*(?:e-?\d+)?(?<!\.)"""
     r"|(?:[Tt]rue|[Ff]alse|None|null|undefined)\b)"
@@ -24,58 +27,41 @@ _VALUE = re.compile(
 @dataclass(frozen=True)
 class Example:
     call: str
-    stated: str = ""
-    """The value written after it. Only its place says that it is the call's result."""
+    stated: str = ""  # the value written after it. Only its place says that it is the call's result
 
     def holds(self, result: str) -> bool:
-        try:
-            return _same(_value(self.stated), _value(result))
-        except ValueError:
-            return False
+        return (due := _value(self.stated)) is not _UNREADABLE and _same(due, _value(result))
 
 
-def docs(code: str) -> str:
-    """The docstrings and comments of some code, as prose."""
-    return re.sub(
-        r"(?m)^[ \t]*(?:\*|//)", "", "\n".join(it.strip("\"'") for it in _IN_DOC.findall(code))
-    )
+def docs(code: str, most: int | None = None) -> str:
+    """The first `most` docstrings and comments of some code, as prose."""
+    text = "\n".join(it.strip("\"'") for it in _IN_DOC.findall(code)[:most])
+    return re.sub(r"(?m)^[ \t]*(?:/\*+|\*/?|//+!?)|\*/$", "", text)
 
 
 def find(text: str, names: Collection[str]) -> list[Example]:
     """Every call of one of these functions whose arguments are written out."""
-    if not names:
-        return []
-    starts = re.compile(rf"(?<![\w$])(?:{'|'.join(map(re.escape, names))})\(")
+    starts = re.compile(rf"(?<![\w$])(?:{'|'.join(map(re.escape, names)) or '(?!)'})\(")
     found: dict[str, Example] = {}
     for start in starts.finditer(text):
-        if not (end := _closing(text, start.end() - 1)):
-            continue
-        call = re.sub(r"\s*\n\s*", " ", text[start.start() : end])
-        if call in found or not _is_self_contained(call):
-            continue
-        rest = text[end : end + 2 * _LONGEST]
-        if text[max(start.start() - 8, 0) : start.start()].rstrip().endswith(">>>"):
-            rest = rest.lstrip()
-        found[call] = Example(call, "" if starts.match(rest) else _stated(rest, starts))
+        end = _closing(text, start.end() - 1)
+        call, rest = re.sub(r"\s*\n\s*", " ", text[start.start() : end]), text[end : end + 800]
+        variables = {name for name, after in _NAME.findall(call) if name and not after}
+        if end and call not in found and variables <= {*_WORDS, *_WORDS.values()}:
+            if text[max(start.start() - 8, 0) : start.start()].rstrip().endswith(">>>"):
+                rest = rest.lstrip()
+            found[call] = Example(call, "" if starts.match(rest) else _stated(rest, starts))
     return list(found.values())
 
 
 def nearby(examples: Sequence[Example], python: bool, count: int) -> list[Example]:
     """Calls like these with other arguments. Versions that differ on one aren't the same fix."""
-    seeds = []
-    for example in examples:
-        name, _, rest = example.call.partition("(")
-        try:
-            seeds.append((name, _value(f"[{rest[:-1]}]")))
-        except ValueError:
-            continue
-    chance, spell = random.Random(0), repr if python else json.dumps
-    calls: dict[str, None] = {}
-    for name, arguments in (seeds * count * 2)[: count * 2]:
-        assert isinstance(arguments, list)
-        varied = (_varied(it, chance) if chance.random() < 0.7 else it for it in arguments)
-        calls[f"{name}({', '.join(map(spell, varied))})"] = None
-    return [*map(Example, calls)][:count]
+    chance, spell, calls = random.Random(0), repr if python else json.dumps, []
+    for name, _, rest in [it.call.partition("(") for it in [*examples] * count][:count]:
+        if isinstance(arguments := _value(f"[{rest[:-1]}]"), list):
+            varied = (_varied(it, chance) if chance.random() < 0.7 else it for it in arguments)
+            calls.append(Example(f"{name}({', '.join(map(spell, varied))})"))
+    return calls
 
 
 def _varied(value: object, chance: random.Random) -> object:
@@ -112,47 +98,17 @@ def _stated(rest: str, calls: re.Pattern[str]) -> str:
     if re.search(r"!=|<|(?<![-=])>|\s(?:[-+*/%]|and|or|&&)\s", line[: start.start()]):
         return ""
     end = _closing(rest, start.start()) if start[0] in "[({\"'" else start.end()
-    try:
-        _value(stated := rest[start.start() : end])
-    except ValueError:
-        return ""
-    return stated
+    return "" if _value(stated := rest[start.start() : end]) is _UNREADABLE else stated
 
 
-def _parsed(text: str) -> ast.expr:
+def _value(text: str) -> Any:
+    """JavaScript's literals are Python's, but for a few words and bare keys."""
+    text = _NAME.sub(lambda it: f"{it[1]!r}:" if it[2] == ":" else _WORDS.get(it[0], it[0]), text)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text.strip(), mode="eval").body
-    except (SyntaxError, RecursionError, MemoryError):
-        raise ValueError(text) from None
-
-
-def _is_self_contained(call: str) -> bool:
-    """Whether it uses no variable of the place where it was written."""
-    try:
-        nodes = list(ast.walk(_Plain().visit(_parsed(call))))
-    except ValueError:
-        return False
-    called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    return all(node in called for node in nodes if isinstance(node, ast.Name))
-
-
-class _Plain(ast.NodeTransformer):
-    """JavaScript's literals are Python's, but for a few words and bare keys."""
-
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        return ast.Constant(_WORDS[node.id]) if node.id in _WORDS else node
-
-    def visit_Dict(self, node: ast.Dict) -> ast.AST:
-        node.keys = [ast.Constant(it.id) if isinstance(it, ast.Name) else it for it in node.keys]
-        return self.generic_visit(node)
-
-
-def _value(text: str) -> object:
-    try:
-        return ast.literal_eval(_Plain().visit(_parsed(text)))
-    except TypeError:
-        raise ValueError(text) from None
+            return ast.literal_eval(text.strip())
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return _UNREADABLE
 
 
 def _same(a: object, b: object) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -10,11 +11,9 @@ from suture import folders
 from suture.fix.commands import find_test_command, has_manifest
 from suture.source import atomic
 
-FORMAT = 1
-
 
 class _Entry(msgspec.Struct):
-    format: int
+    format: Literal[1]
     command: str
 
 
@@ -25,10 +24,9 @@ def _file(folder: Path) -> Path:
 
 def usual_command(folder: Path) -> str | None:
     try:
-        entry = msgspec.json.decode(_file(folder).read_bytes(), type=_Entry)
+        return msgspec.json.decode(_file(folder).read_bytes(), type=_Entry).command
     except (OSError, msgspec.DecodeError):
         return find_test_command(folder)
-    return entry.command if entry.format == FORMAT else find_test_command(folder)
 
 
 def nearest_command(root: Path) -> tuple[Path, str | None]:
@@ -40,4 +38,4 @@ def nearest_command(root: Path) -> tuple[Path, str | None]:
 
 
 def remember(folder: Path, command: str) -> None:
-    atomic.write(_file(folder), msgspec.json.encode(_Entry(FORMAT, command)), new_mode=0o600)
+    atomic.write(_file(folder), msgspec.json.encode(_Entry(1, command)), new_mode=0o600)

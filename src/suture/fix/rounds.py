@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,8 +18,7 @@ from suture.source.project import Project
 from suture.source.search.files import is_test_file
 
 TEST_ROUNDS = 3
-_LABEL = 300
-"""Characters of a request that the undo history keeps, for a follow-up to see."""
+_LABEL = 300  # characters of a request that the undo history keeps, for a follow-up to see
 
 
 @dataclass(frozen=True)
@@ -31,15 +29,13 @@ class Task:
     allow: Collection[Gate] = ()
     tests: Suite | None = None
     dry_run: bool = False
-    run: bool = False
-    """The user agrees that the changed code may be called."""
+    run: bool = False  # the user agrees that the changed code may be called
 
 
 @dataclass(frozen=True)
 class Retry:
     hint: str
-    lesson: str = ""
-    """Why the change failed a test that the reviewer ran."""
+    lesson: str = ""  # why the change failed a test that the reviewer ran
 
 
 class Reviewer:
@@ -62,34 +58,30 @@ class Reviewer:
 
 def run(project: Project, asker: Asker, task: Task, reviewer: Reviewer | None = None) -> Proposal:
     """The proposal that was written, shown in a dry run, or given as an answer."""
-    tests = EditTests(project, task.tests) if task.tests else None
-    with closing(tests) if tests else nullcontext():
-        return _Rounds(project, asker, task, reviewer or Reviewer(), tests).run()
+    rounds = _Rounds(project, asker, task, reviewer or Reviewer())
+    return rounds.first_look() or rounds.run()
 
 
 class _Rounds:
-    def __init__(
-        self,
-        project: Project,
-        asker: Asker,
-        task: Task,
-        reviewer: Reviewer,
-        tests: EditTests | None,
-    ) -> None:
+    def __init__(self, project: Project, asker: Asker, task: Task, reviewer: Reviewer) -> None:
         self._project, self._asker, self._task, self._reviewer = project, asker, task, reviewer
-        self._tests = tests
-        self._hints: list[str] = []
+        self._tests = EditTests(project, task.tests) if task.tests else None
+        self._hints, self._failed, self._calls = list[str](), list[str](), dict[str, list[str]]()
         self._lesson = ""
-        self._failed: list[str] = []
-        self._calls: dict[str, list[str]] = {}
-        self._sorted = False
-        """Whether the model has been asked if the request is one for `fix`."""
+        self._may_be_repair = bool(self._tests) and not task.at
         self._can_vary = False
         """Whether the model had a part in the proposal, so that another try could differ."""
 
+    def first_look(self) -> Proposal | None:
+        """Run the tests as they are. The request may be about one that fails."""
+        if not (tests := self._tests):
+            return None
+        request, at = self._task.request, self._task.at
+        self._asker.progress.stage(f"Running {tests.suite.command}")
+        self._lesson = tests.failing_about(re.findall(r"[\w$]+", f"{request} {at and at.symbol}"))
+        return self._repair() if fixing.pointed_at(tests.before, tests.suite, request) else None
+
     def run(self) -> Proposal:
-        if repair := self._first_look():
-            return repair
         while True:
             try:
                 proposal = self._propose()
@@ -98,57 +90,32 @@ class _Rounds:
                     return repair
                 if not isinstance(refusal, Declined):
                     raise
-                proposal, chosen = Proposal(), self._reviewer.reconsider(refusal)
+                done = self._settle(Proposal(), self._reviewer.reconsider(refusal))
             else:
-                if proposal.change and self._is_a_guess(proposal) and (repair := self._repair()):
-                    return repair
                 if not (change := proposal.change):
                     return proposal
-                if not (called := self._called(proposal, change)):
+                if self._is_a_guess(proposal) and (repair := self._repair()):
+                    return repair
+                if not (seen := self._called(proposal, change)):
                     continue
-                proposal, chosen = called, self._reviewer.review(change, called.warnings)
-            if isinstance(chosen, Retry):
-                hint = chosen.hint or "The first answer was wrong. Try another."
-                self._hints.append(f"Hint: {hint}")
-                self._lesson = chosen.lesson or self._lesson
-            elif self._written(proposal, chosen):
-                return replace(proposal, change=chosen)
-
-    def _first_look(self) -> Proposal | None:
-        """Run the tests as they are. The request may be about one that fails."""
-        if not (tests := self._tests):
-            return None
-        task = self._task
-        self._asker.progress.stage(f"Running {tests.suite.command}")
-        names = [*re.findall(r"[\w$]+", task.request), task.at.short_name if task.at else ""]
-        self._lesson = tests.failing_about(names)
-        return (
-            self._repair() if fixing.pointed_at(tests.before, tests.suite, task.request) else None
-        )
+                done = self._settle(seen, self._reviewer.review(change, seen.warnings))
+            if done:
+                return done
 
     def _repair(self) -> Proposal | None:
         """Hand over to `fix`, if tests fail and the model takes the request to be about that."""
-        tests, task = self._tests, self._task
-        if not tests or tests.before.ok or task.at or self._sorted or self._failed:
+        tests, request, reviewer = self._tests, self._task.request, self._reviewer
+        due, self._may_be_repair = self._may_be_repair and not self._failed, False
+        if not due or not tests or tests.before.ok or not fixing.is_repair(self._asker, request):
             return None
-        self._sorted = True
-        if not fixing.is_repair(self._asker, task.request):
-            return None
-        paths = [Path(path) for path in task.paths]
-        found = fixing.fix(
-            self._project, self._asker, tests.suite, task.request, paths, before=tests.before
-        )
+        given = tests.suite, request, [*map(Path, self._task.paths)]
+        found = fixing.fix(self._project, self._asker, *given, before=tests.before)
         if not found.change.files:
             return Proposal(answer=" ".join(found.evidence))
-        proposal = Proposal(found.change, warnings=(*found.change.warnings, *found.evidence))
-        if found.doubts:
-            chosen = self._reviewer.reconsider(fixing.unsure(found))
-        else:
-            chosen = self._reviewer.review(found.change, proposal.warnings)
-        if isinstance(chosen, Retry):
-            self._hints.append(f"Hint: {chosen.hint}")
-            return self.run()
-        return replace(proposal, change=chosen) if self._written(proposal, chosen) else self.run()
+        notes = (*found.change.warnings, *found.evidence)
+        doubted = reviewer.reconsider(found.unsure()) if found.doubts else None
+        chosen = doubted or reviewer.review(found.change, notes)
+        return self._settle(Proposal(warnings=notes), chosen) or self.run()
 
     def _is_a_guess(self, proposal: Proposal) -> bool:
         """Whether the model changed no code that the request names, tests aside."""
@@ -159,16 +126,9 @@ class _Rounds:
     def _propose(self) -> Proposal:
         task, calls = self._task, self._asker.calls
         self._can_vary = True
-        proposal = propose(
-            self._project,
-            self._asker,
-            task.request,
-            task.paths,
-            at=task.at,
-            hint="\n".join(self._hints),
-            feedback=self._lesson,
-            allow=task.allow,
-        )
+        given = self._project, self._asker, task.request, task.paths
+        hint = "\n".join(self._hints)
+        proposal = propose(*given, at=task.at, hint=hint, feedback=self._lesson, allow=task.allow)
         self._can_vary = self._asker.calls > calls
         if proposal.change and proposal.change.diff in self._failed:
             message = "The retry made the same change, which fails. Nothing was changed."
@@ -189,20 +149,24 @@ class _Rounds:
             return None
         return replace(proposal, warnings=(*proposal.warnings, *seen))
 
-    def _written(self, proposal: Proposal, change: Change) -> bool:
+    def _settle(self, proposal: Proposal, chosen: Change | Retry) -> Proposal | None:
+        """Test and write what the reviewer chose. None if there is to be another round."""
+        if isinstance(chosen, Retry):
+            self._hints.append(f"Hint: {chosen.hint or 'The first answer was wrong. Try another.'}")
+            self._lesson = chosen.lesson or self._lesson
+            return None
         if self._tests:
             self._asker.progress.stage(f"Testing: {self._tests.suite.command}")
             names = [step.place.short_name for step in proposal.steps]
             try:
-                self._reviewer.note(self._tests.preview(change, names))
+                self._reviewer.note(self._tests.preview(chosen, names))
             except FailedTest as failure:
-                self._try_again(change, failure.feedback, str(failure), failure)
-                return False
+                self._try_again(chosen, failure.feedback, str(failure), failure)
+                return None
         if not self._task.dry_run:
-            self._reviewer.commit(
-                self._project, change, " ".join(self._task.request.split())[:_LABEL]
-            )
-        return True
+            label = " ".join(self._task.request.split())[:_LABEL]
+            self._reviewer.commit(self._project, chosen, label)
+        return replace(proposal, change=chosen)
 
     def _try_again(self, change: Change, lesson: str, note: str, failure: Refused) -> None:
         self._failed.append(change.diff)

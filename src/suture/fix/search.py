@@ -23,17 +23,10 @@ from suture.source.draft import Draft
 
 _BLIND_SECONDS = 10.0
 """How long mechanical changes are put to the test itself before the model is asked."""
-_RIVALS = 5
-_NEARBY = 40
-_ASSERTION = re.compile(r"\bassert\w*[ .(!]|\bexpect\(|\.should\b|\bt\.(?:Fatal|Error|equal|is)")
-
-
-class Technique(StrEnum):
-    MECHANICAL = "mechanical"
-    MEND = "mend"
-    AFRESH = "afresh"
-    LINE = "line"
-    SAMPLED = "sampled"
+_RIVALS, _NEARBY, _LINES = 5, 40, 20
+_ASSERTION = re.compile(r"\bassert\w*[ .(!]|\bexpect\(|\.should\b|\bt\.\w+\(")
+Technique = StrEnum("Technique", "MECHANICAL MEND AFRESH LINE SAMPLED")
+MECHANICAL, MEND, AFRESH, LINE, SAMPLED = Technique
 
 
 @dataclass(frozen=True)
@@ -45,9 +38,7 @@ class Found:
     suspect: Suspect
     text: str
     technique: Technique
-    doubts: tuple[str, ...]
-    """Evidence against it, which is too weak to reject it."""
-    mutant: Mutant | None = None
+    doubts: tuple[str, ...]  # evidence against it, which is too weak to reject it
 
 
 @dataclass
@@ -60,62 +51,54 @@ class Search:
     tried: Counter[Technique]
 
     def __post_init__(self) -> None:
-        self._asked = [f"The user says: {self.request[:600]}"] if self.request else []
         self._seen: dict[tuple[Suspect, int], Found | None] = {}
         self._untested: list[tuple[Suspect, Mutant]] = []
-        self._drafts: dict[tuple[Suspect, Technique], Iterator[str]] = {}
-        self._sound = 0
-        """How many candidates were at least valid code."""
+        self._drafts: dict[tuple[Suspect, Technique, str], Iterator[str]] = {}
+        self._valid = 0
 
     def run(self) -> Found | None:
         """The first candidate beyond doubt or, failing that, the least doubted."""
         doubted: list[Found] = []
-        if "NameError" in self.case.scene.printed:  # the code as it is, with its missing import
-            first = self.suspects[0]
-            if found := self._try(first, self.case.source(first), Technique.MECHANICAL):
-                return found
         try:
-            for found in self._candidates(doubted):
+            for found in filter(None, self._candidates(doubted)):
                 if not found.doubts:
                     return found
                 doubted.append(found)
         except ModelError:
             if not doubted:
                 raise
-        return min(doubted, key=lambda it: (bool(it.mutant), len(it.doubts)), default=None)
+        doubted.sort(key=lambda it: (it.technique is MECHANICAL, len(it.doubts)))
+        return next(iter(doubted), None)
 
-    def _candidates(self, doubted: list[Found]) -> Iterator[Found]:
-        yield from self._seconded(self._mechanical())
+    def _candidates(self, doubted: list[Found]) -> Iterator[Found | None]:
+        if "NameError" in self.case.scene.printed:  # the code as it is, with its missing import
+            yield self._try(self.suspects[0], self.case.source(self.suspects[0]), MECHANICAL)
+        yield self._seconded(self._mechanical())
         # Where a mechanical change passes, the fault is likely to be near it.
-        first, *others = dict.fromkeys([*(it.suspect for it in doubted), *self.suspects])
-        others = [] if doubted else others[:3]
-        turns = [(it, Technique.MEND) for it in (first, *others)]
-        turns.insert(2, (first, Technique.AFRESH))
-        yield from filter(None, (self._ask(*it) for it in turns[bool(doubted) : 3]))
-        piece = Piece(first, self.case.source(first))
-        yield from filter(None, (self._line(first, piece, *it) for it in piece.openings()))
-        yield from self._seconded(self._blind(0 if doubted else 30, 1))
-        yield from filter(None, (self._ask(*it) for it in [*turns[3:], *turns * SAMPLES]))
-        yield from self._seconded(self._blind(0 if doubted else math.inf, 1))
+        first, *others = [it.suspect for it in doubted] or self.suspects[:4]
+        turns = [(it, MEND) for it in (first, *others)]
+        turns.insert(2, (first, AFRESH))
+        yield from (self._ask(*it) for it in [*turns[bool(doubted) : 3], *[(first, LINE)] * _LINES])
+        yield self._seconded(self._blind(0 if doubted else 30, 1))
+        yield from (self._ask(*it) for it in [*turns[3:], *turns * SAMPLES])
+        yield self._seconded(self._blind(0 if doubted else math.inf, 1))
 
     def _mechanical(self) -> list[Found]:
         """Where the test spells out calls, all changes are tried on those in one process."""
         self.asker.progress.stage("Trying small mechanical changes")
-        blind: list[list[tuple[Suspect, Mutant]]] = []
-        rivals: list[Found] = []
+        blind, rivals = [], list[Found]()
         for suspect in self.suspects[:3] if self.case.trial.copy.confined else ():
             source, known = self.case.source(suspect), self.case.known(suspect)
             mutants = mutations.of(suspect, source, self.case.scene.test_source)
             if not mutants or not known.failing:
                 blind.append([(suspect, it) for it in mutants])
                 continue
-            texts = [it.apply(source) for it in mutants]
-            results = self.case.call(suspect, texts, known.examples, 0.05)
+            results = self.case.call(suspect, [it.apply(source) for it in mutants], known.examples)
             unmet = dict(zip(mutants, map(known.unmet, results), strict=True))
             excused = known.unmet(known.before) - known.failing
             likely = [it for it in mutants if unmet[it] <= excused]
             likely = sorted(likely, key=lambda it: len(unmet[it]))[: 2 * _RIVALS]
-            self.tried[Technique.MECHANICAL] += len(mutants) - len(likely)
+            self.tried[MECHANICAL] += len(mutants) - len(likely)
             rivals += islice(filter(None, (self._mutated(suspect, it) for it in likely)), _RIVALS)
         # The first suspect gets two turns for each of the others' one.
         turns = [blind[0][::2], blind[0][1::2], *blind[1:]] if blind else []
@@ -129,25 +112,23 @@ class Search:
             rivals += filter(None, [self._mutated(*self._untested.pop(0))])
         return rivals
 
-    def _seconded(self, rivals: list[Found]) -> Iterator[Found]:
+    def _seconded(self, rivals: list[Found]) -> Found | None:
         """The best of these mechanical changes, once the model has had its say on that place.
 
-        It is first asked for the one line, which is quick. What it writes wins if that passes
+        It is first asked for just the line, which is quick. What it writes wins if that passes
         too and is not seen to act alike."""
         if not rivals:
-            return
+            return None
         best = min(rivals, key=lambda it: (len(it.doubts), self._growth(it)))
-        suspect, sound = best.suspect, self._sound
-        if not self._alike([best, *(it for it in rivals if len(it.doubts) == len(best.doubts))]):
+        if not self._alike([it for it in rivals if len(it.doubts) == len(best.doubts)]):
             doubt = "Other small changes pass the tests too, so the tests don't settle it."
             best = replace(best, doubts=(*best.doubts, doubt))
-        piece, own = Piece(suspect, self.case.source(suspect)), None
+        own, valid = None, self._valid
         with contextlib.suppress(ModelError):
-            if opening := piece.opening_before(best.text):
-                own = self._line(suspect, piece, *opening, late=True)
-            if not own and (best.doubts or self._sound == sound):
-                own = self._ask(suspect, Technique.MEND, late=True)
-        yield replace(best, doubts=own.doubts) if own and self._alike([best, own]) else own or best
+            own = self._ask(best.suspect, LINE, best.text)
+            if not own and (best.doubts or self._valid == valid):
+                own = self._ask(best.suspect, MEND, best.text)
+        return replace(best, doubts=own.doubts) if own and self._alike([best, own]) else own or best
 
     def _alike(self, found: list[Found]) -> bool:
         """Whether they are the same code, or give the same results on calls near the test's."""
@@ -156,78 +137,60 @@ class Search:
         near = examples.nearby(self.case.known(suspect).examples, python, _NEARBY)
         if len(texts) == 1 or not near or any(it.suspect.path != suspect.path for it in found):
             return len(texts) == 1
-        results = self.case.call(suspect, texts, near, 0.05)
-        made = any(results[0].of(it.call).kind == "value" for it in near)
-        return made and all(len({it.of(each.call).brief for it in results}) == 1 for each in near)
+        results = self.case.call(suspect, texts, near)
+        made = any(results[0][it.call].kind == "value" for it in near)
+        return made and all(len({it[each.call].brief for it in results}) == 1 for each in near)
 
     def _growth(self, found: Found) -> int:
         old, new = (re.findall(r"\w+", it) for it in (self.case.source(found.suspect), found.text))
         return max(len(new) - len(old), 0)
 
-    def _ask(self, suspect: Suspect, way: Technique, late: bool = False) -> Found | None:
-        """Try the next of a batch of drafts. With `late`, even if the time is up."""
-        if not late and time.monotonic() >= self.deadline:
+    def _ask(self, suspect: Suspect, way: Technique, rival: str = "") -> Found | None:
+        """Try the model's next draft. One that is to second a `rival` is asked for even if late."""
+        if not rival and time.monotonic() >= self.deadline:
             return None
-        if not (again := (suspect, way) in self._drafts):
-            piece, mend = Piece(suspect, self.case.source(suspect)), way is Technique.MEND
-            facts = [*(self.case.told(suspect) if mend else ()), *self._asked]
-            self._drafts[suspect, way] = (piece.mend if mend else piece.afresh)(self.asker, facts)
-        doing = "Mending {}" if way is Technique.MEND else "Writing {} afresh"
-        self.asker.progress.stage(doing.format(suspect.name) + " again" * again)
-        text = next(self._drafts[suspect, way], None)
-        return self._try(suspect, text, Technique.SAMPLED if again else way) if text else None
+        if not (again := (key := (suspect, way, rival * (way is LINE))) in self._drafts):
+            self._drafts[key] = self._asking(suspect, way, rival)
+        self.asker.progress.stage(f"Asking the model about {suspect.symbol.name}")
+        text, way = next(self._drafts[key], None), SAMPLED if again and way is not LINE else way
+        return self._try(suspect, text, way) if text else None
 
-    def _line(
-        self, suspect: Suspect, piece: Piece, row: int, opening: str, late: bool = False
-    ) -> Found | None:
-        if not late and time.monotonic() >= self.deadline:
-            return None
-        self.asker.progress.stage(f"Writing a line of {suspect.name} again")
-        text = piece.one_line(self.asker, self._asked, row, opening)
-        return self._try(suspect, text, Technique.LINE)
+    def _asking(self, suspect: Suspect, way: Technique, rival: str) -> Iterator[str]:
+        facts = [f"The user says: {self.request[:600]}"] if self.request else []
+        with contextlib.suppress(Refused):
+            piece = Piece(self.asker, self.case.draft, suspect)
+            if way is MEND:
+                yield from piece.mend([*self.case.told(suspect), *facts])
+            else:
+                yield from piece.lines(facts, rival) if way is LINE else piece.afresh(facts)
 
     def _mutated(self, suspect: Suspect, mutant: Mutant) -> Found | None:
-        text = mutant.apply(self.case.source(suspect))
-        if not (found := self._try(suspect, text, Technique.MECHANICAL)):
+        case = self.case
+        if not (found := self._try(suspect, mutant.apply(case.source(suspect)), MECHANICAL)):
             return None
+        stated = [it.stated for it in case.known(suspect).examples if it.stated]
+        shared = 0 < case.ran.get(suspect.path, {}).get(mutant.line, 0) < 1
+        several = stated[1:] or _ASSERTION.findall(case.scene.test_source)[1:]
+        # One assertion is enough only for an operator that hits a number too rare for chance.
+        rare = mutant.kind == "operator" and any(re.fullmatch(r"-?[1-9]\d+", it) for it in stated)
         doubts = ["It is no common slip, so it may pass by chance."] * (mutant.kind == "unusual")
-        if self._is_thin(found, mutant):
+        if not (several or shared or rare or len(found.run.passed - case.before.passed) > 1):
             doubts.append("It rests on one assertion, which a wrong change can meet by chance.")
-        return replace(found, doubts=(*found.doubts, *doubts), mutant=mutant)
-
-    def _is_thin(self, found: Found, mutant: Mutant) -> bool:
-        """One assertion is enough only for an operator that hits a value too rare for chance."""
-        case, known = self.case, self.case.known(found.suspect)
-        stated = [it.stated for it in known.examples if it.stated]
-        mended = found.run.passed - case.before.passed
-        others = len(mended) > 1 or 0 < case.ran.get(found.suspect.path, {}).get(mutant.line, 0) < 1
-        rare = any(re.search(r"\d\d", it) for it in stated) and mutant.kind == "operator"
-        return not (others or rare or stated[1:] or _ASSERTION.findall(case.scene.test_source)[1:])
+        return replace(found, doubts=(*found.doubts, *doubts))
 
     def _try(self, suspect: Suspect, text: str, technique: Technique) -> Found | None:
         """No text is tested twice, but a second way of arriving at it still counts."""
         if (key := (suspect, _gist(text))) not in self._seen:
-            self._seen[key] = None
+            self._seen[key], case = None, self.case
             self.tried[technique] += 1
             with contextlib.suppress(Refused):
-                draft = self.case.drafted(suspect, text)
-                self._sound += 1
-                if draft.text(suspect.path) != self.case.source(suspect):
-                    if run := self.case.run(suspect, draft):
-                        doubts = self._against_the_docs(suspect, draft.text(suspect.path))
-                        draft.check()
-                        self._seen[key] = Found(draft, run, suspect, text, technique, doubts)
+                draft = case.drafted(suspect, text)
+                self._valid += text != case.source(suspect)
+                if draft.text(suspect.path) != case.source(suspect):
+                    run, doubts = case.run(suspect, draft), case.against_the_docs(suspect, draft)
+                    draft.check()
+                    self._seen[key] = Found(draft, run, suspect, text, technique, doubts)
         return self._seen[key]
-
-    def _against_the_docs(self, suspect: Suspect, text: str) -> tuple[str, ...]:
-        known = self.case.known(suspect)
-        (after,) = self.case.call(suspect, [text], known.documented, 1)
-        made = [it for it in known.documented if after.of(it.call).kind != "unfit"]
-        unmet = [it for it in made if it in known.unmet(after)]
-        if not known.unmet(known.before).issuperset(unmet):
-            raise Refused("It breaks an example in the docs.")
-        said = "{} {}, and the docs say {}."
-        return tuple(said.format(it.call, after.of(it.call).symptom, it.stated) for it in unmet)
 
 
 def _gist(text: str) -> int:

@@ -24,7 +24,11 @@ def is_special_case(path: Path, old: str, new: str, test: str) -> bool:
     has_answer = answers > 1 or new.count("return") > old.count("return")
     if telling & tested.keys() and whole <= tested.keys() and has_answer:
         return True
-    return (always := _always(path, new)) in gained and always in tested
+    bodies = (it.child_by_field_name("body") for it in syntax.within(syntax.parse(path, new)))
+    body = [text(it) for it in parts(next(filter(None, bodies), None))]
+    always = next((_plain(it[7:].rstrip(";")) for it in body if it.startswith("return ")), "")
+    branches = any(re.match(r"(?:if|for|while|switch|match|try)\b", it) for it in body)
+    return always in gained and always in tested and not branches
 
 
 def _constants(path: Path, code: str) -> Counter[str]:
@@ -35,16 +39,6 @@ def _constants(path: Path, code: str) -> Counter[str]:
         if _BASE_CASE.fullmatch(plain := _plain(text(node))) or not signs & {*"<>+-*/", "<=", ">="}:
             found[plain] += 1
     return found
-
-
-def _always(path: Path, code: str) -> str | None:
-    """What the outermost function returns before it does anything else."""
-    bodies = (it.child_by_field_name("body") for it in syntax.within(syntax.parse(path, code)))
-    body = parts(next(filter(None, bodies), None))
-    first = next(
-        (it for it in body if not all(map(is_literal, parts(it))) or "ret" in it.type), None
-    )
-    return _plain(text(first)[6:].strip(" ;")) if first and "return" in first.type else None
 
 
 def _plain(literal: str) -> str:

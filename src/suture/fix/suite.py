@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from suture import settings
@@ -16,6 +17,7 @@ from suture.source.model import Change
 from suture.source.project import Project
 
 TIMEOUT = 600.0
+_OF_PATHS = ("-c", "--rootdir")
 
 
 class CannotRun(SutureError):
@@ -27,8 +29,7 @@ class Suite:
     command: str
     folder: Path
     timeout: float | None = None
-    check: Callable[[], None] | None = None
-    """Called while a test runs; raises to stop it."""
+    check: Callable[[], None] | None = None  # called while a test runs; raises to stop it
     spent: list[float] = field(default_factory=list, compare=False)
     """The seconds that each run took."""
 
@@ -40,12 +41,9 @@ class Suite:
         programs = [Path(word).stem for word in words]
         if "pytest" in programs:
             at = programs.index("pytest") + 1
-            words[at:] = [
-                word
-                for before, word in zip(words[at - 1 :], words[at:], strict=False)
-                if before in ("-c", "--rootdir")
-                or not os.access(self.folder / word.partition("::")[0], os.F_OK)
-            ] + [re.sub(r" \[.*\{.*\}\]$", "", test)]
+            given = {it for it in words if os.access(self.folder / output.file_of(it), os.F_OK)}
+            kept = (b for a, b in pairwise(words[at - 1 :]) if b not in given or a in _OF_PATHS)
+            words[at:] = [*kept, re.sub(r" \[.*\{.*\}\]$", "", test)]
         elif "unittest" in words:
             words += ["-k", name]
         elif programs[:2] == ["go", "test"]:
@@ -75,17 +73,19 @@ class Trial:
     """The caller has the user's consent to run `suite`."""
 
     def __init__(self, project: Project, suite: Suite) -> None:
-        self.suite, self.copy = suite, open_copy(project)
+        self.suite, self.copy, self._peak = suite, open_copy(project), 0
 
     def run(
         self, files: Mapping[Path, bytes], only: str = "", usual: float = 0, trace: bool = False
     ) -> Run:
-        """With `usual`, it may take only a few times as many seconds."""
+        """With `usual`, it may take only a few times as many seconds, and as much memory."""
         suite, timeout = self.suite, self.suite.timeout or TIMEOUT
         timeout = min(timeout, 4 * usual + 2) if usual else timeout
         self.copy.reset(files)
         job = (suite.only(only), suite.folder, only, 0.8 * timeout * trace)
-        run = reports.run(self.copy, *job, timeout=timeout, check=suite.check)
+        memory = 2**30 + 3 * self._peak if usual else None
+        run = reports.run(self.copy, *job, timeout=timeout, check=suite.check, memory=memory)
+        self._peak = max(self._peak, 0 if usual or run.done.limit else run.done.peak_bytes)
         suite.spent.append(run.done.seconds)
         return run
 

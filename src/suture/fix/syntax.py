@@ -3,40 +3,30 @@
 import importlib
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 from tree_sitter import Language, Node, Parser
 
 from suture.source import languages
 
-_LITERAL = re.compile(
-    r"integer|float|number|string|true|false|none|null|(?!composite|func)\w+_literal"
-)
+_LITERAL = re.compile(r"integer|float|number|string|true|false|none|null|(?!comp|func)\w+_literal")
 _COLLECTIONS = ("list", "tuple", "set", "array")
 
 
-@cache
-def _language(name: str) -> Language:
-    if name in ("typescript", "tsx"):
-        wheel = importlib.import_module("tree_sitter_typescript")
-        return Language(getattr(wheel, f"language_{name}")())
-    return Language(importlib.import_module(f"tree_sitter_{name}").language())
-
-
 def parse(path: Path, text: str) -> Node:
-    language = _language(languages.SUFFIXES[path.suffix.lower()])
-    return Parser(language).parse(text.encode(errors="replace")).root_node
+    name = languages.SUFFIXES[path.suffix.lower()]
+    wheel = importlib.import_module(f"tree_sitter_{name.replace('tsx', 'typescript')}")
+    load = getattr(wheel, f"language_{name}", None) or wheel.language
+    return Parser(Language(load())).parse(text.encode(errors="replace")).root_node
 
 
-def within(root: Node, first: int = 1, last: int = 2**31) -> Iterator[Node]:
+def within(root: Node, lines: range = range(2**31)) -> Iterator[Node]:
     """The nodes that lie in these lines, a parent before its children."""
     waiting = [root]
     while waiting:
         node = waiting.pop()
-        if line(node) <= last and node.end_point[0] + 1 >= first:
-            if line(node) >= first and node.end_point[0] + 1 <= last:
-                yield node
+        if line(node) < lines.stop and (last := node.end_point[0] + 1) >= lines.start:
+            yield from [node] * (line(node) in lines and last in lines)
             waiting += reversed(node.children)
 
 

@@ -14,13 +14,10 @@ import platformdirs
 from suture.running import processes
 
 _ENTER = Path(__file__).parent / "child" / "enter.py"
-_DEVICES = "null zero full tty ptmx pts shm dri kfd nvidiactl nvidia-uvm nvidia0".split()
+_NAMES = "null zero full tty ptmx pts shm dri kfd nvidiactl nvidia-uvm nvidia0"
+DEVICES = [Path("/dev", it) for it in (_NAMES + " fd" * (sys.platform == "darwin")).split()]
 _CACHES = ".npm .m2/repository .gradle go/pkg .cargo/registry .cargo/git .cargo/.package-cache"
 _NAMED_CACHES = ("GOCACHE", "GOMODCACHE", "CARGO_TARGET_DIR", "UV_CACHE_DIR", "npm_config_cache")
-
-
-def devices() -> list[Path]:
-    return [Path("/dev", it) for it in (*_DEVICES, *["fd"] * (sys.platform == "darwin"))]
 
 
 def temporary_and_caches() -> list[Path]:

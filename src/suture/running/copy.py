@@ -9,14 +9,14 @@ import os
 import re
 import shutil
 import stat
-import subprocess
 import sys
 import tempfile
 import time
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 import psutil
@@ -24,6 +24,7 @@ import psutil
 from suture.errors import SutureError
 from suture.running import confinement, processes
 
+Files = Mapping[Path, bytes]
 MOST_FILES = 200_000
 _LINKED_BYTES = 2**24
 # It waits on a pipe that only suture holds open, and so acts even if suture is killed outright.
@@ -31,35 +32,23 @@ _SWEEPER = 'read _; for _ in 1 2 3; do chmod -R u+rwx "$0"; rm -rf "$0" && break
 
 
 class Copy:
-    def __init__(
-        self, project: Path, writable: Sequence[Path], unsaved: Mapping[Path, bytes]
-    ) -> None:
+    def __init__(self, project: Path, writable: Sequence[Path], unsaved: Files) -> None:
         """`writable` are more folders that commands may write to. `unsaved` stand in for files."""
         self.project, self._writable, self._unsaved = project, writable, unsaved
         self._home = Path(tempfile.mkdtemp(prefix="suture-")).resolve()
-        self.close = weakref.finalize(self, _sweep, self._home, _sweeper(self._home))
-        self.scratch = self._home / "run"
-        """A folder beside the copy, which is emptied with each reset."""
-        self.layer = self._home / "copy" / project.name
-        """The folder that holds the files which commands write."""
+        self.close = weakref.finalize(self, _sweeper(self._home))
+        self.scratch = self._home / "run"  # emptied by each reset
+        self.layer = self._home / "copy" / project.name  # holds the files that commands write
         self.layer.mkdir(parents=True)
         self.confined = not confinement.warning()
-        self._stamps: dict[str, dict[str, int]] = {}
-        self._touched: set[Path] = set()
-        self._count = 0
+        self._stamps, self._touched, self._count = dict[str, dict[str, int]](), set[Path](), 0
         self._overlay = [project, self.layer, self.scratch / "work"]
         self._overlay[2].mkdir(parents=True)
-        if not (self.confined and self._can_overlay()):
+        self.root = project if self.confined and self._can_overlay() else self.layer
+        """Where a command sees the project."""
+        if self.root != project:
             self._overlay = []
             self._add_all("")
-        self.root = project if self._overlay else self.layer
-        """Where a command sees the project."""
-
-    def __enter__(self) -> "Copy":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _can_overlay(self) -> bool:
         """An overlay hides mounts, and an ordinary user's can't change what another owns."""
@@ -76,9 +65,12 @@ class Copy:
         folder = rf"(?<![\w.-]){re.escape(str(self.project))}(?![\w.-])"
         return re.sub(folder, lambda _: str(self.root), text)
 
-    def reset(self, files: Mapping[Path, bytes]) -> None:
+    def reset(self, files: Files) -> None:
         """Make it the project as the user has it, but for `files`."""
+        if self.layer.resolve() != self.layer:  # what is cleared next must be suture's own
+            raise SutureError("A test replaced the private copy with a link. Nothing was changed.")
         _remove(str(self.scratch))
+        self.layer.mkdir(parents=True, exist_ok=True)
         for name in ("work", "tmp", "reports"):
             (self.scratch / name).mkdir(parents=True)
         self._restore("")
@@ -114,19 +106,16 @@ class Copy:
         if self.confined:
             shared = [] if offline else [*confinement.temporary_and_caches(), *self._writable]
             shared = [it for it in shared if not it.resolve().is_relative_to(self.project)]
-            writable = [self.root, self.scratch, *confinement.devices(), *shared]
+            writable = [self.root, self.scratch, *confinement.DEVICES, *shared]
             home = {Path(os.path.expanduser("~")).resolve()} - {*writable}  # noqa: PTH111
             protected = [*home, *{self.project} - {self.root}]
-            words = ["/bin/sh", "-c", command] if isinstance(command, str) else command
-            command = confinement.confined(
-                words, folder, writable, protected, self._overlay, offline
-            )
+            rules = writable, protected, self._overlay, offline
+            command = confinement.confined(processes.words(command), folder, *rules)
         done = processes.run(command, folder, timeout, env=env, **limits)
         return replace(done, output=done.output.replace(str(self.root), str(self.project)))
 
-    # Paths below are strings that count from the root, since `Path` is too slow for every file.
-
     def _restore(self, folder: str) -> None:
+        """From here on, paths are strings from the root: `Path` is too slow for every file."""
         wanted = dict(self._stamps.get(folder, {}))
         os.chmod(f"{self.layer}{folder}", 0o755)  # noqa: PTH101
         for entry in list(os.scandir(f"{self.layer}{folder}")):
@@ -153,11 +142,9 @@ class Copy:
         if self._count > MOST_FILES:
             raise SutureError(f"{self.project} has over {MOST_FILES:,} files, too many to copy.")
         if entry.is_symlink():
-            Path(target).symlink_to(self._rebased(entry.path), entry.is_dir())
+            Path(target).symlink_to(self.moved(os.path.realpath(entry.path)), entry.is_dir())
         elif entry.is_file() and (entry.stat().st_size < _LINKED_BYTES or not self.confined):
-            shutil.copyfile(entry.path, target)
-            os.chmod(target, entry.stat().st_mode)  # noqa: PTH101
-            os.utime(target, ns=(entry.stat().st_atime_ns, entry.stat().st_mtime_ns))
+            shutil.copy2(entry.path, target)
         elif entry.is_file() or _is_dependency(entry.path, name, self.confined):
             try:
                 Path(target).symlink_to(entry.path, entry.is_dir())
@@ -167,11 +154,6 @@ class Copy:
             Path(target).mkdir()
             self._add_all(name)
         return _stamp(os.lstat(target))
-
-    def _rebased(self, link: str) -> Path:
-        end = Path(os.path.realpath(link))
-        inside = end.is_relative_to(self.project)
-        return self.layer / end.relative_to(self.project) if inside else end
 
 
 def _is_dependency(path: str, name: str, confined: bool) -> bool:
@@ -203,15 +185,9 @@ def _remove(path: str) -> None:
             Path(path).unlink()
 
 
-def _sweeper(home: Path) -> subprocess.Popen[bytes] | None:
+def _sweeper(home: Path) -> Callable[[], object]:
     if sys.platform == "win32":
-        return None
-    quiet: Any = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+        return lambda: shutil.rmtree(home, ignore_errors=True)
     command = ["/bin/sh", "-c", _SWEEPER, str(home)]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, **quiet)
-
-
-def _sweep(home: Path, sweeper: subprocess.Popen[bytes] | None) -> None:
-    if sweeper:
-        sweeper.communicate()
-    shutil.rmtree(home, ignore_errors=True)
+    waiting = Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+    return waiting.communicate

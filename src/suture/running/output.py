@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _FAILED = re.compile(
-    r"""^(?:
+    r"""(?mx)^(?:
       (?:FAILED|ERROR)\ (\S+\.\w+(?:::.+?)?)(?:\ -\ .*)?$      # pytest
     | (?:FAIL|ERROR):\ \w+\ \(([\w.]+)\)                       # unittest
     | \ *---\ FAIL:\ (\S+)                                     # go
@@ -14,13 +13,9 @@ _FAILED = re.compile(
     | \ *not\ ok\ \d+\ (?:-\ )?(?!.*\#\ TODO)(.+)              # TAP
     | \ *●\ (?!Console)(.+)                                    # jest
     | \ *FAIL\ +(\S+\ >\ .+)                                   # vitest
-    )""",
-    re.MULTILINE | re.VERBOSE,
+    )"""
 )
-_HEADING = re.compile(
-    r"^(?:_+ (?!_ ).+ _+$|(?:FAIL|ERROR): |=+ short test| *(?:--- FAIL|---- |not ok |● |✖ |FAIL ))",
-    re.MULTILINE,
-)
+_HEADING = r"(?m)^(?:(?:FAIL|ERROR): |_+ \w.* _+$| *(?:--- FAIL|---- |not ok |● |✖ |FAIL ))"
 _FRAME = re.compile(
     r'File "([^"]+)", line (\d+)|(?:file://)?((?:\b[A-Z]:)?[^\s:()\[\]\'"]+\.[a-z]{1,4}):\[?(\d+)'
 )
@@ -29,25 +24,23 @@ _TELLING = re.compile(
     r"|^(?i:expected|actual|received|got|left|right)\b|[Aa]ssertion"
 )
 _NEVER_RAN = re.compile(
-    r"^\S+: No module named \w+$|: can't open file "
+    r"(?m)^\S+: No module named \w+$|: can't open file "
     r"|^ERROR: (?:usage|file or directory not|not found)"
     r"|Missing script:|No rule to make target|no makefile found|Start directory is not importable"
     r"|could not find `Cargo.toml`|go.mod file not found|does not contain main module"
     r"|there is no POM|Could not resolve dependencies|or one of its dependencies could not be"
     r"|\bcd: .*(?:can't cd|No such file)|^Could not find '|npm (?:error|ERR!) (?:code )?ENOENT"
-    r"|is not recognized as an internal or external command",
-    re.MULTILINE,
+    r"|is not recognized as an internal or external command"
 )
 NO_TESTS = re.compile(
-    r"\bno tests ran\b|^Ran 0 tests|No tests? (?:files )?found|^running 0 tests|^\W+ tests 0$"
-    r"|\[no test(?: file)?s|No tests to run|^ *0 passing",
-    re.MULTILINE,
+    r"(?m)\bno tests ran\b|^Ran 0 tests|No tests? (?:files )?found|^running 0 tests|^\W+ tests 0$"
+    r"|\[no test(?: file)?s|No tests to run|^ *0 passing"
 )
 _MISSING = re.compile(r"(?:No module named|Cannot find (?:module|package)) '([^']+)'")
 
 
 def plain(output: str) -> str:
-    return "\n".join(line[:500] for line in _COLOUR.sub("", output).splitlines())
+    return "\n".join(it[:500] for it in re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", output).splitlines())
 
 
 def failed(output: str) -> tuple[str, ...]:
@@ -60,9 +53,13 @@ def short_name(test: str) -> str:
     return re.split(r"::|\.(?=\w+$)| [>\u203a] ", re.split(r" ?[\[(]", test)[0])[-1]
 
 
+def file_of(test: str) -> str:
+    return re.split("::| > ", test)[0]
+
+
 def section(output: str, test: str) -> str:
     """What was printed about one test."""
-    starts = [it.start() for it in _HEADING.finditer(output)]
+    starts = [it.start() for it in re.finditer(_HEADING, output)]
     pieces = (output[a:b] for a, b in zip(starts, [*starts[1:], None], strict=False))
     name = re.compile(rf"(?<!\w){re.escape(short_name(test))}(?!\w)")
     own = [it for it in pieces if test and name.search(it.partition("\n")[0])]

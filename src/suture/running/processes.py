@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import math
 import os
 import signal
 import subprocess
@@ -19,7 +18,7 @@ import psutil
 KEPT_BYTES = 200_000
 GAP = "\n[...]\n"
 _POLL_SECONDS = 0.1
-_NOT_FOUND = (9009,) if sys.platform == "win32" else (126, 127)
+_WINDOWS = sys.platform == "win32"
 # Python tells stale bytecode by size and whole seconds, so it can miss a quick, small edit.
 _QUIET = {"PYTHONDONTWRITEBYTECODE": "1", "NO_COLOR": "1", "PAGER": "cat", "GIT_PAGER": "cat"}
 # The shell's input is a pipe that only suture holds open. If suture is killed outright, the pipe
@@ -29,22 +28,19 @@ _WATCHED = 'exec 3<&0 <"$0"; ( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); e
 
 @dataclass(frozen=True)
 class Finished:
-    status: int | None
-    """None: it was stopped at a limit."""
+    status: int | None  # None: it was stopped at a limit
     output: str
     seconds: float = 0.0
     peak_bytes: int = 0
-    limit: str = ""
-    """Why it was stopped, as in `did not finish in 5 s`."""
+    limit: str = ""  # why it was stopped, as in `did not finish in 5 s`
     normal_seconds: float = 0.0
     """How long it took or, if it was stopped, how long it went on printing."""
-    busy: bool = False
-    """Towards its end it was computing, not waiting."""
+    busy: bool = False  # towards its end it was computing, not waiting
 
     @property
     def not_found(self) -> bool:
         """The shell could not start the command."""
-        return self.status in _NOT_FOUND
+        return self.status in ((9009,) if _WINDOWS else (126, 127))
 
 
 def run(
@@ -54,24 +50,32 @@ def run(
     check: Callable[[], None] | None = None,
     *,
     memory: int | None = None,
-    silence: float = math.inf,
     env: Mapping[str, str] | None = None,
     stdin: str = os.devnull,
     kept: int = KEPT_BYTES,
 ) -> Finished:
     """Run a shell command line, or a program with its arguments.
 
-    `check` is called while waiting, and raises to stop the command. `memory` is in bytes, for all
-    of its processes together; by default, three quarters of the machine's. `silence` is how
-    long it may print nothing. `env` replaces the environment. `stdin` names a file. Of the
-    output, `kept` bytes of the start are kept, and as many of the end.
-    """
+    `check` is called while waiting, and raises to stop it. `memory` is in bytes, for all of its
+    processes; by default, three quarters of the machine's. `env` replaces the environment, and
+    `stdin` names a file. Of the output, `kept` bytes of the start and of the end are kept."""
     mark = f"SUTURE_COMMAND_{uuid.uuid4().hex}"
     memory = memory or psutil.virtual_memory().total * 3 // 4
-    began = time.monotonic()
-    output = _Output(kept)
+    began, output = time.monotonic(), _Output(kept)
     env = {**(os.environ if env is None else env), **_QUIET, mark: "1"}
-    process = _start(command, folder, env, stdin)
+    if not _WINDOWS:
+        command = ["/bin/sh", "-c", _WATCHED, stdin, *words(command)]
+    with Path(stdin).open("rb") as source:
+        process = subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            cwd=folder,
+            env=env,
+            stdin=source if _WINDOWS else subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
     reader = threading.Thread(target=output.drain, args=(process.stdout,), daemon=True)
     family: set[psutil.Process] = set()
     status, peak, limit, busy = None, 0, "", 0.0
@@ -90,8 +94,6 @@ def run(
                     limit = f"used more than {memory >> 20} MiB of memory"
                 elif time.monotonic() - began > timeout:
                     limit = f"did not finish in {timeout:.3g} s"
-                elif time.monotonic() - output.latest > silence:
-                    limit = f"printed nothing for {silence:.3g} s"
     finally:
         _end(process, family, mark)
     seconds = time.monotonic() - began
@@ -100,24 +102,8 @@ def run(
     return Finished(status, output.text(), seconds, peak, limit, normal, busy > 0.5)
 
 
-def _start(
-    command: str | Sequence[str], folder: Path, env: Mapping[str, str], stdin: str
-) -> subprocess.Popen[bytes]:
-    windows = sys.platform == "win32"
-    if not windows:
-        words = ["/bin/sh", "-c", command] if isinstance(command, str) else command
-        command = ["/bin/sh", "-c", _WATCHED, stdin, *words]
-    with Path(stdin).open("rb") as source:
-        return subprocess.Popen(
-            command,
-            shell=isinstance(command, str),
-            cwd=folder,
-            env=env,
-            stdin=source if windows else subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
+def words(command: str | Sequence[str]) -> Sequence[str]:
+    return ["/bin/sh", "-c", command] if isinstance(command, str) else command
 
 
 class _Output:

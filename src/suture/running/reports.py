@@ -26,17 +26,15 @@ _FLAGS = {
     r"\bPYTHONPATH=": lambda it: f"{it[0]}{shlex.quote(str(_HOOKS))}{os.pathsep}",
 }
 _LISTED = re.compile(
-    r"""^(?:test\ (?P<cargo>.+?)(?:\ \(line\ \d+\))?\ \.\.\.\ (?P<said>ok|FAILED|ignored).*
+    r"""(?mx)^(?:test\ (?P<cargo>.+?)(?:\ \(line\ \d+\))?\ \.\.\.\ (?P<said>ok|FAILED|ignored).*
     | \ *(?P<tap>ok|not\ ok)\ \d+\ (?:-\ )?(?P<title>.*?)(?P<skip>\ \#\ (?i:skip|todo).*)?
-    | \ *(?P<mark>[✔✖﹣])\ (?P<spec>.+?)\ \([\d.]+ms\)(?P<note>\ \#.*)?)$""",
-    re.MULTILINE | re.VERBOSE,
+    | \ *(?P<mark>[✔✖﹣])\ (?P<spec>.+?)\ \([\d.]+ms\)(?P<note>\ \#.*)?)$"""
 )
 _WORDS = dict.fromkeys(("passed", "pass", "ok", "✔"), "passed")
 _WORDS |= dict.fromkeys(("failed", "fail", "FAILED", "not ok", "✖"), "failed")
 _SKIPS = re.compile(r"skipped=(\d{1,9})|(\d{1,9}) (?:skipped|pending|ignored)")
 
-_Record = tuple[str, str, str]
-"""A test's name, the runner's word for its outcome, and what it says of a failure."""
+_Record = tuple[str, str, str]  # a test, the runner's word for its outcome, and any failure
 
 
 @dataclass(frozen=True)
@@ -45,8 +43,7 @@ class Run:
     text: str
     outcomes: Mapping[str, tuple[str, str]]
     """For each test: `passed`, `failed` or `skipped`, and the account of its failure."""
-    itemised: bool
-    """Passes are listed too. If not, only the whole command's success shows anything."""
+    itemised: bool  # passes are listed too. If not, only the whole command's success shows anything
 
     @cached_property
     def failed(self) -> tuple[str, ...]:
@@ -84,20 +81,22 @@ class Run:
             return f"failed with status {self.done.status}"
         if lost := sorted(before.passed - self.passed):
             return f"skipped or never reached {output.listed(lost)}, which passed before"
-        if not self.itemised and (self.failed or self._skips > before._skips or self.is_empty):
+        if not self.itemised and (self.failed or _skips(self) > _skips(before) or self.is_empty):
             return "failed, or skipped more than before"
         return ""
 
     def mends(self, test: str, before: "Run") -> bool:
         """A failure to load or build has a name of its own, which gives way to those of tests."""
-        if test in self.outcomes or not self.itemised:
-            return test in self.passed or (self.ok and not self.itemised and not self.is_empty)
-        gained = self.passed - before.outcomes.keys()
-        return bool(gained) if test or not self.ok else bool(self.passed)
+        if not self.itemised:
+            return self.ok and not self.is_empty
+        gained = bool(self.passed - before.outcomes.keys())
+        dodged = {*before.failed} - self.passed - {*self.failed}
+        honest = not dodged or (gained and dodged.isdisjoint(self.outcomes))
+        return honest and test not in self.failed and bool(test or self.ok or gained)
 
-    @property
-    def _skips(self) -> int:
-        return sum(int(a or b) for a, b in _SKIPS.findall(self.text))
+
+def _skips(run: Run) -> int:
+    return sum(int(a or b) for a, b in _SKIPS.findall(run.text))
 
 
 def run(
@@ -110,7 +109,6 @@ def run(
     job |= {"project": str(copy.project), "root": str(copy.root)}
     env = {name: copy.moved(it) for name, it in os.environ.items() if name != "SUTURE_IN_RUNNER"}
     env |= {"CI": "true", "PYTHONUNBUFFERED": "1", "SUTURE_JOB": json.dumps(job)}
-    env |= {"NODE_V8_COVERAGE": str(reports)} if trace else {}
     for name, joint, own in (
         ("PYTHONPATH", os.pathsep, str(_HOOKS)),
         ("PYTEST_ADDOPTS", " ", f"--continue-on-collection-errors {options}"),
@@ -125,12 +123,12 @@ def run(
     done = copy.run(words, folder, env=env, kept=2**22, **limits)
     text, printed = _printed(done.output)
     # pytest's JUnit file names no subtest, so it is only for where the hooks were not loaded.
-    files = sorted([*reports.glob("*.tests"), *reports.glob("*.jest")]) or reports.glob("*.xml")
-    filed = list(_filed(files, Path(copy.moved(str(folder)))))
+    filed = list(_filed(sorted(reports.glob("*.tests")) or reports.glob("*.xml")))
     if not filed and not printed:  # Maven and Gradle leave JUnit files in the project
-        built = sorted(copy.layer.rglob("TEST-*.xml"))
-        filed = list(_filed((it for it in built if it.stat().st_mtime >= began), folder))
-    whole = not piped and processes.GAP not in done.output
+        built = copy.layer.rglob("TEST-*.xml")
+        filed = list(_filed(it for it in built if it.stat().st_mtime >= began))
+    stopped = "error: test failed, to rerun" in text and "--no-fail-fast" not in command  # by make
+    whole = not (piped or stopped or processes.GAP in done.output)
     outcomes: dict[str, tuple[str, str]] = {}
     for name, word, said in filed or printed or [(it, "failed", "") for it in output.failed(text)]:
         name = re.sub(r"\b0x[\da-f]{6,}", "0x", name.replace(str(copy.root), str(copy.project)))
@@ -140,26 +138,11 @@ def run(
     return Run(done, text, outcomes, bool(filed or (printed and whole)))
 
 
-def _filed(files: Iterable[Path], folder: Path) -> Iterator[_Record]:
+def _filed(files: Iterable[Path]) -> Iterator[_Record]:
     for file in files:
-        # A report that was cut short shows no pass.
-        with contextlib.suppress(ValueError, SyntaxError, LookupError):
-            if file.suffix == ".tests":
-                yield from map(json.loads, file.read_bytes().splitlines())
-            elif file.suffix == ".jest":
-                yield from _numbered(_jest(json.loads(file.read_bytes()), folder))
-            elif file.suffix == ".xml":
-                yield from _numbered(_junit(file))
-
-
-def _jest(report: Any, folder: Path) -> Iterator[_Record]:
-    for file in report["testResults"]:
-        name, tests = os.path.relpath(file["name"], folder), file["assertionResults"]
-        for it in tests:
-            title = " > ".join(filter(None, [name, *it["ancestorTitles"], it["title"]]))
-            yield title, it["status"], "\n".join(it.get("failureMessages") or ())
-        if file["status"] == "failed" and all(it["status"] != "failed" for it in tests):
-            yield name, "failed", file["message"]
+        with contextlib.suppress(ValueError, SyntaxError):  # one that was cut short shows no more
+            lines = file.read_bytes().splitlines()
+            yield from _numbered(_junit(file)) if file.suffix == ".xml" else map(json.loads, lines)
 
 
 def _junit(file: Path) -> Iterator[_Record]:
@@ -173,20 +156,17 @@ def _junit(file: Path) -> Iterator[_Record]:
 
 def _printed(printed: str) -> tuple[str, list[_Record]]:
     """The text for people, and the outcomes of the runners whose report is what they print."""
-    said: dict[str, str] = defaultdict(str)
-    records: list[_Record] = []
-    lines = []
+    said, records, lines, failing = defaultdict[str, str](str), list[_Record](), [], set[str]()
     for line in printed.splitlines():
         with contextlib.suppress(ValueError):
             if line.startswith(('{"Time"', '{"ImportPath"')) and (event := json.loads(line)):
                 package, line = event.get("Package", ""), event.get("Output", "").rstrip("\n")
                 said[name := "::".join(filter(None, [package, event.get("Test")]))] += f"{line}\n"
-                if event["Action"] in ("pass", "skip", "fail") and "Test" in event:
-                    records.append((name, event["Action"], said[name]))
-                elif event["Action"] == "fail" and not any(
-                    it[1] == "fail" and it[0].startswith(f"{name}::") for it in records
-                ):
-                    records.append((name, "fail", said[""] + said[name]))
+                # A Go package that fails with no failing test did not build, or was cut off.
+                first = (word := event["Action"]) == "fail" and package not in failing
+                if first or (word in ("pass", "skip", "fail") and "Test" in event):
+                    records.append((name, word, said[name] + said[""] * (name == package)))
+                    failing |= {package} if first else set()
         lines.append(line)
     text = output.plain("\n".join(lines))
     for it in () if records else _LISTED.finditer(text.partition("✖ failing tests:")[0]):

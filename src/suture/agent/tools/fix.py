@@ -1,6 +1,7 @@
 """`fix`: the search of `suture fix`, for a change that makes a failing test pass."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def fix_tool(space: Workspace, model: Callable[[], Model], request: Callable[[],
         if warning := confinement.warning():
             space.display.note(warning)
         trial = Trial(space.project, suite)
-        with trial.copy:
+        with closing(trial.copy):
             before = trial.first_run()
         shell.note(space, runs[0], command, replace(before.done, output=before.text), events)
         if before.ok:
@@ -45,7 +46,7 @@ def fix_tool(space: Workspace, model: Callable[[], Model], request: Callable[[],
         space.display.note("Searching for a fix.")
         found = fixing.fix(space.project, Asker(model()), suite, request(), within, before=before)
         if found.doubts:
-            raise fixing.unsure(found)
+            raise found.unsure()
         done = committed(space, found.change, f"fix {command}")
         if (named := fixing.pointed_at(before, suite, request())) and len(named) < len(
             before.failed

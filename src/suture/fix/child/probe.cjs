@@ -55,7 +55,6 @@ async function outcomes(text, at) {
   for (const [at, [start, end, middle]] of job.versions.entries()) {
     const text = characters.slice(0, start).join("") + middle + characters.slice(end).join("") + DOOR;
     fs.writeSync(results, JSON.stringify(await outcomes(text, at)) + "\n");
-    fs.writeSync(1, ".");
   }
   process.exit(0);
 })();

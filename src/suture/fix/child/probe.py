@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib.util
-import io
 import itertools
 import json
 import os
@@ -12,22 +11,13 @@ import re
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 
-class Late(BaseException):
-    pass
-
-
-def late(*_: object) -> None:
-    raise Late
-
-
 def alarm(seconds: float) -> None:
     if hasattr(signal, "setitimer"):  # processor time, so that a busy machine looks like no loop
-        signal.signal(signal.SIGPROF, late)
+        signal.signal(signal.SIGPROF, signal.default_int_handler)
         signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
 
 
@@ -48,7 +38,7 @@ def call(text: str) -> str:
     value = eval(text, vars(LOADED[0]))
     if type(value).__name__ == "coroutine":
         value = importlib.import_module("asyncio").run(value)
-    if isinstance(value, Iterator):
+    if hasattr(value, "__next__"):
         value = list(itertools.islice(value, 100))
     plain = repr(value) == object.__repr__(value) and hasattr(value, "__dict__")
     shown = f"{type(value).__name__}({vars(value)})" if plain else repr(value)
@@ -62,7 +52,7 @@ def attempt(source: str, seconds: float, action: Any, text: str) -> list[str]:
             return ["value", action(text), ""]
         finally:
             alarm(0)
-    except Late:
+    except KeyboardInterrupt:  # from the alarm
         return ["hang", "no end", ""]
     except BaseException as error:
         said = f"{type(error).__name__}: {error}"[:200].rstrip(": ")
@@ -79,7 +69,6 @@ if __name__ == "__main__":
     PATH, LOADED = Path(JOB["path"]), [sys]
     del sys.path[0]
     for start, end, middle in JOB["versions"]:
-        sys.stdout = sys.stderr = io.StringIO()
         source = JOB["text"][:start] + middle + JOB["text"][end:]
         found = [attempt(source, 10, load, source)]
         for each in JOB["calls"] if found[0][0] == "value" else ():
@@ -87,5 +76,4 @@ if __name__ == "__main__":
                 found.append(attempt(source, JOB["seconds"], call, each))
         with Path(JOB["results"]).open("a") as results:
             print(json.dumps(found), file=results)
-        os.write(1, b".")
     os._exit(0)

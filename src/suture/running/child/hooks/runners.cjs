@@ -11,11 +11,11 @@ if (program && env.SUTURE_JOB && !env.SUTURE_IN_RUNNER && !argv.includes("--")) 
   const [dropped, added] = {
     jest: [
       /^(-b|--bail|--watch(All)?|--json|--outputFile)(=|$)/,
-      ["--bail=0", "--json", `--outputFile=${file}.jest`],
+      ["--bail=0", "--json", `--outputFile=${file}.json`],
     ],
     vitest: [
       /^(-w|--bail|--watch|--run|--outputFile(\.json)?)(=|$)/,
-      ["--run", "--bail=0", "--reporter=default", "--reporter=json", `--outputFile.json=${file}.jest`],
+      ["--run", "--bail=0", "--reporter=default", "--reporter=json", `--outputFile.json=${file}.json`],
     ],
     mocha: [
       /^(-[bwR]|--bail|--watch|--reporter)(=|$)/,
@@ -32,4 +32,44 @@ if (program && env.SUTURE_JOB && !env.SUTURE_IN_RUNNER && !argv.includes("--")) 
     if (program !== "mocha") argv.splice(argv[2] === "run" ? 3 : 2, 0, titles[0]);
   }
   argv.push(...added);
+  process.on("exit", () => convert(file));
+}
+
+// From jest's form of report, which is vitest's too, to the one that `reports.py` reads.
+function convert(file) {
+  const fs = require("fs"), { relative } = require("path"), { recorder } = require("./mocha.cjs");
+  if (!fs.existsSync(`${file}.json`)) return;
+  const record = recorder();
+  for (const { name, status, message, assertionResults: tests } of JSON.parse(fs.readFileSync(`${file}.json`)).testResults) {
+    for (const it of tests) {
+      record([relative(".", name), ...it.ancestorTitles, it.title], it.status, (it.failureMessages ?? []).join("\n"));
+    }
+    if (status === "failed" && tests.every((it) => it.status !== "failed")) record([relative(".", name)], status, message);
+  }
+}
+
+// Record the lines that run inside functions, in the form that `sitecustomize.py` does.
+if (JSON.parse(env.SUTURE_JOB ?? "{}").trace && require("worker_threads").isMainThread) {
+  const fs = require("fs"), { reports, root } = JSON.parse(env.SUTURE_JOB), lines = {};
+  const session = new (require("inspector").Session)();
+  const note = ({ url, functions }) => {
+    const path = url.startsWith("file:") ? require("url").fileURLToPath(url) : url ? require("path").resolve(url) : "";
+    if (!path.startsWith(root) || path.includes("node_modules") || !fs.existsSync(path)) return;
+    const text = fs.readFileSync(path, "utf8").replace(/^\ufeff/, ""), ran = new Uint8Array(text.length + 1);
+    const [whole, ...ranges] = functions.flatMap((it) => it.ranges); // an inner range overrides
+    if (Math.abs(whole.endOffset - text.length) > 1) return; // compiled, so its offsets don't fit
+    for (const it of ranges) ran.fill(it.count > 0, it.startOffset, it.endOffset);
+    let end = -1;
+    lines[path] = text.split("\n").flatMap((line, row) => {
+      end += line.length + 1;
+      return ran.subarray(end - line.trimStart().length, end).includes(1) ? [row + 1] : [];
+    });
+  };
+  session.connect();
+  session.post("Profiler.enable");
+  session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+  process.on("exit", () => session.post("Profiler.takePreciseCoverage", (error, taken) => {
+    taken?.result.forEach(note);
+    fs.writeFileSync(`${reports}/${process.pid}.lines`, JSON.stringify({ "": lines }));
+  }));
 }

@@ -46,7 +46,7 @@ pytest_collectreport = pytest_runtest_logreport
 
 def watch_unittest(runner: Any) -> None:
     def run(self: Any, suite: Any) -> Any:
-        if os.environ.get(NESTED):
+        if os.environ.get(NESTED) or not isinstance(self.resultclass, type):
             return usual(self, suite)
         self.failfast, os.environ[NESTED] = False, "1"
         self.resultclass = type("Result", (Reporting, self.resultclass), {})
@@ -103,11 +103,6 @@ def on_call(frame: Any, *_: Any) -> Any:
     return on_line
 
 
-def save() -> None:
-    sys.settrace(None)
-    append("lines", lines)
-
-
 def moved(path: str) -> str:
     """An editable install names the project's own folder, and the copy may be elsewhere."""
     inside = (path + os.sep).startswith(JOB["project"] + os.sep)
@@ -123,10 +118,10 @@ if JOB:
         mapping.update({name: moved(path) for name, path in mapping.items()})
     sys.meta_path.insert(0, Imports)
 if JOB.get("trace"):
-    timer = threading.Timer(JOB["trace"], save)  # a test that never ends is killed soon after
+    timer = threading.Timer(JOB["trace"], append, ("lines", lines))  # in case a test never ends
     timer.daemon = True
     timer.start()
-    atexit.register(save)
+    atexit.register(append, "lines", lines)
     threading.settrace(on_call)
     sys.settrace(on_call)
 own = sys.modules.pop(__name__)
