@@ -11,3 +11,16 @@ class Refused(SutureError):
     """A request was declined or an edit refused, and nothing was written."""
 
     exit_status = 1
+
+
+def describe(error: Exception) -> tuple[int, str]:
+    """The exit status and message for an error."""
+    if isinstance(error, SutureError):
+        return error.exit_status, str(error)
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        return SutureError.exit_status, f"{where}{error.strerror or error}"
+    return SutureError.exit_status, (
+        f"suture failed unexpectedly ({type(error).__name__}: {error}). "
+        "Please report it; SUTURE_DEBUG=1 shows where it happened."
+    )

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from support.projects import make
 
+from suture.fix import coverage
 from suture.fix.edit_tests import CannotRun, EditTests, FailedTest
 from suture.fix.suite import Suite, Trial
 from suture.source.model import Change, FileChange
@@ -133,6 +134,20 @@ def test_cargo_under_make_stops_early_so_the_whole_command_must_succeed(tmp_path
     tests = EditTests(*opened(tmp_path, "make test", files))
     with pytest.raises(FailedTest, match="failed with status"):
         tests.preview(changed(tmp_path, "100", "200", "src/lib.rs"))
+
+
+@pytest.mark.parametrize("command", ["npm test", "node tap.js"])
+def test_javascript_lines_are_weighed_by_the_tests_that_run_them(tmp_path, command):
+    code = "exports.fee = (n) => {\n  if (n)\n    return 1;\n  return 100;\n};\n"
+    specs = SPECS.replace("assert(false)", "assert.equal(fee(1), 2)")
+    tap = """const { fee } = require("./m.js");
+        console.log("# a"); console.log(fee(1) == 2 ? "ok 1 same" : "not ok 1 same");
+        console.log("# b"); console.log(fee(0) == 100 ? "ok 2 same" : "not ok 2 same");"""
+    files = {**script("mocha"), "m.js": code, "test/m.test.js": specs, "tap.js": tap}
+    trial = Trial(*opened(tmp_path, command, files))
+    run = trial.first_run()
+    weights = coverage.measure(trial, {}, "", run, run.failed[0])[tmp_path / "m.js"]
+    assert weights[3] == 1 > weights[2] and 4 not in weights
 
 
 def test_a_go_package_that_stops_building_is_no_pass(tmp_path):

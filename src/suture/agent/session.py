@@ -6,13 +6,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Self
 
-from suture.agent import prompt, setup, tools
+from suture.agent import conversation, prompt, setup, tools
 from suture.agent.context import Context
 from suture.agent.control import Halt, NestedDisplay
 from suture.agent.extensions import loading
 from suture.agent.history import History
 from suture.agent.loop import Turns
-from suture.agent.tools import conversation
 from suture.agent.verdict import Verdict
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError

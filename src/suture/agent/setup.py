@@ -66,7 +66,7 @@ def judge(config: Config, model: Callable[[], Model]) -> Judge | None:
 def mcp_tools(config: Config, space: Workspace, stack: ExitStack) -> list[Tool]:
     if not config.mcp:
         return []
-    from suture.agent.tools import mcp  # slow to import
+    from suture.agent import mcp  # slow to import
 
     (path := folders.state() / "mcp-servers.log").touch(0o600)
     log = stack.enter_context(path.open("a", encoding="utf-8"))

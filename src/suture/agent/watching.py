@@ -11,7 +11,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 
 from suture.agent.backends import Backend
 from suture.agent.workspace import Workspace
-from suture.models.base import Prompt, Reply
+from suture.models.base import Prompt, Reply, is_free
 
 _SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
@@ -44,6 +44,9 @@ class Lent:
 
         self.space.check()
         return self.backend.ask(prompt, take)
+
+    def is_free(self) -> bool:
+        return is_free(self.backend.model)
 
     def close(self) -> None:
         """The conversation closes it."""

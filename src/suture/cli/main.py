@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from suture.cli import commands, terminal
-from suture.errors import SutureError
+from suture.errors import describe
 from suture.version import __version__
 
 INTERRUPTED = 130
@@ -67,16 +67,3 @@ def main() -> None:
         status, message = describe(error)
         terminal.note(message)
         sys.exit(status)
-
-
-def describe(error: Exception) -> tuple[int, str]:
-    """The exit status and message for an error."""
-    if isinstance(error, SutureError):
-        return error.exit_status, str(error)
-    if isinstance(error, OSError):
-        where = f"{error.filename}: " if error.filename else ""
-        return SutureError.exit_status, f"{where}{error.strerror or error}"
-    return SutureError.exit_status, (
-        f"suture failed unexpectedly ({type(error).__name__}: {error}). "
-        "Please report it; SUTURE_DEBUG=1 shows where it happened."
-    )

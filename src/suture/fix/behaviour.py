@@ -91,10 +91,8 @@ def _report(name: str, before: Results, after: Results, documented: Sequence[Exa
         return [f"{name} could not be loaded on its own, so nothing was run: {after[LOADING].text}"]
     ran = [call for call in after if call != LOADING and after[call].kind != "unfit"]
     differ = [call for call in ran if before[call].brief != after[call].brief]
-    lines = []
-    for call in differ[:_SHOWN]:
-        old = "(new)" if before[call].kind == "unfit" else before[call].brief[:80]
-        lines.append(f"{call}: {old} -> {after[call].brief[:80]}")
+    old = {it: "(new)" if before[it].kind == "unfit" else before[it].brief[:80] for it in differ}
+    lines = [f"{call}: {old[call]} -> {after[call].brief[:80]}" for call in differ[:_SHOWN]]
     for example in documented:
         if example.holds(before[example.call].text) and example.call in differ:
             lines.append(f"The docs still say that {example.call} gives {example.stated}.")

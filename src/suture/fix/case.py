@@ -61,10 +61,9 @@ class Case:
                 self._only, self._alone = "", trial.run(self._files)
             if self._alone.ok or test in self._alone.passed:
                 raise Declined(_FLAKY.format(self.test or "The test"), "test")
-        self.ran = coverage.measure(trial, self._files, self._only, self._alone, test)
-        if self._only and before.done.normal_seconds < _TRACE_ALL_UNDER:
-            if any(path.suffix == ".py" for path in self.ran):
-                self.ran = coverage.measure(trial, self._files, "", before, test)
+        is_quick = before.done.normal_seconds < _TRACE_ALL_UNDER
+        only, like = ("", before) if is_quick else (self._only, self._alone)
+        self.ran = coverage.measure(trial, self._files, only, like, test)
         self.scene = Scene(draft, trial.suite, test, self._alone.about(test))
 
     def source(self, suspect: Suspect) -> str:

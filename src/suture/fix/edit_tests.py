@@ -31,9 +31,7 @@ class EditTests:
     def __init__(self, project: Project, suite: Suite) -> None:
         """The caller has the user's consent to run `suite`."""
         self._project, self.suite, self._trial = project, suite, Trial(project, suite)
-
-    def close(self) -> None:
-        self._trial.copy.close()
+        self.close = self._trial.copy.close  # also done once nothing refers to this any more
 
     @cached_property
     def before(self) -> Run:

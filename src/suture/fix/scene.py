@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from suture.errors import SutureError
@@ -36,7 +38,10 @@ class Scene:
     def _read_test(self, path: Path, line: int, heading: str) -> None:
         """The failing test, its statement that failed, and the lines that lead up to that."""
         lines, symbol, text = self.lines(path), self.around(path, line), ""
-        first, last = (symbol.start_line - 1, symbol.end_line) if symbol.kind else (0, None)
+        # In JavaScript a test has no name as a function, and lasts until the next one starts.
+        starts = [n for n, it in enumerate(lines) if re.match(r"\s*(?:test|it)\(", it)]
+        own = next(it for it in pairwise([0, *starts, len(lines)]) if it[1] >= line)
+        first, last = (symbol.start_line - 1, symbol.end_line) if symbol.kind else own
         self._test_file, self.test_source = path.name, "\n".join(lines[first:last])
         before = lines[first : line - 1][-_TEST_LINES:]
         self.setup = [it.strip()[:160] for it in before if not _IDLE.match(it)]
@@ -49,16 +54,14 @@ class Scene:
         self.statement = re.sub(word, lambda it: given.get(it[0], it[0]), text)
 
     def lines(self, path: Path) -> list[str]:
-        try:
+        with suppress(SutureError, OSError):
             return self.draft.text(path).split("\n")
-        except (SutureError, OSError):
-            return []
+        return []
 
     def symbols(self, path: Path) -> Sequence[Symbol]:
-        try:
+        with suppress(SutureError, OSError):
             return self.draft.symbols(path)
-        except (SutureError, OSError):
-            return []
+        return []
 
     def source(self, path: Path, symbol: Symbol) -> str:
         return self.draft.text(path)[symbol.start : symbol.end]

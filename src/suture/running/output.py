@@ -75,8 +75,8 @@ def frames(output: str) -> list[tuple[str, int]]:
 
 def gist(output: str) -> list[str]:
     """The few lines that say what went wrong."""
-    lines = [" ".join(line.split())[:160] for line in output.split("\n") if line.strip()]
-    lines = lines[: lines.index("E Full diff:")] if "E Full diff:" in lines else lines
+    text = re.split(r"(?m)^E +Full diff:", output)[0].replace(": |-\n", ": ")
+    lines = [" ".join(line.split())[:160] for line in text.split("\n") if line.strip()]
     marked = [line[2:] for line in lines if line.startswith("E ") and "Use -v" not in line]
     telling = [it for it in lines if _TELLING.search(it) and not it.startswith(("at ", "code:"))]
     return list(dict.fromkeys(marked or telling or lines[-6:]))[:6]

@@ -28,6 +28,7 @@ _FLAGS = {
 _LISTED = re.compile(
     r"""(?mx)^(?:test\ (?P<cargo>.+?)(?:\ \(line\ \d+\))?\ \.\.\.\ (?P<said>ok|FAILED|ignored).*
     | \ *(?P<tap>ok|not\ ok)\ \d+\ (?:-\ )?(?P<title>.*?)(?P<skip>\ \#\ (?i:skip|todo).*)?
+      (?P<more>\n\ +---(?:\n(?!\ +\.\.\.$)(?:\ .*)?)*)?
     | \ *(?P<mark>[✔✖﹣])\ (?P<spec>.+?)\ \([\d.]+ms\)(?P<note>\ \#.*)?)$"""
 )
 _WORDS = dict.fromkeys(("passed", "pass", "ok", "✔"), "passed")
@@ -171,7 +172,7 @@ def _printed(printed: str) -> tuple[str, list[_Record]]:
     text = output.plain("\n".join(lines))
     for it in () if records else _LISTED.finditer(text.partition("✖ failing tests:")[0]):
         word = "" if it["skip"] or it["note"] else it["said"] or it["tap"] or it["mark"]
-        records.append((it["cargo"] or it["title"] or it["spec"] or "test", word, ""))
+        records.append((it["cargo"] or it["title"] or it["spec"] or "test", word, it["more"] or ""))
     return text, list(_numbered(records))
 
 

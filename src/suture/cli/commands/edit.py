@@ -6,7 +6,7 @@ import typer
 from suture.cli import terminal
 from suture.cli.model_choice import ModelOption, UrlOption
 from suture.cli.shared import AllowOption, JsonOption
-from suture.errors import SutureError
+from suture.errors import SutureError, describe
 
 _NOTHING_DONE = {"diff": "", "tokens_in": 0, "tokens_out": 0, "model_calls": 0, "seconds": 0.0}
 
@@ -51,7 +51,6 @@ def edit(
       suture edit "rename with_tax to gross_price" --yes --test "pytest -q"
     """
     from suture.cli.editing import EditRun, Options
-    from suture.cli.main import describe
 
     run, message = None, ""
     try:

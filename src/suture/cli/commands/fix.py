@@ -6,6 +6,7 @@ import typer
 from suture.cli import terminal
 from suture.cli.model_choice import ModelOption, UrlOption
 from suture.cli.shared import JsonOption
+from suture.errors import describe
 
 
 def fix(
@@ -38,7 +39,6 @@ def fix(
 ) -> None:
     """Make failing tests pass."""
     from suture.cli.fixing import FixRun, Options
-    from suture.cli.main import describe
 
     run = FixRun(
         request, Options(paths or [], test, yes, budget, test_timeout, as_json, model, url)

@@ -6,6 +6,7 @@ import os
 import struct
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 LIBC = ctypes.CDLL(None, use_errno=True)
@@ -53,13 +54,11 @@ def landlock(writable: list[str], protected: list[str], offline: bool) -> None:
     handled = struct.pack("QQQ", of_files | CHANGE_FOLDER, tcp, signals)
     rules = checked(LIBC.syscall(NEW_RULES, handled, ctypes.c_size_t(len(handled)), 0))
     for path in (it for each in writable for it in without(Path(each), [*map(Path, protected)])):
-        try:
+        with suppress(OSError):
             opened = os.open(path, os.O_PATH | os.O_NOFOLLOW)
-        except OSError:
-            continue
-        rights = of_files | CHANGE_FOLDER * path.is_dir()
-        LIBC.syscall(ADD_RULE, rules, 1, struct.pack("=Qi", rights, opened), 0)
-        os.close(opened)
+            rights = of_files | CHANGE_FOLDER * path.is_dir()
+            LIBC.syscall(ADD_RULE, rules, 1, struct.pack("=Qi", rights, opened), 0)
+            os.close(opened)
     checked(LIBC.prctl(NO_NEW_PRIVILEGES, *map(ctypes.c_ulong, (1, 0, 0, 0))))
     checked(LIBC.syscall(RESTRICT, rules, 0))
 
@@ -71,9 +70,7 @@ if __name__ == "__main__":
             overlay(mounted[0], mounted[1], mounted[2], offline)
         landlock(writable, protected, offline)
         os.chdir(sys.argv[2])
-        # Python ignores these two, and a command would inherit that.
-        for broken_pipe_or_file_size in (13, 25):
-            LIBC.signal(broken_pipe_or_file_size, None)
+        LIBC.signal(13, None)  # Python ignores SIGPIPE, and the command would inherit that
         os.execvp(sys.argv[3], sys.argv[3:])
     except OSError as error:
         print(f"{sys.argv[3]} could not be started: {error}")

@@ -6,7 +6,9 @@ function recorder() {
   return (titles, outcome, text) => {
     const name = titles.filter(Boolean).join(" > "), count = (seen.get(name) ?? 0) + 1;
     seen.set(name, count); // two tests of one name must not hide each other
-    appendFileSync(file, JSON.stringify([count > 1 ? `${name} #${count}` : name, outcome, text]) + "\n");
+    const unique = count > 1 ? `${name} #${count}` : name;
+    appendFileSync(file, JSON.stringify([unique, outcome, text]) + "\n");
+    return unique;
   };
 }
 
@@ -15,7 +17,8 @@ module.exports = function (runner) {
   for (const [event, outcome] of [["pass", "passed"], ["fail", "failed"], ["pending", "skipped"]]) {
     runner.on(event, (test, error) => {
       const text = error ? String(error.stack ?? error) : "";
-      record([relative(".", test.file ?? "."), ...test.titlePath()], outcome, text);
+      const name = record([relative(".", test.file ?? "."), ...test.titlePath()], outcome, text);
+      globalThis.sutureCredit?.([name]);
       if (error) console.log(`${test.fullTitle()}\n${text}\n`);
     });
   }

@@ -48,28 +48,53 @@ function convert(file) {
   }
 }
 
-// Record the lines that run inside functions, in the form that `sitecustomize.py` does.
+// Record the lines that each test runs inside functions, in the form that `sitecustomize.py` does.
 if (JSON.parse(env.SUTURE_JOB ?? "{}").trace && require("worker_threads").isMainThread) {
-  const fs = require("fs"), { reports, root } = JSON.parse(env.SUTURE_JOB), lines = {};
+  const fs = require("fs"), { reports, root } = JSON.parse(env.SUTURE_JOB), tests = {}, texts = new Map();
   const session = new (require("inspector").Session)();
-  const note = ({ url, functions }) => {
-    const path = url.startsWith("file:") ? require("url").fileURLToPath(url) : url ? require("path").resolve(url) : "";
-    if (!path.startsWith(root) || path.includes("node_modules") || !fs.existsSync(path)) return;
-    const text = fs.readFileSync(path, "utf8").replace(/^\ufeff/, ""), ran = new Uint8Array(text.length + 1);
-    const [whole, ...ranges] = functions.flatMap((it) => it.ranges); // an inner range overrides
-    if (Math.abs(whole.endOffset - text.length) > 1) return; // compiled, so its offsets don't fit
-    for (const it of ranges) ran.fill(it.count > 0, it.startOffset, it.endOffset);
+
+  // V8 gives ranges of the text, an inner one overriding. The first time, the first is all of it.
+  const linesOf = ({ url, functions }) => {
+    const path = url.startsWith("file:") ? require("url").fileURLToPath(url) : url && require("path").resolve(url);
+    const ranges = functions.flatMap((it) => it.ranges);
+    if (!texts.has(path)) {
+      const own = path.startsWith(root) && !path.includes("node_modules") && fs.existsSync(path);
+      const text = own ? fs.readFileSync(path, "utf8").replace(/^\ufeff/, "") : "";
+      texts.set(path, Math.abs(ranges.shift().endOffset - text.length) > 1 ? "" : text); // or it was compiled
+    }
+    const text = texts.get(path), ran = new Uint8Array(text.length + 1);
+    for (const it of text ? ranges : []) ran.fill(it.count > 0, it.startOffset, it.endOffset);
     let end = -1;
-    lines[path] = text.split("\n").flatMap((line, row) => {
+    return [path, text.split("\n").flatMap((line, row) => {
       end += line.length + 1;
       return ran.subarray(end - line.trimStart().length, end).includes(1) ? [row + 1] : [];
-    });
+    })];
   };
+
+  // Give what has run since the last call to these tests. V8 answers at once.
+  const credit = (globalThis.sutureCredit = (names) => session.post("Profiler.takePreciseCoverage", (_, taken) => {
+    const lines = Object.fromEntries((taken?.result ?? []).map(linesOf).filter(([, rows]) => rows.length));
+    for (const name of names) tests[name] = { ...tests[name], ...lines };
+  }));
+
+  // In TAP, a test is a comment and then its assertions, each of which has an outcome.
+  let names = [];
+  const seen = new Map(), write = process.stdout.write;
+  process.stdout.write = function (text, ...rest) {
+    for (const [, name] of String(text).matchAll(/^(?:# .*|(?:not )?ok \d+ (?:- )?(.*))$/gm)) {
+      if (name === undefined && names.length) credit(names.splice(0));
+      if (name === undefined) continue;
+      seen.set(name, (seen.get(name) ?? 0) + 1);
+      names.push(seen.get(name) > 1 ? `${name} #${seen.get(name)}` : name);
+    }
+    return write.call(this, text, ...rest);
+  };
+
   session.connect();
   session.post("Profiler.enable");
   session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
-  process.on("exit", () => session.post("Profiler.takePreciseCoverage", (error, taken) => {
-    taken?.result.forEach(note);
-    fs.writeFileSync(`${reports}/${process.pid}.lines`, JSON.stringify({ "": lines }));
-  }));
+  process.on("exit", () => {
+    credit(names.length ? names : [""]);
+    fs.writeFileSync(`${reports}/${process.pid}.lines`, JSON.stringify(tests));
+  });
 }
