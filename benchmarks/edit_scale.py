@@ -1,7 +1,7 @@
 """Does the cost of an edit depend on the size of the file, or of the project?
 
 python benchmarks/edit_scale.py commands   --help, and apply on 10,000 lines
-python benchmarks/edit_scale.py engine     CPU time of apply on 100 and 100,000 lines
+python benchmarks/edit_scale.py engine     CPU time of apply, with no checker, beside compiling
 python benchmarks/edit_scale.py checkers   apply in each language, with and without its checker
 python benchmarks/edit_scale.py sizes      one request at three sizes; needs a model
 python benchmarks/edit_scale.py project    finding a symbol in a million lines
@@ -63,14 +63,19 @@ def commands(folder: Path) -> None:
 
 def engine(folder: Path) -> None:
     replace = "apply", "m.py", "replace", "split_bill", "--body", "-", "--dry-run"
-    for lines in (100, 100_000):
-        (folder / "m.py").write_text(module(lines))
-        seconds = []
+    os.environ["SUTURE_CHECKERS"] = "0"
+    for lines in (10_000, 100_000):
+        (folder / "m.py").write_text(text := module(lines))
+        seconds, compiling = [], []
         for _ in range(5):
+            start = time.process_time()
+            compile(text, "m.py", "exec")
+            compiling.append(time.process_time() - start)
             before = sum(os.times()[2:4])
             timed(folder, *replace, stdin=TARGET.replace("total /", "2 * total /"))
             seconds.append(sum(os.times()[2:4]) - before)
-        print(f"apply, {lines:,} lines: median {statistics.median(seconds):.2f} s of CPU, of 5")
+        took, base = statistics.median(seconds), statistics.median(compiling)
+        print(f"{lines:,} lines: {took:.2f} s of CPU, {took / base:.1f} times compiling; of 5")
 
 
 def checkers(folder: Path) -> None:

@@ -64,6 +64,18 @@ ACCEPTED = {
         "A.old",
         {"A.java": "class A extends Exception {\n  void OLD() {}\n}\n"},
     ),
+    "a Java overload beside a library's interface": (
+        "A.old#1",
+        {"A.java": "class A extends Error {\n  void OLD() {}\n  void old(int n) {}\n}\n"},
+    ),
+    "a Rust type in a folder of tests": (
+        "old",
+        {
+            "src/lib.rs": "pub struct OLD;\n",
+            "tests/all/main.rs": "use d::*;\nfn f(_: OLD) {}\n",
+            "Cargo.toml": '[package]\nname = "d"\nedition = "2021"\n',
+        },
+    ),
     "a Rust trait's method": (
         "T.old",
         {

@@ -370,12 +370,16 @@ def test_installed_types_are_loaded_as_version_5_did(tmp_path):
 
 
 @needs("tsc")
-def test_a_package_that_reads_a_built_copy_of_the_change_is_named(tmp_path):
+def test_a_package_is_checked_through_its_link_and_named_if_it_reads_a_built_copy(tmp_path):
     files = {
-        "lib/i.ts": "export function f() {}\n",
+        "lib/index.ts": "export function f() {}\n",
         "app/m.ts": "import { f } from 'lib';\nf();\n",
         "node_modules/lib/index.d.ts": "export function f(): void;\n",
         **{f"{it}/tsconfig.json": TS["tsconfig.json"] for it in ("lib", "app")},
     }
-    [warning] = replaced(make(tmp_path, files), "lib/i.ts", "f", "function f(a: 1) {}").warnings
+    [warning] = replaced(make(tmp_path, files), "lib/index.ts", "f", "function f(a: 1) {}").warnings
     assert warning.startswith("app/m.ts may use what changed, and was not checked")
+    shutil.rmtree(tmp_path / "node_modules/lib")
+    (tmp_path / "node_modules/lib").symlink_to("../lib")
+    with pytest.raises(GateRefused, match=r"app/m\.ts:2"):
+        replaced(make(tmp_path, {}), "lib/index.ts", "f", "function f(a: 1) {}")

@@ -17,6 +17,13 @@ from suture.source.uses import hierarchy, indirect, mentions
 from suture.source.uses.corpus import Corpus
 from suture.source.uses.hierarchy import Hierarchy, owner
 
+_HAS_ITS_OWN_THIS = (
+    "function_expression",
+    "function_declaration",
+    "method_definition",
+    "class_body",
+)
+
 
 def fill(plan: Plan, corpus: Corpus, at_home: Parsed, item: Item) -> None:
     home, old, types = plan.home, plan.old, Hierarchy(corpus, plan.home)
@@ -173,23 +180,12 @@ def _is_on_own_type(
         not at_home and len(types.declarations(owner(inside))) != 1
     ):
         return False
-    selves = [
-        "this",
-        "self",
-        "Self",
-        "super",
-        *re.findall(r"\((\w+) ", text_of(field(inside.node, "receiver"))),
-    ]
+    receiver = re.findall(r"\((\w+) ", text_of(field(inside.node, "receiver")))
+    selves = ["this", "self", "Self", "super", *receiver]
     for each in uses.around(node):
         if each in (inside.node, inside.declaration.body):
             break
-        # There `this` is another object.
-        if each.type in (
-            "function_expression",
-            "function_declaration",
-            "method_definition",
-            "class_body",
-        ):
+        if each.type in _HAS_ITS_OWN_THIS:
             if not inside.declaration.body or each != inside.declaration.body.parent:
                 return False
     if before is None:
@@ -216,7 +212,9 @@ def _library_ties(plan: Plan, types: Hierarchy, family: list[Item]) -> Iterator[
 
 def _inherits_none(plan: Plan, types: Hierarchy, bases: dict[str, str]) -> bool:
     """Whether javac can read the supertypes, and misses the old name in each of these classes."""
-    texts, probes = plan.texts(), set()
+    word, probes = mentions.word(plan.old), set()
+    # With the project's own overloads out of the way, only an inherited method could answer.
+    texts = {path: word.sub(plan.new, plan.draft.text(path)) for path in plan.texts()}
     for path, parsed, item in (each for name in bases for each in types.declarations(name)):
         line = parsed.line(item.end)
         lines = texts.get(path, parsed.text).split("\n")

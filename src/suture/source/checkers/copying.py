@@ -35,6 +35,11 @@ def make(project: Path, copy: Path, files: Mapping[Path, bytes], checker: Checke
     """`files` are paths in the project. Folders that hold none of them are linked whole."""
     inside = {path.relative_to(project): data for path, data in files.items()}
     folders = {Path(), *(folder for path in inside for folder in path.parents)}
+    # A workspace's packages find each other through links, which must lead to their copies.
+    own = {project / folder for folder in folders} if ".ts" in checker.suffixes else set()
+    entries = (p for f in own for glob in ("*", "@*/*") for p in (f / "node_modules").glob(glob))
+    links = [path for path in entries if path.is_symlink() and path.resolve() in own]
+    folders |= {folder for link in links for folder in link.relative_to(project).parents}
     whole = {p.parent for p, data in inside.items() if checker.embeds and checker.embeds in data}
     for folder in sorted(folders):
         (copy / folder).mkdir()

@@ -12,6 +12,7 @@ from suture.source.checkers.base import Checker, Job, Tree
 _PROGRAMS = (
     *("src/main.rs", "src/bin/*.rs", "src/bin/*/main.rs", "build.rs"),
     *("tests/*.rs", "examples/*.rs", "benches/*.rs"),
+    *("tests/*/main.rs", "examples/*/main.rs", "benches/*/main.rs"),
 )
 _HAS_TESTS = re.compile(rb"#\[(?:cfg\([^\]]*)?test\b")
 
@@ -94,7 +95,8 @@ def _package(tree: Tree, manifest: Path) -> Iterator[Job]:
         built = tree.scratch / f"lib{name}.rmeta"
         options += [f"--extern={name}={built}"] if built.exists() else []
     for path in sorted(path for pattern in _PROGRAMS for path in folder.glob(pattern)):
-        kind = "--test" if path.parent.name in ("tests", "benches") else "--crate-type=bin"
+        is_test = path.relative_to(folder).parts[0] in ("tests", "benches")
+        kind = "--test" if is_test else "--crate-type=bin"
         if path in tree.files:
             yield from _rustc(tree, path, [*options, kind], blind)
 

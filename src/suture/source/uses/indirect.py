@@ -84,7 +84,9 @@ def _in_text(parsed: Parsed, found: re.Match[str], item: Item, at_home: bool) ->
         return bool(_DIRECTIVE.match(text_of(comment))) or in_doctest(parsed, found.start())
     before = text[max(found.start() - 200, 0) : found.start()]
     if not (string := next((each for each in holders[:3] if "string" in each.type), None)):
-        return node.is_error or not node.is_named  # a soft keyword, or code that didn't parse
+        # Code that didn't parse, where a name that is a soft keyword too can't be told from that.
+        unparsed = any(each.has_error or each.type == "token_tree" for each in holders[:2])
+        return node.is_error or (unparsed and not node.is_named)
     start, end = parsed.span(string)
     if any(each.type in parsed.grammar.imports for each in holders) or _PATH.search(before):
         return False
