@@ -91,3 +91,14 @@ def test_the_editor_asks_did_you_mean(editor, session, root, answer, ending):
     assert "with_tax?" in editor.questions[0]["message"]
     assert ("gross" in editor.text(root / "shop.py")) == bool(answer)
     assert ("not saved" if answer else "with_taxx") in editor.message()
+
+
+def test_with_the_run_setting_a_new_crash_is_shown_with_the_diff(review, editor, session):
+    file = session[1].folder / "home/config/settings.toml"
+    file.parent.mkdir(exist_ok=True)
+    file.write_text("run = true\n")
+    try:
+        review([DOUBLED.replace("* 2", "/ (net - net)"), "tax(3)"], [{"action": "reject"}])
+    finally:
+        file.unlink()
+    assert "ZeroDivisionError" in editor.questions[0]["notes"][0]

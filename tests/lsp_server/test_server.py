@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import sys
 import time
 from unittest import mock
@@ -158,6 +159,28 @@ def test_the_next_edit_does_not_wait_for_a_silent_model_to_answer_a_cancelled_on
     while editor.finish() == "Cancelled":
         pass
     assert editor.text(shop) == TAXED
+
+
+def test_cancel_hangs_up_on_a_server_that_has_yet_to_answer(root):
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        listening.settimeout(60)
+        model = [
+            "--model",
+            "openai:x",
+            "--url",
+            f"http://127.0.0.1:{listening.getsockname()[1]}/v1",
+        ]
+        editor = Client([sys.executable, "-m", "suture", "lsp", *model], root)
+        editor.type(root / "shop.py", SHOP)
+        editor.choose("Document", root / "shop.py", 4)
+        with listening.accept()[0] as call:
+            call.settimeout(20)
+            assert call.recv(1)
+            editor.choose("Cancel", root / "shop.py", 4)
+            while call.recv(65536):
+                pass
+        editor.close()
+    assert editor.messages == []
 
 
 def test_files_that_took_an_edit_are_put_back_when_a_later_one_does_not(editor, script, shop):

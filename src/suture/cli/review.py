@@ -15,6 +15,7 @@ from suture.fix import remembered
 from suture.fix.edit_tests import CannotRun, EditTests, FailedTest
 from suture.fix.rounds import Retry
 from suture.fix.suite import Suite
+from suture.running import confinement
 from suture.source import diffs, hunks
 from suture.source.draft import decode
 from suture.source.model import Change, Gate
@@ -38,6 +39,8 @@ class TestOffer:
             folder, usual = remembered.nearest_command(self._project.root)
             if not (command := agree_on_tests(usual, folder)):
                 return ""
+            if warning := confinement.warning():
+                terminal.note(warning)
             self._tests = EditTests(self._project, Suite(command, folder, self._timeout))
         self._status.stage(f"Testing: {self._tests.suite.command}")
         lesson = ""

@@ -64,18 +64,15 @@ def _landed(editor: Editor, now: Buffers, edits: list[Edit], label: str) -> bool
             editor.wait_until(lambda later: all(later.get(it.path) != it for it in opened))
         return True
     reason = result.failure_reason or "it gave no reason"
-    if not editor.is_all_or_nothing and len(edits) > 1:
-        _take_back(editor, edits, result.failed_change, reason)
-    if editor.wait_until(lambda later: _texts(later, now) != _texts(now, now)):
+    may_be_partial = not editor.is_all_or_nothing and len(edits) > 1
+    undone = _taken_back(editor, edits, result.failed_change, reason) if may_be_partial else []
+    others = [it.buffer.path for it in edits if it not in undone]
+    if editor.wait_until(lambda later: any(later.get(it) != now.get(it) for it in others)):
         return False
     raise Refused(f"The editor didn't take the edit: {reason}.")
 
 
-def _texts(buffers: Buffers, known: Buffers) -> dict[Path, str]:
-    return {path: it.text for path, it in buffers.items() if path in known}
-
-
-def _take_back(editor: Editor, edits: list[Edit], failed: int | None, reason: str) -> None:
+def _taken_back(editor: Editor, edits: list[Edit], failed: int | None, reason: str) -> list[Edit]:
     """Some editors apply files in turn, and stop at one that has changed. Not all say which."""
 
     def took(buffers: Buffers) -> list[Edit]:
@@ -85,17 +82,13 @@ def _take_back(editor: Editor, edits: list[Edit], failed: int | None, reason: st
     said = [it for it in edits[:failed] if it.hunks]
     editor.wait_until(lambda later: took(later) == said)
     now = editor.buffers()
-    back = [
-        Edit(buffer, between(buffer.lines, it.buffer.lines))
-        for it in took(now)
-        for buffer in [now[it.buffer.path]]
-    ]
-    changed = took(now) if failed is None else said
-    if not changed:
-        return
+    if not (changed := took(now) if failed is None else said):
+        return []
+    pairs = ((now[it.buffer.path], it.buffer) for it in took(now))
+    back = [Edit(new, between(new.lines, old.lines)) for new, old in pairs]
     if took(now) == changed and editor.apply("suture: take back", back).applied:
         editor.wait_until(lambda later: not took(later))
-        return
+        return changed
     raise Refused(
         f"The editor took only part of the edit: {reason}. Undo it in "
         f"{', '.join(it.buffer.path.name for it in changed)}."

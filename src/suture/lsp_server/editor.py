@@ -109,8 +109,16 @@ class Editor:
             return False
         choices = [types.MessageActionItem(yes), types.MessageActionItem(no)]
         asked = types.ShowMessageRequestParams(types.MessageType.Info, one_line(question), choices)
+        stage = meter.current
         chosen = self.request(meter, types.WINDOW_SHOW_MESSAGE_REQUEST, asked)
+        meter.stage(stage)
         return bool(chosen and chosen.title == yes)
+
+    def text(self, meter: Meter, title: str, prompt: str, value: str) -> str:
+        """A line that the user types or accepts, in an editor that `can_review`."""
+        asked = {"title": title, "prompt": one_line(prompt), "value": value}
+        typed = self.request(meter, "suture/input", asked)
+        return typed.strip() if isinstance(typed, str) else ""
 
     def request(self, meter: Meter, method: str, params: object) -> Any:
         """The user's answer, however long it takes."""

@@ -95,6 +95,9 @@ class Jobs:
             raise Refused("This buffer has no file name. Give it one, and ask again.")
         root = _root_of(path, editor.folders())
         model, transcript = self._models.for_project(root.path)
+        if job.command is Command.FIX_TESTS:
+            task = steps.Work(root, job.buffers, model, editor, job.meter).fix_tests(path)
+            return self._carry_out(job, root, task, transcript) if task else _Ending("Cancelled")
         if selection.range is None:
             if job.command is not Command.EDIT or selection.instruction is None:
                 raise Refused(f"{job.command} needs a range: the lines that it is about.")

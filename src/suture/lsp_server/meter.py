@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
@@ -29,6 +29,7 @@ class Meter:
         self._state = threading.Condition()
         self._begun = self._ended = self._left = False
         self._waits = 0
+        self._hang_up: Callable[[], None] = lambda: None
         self.current, self._written, self._reported = "Starting", 0, 0.0
         window = server.client_capabilities.window
         self._is_shown = bool(title and window and window.work_done_progress)
@@ -72,6 +73,7 @@ class Meter:
         with self._state:
             if not self._ended:
                 self._ended, self.current = True, message
+                self._hang_up()
                 if self._begun:
                     self._bar.end(self.token, types.WorkDoneProgressEnd(message=message))
             self._state.notify_all()
@@ -93,6 +95,14 @@ class Meter:
             with self._state:
                 self._waits -= 1
                 self.check()
+
+    def connected(self, hang_up: Callable[[], None]) -> None:
+        """A model that is left to read a cancelled prompt would keep the next one waiting."""
+        with self._state:
+            self._hang_up = hang_up
+            if self._ended:
+                hang_up()
+                raise Cancelled
 
     def result(self, answer: Future[Any]) -> Any:
         answer.add_done_callback(self._wake)

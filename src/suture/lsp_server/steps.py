@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from suture import settings
 from suture.errors import Refused
 from suture.guided import find, pipeline
 from suture.guided.asking import Asker, Progress
 from suture.guided.pipeline import Proposal
 from suture.guided.plan import Action, Place, Step
-from suture.lsp_server import comments
+from suture.lsp_server import comments, running
 from suture.lsp_server.actions import Command, Selection
 from suture.lsp_server.buffers import Buffer, Buffers, project_with
 from suture.lsp_server.editor import Editor
@@ -59,17 +61,28 @@ class Work:
 
     def asked(self, request: str, place: Place | None = None, paths: Sequence[Path] = ()) -> Task:
         """The user's own words may mean any kind of step, so the model reads them first."""
+        run = partial(pipeline.propose, self._project, self._asker, request, paths, at=place)
+        return self._task(request, lambda hint: run(hint=hint))
 
-        def propose(hint: str, sample: int) -> Proposal:
-            self._model.sample = sample
-            return pipeline.propose(self._project, self._asker, request, paths, at=place, hint=hint)
-
-        return Task(request, propose)
+    def fix_tests(self, near: Path) -> Task | None:
+        """None if the user won't have the tests run."""
+        suite = running.agreed_suite(self._editor, self._meter, self._project.root, near)
+        if not suite:
+            return None
+        search = partial(running.fixed, self._project, self._asker, suite)
+        return Task("Make the failing tests pass.", lambda *_: search(), is_tested=True)
 
     def _known(self, step: Step, request: str) -> Task:
+        run = partial(pipeline.carry_out, self._project, self._asker, [step], request)
+        return self._task(request, lambda hint: run(feedback=hint))
+
+    def _task(self, request: str, write: Callable[[str], Proposal]) -> Task:
         def propose(hint: str, sample: int) -> Proposal:
             self._model.sample = sample
-            return pipeline.carry_out(self._project, self._asker, [step], request, feedback=hint)
+            proposal = write(hint)
+            if settings.runs_edits():
+                return running.called(self._project, self._asker, request, proposal)
+            return proposal
 
         return Task(request, propose)
 
