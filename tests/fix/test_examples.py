@@ -51,6 +51,11 @@ def test_answering_the_test_with_a_constant_is_a_special_case(body, special):
     assert is_special_case(Path("m.py"), old, new, 'assert f(13) == "th"') == special
 
 
+def test_to_correct_a_function_that_was_a_constant_is_no_special_case():
+    old, new = "def f():\n    return 99", "def f():\n    return 100"
+    assert not is_special_case(Path("m.py"), old, new, "assert f() == 100")
+
+
 @pytest.mark.parametrize(
     ("printed", "name"),
     [

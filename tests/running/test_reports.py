@@ -12,14 +12,18 @@ from support.projects import make
 
 from suture.fix import coverage
 from suture.fix.edit_tests import CannotRun, EditTests, FailedTest
+from suture.fix.fixing import fix
 from suture.fix.suite import Suite, Trial
+from suture.guided.asking import Asker
+from suture.models.base import ModelError
+from suture.models.scripted import ScriptedModel
 from suture.source.model import Change, FileChange
 
 PYTHON = shlex.quote(sys.executable)
 MODULES = os.environ.get("SUTURE_TEST_RUNNERS", "")
 RUSTUP = os.environ.get("RUSTUP_HOME") or str(Path.home() / ".rustup")
 PY = {"m.py": "def fee():\n    return 100\n"}
-JS = {"m.js": "exports.fee = () => 100;\n"}
+JS = {"m.js": "function fee() {\n  return 100;\n}\nexports.fee = fee;\n"}
 FUNCTIONS = "from m import fee\ndef test_a_old():\n    assert 0\n"
 FUNCTIONS += "def test_b_fee():\n    assert fee() == 100\n"
 CASE = "import unittest\nfrom m import fee\nclass T(unittest.TestCase):\n"
@@ -78,6 +82,7 @@ RUNNERS = {
 def quick(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("RUSTUP_HOME", RUSTUP)
+    monkeypatch.setattr("suture.fix.case._CONFIRMING_SECONDS", 0)
     monkeypatch.setenv("GOFLAGS", "-vet=off")
     kept = Path(MODULES).parent if MODULES else tmp_path_factory.getbasetemp()
     monkeypatch.setenv("GOCACHE", str(kept / "go-cache"))
@@ -148,6 +153,18 @@ def test_javascript_lines_are_weighed_by_the_tests_that_run_them(tmp_path, comma
     run = trial.first_run()
     weights = coverage.measure(trial, {}, "", run, run.failed[0])[tmp_path / "m.js"]
     assert weights[3] == 1 > weights[2] and 4 not in weights
+
+
+@pytest.mark.parametrize("runner", ["jest", "go", "cargo"])
+def test_the_named_test_is_fixed_through_its_runner(tmp_path, runner):
+    command, files = RUNNERS[runner]
+    source = next(it for it in files if Path(it).stem in ("m", "lib"))
+    project, suite = opened(
+        tmp_path, command, {**files, source: files[source].replace("100", "99")}
+    )
+    asker = Asker(ScriptedModel([ModelError("It has nothing to say.")] * 9))
+    found = fix(project, asker, suite, "b_fee or Test_b_fee")
+    assert found.change.files[0].after.decode() == files[source]
 
 
 def test_a_go_package_that_stops_building_is_no_pass(tmp_path):

@@ -85,8 +85,9 @@ class Case:
     def call(
         self, suspect: Suspect, texts: Sequence[str], made: Sequence[Example], seconds: float = 0.05
     ) -> list[calls.Results]:
-        job = (self._files, suspect.path, texts, [it.call for it in made], seconds, 10 * bool(made))
-        return calls.make(self.trial.copy, *job, self.trial.suite.check)
+        job = (self._files, suspect.path, texts, [it.call for it in made], seconds, 10)
+        check = self.trial.suite.check
+        return calls.make(self.trial.copy, *job, check) if made else [calls.Results()] * len(texts)
 
     def told(self, suspect: Suspect) -> list[str]:
         """The failure as a person would put it: the call, what is due, and what it gives."""

@@ -111,8 +111,8 @@ def is_repair(asker: Asker, request: str) -> bool:
 def pointed_at(run: Run, suite: Suite, request: str, paths: Sequence[Path] = ()) -> list[str]:
     """The failing tests that a request names or, failing that, whose file it names."""
     words = {it.strip(".") for it in re.findall(r"[\w./-]+", request.replace("\\", "/"))} - {"test"}
-    names = {it: output.short_name(it) for it in run.failed}
     files = {it: (suite.folder / output.file_of(it)).resolve() for it in run.failed}
+    names = {it: output.short_name(it) for it in run.failed}
     named = [it for it, name in names.items() if name in (request if " " in name else words)]
     given = [it for it, file in files.items() if any(map(file.is_relative_to, paths))]
     return named or given or [it for it in files if files[it].name in {Path(w).name for w in words}]

@@ -16,10 +16,8 @@ from suture.guided.excerpt import Excerpt
 from suture.source.draft import Draft
 from suture.source.search.request import Request
 
-SHOWN_LINES = 66
 SAMPLES = 4
-_DOC_CHARACTERS = 1400
-_LINES_REDONE = 10
+_SHOWN_LINES, _DOC_CHARACTERS, _LINES_REDONE = 66, 1400, 10
 _ENDS = ("\ndef ", "\nclass ", "\n\n#", "\nprint(", "\nassert ", "\n\n//", "\nconsole.")
 
 
@@ -36,7 +34,7 @@ class Piece:
         code = "\n".join(whole[suspect.span.start - 1 : suspect.span[-1]])
         hot = sorted(self._weights, key=lambda it: -self._weights[it])[:20]
         about = Request(" ".join(f"`{it}`" for it in hot))
-        self._excerpt = Excerpt(code, self._language, about=about, budget=SHOWN_LINES)
+        self._excerpt = Excerpt(code, self._language, about=about, budget=_SHOWN_LINES)
         self._description = re.sub(r"\s*\n\s*", "\n", examples.docs(code, 1))[:_DOC_CHARACTERS]
         shown = self._shown = self._excerpt.text.split("\n")
         self._folded = "..." in map(str.strip, shown)

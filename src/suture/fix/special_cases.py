@@ -26,9 +26,10 @@ def is_special_case(path: Path, old: str, new: str, test: str) -> bool:
         return True
     bodies = (it.child_by_field_name("body") for it in syntax.within(syntax.parse(path, new)))
     body = [text(it) for it in parts(next(filter(None, bodies), None))]
-    always = next((_plain(it[7:].rstrip(";")) for it in body if it.startswith("return ")), "")
+    always = next((_plain(it[7:].rstrip(";")) for it in body if it.startswith("return ")), "?")
     branches = any(re.match(r"(?:if|for|while|switch|match|try)\b", it) for it in body)
-    return always in gained and always in tested and not branches
+    shrank = len(re.findall(r"\w+", new)) < len(re.findall(r"\w+", old))
+    return always in after and always in tested and shrank and not branches
 
 
 def _constants(path: Path, code: str) -> Counter[str]:

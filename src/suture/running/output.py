@@ -50,7 +50,8 @@ def failed(output: str) -> tuple[str, ...]:
 
 def short_name(test: str) -> str:
     """`test_sum` for `tests/test_cart.py::TestCart::test_sum[1.5]`."""
-    return re.split(r"::|\.(?=\w+$)| [>\u203a] ", re.split(r" ?[\[(]", test)[0])[-1]
+    name = re.sub(r"(?<=\w)\[.*| [\[(](?!.* > ).*| #\d+$", "", test)
+    return re.split(r"::|\.(?=\w+$)| [>\u203a] ", name)[-1]
 
 
 def file_of(test: str) -> str:
