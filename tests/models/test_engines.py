@@ -19,7 +19,7 @@ from suture.models.embedded import engines
 from suture.models.embedded.backend import Embedded
 from suture.models.embedded.place import Spec
 from suture.models.embedded.process import shared_place
-from suture.models.embedded.runtime import Runtime
+from suture.models.embedded.runtime import Runtime, spec_for
 from suture.models.names import Options, parse
 
 pytestmark = pytest.mark.skipif("openvino" not in ENGINES, reason="needs OpenVINO")
@@ -200,3 +200,12 @@ def test_a_first_run_contacts_nothing_and_leaves_no_half_conversion(tmp_path, ho
     assert "openvino, because" in done.stdout and "Converting" in done.stderr
     assert set(log.read_text().split()) == {"127.0.0.1"}
     assert (half.exists(), [it.name for it in home.iterdir()]) == (False, ["suture"])
+
+
+def test_two_ways_to_one_cache_want_the_same_process(tmp_path, monkeypatch):
+    (model := tmp_path / "m.gguf").write_bytes(b"GGUF")
+    first = spec_for(model, Options())
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "cache").symlink_to(folders.cache(), target_is_directory=True)
+    monkeypatch.setenv("SUTURE_HOME", str(tmp_path / "other"))
+    assert first.serves(spec_for(model, Options()))

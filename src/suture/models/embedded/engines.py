@@ -61,7 +61,7 @@ def give_up(spec: Spec, reason: str) -> None:
 def weights_folder(model: Path, identity: str) -> Path:
     """The suffix changes when the model's file does."""
     name = f"{_digest(model)}.{_digest(identity, WEIGHTS_FORMAT)}"
-    return folders.cache().absolute() / "openvino" / name
+    return folders.cache().resolve() / "openvino" / name
 
 
 def _failure(spec: Spec) -> Path:

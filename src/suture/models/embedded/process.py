@@ -130,7 +130,12 @@ class Process:
 
     def _spawn(self, engine: str) -> subprocess.Popen[bytes]:
         lifetime = "private" if self._private else "shared"
-        arguments = [str(self.place.folder), json.dumps(asdict(self.spec)), engine, lifetime]
+        arguments = [
+            str(self.place.folder.resolve()),
+            json.dumps(asdict(self.spec)),
+            engine,
+            lifetime,
+        ]
         with self.place.log.open("wb") as log:
             return subprocess.Popen(
                 [sys.executable, "-P", "-m", "suture.models.embedded.host", *arguments],
