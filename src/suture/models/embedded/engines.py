@@ -41,7 +41,7 @@ def choose(spec: Spec) -> Choice:
     elif spec.engine == "openvino":
         return Choice("openvino", asked)
     elif not hardware.has_wide_vnni():
-        reason = "this processor lacks AVX-512 VNNI, and OpenVINO is slower without it."
+        reason = "this processor lacks AVX-512 VNNI, without which OpenVINO writes more slowly."
     elif hardware.accelerators():
         reason = "it can use your GPU."
     elif hardware.memory() < LEAST_MEMORY:
