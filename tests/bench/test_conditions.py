@@ -23,7 +23,11 @@ from support.servers import as_json, ollama_says, openai_says, serving
 
 from suture import folders
 from suture.bench import runner
+from suture.bench.config import PUBLISHED_CONDITIONS
 from suture.bench.results import Runs
+from suture.models.embedded.place import Running
+from suture.models.embedded.process import Process
+from suture.models.wire import Server
 
 RUNS = Runs(Path("runs"))
 FAKE_AIDER = """
@@ -195,6 +199,51 @@ def test_an_aider_that_cannot_start_has_not_given_a_wrong_answer(aider):
         (record,) = sweep(fake.url, **aider)
     assert record.stop_reason == "error"
     assert "No module named aider" in record.detail
+
+
+def llama_server(request):
+    """What suture asks of the embedded model's process. A character is a token."""
+    body = request.body
+    if request.path == "/props":
+        return as_json({"default_generation_settings": {"n_ctx": 30_000}, "build_info": "x"})
+    if request.path.startswith("/slots"):
+        return as_json({"error": "no room to save a prompt"}, 400)
+    if request.path == "/apply-template":
+        return as_json({"prompt": "".join(f"{it['content']}\n" for it in body["messages"])})
+    if request.path == "/tokenize":
+        text = body["content"]
+        pieces = [{"piece": char} for char in text]
+        return as_json({"tokens": pieces if "with_pieces" in body else list(map(ord, text))})
+    prompt, reply = "".join(map(chr, body.get("prompt", ()))), RIGHT["T4"]
+    delete = {"op": "delete", "name": TARGET}
+    lines = {"start": SAMPLE.target.start_line, "end": SAMPLE.target.end_line, "text": ""}
+    if "Signatures:" in prompt:
+        reply = json.dumps(delete)
+    elif '"ok": true' in prompt:
+        reply = "Done."
+    elif "<tools>" in prompt:
+        name, given = ("apply_edit", delete) if "apply_edit" in prompt else ("replace_lines", lines)
+        reply = f"<tool_call>{json.dumps({'name': name, 'arguments': given})}</tool_call>"
+    timings = {"cache_n": 0, "prompt_n": 1, "prompt_ms": 1, "predicted_ms": 1}
+    end = {"stop": True, "stop_type": "eos", "tokens_predicted": 9, "timings": timings}
+    return as_json({"content": reply, **end})
+
+
+def test_every_condition_runs_on_the_embedded_model_with_no_ollama(aider, monkeypatch):
+    def find(process, deadline):
+        return Running(Server(llama.url), process.spec, 0, "llama.cpp")
+
+    monkeypatch.setattr(Process, "_find", find)
+    Path("m.gguf").write_bytes(b"GGUF")
+    names = [*PUBLISHED_CONDITIONS, "guided"]
+    with serving(respond=llama_server) as llama, ollama() as unused:
+        stages = set_up(unused.url, model="m.gguf", num_ctx=32768, **aider | {"conditions": names})
+        Path("tasks.json").write_text(json.dumps({"T4": "Delete {target}"}))
+        records = runner.run(stages)
+    assert {it.condition: it.failure_bucket for it in records} == dict.fromkeys(names, "none")
+    assert {(it.engine, it.num_ctx) for it in records} == {("llama.cpp", 30_000)}
+    assert all(it.tokens_out for it in records if it.condition != "guided")
+    assert unused.requests == []
 
 
 def guided(url, task, wording, **settings):

@@ -125,6 +125,15 @@ NESTED = "    if strict:\n        if records is None:\n            raise ValueEr
         ("T2", VALIDATOR, "format_error"),
         ("T2", FUNCTION + VALIDATOR.replace("_100_input", ""), "format_error"),
         ("T2", FUNCTION + VALIDATOR.replace("is None:", "== None:"), "format_error"),
+        ("T2", FUNCTION + VALIDATOR.replace(", limit: int, strict: bool", ""), "format_error"),
+        ("T2", FUNCTION + VALIDATOR.replace("limit", "most"), "format_error"),
+        (
+            "T2",
+            FUNCTION + VALIDATOR.replace("limit: int, strict", "strict, limit"),
+            "format_error",
+        ),
+        ("T2", FUNCTION + VALIDATOR.replace("strict: bool", "*, strict"), "format_error"),
+        ("T2", FUNCTION + VALIDATOR.replace(": int", "").replace(": list", ""), "none"),
         ("T2", FUNCTION + VALIDATOR * 2, "scope_creep"),
         ("T2", FUNCTION + VALIDATOR + "print(1)\n", "scope_creep"),
         ("T3", GUARDED.replace("total = 0", "total = 1"), "format_error"),
@@ -139,7 +148,7 @@ NESTED = "    if strict:\n        if records is None:\n            raise ValueEr
         ("T4", "x = 1\n", "scope_creep"),
         ("T4", FUNCTION.partition("\n")[2], "wrong_function"),
     ],
-    ids=range(18),
+    ids=range(23),
 )
 def test_near_misses_in_the_targets_place(judge, task, middle, bucket):
     assert judge(task, HEAD + middle + TAIL).failure_bucket == bucket

@@ -1,8 +1,7 @@
 """What a condition works with: the task, the model, the clock and the transcript."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -14,9 +13,11 @@ from suture.bench import tools
 from suture.bench.cases import Brief
 from suture.bench.chat import chat_model
 from suture.bench.plan import Scenario
-from suture.models import open_model
-from suture.models.base import Model, Prompt, Reply, Timeout, is_free
+from suture.models.backend import Stream, Streaming
+from suture.models.base import Model, Prompt, Timeout
 from suture.models.chat import translate_errors
+from suture.models.names import Options
+from suture.models.opening import open_backend
 from suture.models.recorded import RecordedModel
 from suture.transcripts.records import ModelCall, ToolCall, ToolResult
 from suture.transcripts.writer import Transcript
@@ -184,26 +185,28 @@ def _joined(chunks: Sequence[AIMessageChunk]) -> AIMessage:
 
 
 @dataclass(frozen=True)
-class _Sampled:
+class _Sampled(Streaming):
     """Gives each question the time that is left, and the repeat's temperature and seed: greedy
     repeats would be one sample counted several times."""
 
     attempt: Attempt
 
-    def answer(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
-        attempt = self.attempt
-        sampled = replace(
-            prompt,
-            temperature=max(prompt.temperature, attempt.config.temperature),
-            # At temperature 0 the questions are exactly those of the command.
-            seed=prompt.seed + (attempt.seed if attempt.config.temperature else 0),
-        )
-        name, left = attempt.config.model_name, attempt.seconds_left()
-        with closing(open_model(name, url=attempt.url, window=attempt.window, timeout=left)) as it:
-            return it.ask(sampled, on_text)
+    def _opened(self) -> Streaming:
+        it = self.attempt
+        return open_backend(it.config.model_name, Options(it.url, it.window, it.seconds_left()))
+
+    def write(self, prompt: Prompt) -> Stream:
+        temperature = self.attempt.config.temperature
+        # At temperature 0 the questions are exactly those of the command.
+        seed = prompt.seed + (self.attempt.seed if temperature else 0)
+        sampled = replace(prompt, temperature=max(prompt.temperature, temperature), seed=seed)
+        return self._opened().write(sampled)
+
+    def window(self) -> int:
+        return self.attempt.window
 
     def is_free(self) -> bool:
-        return is_free(open_model(self.attempt.config.model_name, url=self.attempt.url))
+        return self._opened().is_free()
 
-    def close(self) -> None:
-        pass
+    def batches(self) -> bool:
+        return self._opened().batches()

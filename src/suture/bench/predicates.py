@@ -1,6 +1,7 @@
 """Whether each of the four tasks was done."""
 
 import ast
+import copy
 import json
 import re
 from collections.abc import Iterator
@@ -64,13 +65,24 @@ def _position(tree: ast.Module, name: str) -> int | None:
     return {node.name: i for i, node in enumerate(functions.nodes(tree))}.get(name)
 
 
-def inserted(edited: ast.Module, target: str) -> bool:
-    """T2."""
+def inserted(original: ast.Module, edited: ast.Module, target: str) -> bool:
+    """T2. The published predicate doesn't look at the parameters, though the task asks for them."""
     before, at = _position(edited, target), _position(edited, validator_name(target))
     if before is None or at != before + 1:
         return False
     validator = functions.nodes(edited)[before + 1]
-    return any(_is_guard(node, validator) for node in ast.walk(validator))
+    was = next(node for node in functions.nodes(original) if node.name == target)
+    has_guard = any(_is_guard(node, validator) for node in ast.walk(validator))
+    return has_guard and _parameters(validator) == _parameters(was)
+
+
+def _parameters(function: FunctionNode) -> str:
+    """Their names, order, kinds and defaults. Annotations change no call, so they don't count."""
+    parameters = copy.deepcopy(function.args)
+    for node in ast.walk(parameters):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    return ast.unparse(parameters)
 
 
 def guarded(original: ast.Module, edited: ast.Module, target: str) -> bool:

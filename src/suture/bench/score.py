@@ -87,7 +87,7 @@ def _correct(
     if edited is None:
         return False
     if task == "T2":
-        return predicates.inserted(edited, target.name)
+        return predicates.inserted(original, edited, target.name)
     if task == "T3":
         return predicates.guarded(original, edited, target.name)
     return predicates.removed(original, edited, target.name)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +36,8 @@ def inspect(config: Config, url: str | None) -> Facts:
     if name.embedded:
         if not keeps_warm():
             raise SutureError("Unset SUTURE_WARM: loading the model would be timed in every call.")
-        with Path(spec_for(hub.obtain(name), Options()).path).open("rb") as file:
-            return Facts(hashlib.file_digest(file, "sha256").hexdigest())
+        spec = spec_for(hub.obtain(name), Options())
+        return Facts(_digest(spec.path, spec.identity))
     if name.kind != "ollama":
         return Facts()
     server = ollama.server(name.target, url)
@@ -47,6 +48,12 @@ def inspect(config: Config, url: str | None) -> Facts:
         _entry(listing, name.target).get("digest"),
         about.get(f"{about.get('general.architecture')}.context_length"),
     )
+
+
+@cache
+def _digest(path: str, identity: str) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def interrupt(config: Config, url: str | None) -> None:

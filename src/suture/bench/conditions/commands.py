@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from suture import folders
+from suture import folders, settings
 from suture.bench.agent import tasks
 from suture.bench.attempt import Attempt, Finish
 from suture.bench.config import Config
@@ -124,7 +124,9 @@ def _run(
             (cache / "models").symlink_to(models, target_is_directory=True)
     (home / "cache").symlink_to(cache, target_is_directory=True)
     given = tasks.environment() if config.suite == "agent" else os.environ
-    env = {k: v for k, v in given.items() if k == "SUTURE_ENGINE" or not k.startswith("SUTURE_")}
+    env = {k: v for k, v in given.items() if not k.startswith("SUTURE_")}
+    if engine := settings.engine():  # or the command would replace the process that is loaded
+        env["SUTURE_ENGINE"] = engine
     env |= {"SUTURE_HOME": str(home), "SUTURE_WINDOW": str(window), "PYTHONUTF8": "1"}
     env["SUTURE_TIMEOUT"] = str(round(seconds) + 60)  # so that the scenario's limit comes first
     # Not `running.processes`, which would end the background process that the command may start.
