@@ -228,21 +228,14 @@ def test_small_and_embedded_models_get_constrained_calls(name, calls):
     assert backends.usual_calls(name) == calls
 
 
-@pytest.mark.parametrize(
-    ("asked", "held"),
-    [("Where is box_area?", True), ("Show box_area in box.py", False), ("Hello.", False)],
-)
-def test_a_small_model_starts_by_searching_for_a_name_with_no_file(tmp_path, asked, held):
-    talk = ran(tmp_path, request=asked, side=[ANSWER], calls="constrained", small=True)
-    schema = json.dumps(talk.model.prompts[0].schema)
-    assert ('"pattern": {"enum": ["box_area"]}' in schema and '"answer"' not in schema) is held
-
-
-def test_a_small_model_searches_a_named_file_only_for_the_names_it_defines(tmp_path):
-    asked = "In box.py, area should multiply"
-    talk = ran(tmp_path, request=asked, side=[ANSWER], calls="constrained", small=True)
-    schema = json.dumps(talk.model.prompts[0].schema)
-    assert '"pattern": {"enum": ["area"]}' in schema and '"edit"' in schema
+def test_no_wording_of_the_request_changes_what_a_small_model_may_call(tmp_path):
+    options = {"files": {"go.mod": ""}, "side": [ANSWER], "calls": "constrained", "small": True}
+    first, second = (
+        ran(tmp_path, request=asked, **options).model.prompts
+        for asked in ("Hello.", "Fix the failing test of box_area")
+    )
+    assert [it.schema for it in first] == [it.schema for it in second]
+    assert '"test": {"enum": ["go test ./..."]}' in json.dumps(first[0].schema)
 
 
 MISS = call("edit", path="box.py", old="width+height", new="1")

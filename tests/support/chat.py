@@ -152,7 +152,7 @@ def talking(
 
     def open_backend(name):
         opened.append(name)
-        return Backend(name, model, lambda: ScriptedChat(script=script), "native", window, small)
+        return Backend(name, model, ScriptedChat(script=script), "native", window, small)
 
     project = Project(root)
     approvals = approvals or Approvals(everything=True)

@@ -2,16 +2,16 @@
 
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal
 
 from langchain_core.language_models import BaseChatModel
 
 from suture.errors import SutureError
 from suture.models import DEFAULT_MODEL, open_model
-from suture.models.base import Model, Prompt, Reply
+from suture.models.base import Model
+from suture.models.chat import chat_model
 from suture.models.names import DEFAULT_WINDOW, parse
 from suture.settings import Settings
 
@@ -27,20 +27,12 @@ class Backend:
 
     name: str
     model: Model
-    chat: Callable[[], BaseChatModel]
-    """Gives the model with its own tool calling. Called only if `calls` is native."""
+    native: BaseChatModel
+    """The model with its own tool calling."""
     calls: Calls
     window: int = DEFAULT_WINDOW
     small: bool = False
-    _busy: threading.Lock = field(default_factory=threading.Lock)
-
-    @cached_property
-    def native(self) -> BaseChatModel:
-        return self.chat()
-
-    def ask(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
-        with self._busy:
-            return self.model.ask(prompt, on_text)
+    busy: threading.Lock = field(default_factory=threading.Lock)
 
 
 def reply_tokens(window: int) -> int:
@@ -72,11 +64,6 @@ def open_backend(chosen: Settings) -> Backend:
     window = chosen.window or DEFAULT_WINDOW
     options: dict[str, Any] = {"url": chosen.url, "window": chosen.window, "think": chosen.thinking}
     options |= {"timeout": chosen.timeout, "threads": chosen.threads}
-
-    def chat() -> BaseChatModel:
-        from suture.models.chat import chat_model
-
-        return chat_model(name, max_tokens=reply_tokens(window), **options)
-
+    chat = chat_model(name, max_tokens=reply_tokens(window), **options)
     model = open_model(name, **options)
     return Backend(name, model, chat, usual_calls(name), window, is_small(name))

@@ -74,15 +74,12 @@ def reply_schema(tools: Sequence[BaseTool], menu: Menu | None = None) -> dict[st
     """A menu narrows only the schema, which is not in the prompt, so the cached prefix holds."""
     schemas = {tool.name: dereference_refs(schema_of(tool)) for tool in tools}
     schemas[ANSWER] = _ANSWER_SCHEMA
-    narrowed = {n: _held(s, menu[n]) for n, s in schemas.items() if menu and n in menu}
     calls = [
-        _object(name={"const": name}, arguments=schema)
-        for name, schema in (narrowed or schemas).items()
+        _object(name={"const": name}, arguments=_held(schemas[name], values))
+        for name, values in (menu or {name: {} for name in schemas}).items()
     ]
-    most = 1 if 0 < len(narrowed) <= 2 else MAX_CALLS  # so narrow a menu is one step
-    return _object(
-        calls={"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most}
-    )
+    items = {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": MAX_CALLS}
+    return _object(calls=items)
 
 
 def _held(schema: Mapping[str, Any], values: Mapping[str, Sequence[str]]) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Context:
         """The tokens of the system prompt and the tools."""
         self.soon: list[Callable[[], object]] = []
         """What the model asked for that must wait until its turn's other calls have ended."""
+        space.model = self.model
         self.switch_model(made.model)
 
     def between_turns(self) -> None:

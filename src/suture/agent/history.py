@@ -3,7 +3,6 @@
 import json
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -102,15 +101,8 @@ def read(path: Path) -> Iterator[AnyRecord]:
             yield record
 
 
-@dataclass(frozen=True)
-class Saved:
-    path: Path
-    opening: str
-    """The user's first request."""
-
-
-def saved(root: Path) -> Iterator[Saved]:
-    """The project's conversations, the most recently used first."""
+def saved(root: Path) -> Iterator[tuple[Path, str]]:
+    """The project's conversations, the most recently used first, each with its first request."""
     for path in sorted(usual_folder().glob("*.jsonl"), key=lambda it: -it.stat().st_mtime_ns):
         try:
             found = read(path)
@@ -122,12 +114,12 @@ def saved(root: Path) -> Iterator[Saved]:
         if header.project == str(root) and header.parent is None:
             opening = next((it.text for it in found if isinstance(it, records.User)), None)
             if opening is not None:
-                yield Saved(path, opening)
+                yield path, opening
 
 
 def find(root: Path, wanted: str) -> Path:
     """A conversation by a part of its id, or `last`."""
-    found = (it.path for it in saved(root) if wanted == "last" or wanted in it.path.stem)
+    found = (path for path, _ in saved(root) if wanted == "last" or wanted in path.stem)
     first = next(found, None)
     if first is None:
         which = "" if wanted == "last" else f" {wanted}"

@@ -21,7 +21,7 @@ from langgraph.graph.message import REMOVE_ALL_MESSAGES
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langsmith import tracing_context
 
-from suture.agent import compaction, menus, replies, schemas
+from suture.agent import compaction, replies, schemas
 from suture.agent.approvals import DECLINED, Declined
 from suture.agent.constrained import ANSWER, Menu
 from suture.agent.context import Context
@@ -35,7 +35,6 @@ from suture.agent.watching import Streamed, passing_on_signals
 from suture.agent.workspace import Missed, Workspace
 from suture.errors import SutureError
 from suture.models.base import ModelError, Overflow
-from suture.models.chat import translate_errors
 from suture.rules import tokens
 from suture.transcripts.records import ModelCall, ToolResult, Tools
 
@@ -102,25 +101,21 @@ class Turns(AgentMiddleware[Any, Any, Any]):
                 raise
         return handler(self._for_model(request.override(messages=self._history.messages()), menu))
 
-    def _for_model(self, request: Request, menu: Menu | None) -> Request:
+    def _for_model(self, request: Request, menu: Menu) -> Request:
         native = self._context.backend.calls == "native"
         settings = {"stream": True} if native else {"menu": menu}
         return request.override(model=self._context.chat(), model_settings=settings)
 
-    def _menu(self) -> Menu | None:
-        """If it could, a small model would repeat a call for ever, or make up an answer when
-        its first call fails."""
-        space = self._space
-        context, menu = self._context, None
-        if space.brief and context.backend.calls == "constrained":
-            menu = menus.menu(self._history.request, space, self.count, context.model())
+    def _menu(self) -> Menu:
+        """If it could, a small model would repeat a call for ever, invent a test command, or make
+        up an answer when its first call fails."""
+        space, held = self._space, {}
         barred, self._barred = self._barred, set()
         if space.brief and self.count == 2 and self._outcomes == {"error"}:
             barred.add(ANSWER)
-        if not barred:
-            return menu
-        every: Menu = menu or {name: {} for name in (*space.offered, ANSWER)}
-        return {name: held for name, held in every.items() if name not in barred} or None
+        if space.brief and space.test_command:
+            held["fix"] = {"test": space.verdict.failing_tests() or [space.test_command]}
+        return {name: held.get(name, {}) for name in (*space.offered, ANSWER) if name not in barred}
 
     @hook_config(can_jump_to=["model"])
     def after_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
@@ -226,8 +221,7 @@ class Calls(AgentMiddleware[Any, Any, Any]):
         name, started = self._context.backend.name, time.monotonic()
         self._space.display.waiting()
         try:
-            with translate_errors():
-                reply = handler(request).result[0]
+            reply = handler(request).result[0]
         except BaseException as error:
             failed = isinstance(error, Exception)
             self._history.add(

@@ -11,8 +11,8 @@ def after_system_prompt(request: ModelRequest[Any], text: str) -> ModelRequest[A
     system = request.system_message
     if system is None:
         return request.override(system_message=SystemMessage(text))
-    content = system.content
-    longer = f"{content}\n\n{text}" if isinstance(content, str) else [*content, _block(text)]
+    content, block = system.content, {"type": "text", "text": text}
+    longer = f"{content}\n\n{text}" if isinstance(content, str) else [*content, block]
     return request.override(system_message=system.model_copy(update={"content": longer}))
 
 
@@ -38,7 +38,3 @@ def clip(text: str, characters: int) -> str:
         return text
     third = characters // 3
     return f"{text[:third]}\n[{len(text) - 3 * third} characters left out]\n{text[-2 * third :]}"
-
-
-def _block(text: str) -> dict[str, str]:
-    return {"type": "text", "text": text}

@@ -12,6 +12,7 @@ from suture.agent.control import Halt, NestedDisplay
 from suture.agent.extensions import loading
 from suture.agent.history import History
 from suture.agent.loop import Turns
+from suture.agent.tools.base import tool
 from suture.agent.verdict import Verdict
 from suture.agent.workspace import Workspace
 from suture.errors import SutureError
@@ -55,11 +56,11 @@ class Session:
         self.context: Context = Context(made, self.history, self.space, opened)
         self._top = prompt.top_of_tree(project.root)  # once, so that a cached prompt stays good
         with ExitStack() as stack:
-            own = tools.built_in(self.space, self.context.model, lambda: self.history.request)
-            own += conversation.conversation_tools(self.context, self._delegate)
+            own = [tool(it, self.space) for it in tools.BUILT_IN] + [tool(Session.delegate, self)]
+            own += [tool(it, self.context) for it in conversation.TOOLS]
             remote = setup.mcp_tools(config, self.space, stack)
-            self.tools = {tool.name: tool for tool in (*own, *remote)}
-            self.on = {*tools.DEFAULT, *(tool.name for tool in remote)}
+            self.tools = {it.name: it for it in (*own, *remote)}
+            self.on = {*tools.DEFAULT, *(it.name for it in remote)}
             if config.tools is not None:
                 self.on = tools.chosen(config.tools, list(self.tools), list(self.on))
             if parent:  # one level deep, with no tool that its parent lacks
@@ -71,7 +72,6 @@ class Session:
                 root=project.root,
                 docs=setup.docs(config, self.space),
                 judge=setup.judge(config, self.context.model),
-                turn=lambda: self.history.turns + 1,
             )
             self._closing = stack.pop_all()
 
@@ -97,13 +97,14 @@ class Session:
             space.interrupted.clear()
             space.writes = Writes(space.project, self.history.transcript.path, all_or_nothing)
             space.verdict = Verdict(space.project.paths)
-        self.history.add(records.User(text=request.encode(errors="replace").decode()))
+        space.request = request.encode(errors="replace").decode()
+        self.history.add(records.User(text=space.request))
         turns = Turns(space, self.context, judges=self._parent is None)
         outcome = Outcome(False, "Interrupted.", 0)
         status: records.Status = "interrupted"
         try:
             turns.run(
-                [tool for name, tool in self.tools.items() if name in tools.usable(self.on)],
+                [it for name, it in self.tools.items() if name in tools.usable(self.on)],
                 list(self.extensions.values()),
                 lambda: prompt.system_prompt(space, self._top, window),
             )
@@ -135,7 +136,8 @@ class Session:
         if said:
             self.space.display.note(said)
 
-    def _delegate(self, task: str, model: str) -> str:
+    def delegate(self, task: str, model: str = "") -> str:
+        """Give a task to a new agent, and get its answer."""
         modes = {name: extension.mode for name, extension in self.extensions.items()}
         changes = {"mcp": {}, "tools": None, "extensions": modes}
         made = replace(

@@ -43,7 +43,8 @@ class Lent:
             on_text(piece)
 
         self.space.check()
-        return self.backend.ask(prompt, take)
+        with self.backend.busy:
+            return self.backend.model.ask(prompt, take)
 
     def is_free(self) -> bool:
         return is_free(self.backend.model)

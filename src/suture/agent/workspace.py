@@ -3,7 +3,7 @@
 import os
 import re
 import threading
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from suture.agent.control import Display, Halt
 from suture.agent.notes import clip
 from suture.agent.verdict import Verdict
 from suture.errors import Refused, SutureError
+from suture.models.base import Model
 from suture.source import private
 from suture.source.model import Change, Symbol
 from suture.source.project import Project
@@ -37,6 +38,9 @@ class Workspace:
     writes: Writes
     verdict: Verdict
     test_command: str | None = None
+    model: Callable[[], Model] = field(init=False)
+    """Gives the conversation's model, for a tool's own questions."""
+    request: str = ""
     offered: Sequence[str] = ()
     room: int = 0
     """The most characters that one result may take."""

@@ -54,6 +54,8 @@ class Extension(AgentMiddleware[Any, Any, Any]):
         self.say = say
         self.lock = threading.RLock()
         self.mode: Mode = "off"
+        self.turn = 0
+        """The number of the conversation's latest request to the model, from 1."""
         self._said: set[str] = set()
         self.set_mode(mode or self.default_mode)
 
@@ -118,6 +120,7 @@ class Extension(AgentMiddleware[Any, Any, Any]):
         return replacement if self.mode == "on" else None
 
     def wrap_model_call(self, request: Request, handler: Callable[[Request], Response]) -> Response:
+        self.turn += 1
         request = self.guarded(self.on_request, request) or request
         response = handler(request)
         self.guarded(self.on_response, request, response)
@@ -126,6 +129,7 @@ class Extension(AgentMiddleware[Any, Any, Any]):
     async def awrap_model_call(
         self, request: Request, handler: Callable[[Request], Awaitable[Response]]
     ) -> Response:
+        self.turn += 1
         request = self.guarded(self.on_request, request) or request
         response = await handler(request)
         self.guarded(self.on_response, request, response)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,12 +45,9 @@ class Doc:
 class DocsGate(Extension):
     label = "docs-gate"
 
-    def __init__(
-        self, docs: Sequence[Doc] = (), exempt: Collection[str] = LOOKING, **common: Any
-    ) -> None:
+    def __init__(self, docs: Sequence[Doc] = (), **common: Any) -> None:
         super().__init__(**common)
         self._docs = {doc.name: doc for doc in docs}
-        self._exempt = exempt
         self._holds: Counter[str] = Counter()
 
     @property
@@ -61,7 +58,7 @@ class DocsGate(Extension):
 
     def on_call(self, request: ToolCallRequest) -> ToolMessage | None:
         call = request.tool_call
-        if call["name"] in self._exempt:
+        if call["name"] in LOOKING:
             return None
         text = " ".join([call["name"], *map(str, call["args"].values())])
         # Asking the context, not a flag, sends the rules again once compaction has dropped them.

@@ -1,7 +1,6 @@
 """Wall clock for each request, tool call and turn. It changes nothing that is sent or returned."""
 
 import time
-from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
@@ -44,17 +43,13 @@ register_configure_hook(_clock, inheritable=False)
 class LatencyMetrics(Extension):
     label = "latency-metrics"
 
-    def __init__(self, turn: Callable[[], int] | None = None, **common: Any) -> None:
-        """`turn` gives the number of the turn about to start. By default, requests are counted."""
+    def __init__(self, **common: Any) -> None:
         super().__init__(**common)
-        self._turn = turn
-        self._requests = 0
         self._calls: dict[str | None, _Clock] = {}
         self._started: dict[str | None, float] = {}
 
     def on_request(self, request: Request) -> None:
-        self._requests += 1
-        _clock.set(_Clock(self._turn() if self._turn else self._requests))
+        _clock.set(_Clock(self.turn))
 
     def on_response(self, request: Request, response: Response) -> None:
         if (clock := _clock.get()) is None:

@@ -33,6 +33,7 @@ def load(
                 raise TypeError(f"it must be an Extension whose label is {name}")
             wanted = {k: v for k, v in offered.items() if k in inspect.signature(kind).parameters}
             extension = kind(mode=modes.get(name), transcript=history.transcript, say=say, **wanted)
+            extension.turn = history.turns
             extension.resume([it for it in history.decisions if it.extension == name])
             loaded[name] = extension
         except Exception as error:

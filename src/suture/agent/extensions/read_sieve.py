@@ -1,7 +1,7 @@
 """Hide the blocks of a long read that a judge is sure the task doesn't need."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from langchain_core.messages import HumanMessage, ToolMessage
@@ -21,12 +21,9 @@ class ReadSieve(Extension):
     label = "read-sieve"
     default_mode = "shadow"
 
-    def __init__(
-        self, judge: Judge | None = None, reads: Collection[str] = ("read",), **common: Any
-    ) -> None:
+    def __init__(self, judge: Judge | None = None, **common: Any) -> None:
         super().__init__(**common)
         self._judge = judge
-        self._reads = reads
         self._judged = 0
         self._hidden: dict[int, str] = {}
 
@@ -44,7 +41,7 @@ class ReadSieve(Extension):
 
     def on_result(self, request: ToolCallRequest, result: ToolMessage) -> ToolMessage | None:
         text = result.content
-        if request.tool_call["name"] not in self._reads or result.status == "error":
+        if request.tool_call["name"] != "read" or result.status == "error":
             return None
         if not isinstance(text, str) or not read_sieve.eligible(text):
             return None

@@ -1,7 +1,6 @@
 """Send raw HTTP, search-page scraping and shell searches to the proper tool, if there is one."""
 
 from collections import Counter
-from collections.abc import Collection
 from typing import Any
 
 from langchain_core.messages import ToolMessage
@@ -24,14 +23,13 @@ _JOBS = {
 class ToolChoice(Extension):
     label = "tool-choice"
 
-    def __init__(self, shells: Collection[str] = ("shell", "bash"), **common: Any) -> None:
+    def __init__(self, **common: Any) -> None:
         super().__init__(**common)
-        self._shells = shells
         self._redirects: Counter[str] = Counter()
 
     def on_call(self, request: ToolCallRequest) -> ToolMessage | None:
         call = request.tool_call
-        kind = "shell" if call["name"] in self._shells else call["name"]
+        kind = "shell" if call["name"] == "bash" else call["name"]
         argument = call["args"].get("command" if kind == "shell" else "url")
         if not isinstance(argument, str):
             return None

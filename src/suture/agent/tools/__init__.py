@@ -9,30 +9,11 @@ from suture.agent.workspace import Workspace
 from suture.errors import SutureError
 from suture.models.base import Model
 
-DEFAULT = (
-    *("shell", "outline", "show", "change", "fix", "apply"),
-    *("read", "edit", "write", "grep", "find", "ls"),
+BUILT_IN: Sequence[Callable[..., str]] = (
+    *(shell.shell, symbols.outline, symbols.show, change.change, fix.fix, symbols.apply),
+    *(files.read, files.edit, files.write, search.grep, search.find, search.ls, fetch.fetch),
 )
-
-
-def built_in(
-    space: Workspace, model: Callable[[], Model], request: Callable[[], str]
-) -> list[Tool]:
-    return [
-        shell.shell_tool(space),
-        symbols.outline_tool(space),
-        symbols.show_tool(space),
-        change.change_tool(space, model),
-        fix.fix_tool(space, model, request),
-        symbols.apply_tool(space),
-        files.read_tool(space),
-        files.edit_tool(space),
-        files.write_tool(space),
-        search.grep_tool(space),
-        search.find_tool(space),
-        search.ls_tool(space),
-        fetch.fetch_tool(space),
-    ]
+DEFAULT = [it.__name__ for it in BUILT_IN if it is not fetch.fetch]
 
 
 def usable(on: set[str]) -> set[str]:

@@ -1,12 +1,12 @@
 """A tool is a function, a line of description and a small schema: each token is read every time."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+import inspect
+from collections.abc import Callable
+from typing import Any, get_args
 
 from langchain_core.tools import BaseTool
 
-TEXT = {"type": "string"}
-NUMBER = {"type": "integer"}
+_TYPES = {str: {"type": "string"}, int: {"type": "integer"}}
 
 
 class Tool(BaseTool):
@@ -22,15 +22,20 @@ class Tool(BaseTool):
         return self.function(arguments)
 
 
-def tool(function: Callable[..., str], description: str, **fields: Mapping[str, Any]) -> Tool:
-    """The function's name is the tool's. An argument with a default is optional."""
-    required = list(fields)[: len(fields) - len(function.__defaults__ or ())]
+def tool(function: Callable[..., str], owner: object) -> Tool:
+    """The model is told the function's name, its docstring, and its parameters after `owner`."""
+    _, *parameters = inspect.signature(function).parameters.values()
+    fields = {
+        it.name: _TYPES.get(it.annotation) or {"enum": list(get_args(it.annotation))}
+        for it in parameters
+    }
+    required = [it.name for it in parameters if it.default is it.empty]
     schema = {"type": "object", "properties": fields, "required": required}
     return Tool(
         name=function.__name__,
-        description=description,
+        description=function.__doc__ or "",
         args_schema=schema | {"additionalProperties": False},
-        function=lambda arguments: function(**arguments),
+        function=lambda arguments: function(owner, **arguments),
     )
 
 

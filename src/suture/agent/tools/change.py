@@ -1,15 +1,12 @@
 """`change`: the guided pipeline, which has the model write code as plain text and checks it."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from suture.agent.notes import clip
-from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.workspace import Missed, Workspace
 from suture.guided.pipeline import carry_out, propose
 from suture.guided.plan import Action, Place, Step
-from suture.models.base import Model
 from suture.source.model import Change
 
 _CHANGED = re.compile(r"(?!\+\+\+ |--- )[+-]")
@@ -24,18 +21,15 @@ def committed(space: Workspace, change: Change, label: str) -> str:
     return "\n".join([done, clip("\n".join(lines), 600)])
 
 
-def change_tool(space: Workspace, model: Callable[[], Model]) -> Tool:
-    def change(path: str, name: str, request: str) -> str:
-        real = space.existing(path)
-        name = name.strip() and space.symbol(real, name).label
-        if name:
-            steps = [Step(Action.CHANGE, Place(real, name))]
-            proposal = carry_out(space.project, model(), steps, request)
-        else:
-            proposal = propose(space.project, model(), request, [real])
-        if proposal.change is None:
-            raise Missed(proposal.answer or "That changes nothing.")
-        return committed(space, replace(proposal.change, warnings=proposal.warnings), request)
-
-    description = "Have a function rewritten as your request says. For new code, name is empty."
-    return tool(change, description, path=TEXT, name=TEXT, request=TEXT)
+def change(space: Workspace, path: str, name: str, request: str) -> str:
+    """Have a function rewritten as your request says. For new code, name is empty."""
+    real = space.existing(path)
+    name = name.strip() and space.symbol(real, name).label
+    if name:
+        steps = [Step(Action.CHANGE, Place(real, name))]
+        proposal = carry_out(space.project, space.model(), steps, request)
+    else:
+        proposal = propose(space.project, space.model(), request, [real])
+    if proposal.change is None:
+        raise Missed(proposal.answer or "That changes nothing.")
+    return committed(space, replace(proposal.change, warnings=proposal.warnings), request)

@@ -7,7 +7,6 @@ from html.parser import HTMLParser
 import httpx2
 
 from suture.agent.approvals import Action
-from suture.agent.tools.base import NUMBER, TEXT, Tool, tool
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
 
@@ -83,15 +82,13 @@ def _text(space: Workspace, response: httpx2.Response) -> str:
     return page_text(text) if "html" in kind else text
 
 
-def fetch_tool(space: Workspace) -> Tool:
-    def fetch(url: str, offset: int = 0) -> str:
-        try:
-            text = _get(space, checked(url))
-        except httpx2.HTTPError as error:
-            raise SutureError(f"Could not fetch it: {error or type(error).__name__}") from None
-        start = max(int(offset), 0)
-        end = start + space.page
-        more = f"\n[More: fetch it with offset={end}.]" * (end < len(text))
-        return (text[start:end] or "(No text.)") + more
-
-    return tool(fetch, "Get a web page as text.", url=TEXT, offset=NUMBER)
+def fetch(space: Workspace, url: str, offset: int = 0) -> str:
+    """Get a web page as text."""
+    try:
+        text = _get(space, checked(url))
+    except httpx2.HTTPError as error:
+        raise SutureError(f"Could not fetch it: {error or type(error).__name__}") from None
+    start = max(int(offset), 0)
+    end = start + space.page
+    more = f"\n[More: fetch it with offset={end}.]" * (end < len(text))
+    return (text[start:end] or "(No text.)") + more

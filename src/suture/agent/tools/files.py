@@ -7,7 +7,7 @@ from pathlib import Path
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 
-from suture.agent.tools.base import NUMBER, TEXT, Tool, fitting, tool
+from suture.agent.tools.base import fitting
 from suture.agent.workspace import Missed, Workspace
 from suture.errors import Refused
 from suture.source.document import with_lf
@@ -16,25 +16,23 @@ from suture.source.draft import Draft
 _GLANCE = 30
 
 
-def read_tool(space: Workspace) -> Tool:
-    def read(path: str, offset: int = 1, limit: int = 0) -> str:
-        real = space.existing(path)
-        text = space.project.draft().document(real).text
-        lines = text.removesuffix("\n").split("\n")
-        first, limit = max(int(offset), 1), max(int(limit), 0)
-        if first > len(lines):
-            raise Refused(f"{path} has only {len(lines)} lines.")
-        wanted = lines[first - 1 :][: limit or None]
-        shown = fitting(wanted, space.room if limit else space.page)
-        body, last = "\n".join(shown), first + len(shown) - 1
-        if len(body) > space.room:
-            body = f"{body[: space.room]}[... line {first} is cut]"
-        elif len(shown) == len(lines):
-            return body or "(The file is empty.)"
-        more = f" More: read(path={json.dumps(path)}, offset={last + 1})" * (last < len(lines))
-        return f"{body}\n[Lines {first}-{last} of {len(lines)}.{more}]"
-
-    return tool(read, "Read a file's lines.", path=TEXT, offset=NUMBER, limit=NUMBER)
+def read(space: Workspace, path: str, offset: int = 1, limit: int = 0) -> str:
+    """Read a file's lines."""
+    real = space.existing(path)
+    text = space.project.draft().document(real).text
+    lines = text.removesuffix("\n").split("\n")
+    first, limit = max(int(offset), 1), max(int(limit), 0)
+    if first > len(lines):
+        raise Refused(f"{path} has only {len(lines)} lines.")
+    wanted = lines[first - 1 :][: limit or None]
+    shown = fitting(wanted, space.room if limit else space.page)
+    body, last = "\n".join(shown), first + len(shown) - 1
+    if len(body) > space.room:
+        body = f"{body[: space.room]}[... line {first} is cut]"
+    elif len(shown) == len(lines):
+        return body or "(The file is empty.)"
+    more = f" More: read(path={json.dumps(path)}, offset={last + 1})" * (last < len(lines))
+    return f"{body}\n[Lines {first}-{last} of {len(lines)}.{more}]"
 
 
 def whole_texts(messages: Sequence[AnyMessage]) -> set[str]:
@@ -57,41 +55,37 @@ def _commit(space: Workspace, draft: Draft, real: Path, given: str, label: str) 
     return space.commit(change, label)
 
 
-def write_tool(space: Workspace) -> Tool:
-    def write(path: str, content: str) -> str:
-        real, draft = space.project.confine(path), space.project.draft()
-        text = draft.document(real).text.removesuffix("\n") if real.exists() else ""
-        if text and text not in space.seen:
-            raise Refused(
-                f"{path} exists, and write would discard text that you have not read. "
-                "Change only the part that must change, with another tool."
-            )
-        draft.write(real, content)
-        return _commit(space, draft, real, content, f"write {path}")
-
-    return tool(write, "Create a file.", path=TEXT, content=TEXT)
+def write(space: Workspace, path: str, content: str) -> str:
+    """Create a file."""
+    real, draft = space.project.confine(path), space.project.draft()
+    text = draft.document(real).text.removesuffix("\n") if real.exists() else ""
+    if text and text not in space.seen:
+        raise Refused(
+            f"{path} exists, and write would discard text that you have not read. "
+            "Change only the part that must change, with another tool."
+        )
+    draft.write(real, content)
+    return _commit(space, draft, real, content, f"write {path}")
 
 
-def edit_tool(space: Workspace) -> Tool:
-    def edit(path: str, old: str, new: str) -> str:
-        real, draft = space.existing(path), space.project.draft()
-        text, old = draft.document(real).text, with_lf(old)
-        if not old:
-            raise Missed("old is empty. Give the text to replace; to add, repeat it in new.")
-        at = text.find(old)
-        if at < 0:
-            raise Missed(f"The old text is not in {path}. Copy it exactly from the file.")
-        if (again := text.find(old, at + 1)) >= 0:
-            first, second = (text.count("\n", 0, it) + 1 for it in (at, again))
-            # Left to find the place, a small model reads the file from the top, page by page.
-            look = f" See them: read(path={json.dumps(path)}, offset={first}, limit={_GLANCE})"
-            raise Missed(
-                f"The old text is in {path} more than once (lines {first} and {second}). "
-                "Include the lines around it, so that it matches one place."
-                + look
-                * ("read" in space.offered)
-            )
-        draft.write(real, text[:at] + with_lf(new) + text[at + len(old) :])
-        return _commit(space, draft, real, new, f"edit {path}")
-
-    return tool(edit, "Replace one exact piece of text in a file.", path=TEXT, old=TEXT, new=TEXT)
+def edit(space: Workspace, path: str, old: str, new: str) -> str:
+    """Replace one exact piece of text in a file."""
+    real, draft = space.existing(path), space.project.draft()
+    text, old = draft.document(real).text, with_lf(old)
+    if not old:
+        raise Missed("old is empty. Give the text to replace; to add, repeat it in new.")
+    at = text.find(old)
+    if at < 0:
+        raise Missed(f"The old text is not in {path}. Copy it exactly from the file.")
+    if (again := text.find(old, at + 1)) >= 0:
+        first, second = (text.count("\n", 0, it) + 1 for it in (at, again))
+        # Left to find the place, a small model reads the file from the top, page by page.
+        look = f" See them: read(path={json.dumps(path)}, offset={first}, limit={_GLANCE})"
+        raise Missed(
+            f"The old text is in {path} more than once (lines {first} and {second}). "
+            "Include the lines around it, so that it matches one place."
+            + look
+            * ("read" in space.offered)
+        )
+    draft.write(real, text[:at] + with_lf(new) + text[at + len(old) :])
+    return _commit(space, draft, real, new, f"edit {path}")

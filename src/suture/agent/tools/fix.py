@@ -1,6 +1,5 @@
 """`fix`: the search of `suture fix`, for a change that makes a failing test pass."""
 
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -8,54 +7,50 @@ from pathlib import Path
 from suture.agent import test_runs
 from suture.agent.approvals import Action
 from suture.agent.tools import shell
-from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.tools.change import committed
 from suture.agent.workspace import Workspace
 from suture.errors import Refused
 from suture.fix import fixing
 from suture.fix.suite import Suite, Trial
 from suture.guided.asking import Asker
-from suture.models.base import Model
 from suture.running import confinement
 from suture.source.search.files import is_test_file
 
 _TRIES = "Each candidate is tested in a private copy. You then see the one that passes."
 
 
-def fix_tool(space: Workspace, model: Callable[[], Model], request: Callable[[], str]) -> Tool:
-    def fix(test: str) -> str:
-        runs, verdict = test_runs.found_in(test, space.test_command), space.verdict
-        if len(runs) != 1:
-            raise Refused(f"Give one command that runs tests: {space.test_command or 'pytest'}")
-        command = runs[0].command
-        if (attempt := (command, len(space.writes.made))) in verdict.unfixed:
-            raise Refused("fix has already found nothing for this. Change the code, or answer.")
-        space.require(Action("shell", (command,)))
-        suite = Suite(command, space.project.root, space.command_timeout, space.check)
-        events = verdict.happened()
-        if warning := confinement.warning():
-            space.display.note(warning)
-        trial = Trial(space.project, suite)
-        with closing(trial.copy):
-            before = trial.first_run()
-        shell.note(space, runs[0], command, replace(before.done, output=before.text), events)
-        if before.ok:
-            return f"`{command}` passes, so there is nothing to fix."
-        within = _where_it_may_try(space)
-        verdict.unfixed.add(attempt)
-        space.display.note("Searching for a fix.")
-        found = fixing.fix(space.project, Asker(model()), suite, request(), within, before=before)
-        if found.doubts:
-            raise found.unsure()
-        done = committed(space, found.change, f"fix {command}")
-        if (named := fixing.pointed_at(before, suite, request())) and len(named) < len(
-            before.failed
-        ):
-            # The others failed before, and weren't asked for.
-            verdict.narrow(command, [suite.only(it) for it in named])
-        return "\n".join([done, *found.evidence, "If nothing else was asked for, answer now."])
-
-    return tool(fix, "Find and mend the bug that makes a test command fail.", test=TEXT)
+def fix(space: Workspace, test: str) -> str:
+    """Find and mend the bug that makes a test command fail."""
+    runs, verdict = test_runs.found_in(test, space.test_command), space.verdict
+    if len(runs) != 1:
+        raise Refused(f"Give one command that runs tests: {space.test_command or 'pytest'}")
+    command = runs[0].command
+    if (attempt := (command, len(space.writes.made))) in verdict.unfixed:
+        raise Refused("fix has already found nothing for this. Change the code, or answer.")
+    space.require(Action("shell", (command,)))
+    suite = Suite(command, space.project.root, space.command_timeout, space.check)
+    events = verdict.happened()
+    if warning := confinement.warning():
+        space.display.note(warning)
+    trial = Trial(space.project, suite)
+    with closing(trial.copy):
+        before = trial.first_run()
+    shell.note(space, runs[0], command, replace(before.done, output=before.text), events)
+    if before.ok:
+        return f"`{command}` passes, so there is nothing to fix."
+    within = _where_it_may_try(space)
+    verdict.unfixed.add(attempt)
+    space.display.note("Searching for a fix.")
+    found = fixing.fix(
+        space.project, Asker(space.model()), suite, space.request, within, before=before
+    )
+    if found.doubts:
+        raise found.unsure()
+    done = committed(space, found.change, f"fix {command}")
+    named = fixing.pointed_at(before, suite, space.request)
+    if 0 < len(named) < len(before.failed):  # the others failed before, and weren't asked for
+        verdict.narrow(command, [suite.only(it) for it in named])
+    return "\n".join([done, *found.evidence, "If nothing else was asked for, answer now."])
 
 
 def _where_it_may_try(space: Workspace) -> list[Path]:

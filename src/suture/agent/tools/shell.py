@@ -6,7 +6,6 @@ from dataclasses import replace
 from suture.agent import test_runs
 from suture.agent.approvals import Action
 from suture.agent.notes import clip
-from suture.agent.tools.base import TEXT, Tool, tool
 from suture.agent.verdict import Tested
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
@@ -14,28 +13,26 @@ from suture.running import processes
 from suture.source.search.files import is_test_file
 
 
-def shell_tool(space: Workspace) -> Tool:
-    def shell(command: str) -> str:
-        command = command.strip()
-        if not command or "\0" in command:
-            raise Refused("Give a command to run.")
-        space.require(Action("shell", (command,)))
-        events = space.verdict.happened()
-        done = _run(space, command)
-        output = clip(done.output.strip(), space.page)
-        runs = test_runs.found_in(command, space.test_command)
-        results = [note(space, run, command, done, events) for run in runs]
-        if done.status is None:
-            raise SutureError(f"{output}\n[Stopped: it {done.limit}.]".lstrip())
-        if failed := next((it for it in results if it and it.failed_once), None):
-            whole = not space.brief and len(done.output) <= space.page
-            raise SutureError((output if whole else failed.failure) + advice(space))
-        if done.status:
-            raise SutureError(f"{output}\n[Exit status {done.status}.]".lstrip())
-        short = runs and space.brief and test_runs.counts(done.output)
-        return short or output or "(No output. Exit status 0.)"
-
-    return tool(shell, "Run a command, such as the tests.", command=TEXT)
+def shell(space: Workspace, command: str) -> str:
+    """Run a command, such as the tests."""
+    command = command.strip()
+    if not command or "\0" in command:
+        raise Refused("Give a command to run.")
+    space.require(Action("shell", (command,)))
+    events = space.verdict.happened()
+    done = _run(space, command)
+    output = clip(done.output.strip(), space.page)
+    runs = test_runs.found_in(command, space.test_command)
+    results = [note(space, run, command, done, events) for run in runs]
+    if done.status is None:
+        raise SutureError(f"{output}\n[Stopped: it {done.limit}.]".lstrip())
+    if failed := next((it for it in results if it and it.failed_once), None):
+        whole = not space.brief and len(done.output) <= space.page
+        raise SutureError((output if whole else failed.failure) + advice(space))
+    if done.status:
+        raise SutureError(f"{output}\n[Exit status {done.status}.]".lstrip())
+    short = runs and space.brief and test_runs.counts(done.output)
+    return short or output or "(No output. Exit status 0.)"
 
 
 def advice(space: Workspace) -> str:

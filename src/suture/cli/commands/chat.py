@@ -50,8 +50,8 @@ def _list() -> None:
     from suture.source.root import Root
 
     found = list(islice(history.saved(Root.around(Path.cwd()).path), _LISTED))
-    for saved in found:
-        terminal.say(f"{saved.path.stem}  {' '.join(saved.opening.split())[:70]}")
+    for path, opening in found:
+        terminal.say(f"{path.stem}  {' '.join(opening.split())[:70]}")
     if not found:
         terminal.note("This project has no saved conversation.")
 
