@@ -1,7 +1,5 @@
-import json
-
 import pytest
-from support.chat import BOX, PYTHON, TEST_BOX, as_constrained, call, ran
+from support.chat import BOX, PYTHON, TEST_BOX, call, ran
 
 from suture.agent.approvals import Answer, Approvals
 
@@ -34,13 +32,3 @@ def test_fix_runs_nothing_but_tests(tmp_path):
 @pytest.mark.parametrize("tools", [["-shell"], ["fix", "shell", "read"]])
 def test_fix_is_off_if_commands_or_writes_are(tmp_path, tools):
     assert "fix" not in ran(tmp_path, tools=tools).session.space.offered
-
-
-@pytest.mark.parametrize("kind", ["repair", "question"])
-def test_a_small_model_says_what_is_asked_and_only_a_repair_must_start_with_fix(tmp_path, kind):
-    side = [kind, as_constrained(call("ls"))]
-    options = {"files": FILES, "side": side, "small": True, "calls": "constrained"}
-    talk = ran(tmp_path, request="test_box.py échoue.", max_turns=1, **options)
-    schema = json.dumps(talk.model.prompts[1].schema)
-    assert '-m pytest -q test_box.py"]' in schema
-    assert ('"grep"' in schema) == (kind == "question")

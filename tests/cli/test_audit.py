@@ -8,7 +8,7 @@ import typer
 from support.agent_logs import Claude, Codex, pick, save
 from typer.testing import CliRunner
 
-from suture.cli.commands.audit import register
+from suture.cli.commands.audit import audit
 from suture.errors import SutureError
 
 SECRET = "hunter2"
@@ -17,7 +17,7 @@ HOSTILE = '"><script>alert(1)</script>\x1b[2J'
 
 def run(*arguments):
     app = typer.Typer()
-    register(app)
+    app.command()(audit)
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from support.projects import command, make, suture
@@ -198,20 +199,18 @@ def test_a_project_cannot_consent_to_running_its_code(file):
     assert done.returncode == 2 and "a project can't set `run`" in done.stderr
 
 
-def test_a_written_edit_is_recorded_as_accepted_whatever_happens_next(file, monkeypatch, home):
-    from suture.cli import editing
+def test_a_written_edit_is_recorded_as_accepted_whatever_happens_next(file, monkeypatch, capsys):
+    from suture.cli import editing, options
 
     def commit_then_fail(self, *arguments):
         usual(self, *arguments)
         raise BrokenPipeError
 
-    usual = editing.EditRun.commit
-    monkeypatch.setattr(editing.EditRun, "commit", commit_then_fail)
+    usual = editing.Run.commit
+    monkeypatch.setattr(editing.Run, "commit", commit_then_fail)
     monkeypatch.chdir(file.parent)
-    options = editing.Options([], None, True, False, "true", 60, False, [], False, None, None)
-    run = editing.EditRun("rename halve to half", options)
     with pytest.raises(BrokenPipeError):
-        run.run()
-    [transcript] = home.glob("suture/state/transcripts/*.jsonl")
-    outcome = json.loads(transcript.read_text().splitlines()[-1])
-    assert (outcome["status"], outcome["ok"], run.account()["written"]) == ("accepted", True, True)
+        editing.edit(options.Edit(request="rename halve to half", yes=True, as_json=True))
+    account = json.loads(capsys.readouterr().out)
+    outcome = json.loads(Path(account["transcript"]).read_text().splitlines()[-1])
+    assert (outcome["status"], outcome["ok"], account["written"]) == ("accepted", True, True)

@@ -21,6 +21,7 @@ _ALWAYS = {"write": "file", "read": "file", "shell": "command", "fetch": "host",
 class TerminalDisplay(Display):
     def __init__(self, stream: TextIO, *, streams_text: bool) -> None:
         self._stream, self._streams_text = stream, streams_text
+        self.can_ask = sys.stdin.isatty() and stream.isatty()
         self._live = stream.isatty() and os.environ.get("TERM") != "dumb"
         self._colour = self._live and not os.environ.get("NO_COLOR")
         self._lock = threading.RLock()

@@ -1,8 +1,6 @@
 """From flags and settings to an open conversation, for `chat` and `run`."""
 
 import json
-import signal
-import sys
 from collections.abc import Collection
 from typing import Any
 
@@ -14,7 +12,7 @@ from suture.agent.session import Session
 from suture.agent.setup import Setup
 from suture.cli import model_choice
 from suture.cli.chat_display import TerminalDisplay
-from suture.cli.chat_options import Flags
+from suture.cli.options import Agent
 from suture.cli.shared import open_project
 from suture.errors import SutureError
 from suture.models import DEFAULT_MODEL
@@ -23,20 +21,19 @@ from suture.source.project import Project
 from suture.transcripts.writer import Transcript
 
 
-def open_session(command: str, flags: Flags, display: TerminalDisplay, can_ask: bool) -> Session:
+def open_session(command: str, flags: Agent, display: TerminalDisplay) -> Session:
     project = open_project()
     stored = settings.load(project.root, model=flags.model, url=flags.url)
     from_flags = _from_flags(flags)
     saved = history.find(project.root, flags.resume) if flags.resume else None
-    trusted = _trusted(project, stored, flags.trust, display, can_ask)
+    trusted = _trusted(project, stored, flags.trust, display)
     merged = config.merge(stored, project.paths, trusted)
     changes = {key: getattr(from_flags, key) for key in from_flags.model_fields_set}
     changes["allow"] = [*merged.allow, *from_flags.allow]
     changes["extensions"] = merged.extensions | from_flags.extensions
     merged = merged.model_copy(update=changes)
-    backends.check_allowed(
-        stored.model or DEFAULT_MODEL, merged.allowed_models
-    )  # before a download
+    # Before a download.
+    backends.check_allowed(stored.model or DEFAULT_MODEL, merged.allowed_models)
     first = model_choice.choose(
         project.root, model=flags.model, url=flags.url, assume_yes=flags.yes
     )
@@ -51,24 +48,17 @@ def open_session(command: str, flags: Flags, display: TerminalDisplay, can_ask: 
             model_choice.choose(project.root, model=name, url=url, assume_yes=flags.yes)
         )
 
-    approvals = Approvals(merged.allow, flags.yes, display.approve if can_ask else None)
+    approvals = Approvals(merged.allow, flags.yes, display.approve if display.can_ask else None)
     made = Setup(project, merged, approvals, first.model or DEFAULT_MODEL, open_backend, display)
     transcript = Transcript(saved) if saved else Transcript.start(command, project.root)
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
-        # A closed terminal must end running commands, which are in a session of their own.
-        signal.signal(signal.SIGHUP, leave)
     session = Session(made, transcript)
     display.interrupted = session.space.interrupted
     return session
 
 
-def leave(number: int, frame: object) -> None:
-    sys.exit(128 + number)
-
-
-def _from_flags(flags: Flags) -> Config:
+def _from_flags(flags: Agent) -> Config:
     modes = {}
-    for setting in flags.extensions or ():
+    for setting in flags.extension or ():
         name, _, mode = setting.lower().partition("=")
         if mode not in ("on", "off", "shadow"):
             raise SutureError(f"--extension {setting}: write NAME=on, NAME=off or NAME=shadow.")
@@ -84,14 +74,16 @@ def _from_flags(flags: Flags) -> Config:
 
 
 def _trusted(
-    project: Project, stored: settings.Settings, flag: bool, display: TerminalDisplay, can_ask: bool
+    project: Project, stored: settings.Settings, flag: bool, display: TerminalDisplay
 ) -> Collection[str]:
     """`--yes` approves the agent's actions. It says nothing about a stranger's settings."""
     keys = trust.trusted_keys(project.root, stored.project_agent) or set()
     if wanted := config.withheld(stored, project.paths, keys):
         listed = "".join(f"\n  {key} = {json.dumps(value)}" for key, value in wanted.items())
         display.note(f"This project's suture.toml asks for more than your settings allow:{listed}")
-        flag = flag or (can_ask and display.ask("Trust it? y or n: ").lower() in ("y", "yes"))
+        flag = flag or (
+            display.can_ask and display.ask("Trust it? y or n: ").lower() in ("y", "yes")
+        )
         if not flag:
             display.note("It gets no more than yours allow. If you trust it, pass --trust.")
     if not flag:

@@ -42,8 +42,12 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    for _, name, _ in pkgutil.iter_modules(commands.__path__):
+        command = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
     return app
 
 
@@ -56,6 +60,7 @@ def main() -> None:
     # A polite kill unwinds like Ctrl-C, so that whatever is half done is taken back.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        # A closed terminal must end running commands, which are in a session of their own.
         signal.signal(signal.SIGHUP, lambda number, _: sys.exit(128 + number))  # not under nohup
     try:
         build_app()(prog_name="suture")

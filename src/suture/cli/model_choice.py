@@ -3,26 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from suture.models.base import Model, Prompt, Reply
     from suture.settings import Settings
     from suture.transcripts.writer import Transcript
 
-ModelOption = Annotated[
-    str | None,
-    typer.Option(
-        "--model",
-        metavar="NAME",
-        help="A .gguf path, hf:REPO[:FILE], ollama:NAME, or openai:NAME with --url.",
-    ),
-]
-UrlOption = Annotated[
-    str | None, typer.Option("--url", metavar="URL", help="The address of the model's server.")
-]
 Pause = Callable[[], AbstractContextManager[object]]
 """Frees the terminal from a command's progress line, for a question or a download."""
 

@@ -1,6 +1,7 @@
 """Show a change and ask: accept all or part of it, reject it, edit it, or try again with a hint."""
 
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -24,6 +25,9 @@ from suture.source.project import Project
 
 class Rejection(Refused):
     """The user said no."""
+
+    def __init__(self, message: str = "Rejected. Nothing was written.") -> None:
+        super().__init__(message)
 
 
 class TestOffer:
@@ -76,42 +80,45 @@ def review(
     choices = "[y]es, [n]o, [p]art, [e]dit, " + "[t]est, " * bool(offer) + "[r]etry with a hint"
     lesson = ""
     while True:
-        answer = _ask(f"Apply? {choices}: ").lower()
-        if offer and answer in ("t", "test"):
-            lesson = offer.test(change)
-        if answer in ("y", "yes"):
-            return change
-        if answer in ("n", "no", "q"):
-            raise Rejection("Rejected. Nothing was written.")
-        if answer in ("r", "retry"):
-            return Retry(_ask("Hint: "), lesson)
-        if answer in ("p", "part"):
-            if part := _part(project, change, allow, as_json):
+        match _choose(f"Apply? {choices}: "):
+            case "t" if offer:
+                lesson = offer.test(change)
+            case "y":
+                return change
+            case "n" | "q":
+                raise Rejection()
+            case "r":
+                return Retry(_ask("Hint: "), lesson)
+            case "p" if part := _part(project, change, allow, as_json):
                 return part
-        if answer in ("e", "edit"):
-            change = _edited(project, change, allow)
-            show(change, change.warnings, as_json)
+            case "e":
+                change = _edited(project, change, allow)
+                show(change, change.warnings, as_json)
 
 
 def confirm(question: str) -> bool:
-    while (answer := _ask(question).lower()) not in ("y", "yes", "n", "no", "q"):
-        pass
-    return answer.startswith("y")
+    return _choose(question) == "y"
 
 
 def agree_on_tests(command: str | None, folder: Path) -> str | None:
     """The test command that the user agrees to run, which is remembered."""
-    answer = "e"
-    if command:
-        question = f"Run `{terminal.plain(command)}`? [y]es, [n]o, or [e]nter another command: "
-        while (answer := _ask(question).lower()[:1]) not in ("y", "n", "q", "e"):
-            pass
+    choices = "[y]es, [n]o, or [e]nter another command"
+    answer = _choose(f"Run `{terminal.plain(command)}`? {choices}: ") if command else "e"
     if answer == "e":
         command = _ask("Test command: ")
     if not command or answer in "nq":
         return None
     remembered.remember(folder, command)
     return command
+
+
+def _choose(question: str) -> str:
+    """The letter of one of the question's choices, which are written as `[y]es`, or `q`."""
+    offered = re.findall(r"\[(\w)\](\w+)", question.rpartition("?")[2])
+    known = {"q", *(typed for first, rest in offered for typed in (first, first + rest))}
+    while (answer := _ask(question).lower()) not in known:
+        pass
+    return answer[0]
 
 
 def _ask(question: str) -> str:
@@ -140,11 +147,13 @@ def _part(
             alone = hunks.applied(old[path], [hunk])
             diff = diffs.unified(project.paths.show(path), old[path], alone)
             show(Change((), diff), (), as_json)
-            answer = _about_hunk(number, len(found))
+            choices = "[y]es, [n]o, [a]ll the rest, [d]rop the rest"
+            if (answer := _choose(f"({number}/{len(found)}) Take this? {choices}: ")) == "q":
+                raise Rejection()
         if answer in ("y", "a"):
             taken.setdefault(path, []).append(hunk)
     if not taken:
-        raise Rejection("Rejected. Nothing was written.")
+        raise Rejection()
     if sum(map(len, taken.values())) == len(found):
         return change
     texts = {path: "".join(hunks.applied(old[path], some)) for path, some in taken.items()}
@@ -157,16 +166,6 @@ def _part(
         if warning not in change.warnings:
             terminal.note(f"Note: {warning}")
     return part
-
-
-def _about_hunk(number: int, count: int) -> str:
-    question = f"({number}/{count}) Take this? [y]es, [n]o, [a]ll the rest, [d]rop the rest: "
-    keys = {it[:size]: it[0] for it in ("yes", "no", "all", "drop") for size in (1, None)}
-    while (answer := _ask(question).lower()) not in (*keys, "q"):
-        pass
-    if answer == "q":
-        raise Rejection("Rejected. Nothing was written.")
-    return keys[answer]
 
 
 def _lines(project: Project, path: Path, data: bytes) -> list[str]:
@@ -190,7 +189,7 @@ def _edited(project: Project, change: Change, allow: Collection[Gate]) -> Change
                 return _checked(project, change, texts, allow)
             except SutureError as refusal:
                 terminal.note(str(refusal))
-            if not _ask("Edit again? [y]es, or [n]o to drop your edits: ").lower().startswith("y"):
+            if not confirm("Edit again? [y]es, or [n]o to drop your edits: "):
                 return change
 
 

@@ -1,11 +1,9 @@
 """What the commands that work on a project have in common."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from suture import trust
 from suture.cli import terminal
@@ -13,18 +11,8 @@ from suture.errors import Refused
 from suture.source.model import Gate, GateRefused
 
 if TYPE_CHECKING:
+    from suture.source.draft import Draft
     from suture.source.project import Project
-
-AllowOption = Annotated[
-    list[Gate] | None,
-    typer.Option(
-        "--allow",
-        metavar="GATE",
-        help=f"Override a gate; repeat for several: {', '.join(Gate)}. "
-        "With `decorator`, decorators left out of the new code are removed.",
-    ),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def open_project(paths: Sequence[Path] = ()) -> "Project":
@@ -50,3 +38,31 @@ def offering_overrides() -> Iterator[None]:
             raise
         flags = " ".join(f"--allow {gate}" for gate in gates)
         raise Refused(f"{refusal}\nNothing was written. To go ahead anyway, add {flags}.") from None
+
+
+def carry_out(
+    path: Path,
+    operation: Callable[["Draft"], None],
+    label: str,
+    allow: Sequence[Gate] | None,
+    dry_run: bool,
+    may_wait: bool = False,
+) -> None:
+    """Make a change that needs no model, and print its diff."""
+    project = open_project([path])
+    with offering_overrides():
+        if may_wait:  # no other suture should have to wait for this user's answers
+            operation(draft := project.draft(allow or ()))
+            change = draft.check()
+            if not dry_run:
+                project.commit(change, label)
+        else:
+            with project.editing(label, allow or (), dry_run) as editing:
+                operation(editing)
+            change = editing.change
+    for warning in change.warnings:
+        terminal.note(warning)
+    if change.files:
+        terminal.say_diff(change.diff)
+    else:
+        terminal.note(f"{path} already reads that way.")

@@ -4,10 +4,7 @@ from collections.abc import Callable, Sequence
 
 from suture.agent.ordering import EDITORS
 from suture.agent.tools import change, fetch, files, fix, search, shell, symbols
-from suture.agent.tools.base import Tool
-from suture.agent.workspace import Workspace
 from suture.errors import SutureError
-from suture.models.base import Model
 
 BUILT_IN: Sequence[Callable[..., str]] = (
     *(shell.shell, symbols.outline, symbols.show, change.change, fix.fix, symbols.apply),

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from langchain_core.tools import BaseTool
 
-_TYPES = {str: {"type": "string"}, int: {"type": "integer"}}
+_TYPES: dict[type, dict[str, Any]] = {str: {"type": "string"}, int: {"type": "integer"}}
 
 
 class Tool(BaseTool):

@@ -1,1 +1,1 @@
-"""One thin file a command. Each imports what it needs only when it runs."""
+"""A file holds the command of its name, which imports what it needs only when it runs."""

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from suture.cli import terminal
-from suture.cli.shared import AllowOption, offering_overrides, open_project
+from suture.cli import options
+from suture.cli.shared import carry_out
 from suture.errors import SutureError
 from suture.source.model import Op
 
@@ -20,8 +20,8 @@ def apply(
         Path | None,
         typer.Option(metavar="FILE|-", help="The new code, in UTF-8; - is standard input."),
     ] = None,
-    allow: AllowOption = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")] = False,
+    allow: options.Allow = None,
+    dry_run: options.DryRun = False,
 ) -> None:
     """Make one checked edit, with no model."""
     if op is Op.DELETE and body is not None:
@@ -31,16 +31,8 @@ def apply(
     if not name and op not in (Op.ADD_IMPORT, Op.ADD_MEMBER):
         raise SutureError(f"{op} needs a NAME. `suture outline {path}` lists them.")
     code = _read_code(body) if body else ""
-    project, label = open_project([path]), f"{op} {name}".strip()
-    with offering_overrides(), project.editing(label, allow or (), dry_run) as draft:
-        draft.edit(path.absolute(), op, name, code)
-    change = draft.change
-    for warning in change.warnings:
-        terminal.note(warning)
-    if change.files:
-        terminal.say_diff(change.diff)
-    else:
-        terminal.note(f"{path} already reads that way.")
+    label = f"{op} {name}".strip()
+    carry_out(path, lambda it: it.edit(path.absolute(), op, name, code), label, allow, dry_run)
 
 
 def _read_code(body: Path) -> str:
@@ -53,7 +45,3 @@ def _read_code(body: Path) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise SutureError("The new code is not valid UTF-8. Save it as UTF-8.") from None
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(apply)

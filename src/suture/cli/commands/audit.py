@@ -18,10 +18,6 @@ _WIDEST = 100
 _WORTH_SHOWING = 50_000_000
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(audit)
-
-
 def audit(
     paths: Annotated[
         list[Path] | None,

@@ -1,46 +1,27 @@
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from suture.cli import chat_options as options
 from suture.cli import terminal
-from suture.cli.model_choice import ModelOption, UrlOption
+from suture.cli.options import Chat, from_fields
 
 _LISTED = 20
 
 
-def chat(
-    model: ModelOption = None,
-    url: UrlOption = None,
-    yes: options.Yes = False,
-    allow: options.Allow = None,
-    tools: options.Tools = None,
-    extension: options.Extensions = None,
-    calls: options.Calls = None,
-    max_turns: options.MaxTurns = None,
-    resume: options.Resume = None,
-    trust: options.Trust = False,
-    show_list: Annotated[bool, typer.Option("--list", help="List saved conversations.")] = False,
-) -> None:
+@from_fields
+def chat(options: Chat) -> None:
     """Talk to the agent, which explores, edits and runs tests."""
-    if show_list:
-        _list()
-        return
+    if options.show_list:
+        return _list()
+    from suture.cli import chat_loop
     from suture.cli.chat_display import TerminalDisplay
-    from suture.cli.chat_loop import Chat
-    from suture.cli.chat_session import leave, open_session
+    from suture.cli.chat_session import open_session
 
     # Here Ctrl-C only stops a turn, so a polite kill must not look like one.
-    signal.signal(signal.SIGTERM, leave)
-    flags = options.Flags(model, url, yes, allow, tools, extension, calls, max_turns, resume, trust)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     display = TerminalDisplay(sys.stdout, streams_text=True)
-    with open_session(
-        "chat", flags, display, sys.stdin.isatty() and sys.stdout.isatty()
-    ) as session:
-        Chat(session, display).converse()
+    with open_session("chat", options, display) as session:
+        chat_loop.Chat(session, display).converse()
 
 
 def _list() -> None:
@@ -54,7 +35,3 @@ def _list() -> None:
         terminal.say(f"{path.stem}  {' '.join(opening.split())[:70]}")
     if not found:
         terminal.note("This project has no saved conversation.")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(chat)

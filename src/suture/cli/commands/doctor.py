@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from suture.cli import terminal
-from suture.cli.model_choice import ModelOption, UrlOption
+from suture.cli import options, terminal
 
 
 def doctor(
-    model: ModelOption = None,
-    url: UrlOption = None,
+    model: options.Model = None,
+    url: options.Url = None,
     quick: Annotated[bool, typer.Option("--quick", help="Don't load or ask the model.")] = False,
     stop: Annotated[
         bool, typer.Option("--stop", help="End the background process that holds the model.")
@@ -32,7 +31,3 @@ def doctor(
     chosen = settings.load(Root.around(Path.cwd()).path, model=model, url=url)
     for label, text in checkup.model(chosen, terminal.note, quick=quick):
         terminal.say(f"{label:<12}{text}")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(doctor)

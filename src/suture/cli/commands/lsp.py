@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
-from suture.cli import terminal
-from suture.cli.model_choice import ModelOption, UrlOption
+from suture.cli import options, terminal
 
 
 def lsp(
-    model: ModelOption = None,
-    url: UrlOption = None,
+    model: options.Model = None,
+    url: options.Url = None,
     # VS Code's client library adds this flag.
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,
 ) -> None:
@@ -29,7 +28,3 @@ def lsp(
         server = build(models)
         gc.freeze()  # the protocol's many types live for good, and need no scanning
         server.start_io(sys.stdin.buffer, protocol)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(lsp)

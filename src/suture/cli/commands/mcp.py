@@ -36,7 +36,3 @@ def mcp(
     server = build(folder, confined=root is not None)
     gc.freeze()  # the SDK's many objects live for good, and need no scanning
     server.run()
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(mcp)

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from suture.cli.commands.rename import DryRunOption, carry_out
-from suture.cli.shared import AllowOption
+from suture.cli import options
+from suture.cli.shared import carry_out
 from suture.errors import SutureError
 
 
@@ -16,8 +16,8 @@ def move(
     ] = None,
     after: Annotated[str | None, typer.Option(metavar="NAME", help="Put it after this.")] = None,
     before: Annotated[str | None, typer.Option(metavar="NAME", help="Put it before this.")] = None,
-    allow: AllowOption = None,
-    dry_run: DryRunOption = False,
+    allow: options.Allow = None,
+    dry_run: options.DryRun = False,
 ) -> None:
     """Move a symbol within its file or to another module, with no model."""
     from suture.refactor import move as operation
@@ -34,7 +34,3 @@ def move(
         allow,
         dry_run,
     )
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(move)

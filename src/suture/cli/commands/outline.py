@@ -3,13 +3,13 @@ from typing import Annotated
 
 import typer
 
-from suture.cli import terminal
-from suture.cli.shared import JsonOption, open_project
+from suture.cli import options, terminal
+from suture.cli.shared import open_project
 
 _FIELDS = ("name", "label", "kind", "signature", "start_line", "end_line", "role")
 
 
-def outline(path: Annotated[Path, typer.Argument()], as_json: JsonOption = False) -> None:
+def outline(path: Annotated[Path, typer.Argument()], as_json: options.Json = False) -> None:
     """List the symbols of a file."""
     symbols = open_project([path]).outline(path.absolute())
     if as_json:
@@ -22,7 +22,3 @@ def outline(path: Annotated[Path, typer.Argument()], as_json: JsonOption = False
         middle = min(max(len(symbol.label) for symbol in symbols), 40)
         rows = zip(spans, symbols, strict=True)
         terminal.say("\n".join(f"{n:>{left}}  {s.label:{middle}}  {s.signature}" for n, s in rows))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(outline)

@@ -48,7 +48,3 @@ def _show_anywhere(name: str) -> None:
         )
     terminal.note(places[0])
     terminal.say_code(project.show(found[0].path, found[0].symbol.label))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(show)

@@ -23,7 +23,3 @@ def trust(
     terminal.note(f"{root} is trusted, until the [agent] table of its suture.toml changes.")
     for key, value in table.items():
         terminal.note(f"  {key} = {json.dumps(value, default=str)}")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(trust)

@@ -52,7 +52,3 @@ def undo(
         record_undo(step.transcript, step.time)
         files = ", ".join(project.paths.show(file.path) for file in step.files)
         terminal.say(f"Undid in {files}: {step.label}")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(undo)
