@@ -102,17 +102,15 @@ def test_the_chart_compares_on_shared_tasks_and_keeps_timeouts_in_the_bar():
     assert [text.get_text() for text in figure.axes[0].texts] == ["1", "1", "2"]
 
 
-@pytest.mark.parametrize(("other", "shades"), [("Fast", 1), ("Slow", 2), (None, 2)])
-def test_times_from_different_processors_are_told_apart(other, shades):
+@pytest.mark.parametrize(("other", "mixed"), [("Fast", False), ("Slow", True), (None, True)])
+def test_times_from_different_processors_are_told_apart(other, mixed):
     records = [
         judged("guided", "a", "right", processor="Fast"),
         judged("aider", "a", "right", processor=other),
     ]
     ((_, figure),) = verdict_chart.figures(records)
-    assert len({bar.get_facecolor() for bar in figure.axes[1].patches}) == shades
-    keys = [text.get_text() for text in figure.legends[0].texts]
-    assert ("on Fast" in keys) == ("| Fast |" in "\n".join(notes.sections(records, [])))
-    assert ("on Fast" in keys) == (shades == 2)
+    assert ("different processors" in figure.axes[1].get_title("left")) is mixed
+    assert ("| Fast |" in "\n".join(notes.sections(records, []))) is mixed
 
 
 def test_two_models_on_one_request_are_never_pooled():

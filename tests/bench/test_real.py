@@ -69,7 +69,7 @@ def test_the_report_gives_verdicts_by_half_and_kind(tiny):
         stages = set_up(fake.url, **REAL)
         runner.run(stages)
     text = report.write(stages).report.read_text()
-    assert "## m: Tuning half" in text
+    assert "## m: tune" in text
     assert "| One-Shot Structured | 50% (1/2; 9.5-90.5) | 0% (0/2;" in text
     assert "| decline | 100% (1/1;" in text
     assert "| two-structure-r1 | wrong | the check failed" in text

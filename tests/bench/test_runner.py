@@ -210,6 +210,10 @@ def test_redo_sets_one_conditions_records_aside():
     assert [record.condition for record in RUNS.superseded()] == ["control"]
 
 
+def test_a_correct_edit_that_changes_more_is_a_miss():
+    assert made_up(bucket="scope_creep", correct=True).missed and not made_up().missed
+
+
 def test_stored_runs_are_scored_again_with_no_server():
     with ollama(RIGHT["T4"]) as fake:
         (record,) = sweep(fake.url)

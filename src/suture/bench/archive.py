@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from suture.bench import files
 from suture.bench.results import Record, Runs
 from suture.errors import SutureError
+from suture.source import atomic
 
 NAME = "runs.tar.xz"
 Evidence = tuple[Path, Path]
@@ -19,8 +19,11 @@ Evidence = tuple[Path, Path]
 
 @contextmanager
 def evidence(runs: Runs) -> Iterator[Callable[[Record], Evidence]]:
-    """Gives a function that finds a record's files: beside the results, else in the archive."""
-    with tempfile.TemporaryDirectory(prefix="suture-archive-") as folder:
+    """Gives a function that finds a record's files: beside the results, else in the archive.
+    Nobody else may change the results meanwhile."""
+    if not runs.results.exists():
+        raise SutureError(f"There is no {runs.results} yet. Run `suture bench run` first.")
+    with runs.writing(), tempfile.TemporaryDirectory(prefix="suture-archive-") as folder:
         packed = Runs(Path(folder))
         if (runs.folder / NAME).exists():
             _unpack(runs.folder / NAME, packed.folder)
@@ -42,10 +45,8 @@ def evidence(runs: Runs) -> Iterator[Callable[[Record], Evidence]]:
 
 def pack(runs: Runs) -> Path:
     """The same runs always give the same bytes. The loose files stay."""
-    if not runs.results.exists():
-        raise SutureError(f"There is no {runs.results} yet. Run `suture bench run` first.")
     data, inside = io.BytesIO(), Runs(Path())
-    with runs.writing(), evidence(runs) as find:
+    with evidence(runs) as find:
         with tarfile.open(fileobj=data, mode="w:xz") as archive:
             archive.add(runs.results, inside.results, filter=_impersonal)
             for key, record in runs.records().items():
@@ -53,7 +54,7 @@ def pack(runs: Runs) -> Path:
                     workdir, transcript = find(record)
                     archive.add(workdir, inside.workdir(*key), filter=_impersonal)
                     archive.add(transcript, inside.transcript(*key), filter=_impersonal)
-        files.replace(runs.folder / NAME, data.getvalue())
+        atomic.write(runs.folder / NAME, data.getvalue())
     return runs.folder / NAME
 
 

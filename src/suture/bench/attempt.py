@@ -1,25 +1,27 @@
 """What a condition works with: the task, the model, the clock and the transcript."""
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.utils import message_chunk_to_message
+from msgspec import structs
 
+from suture.agent import replies
 from suture.bench import tools
 from suture.bench.cases import Brief
 from suture.bench.chat import chat_model
 from suture.bench.plan import Scenario
+from suture.bench.results import StopReason
 from suture.models.backend import Stream, Streaming
 from suture.models.base import Model, Prompt, Timeout
-from suture.models.chat import translate_errors
 from suture.models.names import Options
 from suture.models.opening import open_backend
 from suture.models.recorded import RecordedModel
-from suture.transcripts.records import ModelCall, ToolCall, ToolResult
+from suture.transcripts.records import ToolResult
 from suture.transcripts.writer import Transcript
 from suture.version import __version__
 
@@ -31,7 +33,7 @@ _ROLES = {"human": "user", "ai": "assistant"}
 class Finish:
     text: str
     """The final answer or, if `stop` is "declined", the reason."""
-    stop: Literal["done", "declined", "max_turns"] = "done"
+    stop: StopReason = "done"
     diff: str = ""
 
 
@@ -95,50 +97,29 @@ class Attempt:
             max_tokens=self.max_tokens,
         )
         start = time.monotonic()
-        chunks: list[AIMessageChunk] = []
+        chunks: list[Any] = []
         try:
-            with translate_errors():
-                stream: Iterable[Any] = (model.bind_tools(offered) if offered else model).stream(
-                    list(messages)
-                )
-                for chunk in stream:
-                    chunks.append(chunk)  # one by one, so that a timeout keeps what was said
+            for chunk in (model.bind_tools(offered) if offered else model).stream(list(messages)):
+                chunks.append(chunk)  # one by one, so that a timeout keeps what was said
         except Exception as error:
-            self._write(messages, _joined(chunks), start, error)
+            self._write(messages, chunks, start, stop="error", error=str(error))
             raise
-        reply = _joined(chunks)
-        self.cut_off = reply.response_metadata.get("finish_reason") == "length"
-        self._write(messages, reply, start, None)
+        reply = self._write(messages, chunks, start)
+        self.cut_off = replies.cut_off(reply)
         return reply
 
     def _write(
-        self, asked: Sequence[BaseMessage], reply: AIMessage, start: float, error: Exception | None
-    ) -> None:
-        usage = reply.usage_metadata
-        in_loop = any(message.type == "tool" for message in asked)
-        prompt = [{"role": _ROLES.get(m.type, m.type), "content": str(m.text)} for m in asked]
-        unreadable = (call["args"] or "" for call in reply.invalid_tool_calls)
-        self.transcript.add(
-            ModelCall(
-                model=self.config.label,
-                purpose="bench",
-                stop="error" if error else "cut_off" if self.cut_off else "done",
-                text="".join([reply.text, *unreadable]),
-                seconds=time.monotonic() - start,
-                prompt=None if in_loop else prompt,
-                tool_calls=[
-                    ToolCall(c["id"] or "", c["name"], c["args"]) for c in reply.tool_calls
-                ],
-                tokens_in=usage["input_tokens"] if usage else None,
-                tokens_cached=usage.get("input_token_details", {}).get("cache_read")
-                if usage
-                else None,
-                tokens_out=usage["output_tokens"] if usage else None,
-                read_seconds=reply.response_metadata.get("read_seconds"),
-                write_seconds=reply.response_metadata.get("write_seconds"),
-                error=str(error) if error else None,
-            )
-        )
+        self, asked: Sequence[BaseMessage], chunks: list[Any], start: float, **fields: object
+    ) -> AIMessage:
+        reply = message_chunk_to_message(AIMessageChunk(content="") + chunks)
+        assert isinstance(reply, AIMessage)
+        if not any(it.type == "tool" for it in asked):  # else the earlier records are the prompt
+            said = [{"role": _ROLES.get(m.type, m.type), "content": str(m.text)} for m in asked]
+            fields["prompt"] = said
+        text = "".join([reply.text, *(call["args"] or "" for call in reply.invalid_tool_calls)])
+        call = replies.record(reply, self.config.label, time.monotonic() - start)
+        self.transcript.add(structs.replace(call, purpose="bench", text=text, **fields))
+        return reply
 
     def use_tool(
         self,
@@ -176,12 +157,6 @@ class Attempt:
     def note(self, name: str, text: str, *, failed: bool) -> None:
         """Keep something that is not the model's own words, such as a program's output."""
         self.transcript.add(ToolResult(call_id="", name=name, text=text, error=failed, seconds=0))
-
-
-def _joined(chunks: Sequence[AIMessageChunk]) -> AIMessage:
-    message = message_chunk_to_message(AIMessageChunk(content="") + list(chunks))
-    assert isinstance(message, AIMessage)
-    return message
 
 
 @dataclass(frozen=True)

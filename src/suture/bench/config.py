@@ -19,6 +19,8 @@ from pydantic import (
 )
 
 from suture.bench import corpus, files
+from suture.bench.results import SuiteName
+from suture.bench.suite.requests import Half
 from suture.errors import SutureError
 
 PUBLISHED_CONDITIONS = ("control", "structure", "tools_raw", "aider", "harness")
@@ -98,8 +100,8 @@ class Config(BaseModel):
     at_once: Annotated[int, Field(ge=1, le=MOST_AT_ONCE)] = 1
     seed: Annotated[int, Field(ge=0, le=1_000_000_000)] = 42
 
-    suite: Literal["synthetic", "real", "public", "agent"] = "synthetic"
-    half: Literal["tune", "report", "languages", "extra", "pr-tune", "pr-report"] = "tune"
+    suite: SuiteName = "synthetic"
+    half: Half = "tune"
     ids: Names | None = None
     sample: Annotated[int, Field(ge=1)] | None = None
 
@@ -169,18 +171,15 @@ class Config(BaseModel):
         keys = (f"{condition}/{lines}", condition, str(lines), "default")
         return next((self.timeout_s[k] for k in keys if k in self.timeout_s), DEFAULT_TIMEOUT_S)
 
-    def find_aider(self) -> Path:
-        advice = "Install aider-chat in an environment of its own and give its path, or set null."
-        return _program("aider_exe", self.aider_exe, advice)
-
-    def find_baseline(self) -> Path:
-        return _program("baseline_exe", self.baseline_exe, "Give the path of another `suture`.")
-
-
-def _program(key: str, given: str | None, advice: str) -> Path:
-    if found := shutil.which(os.path.expanduser(given or "")):  # noqa: PTH111 - Path drops a "./"
-        return Path(found).absolute()
-    raise SutureError(f'config.json: "{key}" is {given}, and there is no such program. {advice}')
+    def program(self, condition: str) -> Path:
+        """The one that `aider` or `baseline` runs."""
+        given = getattr(self, key := f"{condition}_exe")
+        if found := shutil.which(os.path.expanduser(given or "")):  # noqa: PTH111 - Path drops "./"
+            return Path(found).absolute()
+        raise SutureError(
+            f'config.json: "{key}" is {given}, and there is no such program. Install it in an '
+            "environment of its own, and give its path."
+        )
 
 
 def load(path: Path = Path("config.json"), **flags: object) -> list[Config]:

@@ -2,57 +2,35 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from suture.errors import SutureError
 
 _LANGUAGES = {"Python": "python", "JavaScript": "javascript"}
-_SLOT = "{{Code}}"
 
 
-class _EditEval(msgspec.Struct):
-    task_id: str
-    instruction: str
-    input: str
-    output: str
-    test: str
-    context: str | None = None
-
-    def task(self) -> dict[str, str] | None:
-        if _SLOT in (self.context or ""):  # a fragment, which isn't a file on its own
-            return None
-        return {
-            "id": self.task_id,
-            "language": "python",
-            "request": self.instruction,
-            "before": self.input,
-            "after": self.output,
-            "test": f"{self.test}\n\ncheck()\n",
+def _task(row: dict[str, Any]) -> dict[str, Any] | None:
+    if "buggy_solution" in row:
+        task = {
+            "language": _LANGUAGES.get(row["task_id"].partition("/")[0]),
+            "request": f"Fix bugs in {row['entry_point']}.",
+            "before": row["prompt"] + row["buggy_solution"],
+            "after": row["prompt"] + row["canonical_solution"],
+            "test": row["test"],
+            "example": row["example_test"],
         }
-
-
-class _HumanEvalFix(msgspec.Struct):
-    task_id: str
-    entry_point: str
-    prompt: str
-    buggy_solution: str
-    canonical_solution: str
-    test: str
-    example_test: str
-
-    def task(self) -> dict[str, str] | None:
-        if not (language := _LANGUAGES.get(self.task_id.partition("/")[0])):
-            return None
-        return {
-            "id": self.task_id,
-            "language": language,
-            "request": f"Fix bugs in {self.entry_point}.",
-            "before": self.prompt + self.buggy_solution,
-            "after": self.prompt + self.canonical_solution,
-            "test": self.test,
-            "example": self.example_test,
+    else:
+        is_fragment = "{{Code}}" in (row.get("context") or "")  # which isn't a file on its own
+        task = {
+            "language": None if is_fragment else "python",
+            "request": row["instruction"],
+            "before": row["input"],
+            "after": row["output"],
+            "test": row["test"] + "\n\ncheck()\n",
         }
+    return {"id": row["task_id"], **task} if task["language"] else None
 
 
 def convert(source: Path, target: Path) -> tuple[int, int]:
@@ -64,19 +42,12 @@ def convert(source: Path, target: Path) -> tuple[int, int]:
     found = []
     for number, line in enumerate(source.read_bytes().splitlines(), 1):
         try:
-            found += [_read(line).task()] if line.strip() else []
-        except (ValueError, TypeError, RecursionError) as error:
+            found += [_task(json.loads(line))] if line.strip() else []
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
             raise SutureError(
-                f"{source}, line {number}, is from neither EditEval nor HumanEvalPack: {error}."
+                f"{source}, line {number}, is from neither EditEval nor HumanEvalPack: {error!r}."
             ) from None
     if not (tasks := [task for task in found if task]):
         raise SutureError(f"{source} has no task that is a whole file of Python or JavaScript.")
     target.write_bytes(b"".join(msgspec.json.encode(task) + b"\n" for task in tasks))
     return len(tasks), len(found) - len(tasks)
-
-
-def _read(line: bytes) -> _EditEval | _HumanEvalFix:
-    value = json.loads(line)
-    if "buggy_solution" in value:
-        return msgspec.convert(value, _HumanEvalFix)
-    return msgspec.convert(value, _EditEval)

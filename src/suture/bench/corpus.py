@@ -8,15 +8,15 @@ from pathlib import Path
 
 import msgspec
 
-from suture.bench import files, functions, synthetic_code
+from suture.bench import functions, synthetic_code
 from suture.bench.functions import Function
 from suture.errors import SutureError
+from suture.source import atomic
 
 FORMAT = 1
 MIN_LINES = 50
 MAX_LINES = 100_000
 MANIFEST = "manifest.json"
-_REMEDY = "Run `suture bench corpus` to write it."
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,7 @@ def make(size: int) -> Sample:
 
 def write(folder: Path, sizes: Iterable[int]) -> dict[str, str]:
     """Write these sizes, keeping the manifest's others. Returns the hashes of the sources."""
-    try:
-        hashes = _manifest(folder)
-    except SutureError:
-        hashes = {}
-    written = {}
+    hashes, written = _manifest(folder), {}
     for size in sizes:
         sample = make(size)
         written[f"f{size}.py"] = sample.symbols.sha256
@@ -81,29 +77,24 @@ def write(folder: Path, sizes: Iterable[int]) -> dict[str, str]:
             (f"f{size}.py", sample.source.encode()),
             (f"f{size}.symbols.json", _json(sample.symbols)),
         ):
-            files.replace(folder / name, data)
+            atomic.write(folder / name, data)
             hashes[name] = _sha256(data)
-    files.replace(folder / MANIFEST, _json(_Manifest(FORMAT, dict(sorted(hashes.items())))))
+    atomic.write(folder / MANIFEST, _json(_Manifest(FORMAT, dict(sorted(hashes.items())))))
     return written
 
 
 def _manifest(folder: Path) -> dict[str, str]:
-    path = folder / MANIFEST
-    if not path.is_file():
-        raise SutureError(f"There is no corpus in {folder}. {_REMEDY}")
+    """Empty if it is missing or damaged, since the corpus can be written again."""
     try:
-        manifest = msgspec.convert(files.read_object(path), _Manifest)
-    except msgspec.ValidationError as error:
-        raise SutureError(f"{path} is damaged ({error}). {_REMEDY}") from None
-    if manifest.format != FORMAT:
-        raise SutureError(f"{path} has format {manifest.format}, not {FORMAT}. {_REMEDY}")
-    return manifest.sha256
+        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Manifest).sha256
+    except (OSError, msgspec.DecodeError):
+        return {}
 
 
 def _verified(folder: Path, name: str, hashes: dict[str, str]) -> bytes:
     path = folder / name
     if name not in hashes or not path.is_file():
-        raise SutureError(f"{path} is not in the corpus. {_REMEDY}")
+        raise SutureError(f"{path} is not in the corpus. Run `suture bench corpus` to write it.")
     data = path.read_bytes()
     if _sha256(data) != hashes[name]:
         line_ends = _sha256(data.replace(b"\r\n", b"\n")) == hashes[name]

@@ -50,17 +50,6 @@ def read_object(path: Path) -> dict[str, Any]:
     return value
 
 
-def replace(path: Path, data: bytes) -> None:
-    """Write a whole file, so that a kill leaves either the old one or the new."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.tmp")
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-
-
 def remove(path: Path) -> None:
     """A file or a folder, if it exists."""
     if path.is_symlink() or not path.is_dir():

@@ -21,8 +21,7 @@ class Function:
 
 def parse(source: str) -> ast.Module:
     """Whatever is wrong with the source is a SyntaxError."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         try:
             return ast.parse(source)
         except (ValueError, RecursionError, MemoryError) as error:

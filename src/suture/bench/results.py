@@ -6,32 +6,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import filelock
 import msgspec
 
 from suture.bench import files, migration
 from suture.errors import SutureError
+from suture.source import atomic
 from suture.transcripts.records import AnyRecord
 
 FORMAT = 2
 SuiteName = Literal["synthetic", "real", "public", "agent"]
-StopReason = Literal[
-    "done",
-    "declined",
-    "max_turns",
-    "cut_off",
-    "timeout",
-    "overflow",
-    "unsupported",
-    "skipped",
-    "error",
-]
-FINISHED = ("done", "declined", "max_turns", "cut_off")
+Finished = Literal["done", "declined", "max_turns", "cut_off"]
 """The condition had its full chance. Only these runs are right or wrong answers."""
-LIMITED = ("timeout", "overflow")
+Limited = Literal["timeout", "overflow"]
 """The machine's speed or the model's window ended the run."""
+StopReason = Literal[Finished, Limited, "unsupported", "skipped", "error"]
+FINISHED, LIMITED = get_args(Finished), get_args(Limited)
 Key = tuple[str, str]
 
 
@@ -99,8 +91,20 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return (self.half or "").endswith("report")
 
     @property
+    def title(self) -> str:
+        return f"{self.task} ({self.condition})" if self.suite == "agent" else self.scenario_id
+
+    @property
+    def outcome(self) -> str | None:
+        if not self.finished:
+            return self.stop_reason
+        if self.suite == "agent":
+            return "solved" if self.correct else self.reason
+        return self.verdict or ("clean" if self.failure_bucket == "none" else self.failure_bucket)
+
+    @property
     def missed(self) -> bool:
-        return self.attempted and not (self.correct or self.verdict == "right")
+        return self.attempted and self.outcome not in ("solved", "right", "clean")
 
     @property
     def finished(self) -> bool:
@@ -142,7 +146,7 @@ def _records(value: object, where: str) -> list[Record]:
         if isinstance(value, dict) and version == 1:
             return msgspec.convert(migration.upgraded(value), list[Record])
         return [msgspec.convert(value, Record)]
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, LookupError, TypeError, AttributeError) as error:
         cause = "it is not JSON in UTF-8" if value is None else error
         raise SutureError(
             f"{where} is not a result: {cause}. Mend or delete that line; "
@@ -182,11 +186,6 @@ class Runs:
     def superseded(self) -> list[Record]:
         return _read(self._superseded)[0]
 
-    def check_suite(self, suite: SuiteName) -> None:
-        """Refuse to mix what a report could not tell apart afterwards."""
-        if any(record.suite != suite for record in self.records().values()):
-            raise SutureError(f"{self.folder} holds another suite's results. Use another folder.")
-
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Held around every change, so that two runners can't both run one scenario."""
@@ -221,13 +220,13 @@ class Runs:
             os.fsync(file.fileno())
 
     def rewrite(self, records: Iterable[Record]) -> None:
-        files.replace(self.results, b"".join(map(_line, records)))
+        atomic.write(self.results, b"".join(map(_line, records)))
 
     def set_aside(self, keys: set[Key]) -> None:
         """Move records to superseded.jsonl, so that their scenarios run again."""
         records = self.records().values()
         if moved := [record for record in records if record.key in keys]:
-            files.replace(self._superseded, b"".join(map(_line, [*self.superseded(), *moved])))
+            atomic.write(self._superseded, b"".join(map(_line, [*self.superseded(), *moved])))
             self.rewrite(record for record in records if record.key not in keys)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -16,38 +16,22 @@ from suture.bench.station import Station
 from suture.errors import SutureError
 
 MISSED = "missed"
-
-
-@dataclass(frozen=True)
-class Progress:
-    done: int
-    total: int
-    seconds_left: float | None
-    latest: Record | None = None
-
-
-@dataclass(frozen=True)
-class Watcher:
-    """How a sweep tells its user what is going on."""
-
-    started: Callable[[Scenario], None] = lambda scenario: None
-    progressed: Callable[[Progress], None] = lambda progress: None
-    warned: Callable[[str], None] = lambda message: None
+Say = Callable[[str], None]
 
 
 def run(
-    stages: Sequence[Config], watcher: Watcher | None = None, redo: Collection[str] = ()
+    stages: Sequence[Config], say: Say = lambda line: None, redo: Collection[str] = ()
 ) -> list[Record]:
     """Returns the records that this run added. `redo` names conditions to run afresh, or MISSED."""
-    watcher = watcher or Watcher()
     suite, runs = plan.open_suite(*stages), Runs(Path(stages[0].runs_dir))
     _check_names(stages, redo)
     planned = plan.scenarios(suite, stages)
     suite.load(scenario.case for scenario in planned)
 
-    def tell(latest: Record | None) -> None:
+    def tell(news: str) -> None:
         seconds = plan.seconds_left([*left.values()], records.values())
-        watcher.progressed(Progress(len(planned) - len(left), len(planned), seconds, latest))
+        after = f" (about {plan.duration(seconds)} left)" if seconds else ""
+        say(f"{len(planned) - len(left)}/{len(planned)} {news}{after}")
 
     added = []
     with runs.writing():
@@ -56,14 +40,15 @@ def run(
         left = {scenario.key: scenario for scenario in plan.pending(planned, records)}
         _check_programs(left.values())
         runs.set_aside({key for key in left if key not in records or records[key].attempted})
-        tell(None)
-        with closing(_execute(suite, runs, [*left.values()], watcher)) as results:
+        tell("recorded so far")
+        with closing(_execute(suite, runs, [*left.values()], say)) as results:
             for record in results:
                 runs.add(record)
                 records[record.key] = record
                 added.append(record)
                 del left[record.key]
-                tell(record)
+                time = "" if record.seconds is None else f", {record.seconds:.1f} s"
+                tell(f"{record.model} {record.title}: {record.outcome}{time}")
     return added
 
 
@@ -72,12 +57,12 @@ def _is_redone(record: Record, redo: Collection[str]) -> bool:
 
 
 def _execute(
-    suite: Suite, runs: Runs, scenarios: list[Scenario], watcher: Watcher
+    suite: Suite, runs: Runs, scenarios: list[Scenario], say: Say
 ) -> Generator[Record, None, None]:
     if any(scenario.config.servers for scenario in scenarios):
         from suture.bench import cluster
 
-        yield from cluster.execute(suite, runs, scenarios, watcher.started, watcher.warned)
+        yield from cluster.execute(suite, runs, scenarios, say)
         return
     station = Station(suite)
     for config, group in groupby(scenarios, lambda scenario: scenario.config):
@@ -85,9 +70,8 @@ def _execute(
         has_baseline = any(scenario.condition == "baseline" for scenario in stage)
         try:
             if config.at_once > 1:
-                stage = yield from _together(suite, runs, stage, watcher)
+                stage = yield from _together(suite, runs, stage, say)
             for scenario in stage:
-                watcher.started(scenario)
                 yield station.run(scenario, config.url, runs)
         finally:
             if has_baseline and config.backend == "embedded":
@@ -95,7 +79,7 @@ def _execute(
 
 
 def _together(
-    suite: Suite, runs: Runs, stage: list[Scenario], watcher: Watcher
+    suite: Suite, runs: Runs, stage: list[Scenario], say: Say
 ) -> Generator[Record, None, list[Scenario]]:
     """Returns those that ran out of time, which only a run on their own can fairly time out."""
     late, station = [], Station(suite)
@@ -103,9 +87,9 @@ def _together(
     # One window at a time, since another would reload the model under the neighbours.
     for window in sorted(set(windows.values())):
         alike = [scenario for scenario in stage if windows[scenario.key] == window]
-        for scenario, record in side_by_side.execute(suite, runs, alike, watcher.started):
+        for scenario, record in side_by_side.execute(suite, runs, alike):
             if record.stop_reason == "timeout":
-                watcher.warned(f"{scenario.id} ran out of time, and will run again on its own.")
+                say(f"{scenario.id} ran out of time, and will run again on its own.")
                 alone = scenario.config.model_copy(update={"at_once": 1})
                 late.append(replace(scenario, config=alone))
             else:
@@ -136,8 +120,10 @@ def _check_names(stages: Sequence[Config], redo: Collection[str]) -> None:
 
 
 def _check_apart(stages: Sequence[Config], runs: Runs) -> None:
-    runs.check_suite(stages[0].suite)
+    """Refuse to mix what could not be told apart afterwards."""
     records = runs.records().values()
+    if any(record.suite != stages[0].suite for record in records):
+        raise SutureError(f"{runs.folder} holds another suite's results. Use another folder.")
     folders: dict[str, str] = {}
     for model in [*(record.model for record in records), *(config.label for config in stages)]:
         if (other := folders.setdefault(files.slug(model).lower(), model)) != model:
@@ -154,10 +140,8 @@ def _check_programs(scenarios: Iterable[Scenario]) -> None:
         config = scenario.config
         if config.servers or scenario.skipped:  # other machines are checked by their workers
             continue
-        if scenario.condition == "aider":
-            config.find_aider()
-        if scenario.condition == "baseline":
-            config.find_baseline()
+        if scenario.condition in ("aider", "baseline"):
+            config.program(scenario.condition)
         models[config.model, config.url] = config
     for config in models.values():
         serving.inspect(config, config.url)
@@ -166,18 +150,14 @@ def _check_programs(scenarios: Iterable[Scenario]) -> None:
 def rescore(*stages: Config) -> list[tuple[Record, Record]]:
     """Score every stored run again. Returns each record that changed, before and after."""
     suite, runs = plan.open_suite(*stages), Runs(Path(stages[0].runs_dir))
-
-    def again(record: Record, find: Callable[[Record], archive.Evidence]) -> Record:
-        if not record.attempted:
-            return record
-        workdir, transcript = find(record)
-        return suite.judge(record, workdir, read_transcript(transcript))
-
-    if not runs.results.exists():
-        raise SutureError(f"There is no {runs.results} yet. Run `suture bench run` first.")
-    with runs.writing(), archive.evidence(runs) as find:
-        records = runs.records().values()
+    with archive.evidence(runs) as find:
         _check_apart(stages, runs)
-        pairs = [(record, again(record, find)) for record in records]
+        pairs = []
+        for old in runs.records().values():
+            new = old
+            if old.attempted:
+                workdir, transcript = find(old)
+                new = suite.judge(old, workdir, read_transcript(transcript))
+            pairs.append((old, new))
         runs.rewrite(new for _, new in pairs)
     return [(old, new) for old, new in pairs if old != new]

@@ -5,7 +5,7 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent import futures
 from functools import cache
 from multiprocessing.connection import Connection, wait
@@ -21,7 +21,7 @@ _suite: Suite
 
 
 def execute(
-    suite: Suite, runs: Runs, scenarios: Sequence[Scenario], started: Callable[[Scenario], None]
+    suite: Suite, runs: Runs, scenarios: Sequence[Scenario]
 ) -> Iterator[tuple[Scenario, Record]]:
     """The scenarios share one config and one window. Each is given as it ends."""
     count, waiting = scenarios[0].config.at_once, list(scenarios)
@@ -35,7 +35,7 @@ def execute(
     ):
         while waiting or running:
             while waiting and len(running) < count:
-                started(scenario := waiting.pop(0))
+                scenario = waiting.pop(0)
                 running[pool.submit(_run, scenario, runs)] = scenario
             for done in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
                 if isinstance(done.exception(), futures.BrokenExecutor):

@@ -2,11 +2,10 @@
 
 import shutil
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from suture.bench import conditions, functions, results, serving, tools
-from suture.bench.attempt import Attempt
+from suture.bench.attempt import Attempt, Finish
 from suture.bench.cases import Brief, Suite
 from suture.bench.conditions import commands
 from suture.bench.config import Config
@@ -21,16 +20,7 @@ from suture.transcripts.writer import Transcript
 
 WARM_TOKENS = 100
 """More than a chat template's own opening, which is cached whatever came before."""
-
-
-@dataclass(frozen=True)
-class _Ending:
-    stop: StopReason
-    text: str = ""
-    diff: str = ""
-
-
-_SKIPPED = _Ending("skipped", "aider_exe is null")
+_SKIPPED = Finish("aider_exe is null", "skipped")
 
 
 class Station:
@@ -168,31 +158,28 @@ def _lines(brief: Brief) -> int:
     return len(functions.split_lines(tools.read(brief.file))) if brief.file.is_file() else 0
 
 
-def _detail(ending: _Ending, config: Config) -> str | None:
+def _detail(ending: Finish, config: Config) -> str | None:
     """A refusal, or any message about a task file's code, may quote what isn't ours to publish."""
     if ending.stop != "error":
         return None
     return "The message ends its transcript." if config.suite == "public" else ending.text[:500]
 
 
-def _try(condition: conditions.Condition, attempt: Attempt) -> _Ending:
+def _try(condition: conditions.Condition, attempt: Attempt) -> Finish:
     try:
         finish = condition(attempt)
         attempt.seconds_left()
-    except Timeout:
-        return _Ending("timeout")
-    except Overflow:
-        return _Ending("overflow")
+    except (Timeout, Overflow) as error:
+        return Finish("", "timeout" if isinstance(error, Timeout) else "overflow")
     except Unreachable:
         raise
     except ModelError as error:
-        return _Ending(
-            "unsupported" if "does not support tools" in str(error) else "error", str(error)
-        )
+        unsupported = "does not support tools" in str(error)
+        return Finish(str(error), "unsupported" if unsupported else "error")
     except SutureError:
         raise
     except Exception as error:  # one condition's bug must not end a sweep that nobody watches
-        return _Ending("error", f"{type(error).__name__}: {error}")
-    text = str(finish.text)  # LangChain's text is a subclass of str, which msgspec won't write
+        return Finish(f"{type(error).__name__}: {error}", "error")
     stop: StopReason = "cut_off" if attempt.cut_off and finish.stop == "done" else finish.stop
-    return _Ending(stop, text, finish.diff)
+    # LangChain's text is a subclass of str, which msgspec won't write.
+    return Finish(str(finish.text), stop, finish.diff)

@@ -3,7 +3,6 @@
 import os
 import sys
 import tempfile
-import tomllib
 from pathlib import Path
 from typing import Annotated
 
@@ -55,8 +54,8 @@ def load(name: str) -> TaskSet:
     if not path.is_file():
         raise SutureError(f"{name} is no file, and none of the sets {', '.join(built_in())}.")
     try:
-        found = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), TaskSet)
-    except (ValueError, msgspec.ValidationError) as error:
+        found = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=TaskSet)
+    except (ValueError, msgspec.DecodeError) as error:
         raise SutureError(f"{path} isn't a set of tasks: {error}.") from None
     if found.format != FORMAT:
         raise SutureError(f"{path} has format {found.format}, not {FORMAT}. Upgrade suture.")

@@ -38,7 +38,8 @@ def condition(attempt: Attempt) -> Finish:
             )
         try:
             while process.poll() is None:
-                relay.serve()
+                attempt.seconds_left()
+                relay.handle_request()
         finally:
             process.kill()
             process.wait()
@@ -87,7 +88,7 @@ def _command(attempt: Attempt, home: Path) -> list[str]:
     (home / "settings.yml").write_text(json.dumps(settings))
     (home / "message.txt").write_text(brief.request, encoding="utf-8")
     return [
-        str(attempt.config.find_aider()),
+        str(attempt.config.program("aider")),
         *_FLAGS.split(),
         f"--model={_MODEL}",
         f"--edit-format={'ask' if brief.question else attempt.config.aider_edit_format}",

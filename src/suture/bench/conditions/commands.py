@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from suture import folders, settings
+from suture.agent import history
 from suture.bench.agent import tasks
 from suture.bench.attempt import Attempt, Finish
 from suture.bench.config import Config
-from suture.bench.results import read_transcript
 from suture.errors import SutureError
 from suture.models.base import Timeout
 from suture.source.project import Project
@@ -91,7 +91,7 @@ def _measured(attempt: Attempt, arguments: Sequence[str]) -> tuple[Finish, str]:
 def _said(home: Path) -> list[AnyRecord]:
     """The command's own transcript, without those of the runs that it nested."""
     for path in home.glob("state/transcripts/*.jsonl"):
-        said = read_transcript(path)
+        said = list(history.read(path))
         if said and isinstance(said[0], Header) and said[0].parent is None:
             return said
     return []
@@ -117,7 +117,8 @@ def _run(
     program, cache = [sys.executable, "-P", "-m", "suture"], folders.cache()
     if condition == "baseline":
         # In one cache, each version would keep ending the other's background process.
-        program, cache, models = [str(config.find_baseline())], cache / "baseline", cache / "models"
+        program = [str(config.program("baseline"))]
+        cache, models = cache / "baseline", cache / "models"
         for each in (cache, models):
             each.mkdir(exist_ok=True)
         if not (cache / "models").is_symlink():

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from suture.bench import files, plan
+from suture.bench import plan
 from suture.bench.config import Config
 from suture.bench.report import agent, notes, real, synthetic
 from suture.bench.report.cells import focus_size
 from suture.bench.results import Record, Runs
 from suture.errors import SutureError
+from suture.source import atomic
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def write(stages: Sequence[Config]) -> Written:
         names = [chart.relative_to(runs.folder).as_posix() for chart in charts]
         parts += ["## Charts", *(f"![{Path(name).stem}]({name})" for name in names)]
     path = runs.folder / "report.md"
-    files.replace(path, ("\n\n".join(parts) + "\n").encode(errors="replace"))
+    atomic.write(path, ("\n\n".join(parts) + "\n").encode(errors="replace"))
     return Written(path, charts, lacks_matplotlib)
 
 

@@ -7,14 +7,6 @@ from suture.bench.report.cells import Cell, escaped, has_verdict, table, title
 from suture.bench.results import Record
 from suture.bench.stats import success_difference
 
-_HALVES = {
-    "tune": "Tuning half",
-    "extra": "More to tune on",
-    "report": "Reporting half",
-    "pr-tune": "Pull requests, tuning half",
-    "pr-report": "Pull requests, reporting half",
-    "languages": "Other languages",
-}
 _KEY = (
     "A cell reads `rate (count/n; 95% Wilson interval)`, over the runs that finished. Repeats of a "
     "request count as one. Timeouts and overflows are in no rate and no median."
@@ -33,7 +25,7 @@ def sections(records: Sequence[Record], superseded: Sequence[Record]) -> Iterato
     public = records[0].suite == "public"
     yield from _PUBLIC if public else _REAL
     for model, half, part in Cell(records).by_half():
-        yield f"## {escaped(model)}: {escaped(half if public else _HALVES.get(half, half))}"
+        yield f"## {escaped(model)}: {escaped(half)}"
         yield _by_setup(part)
         if (shared := part.shared()).records and shared != part.attempted():
             count = len({record.task for record in shared.records})
@@ -58,9 +50,8 @@ def _by_setup(cell: Cell) -> str:
 
 def _table(heading: str, rows: Sequence[tuple[str, Cell]]) -> str:
     rows = [(name, cell) for name, cell in rows if cell.records]
-    verdicts = ["right", "declined", "wrong"] + ["damaged"] * (
-        rows[0][1].records[0].suite == "real"
-    )
+    is_real = rows[0][1].records[0].suite == "real"
+    verdicts = ["right", "declined", "wrong"] + ["damaged"] * is_real
     return table(
         [heading, *verdicts, "Median time", "Median tokens", "In no rate"],
         ([escaped(name), *_figures(cell, verdicts)] for name, cell in rows),

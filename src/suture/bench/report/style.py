@@ -12,8 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from suture.bench import files
 from suture.bench.report.cells import TITLES, Cell, title
+from suture.source import atomic
 
 BACKGROUND = "#fcfcfb"
 INK = "#2b2b29"
@@ -51,7 +51,7 @@ def save_all(figures: Iterable[tuple[str, Figure]], folder: Path) -> list[Path]:
         for name, figure in figures:
             image = io.BytesIO()
             figure.savefig(image, format="png", metadata={"Software": None})
-            files.replace(folder / name, image.getvalue())
+            atomic.write(folder / name, image.getvalue())
             paths.append(folder / name)
     return paths
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import cycle
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,7 +14,6 @@ from suture.bench.results import Record
 
 _STOPPED = "out of time or window"
 _SHADES = {"right": "#009e73", "declined": "#c9c9c3", "wrong": "#d55e00", _STOPPED: "#55554f"}
-_TIME_SHADES = ("#0072b2", "#cc79a7", "#56b4e9", "#8c6d31")
 _NAMES = {
     "alone": "The model alone",
     "aider": "Aider",
@@ -39,10 +37,9 @@ def _figure(heading: str, cell: Cell) -> Figure:
     setups = [cell.where(condition=name) for name in sorted(cell.conditions, key=order.index)]
     figure = style.new_figure(heading, width=11, height=1.9 + 0.6 * len(setups))
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=(5, 2))
-    timed_on = dict(zip(dict.fromkeys(it.processors for it in setups), cycle(_TIME_SHADES)))
     for y, setup in enumerate(setups):
         _verdicts(left, y, setup)
-        _times(right, y, setup, timed_on[setup.processors])
+        _times(right, y, setup)
     left.set_yticks(range(len(setups)), [_name(setup) for setup in setups])
     left.set_ylim(len(setups) - 0.4, -0.5)
     left.set_xlim(0, 100.5)
@@ -54,12 +51,10 @@ def _figure(heading: str, cell: Cell) -> Figure:
     style.explain(
         left, f"The same {tasks} tasks. Under a bar: the 95% interval of the share right."
     )
-    mixed = len(timed_on) > 1
-    style.explain(right, "Median seconds" + (": compare within a colour" if mixed else " a task"))
+    mixed = len({record.processor for record in cell.records}) > 1
+    style.explain(right, "Median seconds" + (", on different processors" if mixed else " a task"))
     shown = [word for word in _SHADES if word != _STOPPED or cell.stops]
-    keys = [Patch(color=_SHADES[word], label=word) for word in shown]
-    keys += [Patch(color=shade, label=f"on {name}") for name, shade in timed_on.items() if mixed]
-    style.legend(figure, keys, columns=6)
+    style.legend(figure, [Patch(color=_SHADES[word], label=word) for word in shown])
     return figure
 
 
@@ -86,10 +81,10 @@ def _verdicts(axes: Axes, y: int, setup: Cell) -> None:
     axes.plot([100 * low, 100 * high], [y + 0.38] * 2, "|-", color=style.INK, lw=1, markersize=5)
 
 
-def _times(axes: Axes, y: int, setup: Cell, shade: str) -> None:
+def _times(axes: Axes, y: int, setup: Cell) -> None:
     if (median := setup.strict_seconds) is None:
         axes.text(0, y, " not timed", color=style.FAINT, va="center")
         return
     bound = "at least " if setup.stops["timeout"] else ""
-    bars = axes.barh(y, median, 0.55, color=shade)
+    bars = axes.barh(y, median, 0.55, color="#0072b2")
     axes.bar_label(bars, [f"{bound}{median:.1f} s"], padding=4)

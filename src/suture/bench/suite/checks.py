@@ -97,8 +97,7 @@ def syntax_error(path: str, files: Files) -> str | None:
     """What the language's own compiler has against the file, if anything."""
     if path.endswith((".py", ".pyi")):
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
+            with warnings.catch_warnings(action="ignore"):
                 compile(files[path], path, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return str(error)

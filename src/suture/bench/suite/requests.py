@@ -1,15 +1,15 @@
 """The requests, read from the TOML files beside this module."""
 
-from collections import Counter
 from importlib import resources
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 from msgspec.structs import replace
 
 from suture.errors import SutureError
 
-HALVES = ("tune", "report", "languages", "extra", "pr-tune", "pr-report")
+Half = Literal["tune", "report", "languages", "extra", "pr-tune", "pr-report"]
+HALVES = get_args(Half)
 VERSION = 1
 
 Kind = Literal[
@@ -101,11 +101,10 @@ def parse(text: str, origin: str) -> list[Request]:
         raise SutureError(
             f"{origin} has version {document.version}, and this suture reads version {VERSION}."
         )
-    for name, count in Counter(request.id for request in document.task).items():
-        if count > 1:
-            raise SutureError(f"{origin} has {count} requests called {name}. Rename one.")
     found: dict[str, Request] = {}
     for request in document.task:
+        if request.id in found:
+            raise SutureError(f"{origin} has 2 requests called {request.id}. Rename one.")
         if request.follows and request.follows not in found:
             raise SutureError(f"{origin}: {request.id} follows no request that is above it.")
         found[request.id] = _after(found[request.follows], request) if request.follows else request

@@ -7,9 +7,28 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from suture.bench.suite import trees
+import tree_sitter_c
+import tree_sitter_javascript
+import tree_sitter_typescript
+from tree_sitter import Language, Node, Parser
 
 IMPORT = "<import>"
+_GRAMMARS = {
+    ".js": tree_sitter_javascript.language,
+    ".ts": tree_sitter_typescript.language_typescript,
+    **dict.fromkeys((".c", ".h"), tree_sitter_c.language),
+}
+_NAMED = {
+    "function_declaration",
+    "generator_function_declaration",
+    "class_declaration",
+    "method_definition",
+    "interface_declaration",
+    "type_alias_declaration",
+    "preproc_def",
+    "preproc_function_def",
+}
+_VARIABLES = {"lexical_declaration", "variable_declaration"}
 
 
 @dataclass(frozen=True)
@@ -27,8 +46,7 @@ class Span:
 
 @lru_cache(maxsize=16)
 def python_tree(data: bytes) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # old packages have invalid escapes
+    with warnings.catch_warnings(action="ignore"):  # old packages have invalid escapes
         return ast.parse(data)
 
 
@@ -38,10 +56,9 @@ def spans(path: str, data: bytes) -> list[Span]:
     if suffix in (".py", ".pyi"):
         lines = data.splitlines()
         return [_with_comment(span, lines) for span in _python(python_tree(data), "")]
-    return [
-        Span(name or IMPORT, first, end, body, comment, repeatable=repeatable)
-        for name, comment, first, body, end, repeatable in trees.definitions(suffix, data)
-    ]
+    if suffix not in _GRAMMARS:
+        return []
+    return list(_walk(Parser(Language(_GRAMMARS[suffix]())).parse(data).root_node, ""))
 
 
 def _with_comment(span: Span, lines: list[bytes]) -> Span:
@@ -86,3 +103,63 @@ def _definition(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, pre
 
 def _end(node: ast.stmt) -> int:
     return node.end_lineno or node.lineno
+
+
+def _walk(parent: Node, prefix: str) -> Iterator[Span]:
+    for node in parent.named_children:
+        name = _name(node)
+        if name is None:
+            yield from _walk(node, prefix)
+            continue
+        whole = parent if parent.type == "export_statement" else node
+        body = node.child_by_field_name("body")
+        yield Span(
+            prefix + name if name else IMPORT,
+            comment=_comment_above(whole),
+            first=whole.start_point.row,
+            body=(body or node).start_point.row + 1,
+            # A preprocessor line owns its line break.
+            end=whole.end_point.row + (whole.end_point.column > 0),
+            repeatable=body is None and not _assigns_function(node),
+        )
+        yield from _walk(node, f"{prefix}{name}.")
+
+
+def _name(node: Node) -> str | None:
+    """Empty for an import."""
+    if node.type in ("preproc_include", "import_statement"):
+        return ""
+    if node.type in _NAMED:
+        return _text(node.child_by_field_name("name"))
+    if node.type in _VARIABLES:
+        first = node.named_children[0]
+        required = _text(first.child_by_field_name("value")).startswith("require(")
+        return "" if required else _text(first.child_by_field_name("name"))
+    if node.type == "expression_statement" and node.named_child_count:
+        assignment = node.named_children[0]
+        if assignment.type == "assignment_expression":
+            return _text(assignment.child_by_field_name("left")).replace(".prototype.", ".")
+    if node.type in ("function_definition", "declaration"):
+        while inner := node.child_by_field_name("declarator"):
+            node = inner
+        return _text(node)
+    return None
+
+
+def _assigns_function(node: Node) -> bool:
+    value = node.named_children[0].child_by_field_name("right") if node.named_child_count else None
+    return value is not None and value.type in ("function_expression", "arrow_function")
+
+
+def _comment_above(node: Node) -> int:
+    row = node.start_point.row
+    while (above := node.prev_sibling) and above.type == "comment":
+        trailing = above.prev_sibling and above.prev_sibling.end_point.row == above.start_point.row
+        if trailing or above.end_point.row < row - 1:
+            break
+        node, row = above, above.start_point.row
+    return row
+
+
+def _text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""

@@ -10,13 +10,10 @@ from suture.bench.suite.edits import renamed
 from suture.bench.suite.packages import Files
 from suture.bench.suite.requests import Request
 
-Word = Literal["right", "declined", "wrong", "damaged"]
-WORDS: tuple[Word, ...] = ("right", "declined", "wrong", "damaged")
-
 
 @dataclass(frozen=True)
 class Verdict:
-    word: Word
+    word: Literal["right", "declined", "wrong", "damaged"]
     reason: str
 
 

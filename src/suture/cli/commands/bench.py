@@ -107,8 +107,7 @@ def rescore() -> None:
 
     changed = runner.rescore(*config.load())
     for old, new in changed:
-        was, now = (record.verdict or record.failure_bucket for record in (old, new))
-        terminal.say(f"{new.model} {new.scenario_id}: {was} -> {now}")
+        terminal.say(f"{new.model} {new.title}: {old.outcome} -> {new.outcome}")
     terminal.say(f"Records changed: {len(changed)}.")
 
 
@@ -193,16 +192,12 @@ def _measure(options: _Agent, tasks: str | None, **keys: object) -> None:
     terminal.say("\n\n".join(sections(records)))
 
 
-def _sweep(
-    stages: Sequence["Config"], redo: Collection[str] = (), hint: str = ""
-) -> list["Record"]:
+def _sweep(stages: list["Config"], redo: Collection[str] = (), hint: str = "") -> list["Record"]:
     from suture.bench import runner
-    from suture.bench.progress import showing_progress
     from suture.models.base import ModelError
 
     try:
-        with showing_progress(terminal.plain) as watcher:
-            return runner.run(stages, watcher, redo)
+        return runner.run(stages, terminal.note, redo)
     except ModelError as error:
         raise SutureError(
             f"{error}\n{hint}Finished scenarios are kept, and the next run goes on from there."
@@ -218,14 +213,13 @@ def _raise_errors(added: Sequence["Record"]) -> None:
 
 
 def _show_misses(folder: Path) -> None:
-    from suture.bench.progress import outcome
     from suture.bench.results import Runs, read_transcript
     from suture.transcripts.records import Outcome, User
 
     runs = Runs(folder)
     for key, record in runs.records().items():
         if record.missed and not record.held_out and (path := runs.transcript(*key)).exists():
-            lines = [f"=== {record.scenario_id}: {outcome(record)}", record.reason]
+            lines = [f"=== {record.title}: {record.outcome}", record.reason]
             for said in read_transcript(path):
                 if isinstance(said, User):
                     lines.append(f"> {said.text}")
