@@ -28,22 +28,3 @@ class Display:
 
     def note(self, text: str) -> None:
         """Something that the user should know."""
-
-
-class NestedDisplay(Display):
-    """A nested run's work is shown, but its answer is for the agent that started it."""
-
-    def __init__(self, outer: Display) -> None:
-        self._outer = outer
-
-    def call(self, name: str, arguments: Mapping[str, Any]) -> None:
-        self._outer.call(f"delegate: {name}", arguments)
-
-    def result(self, name: str, text: str, error: bool) -> None:
-        self._outer.result(name, text, error)
-
-    def wrote(self, diff: str) -> None:
-        self._outer.wrote(diff)
-
-    def note(self, text: str) -> None:
-        self._outer.note(text)

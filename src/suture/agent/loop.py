@@ -46,10 +46,10 @@ _PARALLEL_CALLS = 16
 class Turns(AgentMiddleware[Any, Any, Any]):
     """The outermost middleware, made anew for each request of the user's."""
 
-    def __init__(self, space: Workspace, context: Context, judges: bool) -> None:
-        """A nested run doesn't judge its answer: the request as a whole is judged."""
+    def __init__(self, space: Workspace, context: Context, nested: bool) -> None:
+        """A nested run's answer is for the agent that started it: it isn't shown or judged."""
         self._space, self._context, self._history = space, context, context.history
-        self._judges = judges
+        self._nested = nested
         self._batch = Batch(space.project.root)
         self._repeats = Repeats()
         self._barred: set[str] = set()
@@ -77,7 +77,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         with passing_on_signals(space.interrupted), tracing_context(enabled=False):
             create_agent(context.chat(), own, system_prompt=prompt, middleware=middleware).invoke(
                 {"messages": []},
-                {"callbacks": [Streamed(space)], "max_concurrency": _PARALLEL_CALLS},
+                {"callbacks": [Streamed(space, self._nested)], "max_concurrency": _PARALLEL_CALLS},
             )
 
     def before_model(self, state: Any, runtime: Any) -> dict[str, Any]:
@@ -132,7 +132,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
                 self._context.constrain()
         else:
             self._stumbles, self.answer = 0, str(reply.text)
-            notice = self._judge() if self._judges and not reply.tool_calls else ""
+            notice = "" if self._nested or reply.tool_calls else self._judge()
         if not notice:
             return None
         self._context.tell(notice)
@@ -179,7 +179,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         call, space = request.tool_call, self._space
         name = call["name"]
         with self._batch.turn(call, space.check):
-            space.display.call(name, call["args"])
+            space.display.call("delegate: " * self._nested + name, call["args"])
             started = time.monotonic()
             try:
                 result = handler(request)

@@ -8,7 +8,7 @@ from typing import Self
 
 from suture.agent import conversation, prompt, setup, tools
 from suture.agent.context import Context
-from suture.agent.control import Halt, NestedDisplay
+from suture.agent.control import Halt
 from suture.agent.extensions import loading
 from suture.agent.history import History
 from suture.agent.loop import Turns
@@ -99,7 +99,7 @@ class Session:
             space.verdict = Verdict(space.project.paths)
         space.request = request.encode(errors="replace").decode()
         self.history.add(records.User(text=space.request))
-        turns = Turns(space, self.context, judges=self._parent is None)
+        turns = Turns(space, self.context, nested=self._parent is not None)
         outcome = Outcome(False, "Interrupted.", 0)
         status: records.Status = "interrupted"
         try:
@@ -144,7 +144,6 @@ class Session:
             self._setup,
             config=self._setup.config.model_copy(update=changes),
             model=self.context.chosen_by_the_model(model or self.context.backend.name),
-            display=NestedDisplay(self._setup.display),
         )
         transcript = Transcript.start("run", made.project.root, parent=self.history.id)
         with Session(made, transcript, parent=self) as nested:

@@ -21,12 +21,12 @@ _SIGNALS = [
 class Streamed(BaseCallbackHandler):
     raise_error = True
 
-    def __init__(self, space: Workspace) -> None:
-        self._space = space
+    def __init__(self, space: Workspace, silent: bool) -> None:
+        self._space, self._silent = space, silent
 
     def on_llm_new_token(self, token: Any, **details: Any) -> None:
         self._space.check()
-        if token and isinstance(token, str):
+        if token and isinstance(token, str) and not self._silent:
             self._space.display.text(token)
 
 

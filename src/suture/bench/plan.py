@@ -5,9 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from suture.bench.agent.suite import Agent
 from suture.bench.cases import Case, Suite
 from suture.bench.config import Config
+from suture.bench.public import Public
+from suture.bench.real import Real
 from suture.bench.results import Key, Record
+from suture.bench.synthetic import Synthetic
 
 
 @dataclass(frozen=True)
@@ -37,20 +41,10 @@ class Scenario:
 def open_suite(*stages: Config) -> Suite:
     config = stages[0]
     if config.suite == "public":
-        from suture.bench.public import Public
-
         return Public(stages)
     if config.suite == "agent":
-        from suture.bench.agent.suite import Agent
-
         return Agent(config)
-    if config.suite == "real":
-        from suture.bench.real import Real
-
-        return Real()
-    from suture.bench.synthetic import Synthetic
-
-    return Synthetic(config)
+    return Real() if config.suite == "real" else Synthetic(config)
 
 
 def scenarios(suite: Suite, stages: Iterable[Config]) -> list[Scenario]:

@@ -43,7 +43,7 @@ def from_fields(function: Callable[[Any], None]) -> Callable[..., None]:
 class WithModel:
     model: Model = None
     url: Url = None
-    yes: Annotated[bool, Option("--yes", "-y", help="Write and run without asking.")] = False
+    yes: Annotated[bool, Option("--yes", "-y", help="Approve everything, unasked.")] = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class Edit(WithModel):
     request: Annotated[str, Argument(help="What should change, in plain words.")]
     paths: Annotated[
         list[Path] | None,
-        Argument(metavar="[PATH]...", help="Files or folders; else the whole project."),
+        Argument(metavar="PATH", help="Files or folders; else the whole project."),
     ] = None
     at: Annotated[
         str | None,
@@ -75,7 +75,7 @@ class Fix(WithModel):
     request: Annotated[str, Argument(help="Which test to fix, or what you know of the fault.")] = ""
     paths: Annotated[
         list[Path] | None,
-        Argument(metavar="[PATH]...", help="Tests to fix, or code that may be changed."),
+        Argument(metavar="PATH", help="Tests to fix, or code that may be changed."),
     ] = None
     test: Annotated[
         str | None,

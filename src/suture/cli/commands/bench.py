@@ -35,12 +35,10 @@ bench = typer.Typer(
 @bench.command()
 def corpus() -> None:
     """Write the seeded files to edit, with their symbols and hashes."""
-    from suture.bench import config, corpus, tasks
+    from suture.bench import config, corpus, plan, tasks
 
     stages = config.load()
     if stages[0].suite != "synthetic":
-        from suture.bench import plan
-
         suite = plan.open_suite(*stages)
         cases = {scenario.case for scenario in plan.scenarios(suite, stages)}
         suite.load(cases)
