@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,13 @@ ACCEPTED = {
         {
             "m.rs": "struct S;\nimpl S {\n    /// ```\n    /// S::OLD(Vec::old());\n"
             "    /// ```\n    fn OLD() {}\n}\n"
+        },
+    ),
+    "a Rust type beside a variant of its name": (
+        "old",
+        {
+            "m.rs": "pub struct OLD;\npub enum T { old(OLD) }\n"
+            "pub fn f() -> T { use T::*; old(self::OLD) }\npub fn g() -> T { T::old(OLD) }\n"
         },
     ),
     "a C field": (
@@ -256,3 +264,46 @@ def test_each_doubt_is_put_to_the_user(tree):
     tree.do(rename, "m.py", "A.size", "bulk", ask=lambda use, can_rename: answers.pop(0))
     assert tree["m.py"].endswith("a.bulk(), b.size()\n")
     assert tree["t.html"] == "{{ a.bulk }}\n"
+
+
+NAMED_FILES = {
+    "java": {
+        "p/OLD.java": "package p;\nimport gone.X;\npublic class OLD { public OLD() {} }\n",
+        "U.java": "import p.OLD;\nclass U { OLD it = new OLD(); }\n",
+    },
+    "rust": {
+        "main.rs": "mod OLD;\nmod u;\nfn main() { OLD::f() }\n",
+        "OLD.rs": "pub fn f() {}\n",
+        "u.rs": "pub fn g() { crate::OLD::f() }\n",
+    },
+}
+
+
+@pytest.mark.parametrize("language", NAMED_FILES)
+def test_a_file_is_renamed_with_its_symbol_and_one_undo_takes_both_back(tree, language):
+    def named(word):
+        files = NAMED_FILES[language].items()
+        return {name.replace("OLD", word): text.replace("OLD", word) for name, text in files}
+
+    before = tree.write(named("old")).snapshot()
+    change = tree.do(rename, first(named("old")), "old", "fresh", may_move=True)
+    assert tree.snapshot() == {tree.root / n: text.encode() for n, text in named("fresh").items()}
+    tree.project.undo()
+    assert tree.snapshot() == before
+    subprocess.run(["git", "apply"], input=change.diff, text=True, cwd=tree.root, check=True)
+    assert tree.snapshot() == {tree.root / n: text.encode() for n, text in named("fresh").items()}
+
+
+@pytest.mark.parametrize(
+    ("more", "said"),
+    [
+        ({"fresh.rs": ""}, "is taken"),
+        ({"old/inner.rs": ""}, "not all in its file"),
+        ({"lib.rs": "mod old;\n"}, "lib.rs:1"),
+        ({"Makefile": "main: main.rs old.rs\n"}, "Makefile:1"),
+    ],
+)
+def test_a_file_that_is_needed_under_its_name_keeps_it(tree, more, said):
+    tree.write({"main.rs": "mod old;\nfn main() {}\n", "old.rs": "", **more})
+    with pytest.raises(Refused, match=said):
+        tree.do(rename, "main.rs", "old", "fresh", may_move=True)

@@ -84,6 +84,8 @@ def test_shorthand_keeps_its_public_name(tree):
         ("m.js", "function f(g) {}\n", "f", "g", "already means"),
         ("m.go", "package p\nfunc f() {}\n", "f", "range", "can't be"),
         ("A.java", "class A {}\n", "A", "B", "file's name"),
+        ("A.java", "class A { native int f(); }\n", "A.f", "g", "by that name"),
+        ("B.java", "class A { native int f(); }\n", "A", "C", "by that name"),
         ("m.c", "int f(void);\n#define G(x) x.f()\n", "f", "g", "m.c:2"),
     ],
 )

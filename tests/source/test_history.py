@@ -9,7 +9,6 @@ import pytest
 from support.projects import make, suture
 
 from suture.errors import Refused
-from suture.source.history import NotRolledBack
 from suture.source.model import Op
 from suture.source.project import Project
 
@@ -116,24 +115,17 @@ def test_a_kill_at_any_point_leaves_whole_files_and_is_rolled_back(tmp_path, cal
     assert texts(tmp_path) == FILES
 
 
-def test_a_change_on_trial_is_left_alone_while_its_process_lives(tmp_path):
-    project = make(tmp_path, FILES)
-    with project.history.trial(both(project), "both"):
-        assert suture(tmp_path, "show", "a.py", "A").stdout == "A = 1\n"
-    assert texts(tmp_path)["a.py"] == "A = 1\n"
+def test_a_write_under_way_is_not_taken_for_a_killed_one(tmp_path, monkeypatch):
+    project, replace, shown = make(tmp_path, FILES), Path.replace, []
 
+    def slow(self, target):
+        if Path(target).name == "b.py":
+            shown.append(suture(tmp_path, "show", "a.py", "A").stdout)
+        return replace(self, target)
 
-def test_a_change_stays_whole_when_its_own_lines_were_saved_meanwhile(tmp_path):
-    project = make(tmp_path, FILES)
-    with pytest.raises(NotRolledBack, match="held before is in") as refusal:  # noqa: SIM117
-        with project.history.trial(both(project), "both"):
-            (tmp_path / "b.py").write_text("B = 'mine'\n")
-            raise KeyboardInterrupt
-    assert texts(tmp_path) == {"a.py": "A = 1\n", "b.py": "B = 'mine'\n"}
-    assert (
-        Path(str(refusal.value).partition("before is in ")[2].partition(". ")[0]).read_text()
-        == "B = 0\n"
-    )
+    monkeypatch.setattr(Path, "replace", slow)
+    project.commit(both(project), "both")
+    assert (shown, texts(tmp_path)) == (["A = 1\n"], {"a.py": "A = 1\n", "b.py": "B = 1\n"})
 
 
 def test_processes_that_edit_one_file_at_once_lose_nothing(tmp_path):

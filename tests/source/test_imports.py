@@ -94,10 +94,11 @@ def test_an_import_that_may_work_is_accepted(tmp_path, monkeypatch, files, state
     assert statement in added(tmp_path, files, statement)
 
 
-def test_an_import_below_a_use_in_its_function_is_refused(tmp_path):
+def test_an_import_below_a_use_in_its_function_is_refused(tmp_path, monkeypatch):
+    monkeypatch.delenv("SUTURE_CHECKERS")
     draft = make(tmp_path, {"m.py": "import os\ndef f():\n    print(os.sep)\n"}).draft()
     draft.edit("m.py", Op.APPEND_STATEMENT, "f", "import os")
-    with pytest.raises(GateRefused, match="above its import"):
+    with pytest.raises(GateRefused, match="`os` used when not defined"):
         draft.check()
 
 

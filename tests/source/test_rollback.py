@@ -5,14 +5,11 @@ import sys
 import time
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support.projects import command, make
 
 from suture.errors import Refused
 from suture.refactor.rename import rename
-from suture.source import atomic, rollback
-from suture.source.history import NotRolledBack
+from suture.source import atomic
 from suture.source.model import Op
 from suture.source.project import Project
 
@@ -30,47 +27,6 @@ def renaming(project):
     return draft.check()
 
 
-def fail_after(project, meanwhile):
-    with project.history.trial(renaming(project), "rename"):
-        meanwhile()
-        raise LookupError
-
-
-@pytest.mark.parametrize("buffer", [FILES, RENAMED], ids=["editor is stale", "editor reloaded"])
-def test_a_rollback_takes_back_every_file_and_keeps_a_line_saved_meanwhile(tmp_path, buffer):
-    project = make(tmp_path, FILES | {"u.py": FILES["u.py"] + "\n"})
-    with pytest.raises(LookupError):
-        fail_after(project, lambda: (tmp_path / "u.py").write_text(buffer["u.py"] + "\n# mine\n"))
-    assert texts(tmp_path) == FILES | {"u.py": FILES["u.py"] + "\n# mine\n"}
-    assert project.history.steps() == []
-
-
-def test_a_change_stays_whole_if_what_was_saved_meanwhile_builds_on_it(tmp_path):
-    project, mine = make(tmp_path, FILES), RENAMED["u.py"] + "print(size(2))\n"
-    with pytest.raises(NotRolledBack, match="stays in place"):
-        fail_after(project, lambda: (tmp_path / "u.py").write_text(mine))
-    assert texts(tmp_path) == RENAMED | {"u.py": mine}
-
-
-def test_a_rollback_follows_a_project_that_is_renamed_during_the_test(tmp_path):
-    project = make(tmp_path / "one", FILES)
-    with pytest.raises(LookupError):
-        fail_after(project, lambda: project.root.rename(tmp_path / "two"))
-    assert texts(tmp_path / "two") == FILES and not project.root.exists()
-
-
-@given(st.integers(0, 9), st.integers(0, 9), st.sampled_from([b"\n", b"\r\n"]))
-def test_a_rollback_leaves_just_the_users_edit_or_declines(tmp_path_factory, ours, theirs, end):
-    def version(edits):
-        return b"".join(b"%d%s%s" % (n, edits.get(n, b""), end) for n in range(10))
-
-    path = tmp_path_factory.getbasetemp() / "merged.txt"
-    path.write_bytes(version({ours: b" ours", theirs: b" theirs"}))
-    writes = rollback.plan([atomic.Swap(path, version({}), version({ours: b" ours"}))])
-    assert writes is not None or abs(ours - theirs) <= 1
-    assert writes is None or writes[0].after == version({theirs: b" theirs"})
-
-
 KILLED = """
 import os, signal, sys
 from pathlib import Path
@@ -86,8 +42,8 @@ if project.history.last():
 draft = project.draft()
 for name in ("a.py", "u.py"):
     draft.write(name, Path(name).read_text().replace("area", "size"))
-with project.history.trial(draft.check(), "rename"):
-    os.kill(os.getpid(), signal.SIGKILL)
+os.rename = lambda *_: os.kill(os.getpid(), signal.SIGKILL)  # as the record is about to be closed
+project.commit(draft.check(), "rename")
 """
 
 

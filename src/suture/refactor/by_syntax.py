@@ -13,8 +13,8 @@ from tree_sitter import Node
 
 from suture.errors import Refused
 from suture.refactor import imported, members
+from suture.refactor.members import require_fresh, spelling
 from suture.refactor.plan import Plan
-from suture.refactor.spelling import require_fresh, spelling
 from suture.source import languages
 from suture.source.model import Gate, Problem
 from suture.source.treesitter import uses
@@ -57,24 +57,33 @@ def fill(plan: Plan, name: str) -> None:
     # A getter and its setter are one name, and so are overloads, except in Java.
     label = name if home.suffix == ".java" else known.get(name, name)
     item = item or parsed.table[draft.symbol(home, label).label][1]
-    _require_own_name(plan, item)
-    corpus = Corpus(draft)
-    if indirect.is_called_by_name(parsed, item, plan.old):
-        plan.problems.append(indirect.keep_it(name, plan.old))
+    own, corpus = item.declaration, Corpus(draft)
+    if not re.fullmatch(r"(?!default$)#?[\w$]+", plan.old) or own.role == "constructor":
+        raise Refused(f"{item.names[0]} has no name of its own. Rename what it belongs to.")
+    if (home.suffix, home.stem, item.parent) == (".java", plan.old, None):
+        _rename_file(plan, corpus, home)
+    elif home.suffix == ".rs" and own.kind == "module" and not own.body:
+        folder = home.parent if home.stem in ("lib", "main", "mod") else home.with_suffix("")
+        _rename_file(plan, corpus, folder.joinpath(*item.names[0].split(".")).with_suffix(".rs"))
+    if indirect.is_called_by_name(home, item, plan.old):
+        plan.problems.append(mentions.keep_it(name))
     (members.fill if uses.is_member(item) else _top_level)(plan, corpus, parsed, item)
     plan.doubts += indirect.possible_uses(corpus, home, item, plan.old)
     if home.suffix == ".rs":
         _doctests(plan, corpus, item)
 
 
-def _require_own_name(plan: Plan, item: Item) -> None:
-    own, old = item.declaration, plan.old
-    if not re.fullmatch(r"#?[\w$]+", old) or own.role == "constructor" or old == "default":
-        raise Refused(f"{item.names[0]} has no name of its own. Rename what it belongs to.")
-    if plan.home.suffix == ".java" and old == plan.home.stem:
-        raise Refused(f"{old} must match its file's name, and suture renames no files.")
-    if own.kind == "module" and not own.body and plan.home.suffix == ".rs":
-        raise Refused(f"{old} is named after its file, and suture renames no files.")
+def _rename_file(plan: Plan, corpus: Corpus, path: Path) -> None:
+    to, show = path.with_stem(plan.new), plan.draft.root.show
+    if path not in corpus.paths or (path.suffix == ".rs" and path.with_suffix("").exists()):
+        raise Refused(f"{plan.old} is not all in its file {show(path)}. Rename it by hand.")
+    if to.exists() or (path.suffix == ".rs" and to.with_suffix("").exists()):
+        raise Refused(f"{show(to)} is taken. Choose another name.")
+    plan.moved[path] = to
+    # A build may list the file, and another crate may have it as a module too.
+    named = rf"\b{re.escape(path.name)}\b|(?<=\bmod ){re.escape(plan.old)} *;"
+    found = mentions.matches(corpus, named)
+    plan.doubts += (u for u in found if u.path != path and not mentions.is_prose(u.path))
 
 
 def _bare(plan: Plan, path: Path, parsed: Parsed, offset: int, node: Node) -> None:
@@ -197,10 +206,12 @@ def _top_level(plan: Plan, corpus: Corpus, at_home: Parsed, item: Item) -> None:
         sees |= by_path and imported.is_used_from_crate(home, parsed, old)
         if path not in files and not sees:
             continue
-        for offset, node in _mentions(plan, path, parsed, item, sees):
+        found = list(_mentions(plan, path, parsed, item, sees))
+        variants = [offset for offset, node in found if uses.holder(node) == "enum_variant"]
+        for offset, node in (each for each in found if each[0] not in variants):
             if by_path and imported.is_in_crate(home, parsed, offset, node):
                 plan.sure[path, offset] = plan.new
-            elif sees:
+            elif sees and not variants:  # beside a variant, the bare name may be either
                 _bare(plan, path, parsed, offset, node)
             elif "pattern" in node.type:  # as in `const { old } = require(...)`
                 plan.open[path, offset] = plan.new

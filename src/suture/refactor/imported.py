@@ -3,7 +3,6 @@
 JavaScript has no compiler to ask, and rustc can't follow a crate whose dependencies it lacks.
 """
 
-import os
 import re
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from tree_sitter import Node
 from suture.source.treesitter import uses
 from suture.source.treesitter.grammar import text_of
 from suture.source.treesitter.parsed import Parsed
+from suture.source.uses import mentions
 from suture.source.uses.corpus import Corpus
 
 _EXPORTS_ALL = r"""export\s*\*\s*from\s*["'](\.[^"']*)["']"""
@@ -23,10 +23,9 @@ def exporters(corpus: Corpus, home: Path) -> list[Path]:
     found = [home]
     for module in found:
         for path, text in corpus.matching(_EXPORTS_ALL, home):
-            for source in re.findall(_EXPORTS_ALL, text):
-                place = Path(os.path.normpath(path.parent / re.sub(r"\.[cm]?[jt]sx?$", "", source)))
-                if module.with_suffix("") in (place, place / "index") and path not in found:
-                    found.append(path)
+            sources = re.findall(_EXPORTS_ALL, text)
+            if path not in found and any(uses.is_module(each, path, module) for each in sources):
+                found.append(path)
     return found
 
 
@@ -43,7 +42,7 @@ def is_in_crate(home: Path, parsed: Parsed, offset: int, node: Node) -> bool:
     else:
         route = text_of(statement.child_by_field_name("argument"))
     first = re.split(r"\W", route)[0]
-    module = home.parent.name if home.stem == "mod" else home.stem
+    module = mentions.module_of(home)
     own = rf"\bmod {module};|\buse (?:crate|super|self)::[^;]*\b{module}\b"
     return first in ("crate", "self", "super") or (
         first == module and bool(re.search(own, parsed.text))

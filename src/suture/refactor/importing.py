@@ -1,7 +1,6 @@
 """Spell, rewrite and follow the imports between a project's modules."""
 
 import ast
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from suture.errors import Refused
 from suture.source import layout
 from suture.source.python import imports
 from suture.source.python.module import Function, Module, parse
-from suture.source.uses.files import File, Splice
+from suture.source.uses.files import File
 from suture.source.uses.resolver import FOREIGN, Resolver
 
 
@@ -17,8 +16,13 @@ def _parts(path: Path) -> tuple[str, ...]:
     return path.parent.parts if path.stem == "__init__" else (*path.parent.parts, path.stem)
 
 
+def _packages(path: Path) -> list[Path]:
+    """The `__init__.py` files above a module, the nearest first."""
+    return [each for folder in path.parents if (each := folder / "__init__.py").is_file()]
+
+
 def _top_package(path: Path) -> Path | None:
-    return next((f for f in reversed(path.parents) if (f / "__init__.py").exists()), None)
+    return next((each.parent for each in reversed(_packages(path))), None)
 
 
 def spell(resolver: Resolver, module: Path, importer: Path, relative: bool) -> str:
@@ -61,20 +65,6 @@ def for_types_only(file: File, node: ast.AST) -> bool:
     return any(ast.unparse(test).endswith("TYPE_CHECKING") for test in tests)
 
 
-def without_alias(file: File, alias: ast.alias) -> Splice:
-    """Take one name out of an import that has several."""
-    start, end = file.span(alias)
-    text = file.text
-    line_start = text.rfind("\n", 0, start) + 1
-    rest = re.compile(r"[ \t]*,?[ \t]*(#.*)?\n").match(text, end)
-    if rest and not text[line_start:start].strip() and text[:line_start][-2:] != "\\\n":
-        return Splice(line_start, rest.end(), "")
-    names = vars(file.scopes.parent[alias])["names"]
-    if alias is names[-1]:
-        return Splice(file.span(names[-2])[1], end, "")
-    return Splice(start, file.span(names[names.index(alias) + 1])[0], "")
-
-
 def with_export(text: str, name: str) -> str:
     """The text with `name` at the end of `__all__`, if it has that list."""
     module: Module = parse(text)
@@ -105,42 +95,31 @@ def taken_by(resolver: Resolver, path: Path) -> Iterator[tuple[Path, str]]:
         for alias in node.names:
             dot = "." if source.strip(".") else ""
             ref, name = resolver.module(f"{source}{dot}{alias.name}", path), ""
-            if source and ref is FOREIGN:
+            if source and ref == FOREIGN:
                 ref, name = resolver.module(source, path), alias.name
-            if ref is not FOREIGN:
+            if ref != FOREIGN:
                 yield ref.path, name
 
 
-def loaded_by(resolver: Resolver, path: Path) -> list[Path]:
-    """With the packages that hold those modules, unless they hold `path` and so come before it."""
-    if path not in resolver.loads:
-        modules = [module for module, _ in taken_by(resolver, path)]
-        folders = (f for module in modules for f in module.parents if f not in path.parents)
-        packages = (f / "__init__.py" for f in folders if (f / "__init__.py").is_file())
-        resolver.loads[path] = list(dict.fromkeys([*modules, *packages]))
-    return resolver.loads[path]
+def routes(resolver: Resolver, *starts: Path) -> dict[Path, list[Path]]:
+    """Every module that these load, with the shortest line of imports that leads to it."""
+    found = {start: [start] for start in starts}
+    for path in (waiting := list(found)):
+        if path not in resolver.loads:
+            modules = [module for module, _ in taken_by(resolver, path)]
+            # A package that holds `path` came before it.
+            packages = (each for module in modules for each in _packages(module))
+            resolver.loads[path] = [
+                *modules,
+                *(p for p in packages if p.parent not in path.parents),
+            ]
+        for module in (each for each in resolver.loads[path] if each not in found):
+            found[module] = [*found[path], module]
+            waiting.append(module)
+    return found
 
 
 def closure(resolver: Resolver, path: Path) -> set[Path]:
     """All that is loaded once `path` is."""
-    inside = (f for f in path.parents if f.is_relative_to(resolver.draft.root.path))
-    found = [path, *(f / "__init__.py" for f in inside if (f / "__init__.py").is_file())]
-    seen = set(found)
-    for each in found:
-        found += [module for module in loaded_by(resolver, each) if module not in seen]
-        seen.update(loaded_by(resolver, each))
-    return seen
-
-
-def chain(resolver: Resolver, start: Path, goal: Path) -> list[Path]:
-    """A line of imports from one module to another, or an empty list."""
-    routes = [[start]]
-    seen = {start}
-    for route in routes:
-        if route[-1] == goal:
-            return route
-        for following in loaded_by(resolver, route[-1]):
-            if following not in seen:
-                seen.add(following)
-                routes.append([*route, following])
-    return []
+    inside = (each for each in _packages(path) if each.is_relative_to(resolver.draft.root.path))
+    return set(routes(resolver, path, *inside))

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from suture.errors import Refused
@@ -19,7 +20,7 @@ def refuse_cycles(earlier: Resolver, now: Resolver, changed: list[Path], name: s
     """A name that is newly imported along an old cycle may not be there yet, either."""
     for path in changed:
         for new, _ in set(importing.taken_by(now, path)) - set(importing.taken_by(earlier, path)):
-            if route := importing.chain(now, new, path):
+            if route := importing.routes(now, new).get(path):
                 cycle = " -> ".join(now.draft.root.show(each) for each in (path, *route))
                 raise Refused(
                     f"Moving {name} would make an import cycle: {cycle}. "
@@ -54,9 +55,7 @@ def problems(
             if file and (node := next(effects.outward(earlier, file), None)):
                 verb = "no longer" if module in before else "now"
                 heading = f"Importing {show(path)} would {verb} run this:"
-                yield from mentions.listed(
-                    earlier.draft, heading, name, [file.use(file.span(node)[0])]
-                )
+                yield from mentions.listed(earlier.draft, heading, name, [file.use_of(node)])
                 return
 
 
@@ -65,7 +64,7 @@ def _altering(resolver: Resolver, source: File, name: str) -> Iterator[Use]:
         if not source.is_hidden(statement) and not effects.is_main(statement):
             for node in effects.changes(resolver, source, statement):
                 if (root := effects.root_of(node)) is not node and called_name(root) == name:
-                    yield source.use(source.span(node)[0])
+                    yield source.use_of(node)
 
 
 def _is_registered(resolver: Resolver, file: File, node: ast.stmt) -> bool:
@@ -77,18 +76,15 @@ def _is_registered(resolver: Resolver, file: File, node: ast.stmt) -> bool:
 
 def _out_of_order(steps: list[ordering.Step], moved: list[ordering.Step], first: bool) -> str:
     """The definition now runs before all of its old module, or after it, or without it."""
-    for step in moved:
-        for other in (each for each in steps if each not in moved):
-            if other.line < step.line and other.acts and not other.defines:
-                if step.acts or step.observes:
-                    return ordering.conflict(other, step, steps)
-            elif other.line < step.line and first and step.acts and other.acts:
+    for step, other in product(moved, [each for each in steps if each not in moved]):
+        depends = step.acts or step.observes
+        if other.line < step.line:
+            if other.acts and (first and step.acts if other.defines else depends):
                 return ordering.conflict(other, step, steps)
-            elif other.line > step.line and other.binds & step.reads:
-                return ordering.conflict(step, other, steps)
-            elif other.line > step.line and not first and other.acts and other.reads & step.reads:
-                if step.acts or step.observes:
-                    return ordering.conflict(step, other, steps)
+        elif other.binds & step.reads or (
+            depends and not first and other.acts and other.reads & step.reads
+        ):
+            return ordering.conflict(step, other, steps)
     return ""
 
 
@@ -112,14 +108,14 @@ def replacements(resolver: Resolver, source: File, names: set[str]) -> Iterator[
     Code that has left the module is out of reach of both.
     """
     home = Ref(source.path)
-    stem = source.path.parent.name if source.path.stem == "__init__" else source.path.stem
+    stem = mentions.module_of(source.path)
     wanted = [*map(mentions.word, names), re.compile(rf"\b(?:{'|'.join(_LISTING)})\(")]
     for path, text in resolver.corpus.holding(stem, source.path):
         if not any(each.search(text) for each in wanted) or not (file := resolver.file(path)):
             continue
         for node in file.scopes.of:
             if any(home in holder for holder in _holders(resolver, file, node, names)):
-                yield file.use(file.span(node)[0])
+                yield file.use_of(node)
 
 
 def _holders(resolver: Resolver, file: File, node: ast.AST, names: set[str]) -> Iterator[set[Ref]]:

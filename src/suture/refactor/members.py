@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from suture.errors import Refused
 from suture.refactor.plan import Plan
-from suture.refactor.spelling import require_fresh, spelling
 from suture.source import languages
 from suture.source.model import Problem
 from suture.source.treesitter import uses
@@ -17,12 +17,7 @@ from suture.source.uses import hierarchy, indirect, mentions
 from suture.source.uses.corpus import Corpus
 from suture.source.uses.hierarchy import Hierarchy, owner
 
-_HAS_ITS_OWN_THIS = (
-    "function_expression",
-    "function_declaration",
-    "method_definition",
-    "class_body",
-)
+_REBINDS_THIS = ("function_expression", "function_declaration", "method_definition", "class_body")
 
 
 def fill(plan: Plan, corpus: Corpus, at_home: Parsed, item: Item) -> None:
@@ -71,8 +66,22 @@ def fill(plan: Plan, corpus: Corpus, at_home: Parsed, item: Item) -> None:
             (plan.sure if on_own else plan.open)[path, at] = spelling(plan, node, is_member=True)
     _require_free(plan, corpus, related, files)
     plan.problems += _library_ties(plan, types, family)
-    is_method = item.declaration.kind == "method"
-    plan.is_unique = languages.family(home) == "javascript" and is_method and not others
+
+
+def require_fresh(plan: Plan, path: Path, parsed: Parsed, within: Item | None = None) -> None:
+    for offset, _ in uses.tokens(parsed, plan.new):
+        if not within or within.start <= offset < within.end:
+            where = f"{plan.draft.root.show(path)}:{parsed.line(offset)}"
+            raise Refused(
+                f"{plan.new} already means something else at {where}. Choose another name."
+            )
+
+
+def spelling(plan: Plan, node: Node, is_member: bool = False) -> str:
+    """In `{ size }`, one word is both a member's name and a variable's."""
+    if "shorthand" not in node.type + uses.holder(node):
+        return plan.new
+    return f"{plan.new}: {plan.old}" if is_member else f"{plan.old}: {plan.new}"
 
 
 def _require_free(plan: Plan, corpus: Corpus, related: set[str], files: Container[Path]) -> None:
@@ -185,7 +194,7 @@ def _is_on_own_type(
     for each in uses.around(node):
         if each in (inside.node, inside.declaration.body):
             break
-        if each.type in _HAS_ITS_OWN_THIS:
+        if each.type in _REBINDS_THIS:
             if not inside.declaration.body or each != inside.declaration.body.parent:
                 return False
     if before is None:
@@ -199,13 +208,10 @@ def _library_ties(plan: Plan, types: Hierarchy, family: list[Item]) -> Iterator[
     declares = any(each.parent and each.parent.declaration.kind == "trait" for each in family)
     inherits = all("@Override" in map(text_of, each.lead) for each in family)
     if inherits or (plan.home.suffix == ".rs" and hierarchy.trait(family[0]) and not declares):
-        yield indirect.keep_it(family[0].names[0], plan.old)
+        yield mentions.keep_it(family[0].names[0])
         return
-    bases = {
-        k: v
-        for each in family
-        for k, v in indirect.unread_bases(types, plan.home, each, plan.old).items()
-    }
+    found = (indirect.unread_bases(types, plan.home, each, plan.old) for each in family)
+    bases = {name: base for each in found for name, base in each.items()}
     if bases and not (plan.home.suffix == ".java" and _inherits_none(plan, types, bases)):
         yield from (mentions.built_on(*each, plan.old) for each in bases.items())
 
@@ -222,7 +228,7 @@ def _inherits_none(plan: Plan, types: Hierarchy, bases: dict[str, str]) -> bool:
         lines[line - 1] = f"{head}; Object _probe = {plan.old}(); {brace}{tail}"
         texts[path] = "\n".join(lines)
         probes.add((plan.draft.root.show(path), line))
-    errors = plan.draft.complaints(texts)
+    errors = plan.complaints(texts)
     missed = {(e.file, e.line) for e in errors if f"symbol: method {plan.old}()" in e.message}
     unread = "|".join(n for name in bases for n in types.unread(name))
     unseen = any(re.search(rf"class (?:{unread})\b|does not exist", e.message) for e in errors)

@@ -11,7 +11,7 @@ from suture.refactor.relocation import Relocation
 from suture.source import layout, policy
 from suture.source.draft import Draft
 from suture.source.model import Gate, Op, Problem, Symbol
-from suture.source.python import imports
+from suture.source.python import edits, facts, imports
 from suture.source.python.module import bound_names, last_line, parse, parse_document
 from suture.source.uses import mentions
 from suture.source.uses.corpus import Corpus
@@ -56,7 +56,7 @@ def _lines(draft: Draft, path: Path, symbol: Symbol) -> tuple[int, int]:
     document = draft.document(path)
     text, first, last = document.text, symbol.start_line, symbol.end_line
     if text[: symbol.start][-1:].strip("\n") or text[symbol.end :][:1].strip("\n"):
-        raise Refused(f"{symbol.name} shares line {first} with other code. Split that line first.")
+        raise policy.shares_line(symbol.name, first)
     if path.suffix.lower() not in PYTHON:
         return first, last
     module = parse_document(document)
@@ -67,17 +67,7 @@ def _lines(draft: Draft, path: Path, symbol: Symbol) -> tuple[int, int]:
             f"{symbol.name} is defined under a condition or along with other names (line {first}). "
             "Give it a plain statement of its own first."
         )
-    index = place.block.index(place.node)
-    floor = last_line(place.block[index - 1]) if index else 0
-    comment = module.indent(place.node) + "#"
-    while first - 1 > floor and module.lines[first - 2].startswith(comment):
-        first -= 1
-    if first == 1 and any(map(policy.FILE_HEADER.search, module.lines[: symbol.start_line - 1])):
-        first = symbol.start_line
-    match place.block[index + 1 :]:
-        case [ast.Expr(ast.Constant(str())) as doc, *_] if doc.lineno == last + 1:
-            last = last_line(doc) if symbol.kind == "constant" else last
-    return first, last
+    return edits.lines_of(module, place.block, place.node)
 
 
 def _cut(draft: Draft, path: Path, name: str) -> str:
@@ -105,16 +95,11 @@ def _reorder(
 ) -> list[Problem]:
     if not (anchor_name := after or before):
         raise Refused(f"Say where {name} goes: to another file, or after or before a symbol.")
-    symbol, anchor = _all_named(draft, path, name)[0], _all_named(draft, path, anchor_name)[0]
+    moved = _all_named(draft, path, name)
+    symbol, anchor = moved[0], _all_named(draft, path, anchor_name)[-1 if after else 0]
     if symbol.name == anchor.name:
         raise Refused(f"{name} can't move next to itself. Name another symbol.")
-    if _container(draft, path, symbol) != _container(draft, path, anchor):
-        raise Refused(
-            f"{symbol.name} and {anchor.name} are not in the same class or block. "
-            "A move keeps a symbol in its own."
-        )
-    anchor = _all_named(draft, path, anchor_name)[-1 if after else 0]
-    steps, moved = _steps(draft, path, symbol, anchor), _all_named(draft, path, name)
+    steps = _steps(draft, path, symbol, anchor)
     own = [step for step in steps if any(s.start_line <= step.line <= s.end_line for s in moved)]
     why = ordering.crossing(steps, own, anchor.end_line + 1 if after else anchor.start_line)
     _paste(draft, path, _cut(draft, path, name), after, before)
@@ -146,11 +131,6 @@ def _steps(draft: Draft, path: Path, symbol: Symbol, anchor: Symbol) -> list[ord
     if place.block is not other_place.block:
         raise apart
     return effects.steps(resolver, file, place.owner)
-
-
-def _container(draft: Draft, path: Path, symbol: Symbol) -> list[str]:
-    around = (s for s in draft.symbols(path) if s.start < symbol.start and symbol.end <= s.end)
-    return [each.label for each in around]
 
 
 def _relocate(
@@ -227,7 +207,7 @@ def _check_free(resolver: Resolver, source: File, to: Path, name: str) -> None:
             isinstance(node, ast.Name) and node.id == name and not there.scopes.owner(node, name)
         )
         if mentioned and not there.is_hidden(node) and resolver.name(there, node, name) != meant:
-            where = f"{resolver.draft.root.show(to)}:{there.use(there.span(node)[0]).line}"
+            where = f"{resolver.draft.root.show(to)}:{there.use_of(node).line}"
             raise Refused(f"{name} already means something else at {where}. Rename one first.")
 
 
@@ -242,13 +222,11 @@ def _arrive(
 ) -> None:
     text = draft.document(to).text
     module = parse(text)
-    users = (s for s in module.tree.body if _mentions(s, name))
+    users = (s for s in module.tree.body if name in facts.variables(s))
     if after or before:
         _paste(draft, to, code, after, before)
     elif user := next(users, None):
-        line = module.first_line(user) - 1
-        while line and module.lines[line - 1].startswith("#"):
-            line -= 1
+        line = edits.lines_of(module, module.tree.body, user)[0] - 1
         draft.write(to, layout.insert(text, line, code, 2, 2))
     else:
         draft.edit(to, Op.ADD_MEMBER, code=code)
@@ -262,7 +240,3 @@ def _arrive(
             anchor = node
         block = f"\n{module.unit}".join(["if TYPE_CHECKING:", *plan.for_types])
         draft.write(to, layout.insert(module.text, last_line(anchor), block, 1, 1))
-
-
-def _mentions(statement: ast.stmt, name: str) -> bool:
-    return any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(statement))

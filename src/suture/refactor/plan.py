@@ -4,10 +4,11 @@ A mention is a use if the compiler rejects it with the old name and not with the
 something else if it is the other way about. Where both names pass or both fail, it stays a doubt.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from suture.source.checkers.base import Diagnostic
 from suture.source.draft import Draft
 from suture.source.model import Problem, Use
 from suture.source.uses import libraries, mentions
@@ -34,15 +35,25 @@ class Plan:
     """The same, for the mentions in code that only types can settle."""
     doubts: list[Use] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    moved: dict[Path, Path] = field(default_factory=dict)
+    """A file that is named after the symbol, and its new name."""
     is_unique: bool = False
-    """It is a method in a language without declared types, and nothing else here has its name."""
+    """It is a Python method, and nothing else in the project has its name."""
 
     def texts(self, more: Collection[Place] = ()) -> dict[Path, str]:
         """Each file that holds a mention, with the sure ones renamed, and `more` of the open."""
         splices: dict[Path, list[Splice]] = {path: [] for path, _ in (*self.sure, *self.open)}
+        splices |= {path: [] for path in self.moved}
         for (path, at), text in (self.sure | {each: self.open[each] for each in more}).items():
             splices[path].append(Splice(at, at + len(self.old), text))
         return {path: spliced(self.draft.text(path), own) for path, own in splices.items()}
+
+    def complaints(self, texts: Mapping[Path, str]) -> list[Diagnostic]:
+        trial = self.draft.fork()
+        trial.moved |= self.moved
+        for path, text in texts.items():
+            trial.write(path, text)
+        return trial.complaints()
 
     def carry_out(self, name: str, ask: Ask | None) -> None:
         draft = self.draft
@@ -59,6 +70,7 @@ class Plan:
         self.open = {}
         for path, text in self.texts().items():
             draft.write(path, text)
+        draft.moved |= self.moved
         draft.vouch(self.old)
 
     def _ask_the_compiler(self) -> None:
@@ -83,7 +95,7 @@ class Plan:
 
     def _rejected(self, renamed: Collection[Place]) -> set[Place]:
         """The open mentions at which the compiler complains of the name that they then have."""
-        errors = self.draft.complaints(self.texts(renamed))
+        errors = self.complaints(self.texts(renamed))
         changed = self.sure | {each: self.open[each] for each in renamed}
         found = set()
         for path, at in self.open:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from suture.errors import Refused
 from suture.refactor import importing, loading
+from suture.source import layout
 from suture.source.model import Use
 from suture.source.python import imports
 from suture.source.uses import fixtures, references
@@ -121,14 +122,14 @@ class Relocation:
         """What the destination must write after `from` to get the same module."""
         origin = imports.origin(node)
         module = self._resolver.module(origin, file.path)
-        if module is not FOREIGN and module != self._resolver.module(origin, self._to):
+        if module != FOREIGN and module != self._resolver.module(origin, self._to):
             origin = self._spell(module.path, self._to, relative=bool(node.level))
         self._require_same(origin, module, file)
         return origin
 
     def _require_same(self, dotted: str, module: Ref, file: File) -> None:
         adrift = (
-            dotted.startswith(".") and module is FOREIGN and file.path.parent != self._to.parent
+            dotted.startswith(".") and module == FOREIGN and file.path.parent != self._to.parent
         )
         if adrift or module != self._resolver.module(dotted, self._to):
             raise Refused(
@@ -145,7 +146,7 @@ class Relocation:
         if self._already_there(name, meant, statements):
             return
         if name in _TIED_TO_ITS_MODULE and not bindings:
-            self.unsure.append(source.use(source.span(node)[0]))
+            self.unsure.append(source.use_of(node))
         elif aliases == bindings and aliases and importing.for_types_only(source, aliases[0]):
             self.for_types += statements
         elif aliases and all(
@@ -170,7 +171,7 @@ class Relocation:
         if not there or not (bindings := there.scopes.top.bound.get(name)):
             starred = self._resolver.members({Ref(self._to)}, name) - {UNKNOWN, *meant}
             if there and starred and "*" in there.scopes.top.bound:
-                self.unsure.append(there.use(there.span(there.scopes.top.bound["*"][0])[0]))
+                self.unsure.append(there.use_of(there.scopes.top.bound["*"][0]))
             return False
         plain = [f"import {name}", f"import {name}."]
         own = [self._respelled(each, there) for each in bindings if isinstance(each, ast.alias)]
@@ -185,7 +186,7 @@ class Relocation:
         if importing.for_types_only(there, bindings[0]):
             here = self._source.scopes.top.bound.get(name, [])
             if not all(importing.for_types_only(self._source, each) for each in here):
-                self.unsure.append(there.use(there.span(bindings[0])[0]))
+                self.unsure.append(there.use_of(bindings[0]))
         return True
 
     def _respelled(self, alias: ast.alias, file: File | None = None) -> str:
@@ -221,16 +222,15 @@ class Relocation:
 
     def _redirect_its_users(self) -> None:
         resolver, name, source = self._resolver, self._name, self._source
-        target = Target(name, {Ref(source.path, name)})
-        known = references.find(resolver, source.path, target, moving=True)
+        target = Target(name, {Ref(source.path, name)}, moves=True)
+        known = references.find(resolver, source.path, target)
         self.unsure += known.unsure
         if fixtures.is_fixture(resolver, target):  # pytest finds one by the file that it is in
             self.unsure.append(source.use(self._spans[0][0]))
         each_file = {found.file.path: found for found in known.files}
-        for path, _ in resolver.corpus.holding("import *", source.path):
-            if file := resolver.file(path):
-                each_file.setdefault(path, Occurrences(resolver, file, target))
-                self._check_starred(file)
+        for file in resolver.holding("import *"):
+            each_file.setdefault(file.path, Occurrences(resolver, file, target))
+            self._check_starred(file)
         for found in each_file.values():
             file = found.file
             staying = {at: n for at, n in found.sure.items() if not (n and self._moves(file, n))}
@@ -254,7 +254,7 @@ class Relocation:
                 meant = resolver.members({Ref(source.path)}, node.id)
                 at_top = scopes.owner(node, node.id) in (scopes.top, None)
                 if at_top and resolver.name(file, node, node.id) != meant:
-                    self.unsure.append(file.use(file.span(node)[0]))
+                    self.unsure.append(file.use_of(node))
 
     def _is_string(self, file: File, node: ast.AST | None) -> bool:
         return not node or (
@@ -269,13 +269,13 @@ class Relocation:
     def _redirect(self, file: File, node: ast.AST, used: bool) -> None:
         hidden = file.is_hidden(node)
         if self._moves(file, node) and not (hidden and isinstance(node, ast.alias)):
-            self.unsure.append(file.use(file.span(node)[0]))
+            self.unsure.append(file.use_of(node))
         elif isinstance(node, ast.Attribute) and not hidden:
             self._redirect_attribute(file, node)
         elif isinstance(node, ast.alias) and node.name != "*":
             self._redirect_import(file, node)
         elif hidden:
-            self.unsure += [file.use(file.span(node)[0])] if used else []
+            self.unsure += [file.use_of(node)] if used else []
         elif used or (file.path.stem == "__init__" and not self._name.startswith("_")):
             self._import_into(file)
 
@@ -298,7 +298,9 @@ class Relocation:
             added = Splice(start, start, line + joint) if first else Splice(end, end, joint + line)
             if not first and joint != "; " and file.text[end:].lstrip(" ").startswith("#"):
                 added = Splice(start, start, line + joint)  # the comment is the old statement's
-            self.splices[file.path] += [importing.without_alias(file, alias), added]
+            spans = [*map(file.span, statement.names)]
+            gone = layout.item_span(file.text, spans, statement.names.index(alias))
+            self.splices[file.path] += [Splice(*gone, ""), added]
 
     def _redirect_attribute(self, file: File, node: ast.Attribute) -> None:
         start, end = file.span(node)

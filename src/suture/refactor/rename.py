@@ -13,22 +13,28 @@ from suture.source.draft import Draft
 from suture.source.model import Gate, Problem
 from suture.source.python import imports
 from suture.source.python.module import parse_document
-from suture.source.uses import fixtures, mentions, overriding, references, strings, targets
+from suture.source.uses import fixtures, mentions, references, targets, unnamed
 from suture.source.uses.corpus import Corpus
-from suture.source.uses.files import PYTHON, File
+from suture.source.uses.files import PYTHON, File, called_name
 from suture.source.uses.occurrences import Occurrences
-from suture.source.uses.resolver import Ref, Resolver, star_offers
+from suture.source.uses.resolver import Ref, Resolver, is_standard, star_offers
 from suture.source.uses.scopes import binds
 from suture.source.uses.targets import Target
 from suture.source.view import View
 
 
 def rename(
-    draft: Draft, path: Path | str, name: str, new_name: str, ask: Ask | None = None
+    draft: Draft,
+    path: Path | str,
+    name: str,
+    new_name: str,
+    ask: Ask | None = None,
+    may_move: bool = False,
 ) -> None:
     """`name` is dotted, as in `Box.size` or `area.width`. A refusal leaves the draft as it was.
 
     With nobody to `ask`, a mention that may or may not be a use refuses the rename.
+    With `may_move`, the caller can take a change in which a file gets another name.
     """
     draft.language(draft.root.confine(path))
     path, name = Corpus(draft).require(path), name.strip()
@@ -41,6 +47,8 @@ def rename(
         from suture.refactor import by_syntax
 
         by_syntax.fill(plan, name)
+        if plan.moved and not may_move:
+            raise Refused(f"{old} is its file's name too. `suture rename` changes both.")
     else:
         try:
             _fill(plan, name)
@@ -59,7 +67,7 @@ def _fill(plan: Plan, name: str) -> None:
     target = targets.find(resolver, path, name)
     _check_members(resolver, path, target, new)
     if fixtures.is_fixture(resolver, target):
-        for file, node in fixtures.requests(resolver, path, new):
+        for file, node in fixtures.requests(resolver, new):
             raise _taken(draft, file, node, new)
     found = references.find(resolver, path, target)
     _check_underscores(resolver, found.files, target, new)
@@ -89,10 +97,9 @@ def _printed(resolver: Resolver, found: Occurrences) -> Iterator[int]:
 
 def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem]:
     word = target.word
-    if overriding.is_special(word):
-        yield Problem(Gate.USES, f"Python itself looks {word} up by that name. Keep it.", word)
-        return
-    yield from overriding.problems(resolver, target)
+    if unnamed.is_special(word):
+        yield mentions.keep_it(word, "is looked up by that name, by Python itself")
+    yield from unnamed.by_libraries(resolver, target)
     for ref in target.classes:
         if any(map(targets.is_protocol, resolver.classes(ref))):
             message = f"{ref.name} is a protocol: classes that match it need renaming one by one."
@@ -104,9 +111,15 @@ def _filled_by_name(resolver: Resolver, target: Target) -> Iterator[Problem]:
     for ref in target.functions:
         if ref.name.rpartition(".")[2].startswith("test_") and word != "self":
             yield Problem(Gate.USES, f"pytest fills {ref.name}'s {word} by name. Keep it.", word)
-        elif decorator := strings.unread_decorator(resolver, ref):
-            message = f"@{decorator} may pass {ref.name}'s {word} by name. Check that it doesn't."
-            yield Problem(Gate.USES, message, word)
+        file = resolver.file(ref.path)
+        for decorator in (d for node in resolver.functions(ref) for d in node.decorator_list):
+            assert file
+            called = decorator.func if isinstance(decorator, ast.Call) else decorator
+            meant = resolver.expression(file, called, infer=False)
+            known = all(resolver.definitions(it) or is_standard(it.origin) for it in meant)
+            if not known and called_name(called) not in ("setter", "getter", "deleter", "register"):
+                message = f"@{ast.unparse(called)} may pass {ref.name}'s {word} by name."
+                yield Problem(Gate.USES, f"{message} Check that it doesn't.", word)
 
 
 def _check_members(resolver: Resolver, home: Path, target: Target, new: str) -> None:
@@ -119,7 +132,7 @@ def _check_members(resolver: Resolver, home: Path, target: Target, new: str) -> 
             where = resolver.draft.root.show(other.path)
             raise Refused(f"{other.name}.{new} already exists in {where}. Choose another name.")
     for ref in (*target.classes, *below):
-        if base := resolver.library_base_with(ref, new):
+        if base := unnamed.standard_base_with(resolver, ref, new):
             raise Refused(f"{ref.name} inherits {new} from {base}. Choose another name.")
 
 
@@ -127,7 +140,7 @@ def _check_underscores(
     resolver: Resolver, found: list[Occurrences], target: Target, new: str
 ) -> None:
     """Inside a class, Python rewrites a name that starts with two underscores."""
-    for each in found if new.startswith("__") and not overriding.is_special(new) else ():
+    for each in found if new.startswith("__") and not unnamed.is_special(new) else ():
         for offset, node in each.sure.items():
             around = each.file.scopes.around(node) if node else ()
             inside = next((n for n in around if isinstance(n, ast.ClassDef)), None)
@@ -187,6 +200,6 @@ def _check_scopes(draft: Draft, found: Occurrences, new: str) -> None:
 
 
 def _taken(draft: View, file: File, node: ast.AST, new: str) -> Refused:
-    use = file.use(file.span(node)[0])
+    use = file.use_of(node)
     where = f"{draft.root.show(use.path)}:{use.line}"
     return Refused(f"{new} already means something else at {where}. Choose another name.")

@@ -1,4 +1,4 @@
-"""Replace files so that a kill leaves each one old or new, and an error leaves all of them old."""
+"""Replace files so that a kill or an error leaves each one whole: old or new."""
 
 import contextlib
 import hashlib
@@ -95,26 +95,13 @@ def swap_all(swaps: Sequence[Swap], show: Callable[[Path], str]) -> None:
             if swap.after is not None:
                 stage(swap.path, swap.after)
         check(swaps, show)  # an editor takes no lock, and staging takes time
-        with uninterrupted():
-            _replace_all(swaps)
-    finally:
-        remove_staged(swap.path for swap in swaps)
-
-
-def _replace_all(swaps: Sequence[Swap]) -> None:
-    for done, swap in enumerate(swaps):
-        try:
+        for swap in swaps:
             if swap.after is None:
                 swap.path.unlink(missing_ok=True)
             else:
                 staging_path(swap.path).replace(swap.path)
-        except OSError:
-            for earlier in swaps[:done]:
-                if earlier.before is None:
-                    earlier.path.unlink(missing_ok=True)
-                else:
-                    write(earlier.path, earlier.before)
-            raise
+    finally:
+        remove_staged(swap.path for swap in swaps)
 
 
 def remove_staged(paths: Iterable[Path]) -> None:

@@ -56,28 +56,27 @@ def _anchor(old: Sequence[str], new: Sequence[str]) -> tuple[int, int] | None:
     return middle, new.index(old[middle])
 
 
-def changed_lines(old: Sequence[str], new: Sequence[str]) -> tuple[set[int], set[int]]:
-    """The numbers, from 1, of the lines that only the old side has, and only the new."""
-    removed: set[int] = set()
-    added: set[int] = set()
+def gaps(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[range, range]]:
+    """The indexes of each stretch of old lines that went, and of the new ones in its place."""
     a = b = 0
     for run in [*matches(old, new), Match(len(old), len(new), 0)]:
-        removed.update(range(a + 1, run.a + 1))
-        added.update(range(b + 1, run.b + 1))
+        if (a, b) != (run.a, run.b):
+            yield range(a, run.a), range(b, run.b)
         a, b = run.a + run.size, run.b + run.size
-    return removed, added
+
+
+def changed_lines(old: Sequence[str], new: Sequence[str]) -> tuple[set[int], set[int]]:
+    """The numbers, from 1, of the lines that only the old side has, and only the new."""
+    found = list(gaps(old, new))
+    return {i + 1 for gone, _ in found for i in gone}, {j + 1 for _, come in found for j in come}
 
 
 def counterparts(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Pairs of indexes: each new line with the old one that it is, was moved from, or rewords."""
-    runs = [*matches(old, new), Match(len(old), len(new), 0)]
-    gaps, a, b = [], 0, 0
-    for run in runs:
-        gaps.append((range(a, run.a), range(b, run.b)))
-        a, b = run.a + run.size, run.b + run.size
-        yield from zip(range(run.a, a), range(run.b, b), strict=True)
-    moved = {old[i]: i for gone, _ in gaps for i in gone if old[i].strip()}
-    for gone, come in gaps:
+    yield from ((run.a + n, run.b + n) for run in matches(old, new) for n in range(run.size))
+    found = list(gaps(old, new))
+    moved = {old[i]: i for gone, _ in found for i in gone if old[i].strip()}
+    for gone, come in found:
         for offset, j in enumerate(come):
             if new[j] in moved:
                 yield moved[new[j]], j
@@ -102,9 +101,9 @@ class _Matcher(SequenceMatcher[str]):
         return self._runs
 
 
-def unified(name: str, old: Sequence[str] | None, new: Sequence[str]) -> str:
+def unified(name: str, old: Sequence[str] | None, new: Sequence[str], to: str = "") -> str:
     """A diff that `patch` and `git apply` accept. Lines carry their ends; None is no file."""
-    out = [f"--- {'/dev/null' if old is None else f'a/{name}'}\n+++ b/{name}\n"]
+    out = [f"--- {'/dev/null' if old is None else f'a/{name}'}\n+++ b/{to or name}\n"]
     old = old or []
     for group in _Matcher(old, new).get_grouped_opcodes():
         first, last = group[0], group[-1]
@@ -113,7 +112,17 @@ def unified(name: str, old: Sequence[str] | None, new: Sequence[str]) -> str:
             out += _marked(" " if tag == "equal" else "-", old[a1:a2])
             if tag != "equal":
                 out += _marked("+", new[b1:b2])
-    return "".join(out)
+    moved = f"diff --git a/{name} b/{to}\nrename from {name}\nrename to {to}\n"
+    return moved + "".join(out if out[1:] else ()) if to else "".join(out)
+
+
+def readable(name: str, old: bytes | None, new: bytes | None) -> str:
+    """Of two versions in any encoding, and so only for reading."""
+    before, after = (
+        [it.decode(errors="replace") for it in (data or b"").splitlines(True)]
+        for data in (old, new)
+    )
+    return unified(name, None if old is None else before, after)
 
 
 def _range(start: int, stop: int) -> str:

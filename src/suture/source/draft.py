@@ -1,7 +1,7 @@
 """Edits gathered in memory, and judged together before any of them is written."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from suture.errors import Refused
@@ -30,6 +30,8 @@ class Draft(View):
         self.allow = frozenset(allow)
         self._allowed: list[Problem] = []
         self._started = time.time()
+        self.moved: dict[Path, Path] = {}
+        """The names that edited files take once they are written. Here they go by the old."""
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
         """A draft that starts where this one is, for edits that may be thrown away."""
@@ -37,7 +39,7 @@ class Draft(View):
         fork._verdicts = self._verdicts
         fork._read, fork._edited = self._read, dict(self._edited)
         fork._allowed, fork._vouched = list(self._allowed), dict(self._vouched)
-        fork._started = self._started
+        fork._started, fork.moved = self._started, dict(self.moved)
         return fork
 
     def edit(self, path: Path | str, op: Op, name: str = "", code: str = "") -> None:
@@ -88,14 +90,16 @@ class Draft(View):
         problems: list[Problem] = []
         for path, new in self._edited.items():
             before, old = self._read[path]
-            if before is not None and new.text == old.text:
+            if not (to := self.moved.get(path)) and before is not None and new.text == old.text:
                 continue
             if language := languages.for_path(path):
                 tidied = language.tidied(old, new)
                 new = new if tidied == new.text else new.with_text(tidied)
-            files.append(FileChange(path, before, self._encode(path, before, old, new)))
+            files.append(FileChange(path, before, self._encode(path, before, old, new), to))
             old_lines = None if before is None else old.lines()
-            patches.append(diffs.unified(new.name, old_lines, new.lines()))
+            patches.append(
+                diffs.unified(new.name, old_lines, new.lines(), self.root.show(to) if to else "")
+            )
             warnings += atomic.link_warnings(path, new.name)
             if language:
                 found, noted = self._judge(language, path, old, new)
@@ -114,10 +118,12 @@ class Draft(View):
         warnings += [*noted, *(f"Allowed: {problem.message}" for problem in (*allowed, *errors))]
         return Change(tuple(files), "".join(patches), tuple(warnings), self.fork()._recheck)
 
-    def complaints(self, texts: Mapping[Path, str]) -> list[Diagnostic]:
-        """What the language's checker would say if these files had these texts."""
-        trial = self._edited | {p: self.document(p).with_text(text) for p, text in texts.items()}
-        files = [FileChange(p, self._read[p][0], each.encode()) for p, each in trial.items()]
+    def complaints(self) -> list[Diagnostic]:
+        """All that the language's checker says of the draft, old errors included."""
+        edited = self._edited.items()
+        files = [
+            FileChange(p, self._read[p][0], it.encode(), self.moved.get(p)) for p, it in edited
+        ]
         return checkers.probe(self.root, files, self._trusted)
 
     def _recheck(self) -> None:

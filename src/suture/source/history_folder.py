@@ -14,7 +14,8 @@ BYTES_KEPT = 256 * 2**20
 _OTHERS_KEPT = 20
 
 
-def _key(root: Path) -> str:
+def key(root: Path) -> str:
+    """What a project's files are named by, in suture's own folders."""
     return journal.digest(os.fsencode(root))[:20]
 
 
@@ -37,7 +38,7 @@ class HistoryFolder:
 
     @classmethod
     def of(cls, state: Path, root: Path) -> "HistoryFolder":
-        return cls(state / "history" / _key(root))
+        return cls(state / "history" / key(root))
 
     def entries(self, state: str) -> list[Path]:
         return sorted(self.path.glob(f"[0-9]*.{state}"))
@@ -48,13 +49,11 @@ class HistoryFolder:
 
     def prune(self) -> None:
         """The latest step stays, whatever its size."""
-        copies = sorted(self.path.glob("kept/*"), key=os.path.getmtime)
-        for files in (self.entries("done"), copies):
-            size = 0
-            for count, file in enumerate(reversed(files)):
-                size += file.stat().st_size
-                if count >= STEPS_KEPT or (count and size > BYTES_KEPT):
-                    file.unlink()
+        size = 0
+        for count, file in enumerate(reversed(self.entries("done"))):
+            size += file.stat().st_size
+            if count >= STEPS_KEPT or (count and size > BYTES_KEPT):
+                file.unlink()
 
     def owner(self) -> Owner | None:
         try:
@@ -122,7 +121,7 @@ class HistoryFolder:
         for entry in self.entries("done")[-1:]:
             for file in journal.read(entry, Path()).files:
                 for root in file.path.parents:
-                    if _key(root) == self.path.name:
+                    if key(root) == self.path.name:
                         self.claim(root)
                         return self.owner()
         return None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import Match
 
 from suture.source import diffs
 
@@ -26,13 +25,8 @@ def split_lines(text: str) -> list[str]:
 
 
 def between(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
-    found = []
-    a = b = 0
-    for run in [*diffs.matches(old, new), Match(len(old), len(new), 0)]:
-        if (a, b) != (run.a, run.b):
-            found.append(Hunk(a, run.a, tuple(new[b : run.b])))
-        a, b = run.a + run.size, run.b + run.size
-    return found
+    found = diffs.gaps(old, new)
+    return [Hunk(gone.start, gone.stop, tuple(new[j] for j in come)) for gone, come in found]
 
 
 def applied(old: Sequence[str], hunks: Sequence[Hunk]) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from suture import folders
 from suture.errors import SutureError
-from suture.source import languages, names
+from suture.source import history_folder, languages, names
 from suture.source.draft import Draft
 from suture.source.model import Symbol
 from suture.source.root import Root
@@ -52,9 +52,6 @@ class Index:
         self._root = root
         self._scope = [root.resolve(path) for path in scope] or [root.path]
         self._progress = progress or (lambda _: None)
-        # A few named files are quicker to read than to store.
-        self._stored = any(path.is_dir() for path in self._scope)
-        self._has_words = self._stored
 
     @cached_property
     def files(self) -> list[Path]:
@@ -84,10 +81,6 @@ class Index:
         query = " OR ".join(f'"{word}"' for word in dict.fromkeys(split_words(" ".join(words))))
         if not query:
             return []
-        if not self._has_words:
-            self._has_words = True
-            for path in self.files:
-                self._add(self._db, path)
         return self._found(
             f"select path, {_FIELDS} from words cross join symbols on id = words.rowid "
             "cross join wanted using (path) where words match ? "
@@ -121,9 +114,9 @@ class Index:
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
-        if not self._stored:
+        if not any(path.is_dir() for path in self._scope):  # quicker to read than to store
             return self._open(":memory:")
-        key = hashlib.sha256(os.fsencode(self._root.path)).hexdigest()[:20]
+        key = history_folder.key(self._root.path)
         file = folders.cache() / "index" / f"{key}-{FORMAT}-{__version__}.sqlite"
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for other in file.parent.glob(f"{key}-*.sqlite"):
@@ -176,9 +169,8 @@ class Index:
                 f"insert into symbols(path, short, {_FIELDS}) values ({', '.join('?' * 11)})",
                 (key, symbol.short_name.lower(), *vars(symbol).values()),
             ).lastrowid
-            if self._has_words:
-                words = _HUMP.sub(" ", symbol.name), _HUMP.sub(" ", body)
-                db.execute("insert into words(rowid, title, body) values (?, ?, ?)", (row, *words))
+            words = _HUMP.sub(" ", symbol.name), _HUMP.sub(" ", body)
+            db.execute("insert into words(rowid, title, body) values (?, ?, ?)", (row, *words))
 
 
 def _stamp(root: Root, path: Path) -> str:

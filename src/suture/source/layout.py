@@ -3,8 +3,9 @@
 Line numbers count from 1, and a text's final newline stays as it is, present or not.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
@@ -66,3 +67,17 @@ def replace_lines(text: str, first: int, last: int, code: str) -> str:
     lines = text.split("\n")
     lines[first - 1 : last] = code.split("\n") if code else []
     return "\n".join(lines)
+
+
+def item_span(text: str, items: Sequence[tuple[int, int]], index: int) -> tuple[int, int]:
+    """What goes when an item leaves a Python list, given each item's span. Its comment goes too."""
+    start, end = items[index]
+    line = text.rfind("\n", 0, start) + 1
+    rest = re.compile(r"[ \t]*,?[ \t]*((?:#.*)?\n)?").match(text, end)
+    assert rest
+    if rest[1] and not text[line:start].strip() and not text.endswith("\\\n", 0, line):
+        return line, rest.end()
+    before = items[index - 1][1]
+    if index and "#" not in text[before:start] and (before > line or "," not in rest[0]):
+        return before, end
+    return start, rest.start(1) if rest[1] else rest.end()

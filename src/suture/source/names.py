@@ -57,3 +57,8 @@ def innermost(symbols: Iterable[Symbol], line: int) -> Symbol | None:
     """The smallest symbol that holds a line."""
     around = (symbol for symbol in symbols if symbol.start_line <= line <= symbol.end_line)
     return min(around, key=lambda symbol: symbol.end - symbol.start, default=None)
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    """A list for a message."""
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

@@ -11,12 +11,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from suture import folders
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 _CREDENTIALS = re.compile(
     r"""
@@ -116,34 +112,13 @@ def _ask_git(top: Path, paths: set[Path]) -> set[Path] | None:
 
 
 def _read_ignore_files(top: Path, paths: set[Path]) -> set[Path]:
-    @cache
-    def rules(folder: Path) -> "list[tuple[Path, GitIgnoreSpec]]":
-        """The nearest first, as the nearest decides."""
-        sources = [folder / ".gitignore", *[top / ".git/info/exclude"] * (folder == top)]
-        here = [(folder, _patterns(it)) for it in sources if os.path.isfile(it)]  # noqa: PTH113
-        return here if folder == top else here + rules(folder.parent)
+    from suture.source.walk import Rules  # slow to import, and git usually answers
+
+    rules = Rules(top, ".gitignore")
 
     @cache
-    def ignored(path: Path, slash: str) -> bool:
-        if path.parent != top and ignored(path.parent, "/"):
-            return True
-        for folder, spec in rules(path.parent):
-            verdict = spec.check_file(path.relative_to(folder).as_posix() + slash).include
-            if verdict is not None:
-                return verdict
-        return False
+    def ignored(path: Path, is_folder: bool) -> bool:
+        above = path.parent != top and ignored(path.parent, True)
+        return above or rules.ignore(path.parent, path.name, is_folder)
 
-    return {path for path in paths if ignored(path, "/" * os.path.isdir(path))}  # noqa: PTH112
-
-
-def _patterns(source: Path) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec  # slow to import, and git usually answers
-
-    def well_formed(line: str) -> bool:
-        try:
-            return GitIgnoreSpec.from_lines([line], backend="simple") is not None
-        except ValueError:  # git passes over such a line
-            return False
-
-    lines = source.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    return GitIgnoreSpec.from_lines(filter(well_formed, lines))
+    return {path for path in paths if ignored(path, os.path.isdir(path))}  # noqa: PTH112

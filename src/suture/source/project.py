@@ -107,8 +107,7 @@ class Project:
     def commit(self, change: Change, label: str) -> None:
         """Write all of a change or none. Refuses if what was saved meanwhile spoils it."""
         if change.files:
-            with self.history.locked(), self.history.trial(change, label):
-                pass
+            self.history.write(change, label)
 
     def undo(self) -> Step:
         return self.history.undo()

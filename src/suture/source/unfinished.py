@@ -1,8 +1,6 @@
 """A mark on disk while a request has writes, so that the next command can tell of a kill."""
 
-import hashlib
 import json
-import os
 import uuid
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from suture import folders
-from suture.source import atomic
+from suture.source import atomic, history_folder, journal
 
 FORMAT = 1
 
@@ -28,7 +26,7 @@ class Mark:
         if not self._alive.is_locked:
             self._file.parent.mkdir(parents=True, exist_ok=True)
             self._alive.acquire()
-        files = {name: _digest(data) for name, data in before.items()}
+        files = {name: journal.digest(data) for name, data in before.items()}
         mark = {"format": FORMAT, "conversation": self._conversation, "steps": steps}
         atomic.write(self._file, json.dumps(mark | {"files": files}).encode())
 
@@ -46,8 +44,8 @@ def reports(root: Path) -> Iterator[str]:
             continue
         try:
             mark = json.loads(file.read_bytes())
-            left = [name for name, was in mark["files"].items() if _now(root / name) != was]
-            if left:
+            now = {name: journal.digest(atomic.content(root / name)) for name in mark["files"]}
+            if left := [name for name, was in mark["files"].items() if now[name] != was]:
                 yield (
                     f"The agent was killed part-way, and its writes to {', '.join(left)} are still "
                     f"there. `suture undo --list` shows its {mark['steps']} step(s) to take back. "
@@ -61,7 +59,7 @@ def reports(root: Path) -> Iterator[str]:
 
 
 def _folder(root: Path) -> Path:
-    return folders.state() / "unfinished" / hashlib.sha256(os.fsencode(root)).hexdigest()[:20]
+    return folders.state() / "unfinished" / history_folder.key(root)
 
 
 def _lock(file: Path) -> FileLock:
@@ -72,11 +70,3 @@ def _remove(file: Path, alive: FileLock) -> None:
     file.unlink(missing_ok=True)
     alive.release()
     Path(alive.lock_file).unlink(missing_ok=True)
-
-
-def _now(path: Path) -> str:
-    return _digest(path.read_bytes() if path.is_file() else None)
-
-
-def _digest(data: bytes | None) -> str:
-    return "" if data is None else hashlib.sha256(data).hexdigest()

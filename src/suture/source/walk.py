@@ -3,15 +3,35 @@
 import os
 import subprocess
 from collections.abc import Collection, Iterator
+from functools import cache
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-_IGNORE_FILES = (".gitignore", ".ignore")
 _NEVER = {".git", ".hg", ".svn", ".jj", "__pycache__", "node_modules", "site-packages"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 
-_Rules = tuple[tuple[str, GitIgnoreSpec], ...]
+
+class Rules:
+    """What the ignore files of these names leave out, below one folder. The nearest decides."""
+
+    def __init__(self, top: Path, *names: str) -> None:
+        self._top, self._names = top, names
+        self._of = cache(self._read)
+
+    def ignore(self, folder: Path, name: str, is_folder: bool) -> bool:
+        for route, spec in self._of(folder):
+            if (verdict := spec.check_file(route + name + "/" * is_folder).include) is not None:
+                return verdict
+        return False
+
+    def _read(self, folder: Path) -> list[tuple[str, GitIgnoreSpec]]:
+        """Each file's patterns, with the route from its folder to this one."""
+        is_top = folder == self._top or self._top not in folder.parents
+        sources = (folder / name for name in (*self._names, *[".git/info/exclude"] * is_top))
+        here = [("", _patterns(it)) for it in sources if os.path.isfile(it)]  # noqa: PTH113
+        above = [] if is_top else self._of(folder.parent)
+        return here + [(f"{route}{folder.name}/", spec) for route, spec in above]
 
 
 def all_files(root: Path) -> list[Path]:
@@ -43,25 +63,18 @@ def files(
     root: Path, under: Path, suffixes: Collection[str] | None = None, hidden: bool = False
 ) -> Iterator[Path]:
     """Files below `under`, in a fixed order. Links and environments are skipped."""
-    rules = _with_rules((), root, root / ".git" / "info" / "exclude")
-    for parent in reversed(under.parents):
-        if parent.is_relative_to(root):
-            rules = _with_rules(rules, parent, *(parent / name for name in _IGNORE_FILES))
-    waiting = [(under, rules)]
+    rules, waiting = Rules(root, ".ignore", ".gitignore"), [under]
     while waiting:
-        folder, rules = waiting.pop()
-        entries = _entries(folder)
-        names = {entry.name for entry in entries}
-        if folder != under and names & _ENVIRONMENT_MARKS:
+        entries = _entries(folder := waiting.pop())
+        if folder != under and any(entry.name in _ENVIRONMENT_MARKS for entry in entries):
             continue
-        rules = _with_rules(rules, folder, *(folder / n for n in _IGNORE_FILES if n in names))
         below = []
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 skipped = entry.name in _NEVER or (entry.name.startswith(".") and not hidden)
-                if not skipped and not _ignored(entry.path + "/", rules):
-                    below.append((Path(entry.path), rules))
-            elif _wanted(entry, suffixes) and not _ignored(entry.path, rules):
+                if not skipped and not rules.ignore(folder, entry.name, is_folder=True):
+                    below.append(Path(entry.path))
+            elif _wanted(entry, suffixes) and not rules.ignore(folder, entry.name, is_folder=False):
                 yield Path(entry.path)
         waiting += reversed(below)
 
@@ -80,13 +93,9 @@ def _wanted(entry: os.DirEntry[str], suffixes: Collection[str] | None) -> bool:
     return fits and entry.is_file(follow_symlinks=False)
 
 
-def _with_rules(rules: _Rules, folder: Path, *sources: Path) -> _Rules:
-    for source in sources:
-        if source.is_file():
-            lines = source.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-            spec = GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
-            rules = (*rules, (str(folder).rstrip(os.sep) + os.sep, spec))
-    return rules
+def _patterns(source: Path) -> GitIgnoreSpec:
+    lines = source.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
 
 
 def _is_pattern(line: str) -> bool:
@@ -96,11 +105,3 @@ def _is_pattern(line: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _ignored(path: str, rules: _Rules) -> bool:
-    for folder, spec in reversed(rules):
-        verdict = spec.check_file(path.removeprefix(folder)).include
-        if verdict is not None:
-            return verdict
-    return False

@@ -12,6 +12,7 @@ from suture.errors import SutureError
 from suture.source import atomic, diffs
 from suture.source.history import Step
 from suture.source.model import Change
+from suture.source.names import some
 from suture.source.project import Project
 from suture.source.unfinished import Mark
 
@@ -56,10 +57,9 @@ class Writes:
     @property
     def diff(self) -> str:
         """All of it, for reading."""
+        versions = self._versions().items()
         return "".join(
-            diffs.unified(name, None if old is None else _lines(old, "utf-8"), _lines(new, "utf-8"))
-            for name, (old, new) in self._versions().items()
-            if old != new
+            diffs.readable(name, old, new) for name, (old, new) in versions if old != new
         )
 
     def end(self, finished: bool) -> str:
@@ -71,7 +71,7 @@ class Writes:
     def _take_back(self) -> str:
         """Half a change is worse than all or none of it, so anything in the way keeps it all."""
         if self.by_commands:
-            touched = f"A command changed {_some(sorted(self.by_commands))}, which can't be undone"
+            touched = f"A command changed {some(sorted(self.by_commands))}, which can't be undone"
             return self._stays(f"{touched}.") if self.made else f"{touched}."
         if not self.made:
             return ""
@@ -89,7 +89,7 @@ class Writes:
 
     def _stays(self, reason: str) -> str:
         return (
-            f"Nothing was taken back: the run's writes to {_some(self.files)} all stay. {reason} "
+            f"Nothing was taken back: the run's writes to {some(self.files)} all stay. {reason} "
             "See `suture undo --list`."
         )
 
@@ -129,19 +129,11 @@ def _patch(name: str, old: bytes | None, new: bytes) -> bytes:
         a, b = f'"a/{octal.decode()}"', f'"b/{octal.decode()}"'
     head = f"diff --git {a} {b}\n" + "new file mode 100644\n" * (old is None)
     # Latin-1 gives each byte a character. A CR goes as U+0100, since it ends no line in a patch.
-    sides = ([it.replace("\r", "\u0100") for it in _lines(side, "latin-1")] for side in (old, new))
-    if (
-        hunks := diffs.unified("", next(sides), next(sides))
-        .split("\n", 2)[2]
-        .replace("\u0100", "\r")
-    ):
+    sides = (
+        [it.decode("latin-1").replace("\r", "\u0100") for it in io.BytesIO(side)]
+        for side in (old or b"", new)
+    )
+    hunks = diffs.unified("", next(sides), next(sides)).split("\n", 2)[2].replace("\u0100", "\r")
+    if hunks:
         head += f"--- {'/dev/null' if old is None else a}\n+++ {b}\n"
     return (head + hunks).encode("latin-1")
-
-
-def _lines(data: bytes | None, encoding: str) -> list[str]:
-    return [line.decode(encoding, "replace") for line in io.BytesIO(data or b"")]
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)

@@ -26,7 +26,7 @@ def rename(
     ask = partial(_ask, new_name) if is_asked else None
     carry_out(
         path,
-        lambda draft: operation.rename(draft, path.absolute(), name, new_name, ask),
+        lambda draft: operation.rename(draft, path.absolute(), name, new_name, ask, may_move=True),
         f"rename {name} to {new_name}",
         allow,
         dry_run,

@@ -62,10 +62,12 @@ class Tree:
     """The sources and settings in the copy."""
     changed: Mapping[Path, tuple[bytes, bytes]]
     """Each changed file of the language, with its content before and after."""
-    dependents: Sequence[Path]
-    """The other files that mention a symbol whose declaration changes."""
     project: Path
     trusted: Callable[[], bool]
+    former: Mapping[Path, Path]
+    """For a file that gets a new name, the old one, by which its errors go."""
+    dependents: Sequence[Path] = ()
+    """The other files that mention a symbol whose declaration changes."""
     probing: bool = False
     """A rename is trying out spellings, so a complaint about any name is of interest."""
 

@@ -4,10 +4,9 @@ import contextlib
 import os
 import re
 import shutil
-from collections.abc import Mapping
 from pathlib import Path
 
-from suture.source.checkers.base import Checker, Unavailable
+from suture.source.checkers.base import Checker, Tree, Unavailable
 from suture.source.root import Root
 
 MAX_BYTES = 256 * 2**20
@@ -31,9 +30,10 @@ def is_wanted(path: Path, checker: Checker) -> bool:
     return path.suffix.lower() in checker.suffixes or bool(re.fullmatch(checker.copied, path.name))
 
 
-def make(project: Path, copy: Path, files: Mapping[Path, bytes], checker: Checker) -> None:
-    """`files` are paths in the project. Folders that hold none of them are linked whole."""
-    inside = {path.relative_to(project): data for path, data in files.items()}
+def make(tree: Tree, checker: Checker) -> None:
+    """Folders that hold none of the tree's files are linked whole."""
+    project, copy = tree.project, tree.root
+    inside = {path.relative_to(copy): data for path, data in tree.files.items()}
     folders = {Path(), *(folder for path in inside for folder in path.parents)}
     # A workspace's packages find each other through links, which must lead to their copies.
     own = {project / folder for folder in folders} if ".ts" in checker.suffixes else set()

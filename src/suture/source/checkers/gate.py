@@ -1,30 +1,26 @@
 """The `checker` gate: refuse the errors that a change brings in, and say what went unchecked."""
 
 import contextlib
-import hashlib
-import json
 import os
 import re
 import shutil
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
 
 from suture import folders
-from suture.source import diffs
+from suture.source import diffs, history_folder, names
 from suture.source.checkers import copying, dependents
 from suture.source.checkers.base import NEVER, Checker, Diagnostic, Tree, Unavailable
-from suture.source.checkers.report import Report, run
+from suture.source.checkers.running import Report, run
 from suture.source.model import FileChange, Gate, Problem
 from suture.source.root import Root
-from suture.version import __version__
 
 _LISTED = 8
-_MEMOS = 16
 _KEPT_SECONDS = 7 * 24 * 3600
 Verdict = tuple[list[Problem], list[str]]
 
@@ -37,15 +33,10 @@ def judge(
     words, users = {word for file in own for word in dependents.reshaped(file)}, []
     try:
         with _versions(checker, root, files, trusted) as (old, new):
-            users = sorted(
-                set(new.mentioning(words, new.with_suffix(*checker.suffixes))) - new.changed.keys()
-            )
+            unchanged = set(new.with_suffix(*checker.suffixes)) - new.changed.keys()
+            users = new.mentioning(words, sorted(unchanged))
             after = run(checker, replace(new, dependents=users))
-            before = Report()
-            if after.diagnostics:
-                before = _remembered(checker, replace(old, dependents=users), after)
-            if not after.failure:  # it is the old version of the next edit
-                _remember(checker, new, after)
+            before = run(checker, replace(old, dependents=users)) if after.diagnostics else Report()
     except (Unavailable, OSError) as error:
         after = before = Report(failure=str(error))
     if before.failure and before.failure != after.failure:
@@ -55,9 +46,11 @@ def judge(
     why = after.failure or f"{checker.name} does not build it here"
     others = (path.relative_to(new.root).as_posix() for path in users)
     if unchecked := [name for name in edits if name not in after.covered]:
-        warnings.append(f"Only the syntax of {_some(unchecked)} was checked: {why}.")
+        warnings.append(f"Only the syntax of {names.some(unchecked)} was checked: {why}.")
     elif unchecked := [name for name in others if name not in after.covered]:
-        warnings.append(f"{_some(unchecked)} may use what changed, and was not checked: {why}.")
+        warnings.append(
+            f"{names.some(unchecked)} may use what changed, and was not checked: {why}."
+        )
     elif after.failure:
         warnings.append(f"The change was only partly checked: {after.failure}.")
     return problems, warnings
@@ -76,25 +69,35 @@ def probe(
     return []
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED} more" * (len(names) > _LISTED)
-
-
 @contextlib.contextmanager
 def _versions(
     checker: Checker, root: Root, files: Sequence[FileChange], trusted: Callable[[], bool]
 ) -> Iterator[tuple[Tree, Tree]]:
     """The project before a change and after it, for as long as the place of its copy is ours."""
     inside = [file for file in files if file.path.is_relative_to(root.path)]
-    own = [file for file in inside if file.path.suffix.lower() in checker.suffixes]
     # The copy has a fixed place, because compilers key their caches on it.
-    home = folders.cache() / "checkers" / _digest(os.fsencode(root.path))[:16]
-    now = copying.sources(root, checker)
+    home = folders.cache().resolve() / "checkers" / history_folder.key(root.path)
+    copy, now = home / "copy", copying.sources(root, checker)
     _prepare(home)
+
+    def copied(path: Path) -> Path:
+        return copy / path.relative_to(root.path)
+
+    def tree(files: Sequence[FileChange], texts: Mapping[Path, bytes]) -> Tree:
+        own = (f for f in files if f.path in texts and f.path.suffix.lower() in checker.suffixes)
+        changed = {copied(file.path): (file.before or b"", file.after) for file in own}
+        sources = {copied(path): data for path, data in texts.items()}
+        former = {copied(file.to): copied(file.path) for file in inside if file.to}
+        return Tree(
+            copy, home / "scratch", home / "built", sources, changed, root.path, trusted, former
+        )
+
+    old = tree(inside, now | {f.path: f.before for f in inside if f.before is not None})
+    named = [replace(file, path=file.to or file.path) for file in inside]
+    # Left out, a file with its old name would be copied from the disk.
+    new = tree(named, now | {f.path: b"" for f in inside} | {f.path: f.after for f in named})
     with FileLock(home / "lock"):
-        old = now | {f.path: f.before for f in inside if f.before is not None}
-        new = now | {f.path: f.after for f in inside}
-        yield _tree(root, home, old, own, trusted), _tree(root, home, new, own, trusted)
+        yield old, new
 
 
 def _prepare(home: Path) -> None:
@@ -105,62 +108,6 @@ def _prepare(home: Path) -> None:
         with contextlib.suppress(OSError):
             if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(other)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def _tree(
-    root: Root,
-    home: Path,
-    files: Mapping[Path, bytes],
-    changed: Sequence[FileChange],
-    trusted: Callable[[], bool],
-) -> Tree:
-    copy = home.resolve() / "copy"
-    moved = {path: copy / path.relative_to(root.path) for path in files}
-    return Tree(
-        copy,
-        copy.with_name("scratch"),
-        copy.with_name("built"),
-        {moved[path]: data for path, data in files.items()},
-        {moved[f.path]: (f.before or b"", f.after) for f in changed if f.path in moved},
-        (),
-        root.path,
-        trusted,
-    )
-
-
-def _remembered(checker: Checker, tree: Tree, after: Report) -> Report:
-    """The report on the old version, from the cache if that explains every error of the new.
-
-    The checker or a dependency may have changed since, so a refusal never rests on the cache.
-    """
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        known = [Diagnostic(*each) for each in json.loads(_memo(checker, tree).read_bytes())]
-        if Counter(map(_text, known)) >= Counter(map(_text, after.diagnostics)):
-            return Report(known)
-    report = run(checker, tree)
-    _remember(checker, tree, report)
-    return report
-
-
-def _memo(checker: Checker, tree: Tree) -> Path:
-    content = sorted((str(path), _digest(data)) for path, data in tree.files.items())
-    key = _digest(repr((__version__, content)).encode(errors="replace"))
-    return tree.root.with_name(f"{checker.name}-{key[:32]}.json")
-
-
-def _remember(checker: Checker, tree: Tree, report: Report) -> None:
-    if report.diagnostics:
-        _memo(checker, tree).write_text(json.dumps([astuple(each) for each in report.diagnostics]))
-        for old in sorted(tree.root.parent.glob("*.json"), key=os.path.getmtime)[:-_MEMOS]:
-            old.unlink()
-
-
-def _text(diagnostic: Diagnostic) -> tuple[str, str]:
-    return diagnostic.file, diagnostic.message
 
 
 class _Edit:
@@ -240,8 +187,8 @@ def _compare(
             errors.append(each)
     if errors:
         heading = f"{errors[0].tool} finds errors that the change brings in. Fix them:"
-        names = all(re.search(checker.undefined, each.message) for each in errors)
-        gate = Gate.UNDEFINED if names else Gate.CHECKER
+        undefined = all(re.search(checker.undefined, each.message) for each in errors)
+        gate = Gate.UNDEFINED if undefined else Gate.CHECKER
         return [Problem(gate, _listing(heading, errors, edits))], []
     notes = {
         "rejects this until it is used:": unused,

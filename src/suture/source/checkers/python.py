@@ -60,8 +60,12 @@ def _fails(tree: Tree, error: Diagnostic) -> bool:
         return "has no" in error.message and not _may_have(tree, error, names[0], names[-1])
     if rule == "[missing-module-member":
         return not _may_exist(tree, names[-1]) and not _is_guarded(tree, error)
-    if rule == "[unresolved-reference":  # the `undefined` gate has seen to all but `import *`
+    if rule == "[unresolved-reference":
+        # The `undefined` gate misses only `import *`, and a function's import below a use.
         text = tree.files.get(tree.root / error.file, b"")
+        word = rb" .*\b%s\b" % names[0].encode()
+        if re.search(rb"(?m)^[ \t]+(?:from \S+ )?import" + word, text):
+            return not re.search(rb"global" + word, text)
         stars = re.findall(rb"from +(\w*)\S* +import *\*", text)
         return bool(stars) and {*map(bytes.decode, stars)} <= sys.stdlib_module_names
     return True

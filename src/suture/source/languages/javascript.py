@@ -1,6 +1,5 @@
 """JavaScript with JSX. TypeScript's grammar extends this one's, so its nodes are here too."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +18,7 @@ from suture.source.treesitter.grammar import (
     text_of,
 )
 from suture.source.treesitter.language import TreeSitter
+from suture.source.treesitter.uses import is_module
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
@@ -134,9 +134,8 @@ def _shares(home: Path, other: Path, text: str, name: str) -> bool:
     """Whether a file imports the name, as it is, straight from its home."""
     pattern = r"""\bimport\s[^;'"]*?\{([^{}]*)\}\s*from\s*["'](\.[^"']*)["']"""
     for found in re.finditer(pattern, text):
-        module = Path(os.path.normpath(other.parent / re.sub(r"\.[cm]?[jt]sx?$", "", found[2])))
         listed = [entry.strip().removeprefix("type ") for entry in found[1].split(",")]
-        if name in listed and home.with_suffix("") in (module, module / "index"):
+        if name in listed and is_module(found[2], other, home):
             return True
     return False
 

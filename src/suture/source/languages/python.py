@@ -10,7 +10,7 @@ from suture.source.document import Document
 from suture.source.languages import python_fallback as fallback
 from suture.source.model import Gate, Op, Problem, Symbol
 from suture.source.python import edits, gates
-from suture.source.python.module import Module, Unparsable, parse_document
+from suture.source.python.module import Unparsable, parse_document
 
 _DEFINITION = re.compile(r"^[ \t]*(?:(?:async[ \t]+)?def|class)[ \t]", re.MULTILINE)
 
@@ -25,8 +25,9 @@ class Python:
             raise Refused(f"{name} can't be read: {error.msg}. Save it as UTF-8.") from None
 
     def symbols(self, document: Document) -> Sequence[Symbol]:
-        module = _parsed(document)
-        return module.symbols if module else fallback.symbols(document)
+        with contextlib.suppress(Unparsable):
+            return parse_document(document).symbols
+        return fallback.symbols(document)
 
     def edit(
         self, document: Document, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]
@@ -36,9 +37,8 @@ class Python:
         return fallback.edit(document, op, target, code, allow)
 
     def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
-        for _ in range(2):  # in a very long file, either version may turn out broken on the way
-            with contextlib.suppress(Unparsable):
-                return gates.check(old, new)
+        with contextlib.suppress(Unparsable):
+            return gates.check(old, new)
         return fallback.problems(old, new)
 
     def tidied(self, old: Document, new: Document) -> str:
@@ -47,13 +47,6 @@ class Python:
     def head_of(self, text: str) -> int:
         found = _DEFINITION.search(text) if text.lstrip().startswith(("@", "#")) else None
         return found.start() if found else 0
-
-
-def _parsed(document: Document) -> Module | None:
-    try:
-        return parse_document(document)
-    except Unparsable:
-        return None
 
 
 language = Python()

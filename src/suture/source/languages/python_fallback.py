@@ -96,10 +96,11 @@ def problems(old: Document, new: Document) -> tuple[list[Problem], list[str]]:
     found = [each for each in found if each.gate is not Gate.UNDEFINED or each.name not in words]
     if after.faults:
         version = f"{sys.version_info.major}.{sys.version_info.minor}"
-        warnings.append(
+        note = (
             f"{new.name} is not valid Python {version} (line {min(after.faults)}), and wasn't "
             "before. The statements that can't be parsed were not fully checked."
         )
+        return found, [*warnings, note]
     return found, warnings
 
 

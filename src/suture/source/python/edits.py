@@ -128,6 +128,15 @@ def _comments_above(module: Module, line: int) -> int:
     return first
 
 
+def lines_of(module: Module, block: list[ast.stmt], node: ast.stmt) -> tuple[int, int]:
+    """A statement's first and last line, with the comments and the docstring that belong to it."""
+    start = module.first_line(node)
+    first = _comments_above(module, start)
+    if first == 1 and any(map(policy.FILE_HEADER.search, module.lines[: start - 1])):
+        first = start
+    return first, module.final_line(_with_attribute_doc(block, node))
+
+
 def _gap(module: Module, block: list[ast.stmt], one: ast.stmt, other: ast.stmt) -> int:
     """How many blank lines this file would put between two such statements."""
     if not isinstance(one, Block) and not isinstance(other, Block):
@@ -144,20 +153,13 @@ def _insert(
     module: Module, block: list[ast.stmt], anchor: ast.stmt, new: Fragment, after: bool
 ) -> str:
     code = new.fitted(module.indent(anchor), module.unit_inside(anchor) or module.unit).text
-    if after:
-        anchor = _with_attribute_doc(block, anchor)
-        line = module.final_line(anchor)
-    else:
-        start = module.first_line(anchor)
-        line = _comments_above(module, start) - 1
-        if line == 0 and any(map(policy.FILE_HEADER.search, module.lines[: start - 1])):
-            line = start - 1
-    at = block.index(anchor) + after
+    first, last = lines_of(module, block, anchor)
+    at = block.index(_with_attribute_doc(block, anchor)) + 1 if after else block.index(anchor)
     above = _gap(module, block, block[at - 1], new.statements[0]) if at else 0
     below = _gap(module, block, new.statements[-1], block[at]) if at < len(block) else 0
     if at == len(block) and isinstance(new.statements[-1], Block):
         below = 1
-    return layout.insert(module.text, line, code, above, below)
+    return layout.insert(module.text, last if after else first - 1, code, above, below)
 
 
 def _add_to_module(module: Module, new: Fragment) -> str:

@@ -3,10 +3,10 @@
 import ast
 import re
 import sys
+from collections.abc import Sequence
 from itertools import takewhile
 
 from suture.source import layout, policy
-from suture.source.python import lazy
 from suture.source.python.fragment import Fragment
 from suture.source.python.module import Block, Function, Module, has_docstring, last_line, parse
 
@@ -73,7 +73,7 @@ def _first_use(module: Module, new: Import) -> int:
             continue
         if not isinstance(node, Function) or node.decorator_list:
             return index
-        if _mentions(" ".join(module.lines[node.lineno - 1 : lazy.body_line(node) - 1]), words):
+        if _mentions(" ".join(module.lines[node.lineno - 1 : node.body[0].lineno - 1]), words):
             return index
         words.add(node.name)  # its body needs the import only once it is called
     return len(module.tree.body)
@@ -170,65 +170,42 @@ def without_import(module: Module, name: str) -> str:
     for node in module.tree.body:
         if not isinstance(node, Import) or not module.owns_lines(node):
             continue
-        for at, alias in enumerate(node.names):
-            if name != bound_name(alias):
-                continue
-            if len(node.names) == 1:
-                return layout.remove(module.text, node.lineno, last_line(node), keep="wider")
-            if module.lines[alias.lineno - 1].partition("#")[0].strip(" \t,") == ast.unparse(alias):
-                return layout.replace_lines(module.text, alias.lineno, alias.lineno, "")
-            start, end = module.span(alias)
-            if at:
-                start = module.span(node.names[at - 1])[1]
-            else:
-                end = module.span(node.names[1])[0]
-            return module.text[:start] + module.text[end:]
+        names = [bound_name(alias) for alias in node.names]
+        if names == [name]:
+            return layout.remove(module.text, node.lineno, last_line(node), keep="wider")
+        if name in names:
+            return _without_item(module, node.names, names.index(name))
     return module.text
+
+
+def _exporting(module: Module) -> list[ast.stmt]:
+    nodes = (each.node for each in module.statements if not each.scope)
+    return [node for node in nodes if module.lines[node.lineno - 1].lstrip().startswith("__all__")]
 
 
 def exports(module: Module) -> list[ast.Constant]:
     """The strings that the module puts in `__all__`."""
-    return [
-        node
-        for statement in module.statements
-        if not statement.scope
-        and isinstance(statement.node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr)
-        and module.lines[statement.node.lineno - 1].lstrip().startswith("__all__")
-        for node in ast.walk(statement.node)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    ]
+    nodes = (node for statement in _exporting(module) for node in ast.walk(statement))
+    return [n for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
 
 
 def without_export(module: Module, name: str) -> str:
     """The text with `name` taken out of the lists and tuples of `__all__`."""
-    entries = [node for node in exports(module) if node.value == name]
-    for statement in module.statements if entries else ():
-        if isinstance(statement.node, Block):
+    for node in (inner for statement in _exporting(module) for inner in ast.walk(statement)):
+        items = node.elts if isinstance(node, ast.List | ast.Tuple) else []
+        if name not in (names := [getattr(item, "value", None) for item in items]):
             continue
-        for node in ast.walk(statement.node):
-            if isinstance(node, ast.List | ast.Tuple) and (
-                entry := next((each for each in entries if each in node.elts), None)
-            ):
-                return without_export(parse(_without_item(module, node, entry)), name)
+        text = _without_item(module, items, names.index(name))
+        if isinstance(node, ast.Tuple) and len(items) <= 2:  # only a comma makes a tuple of one
+            rest = "".join(
+                f"{module.source(it)}," for it in items if it is not items[names.index(name)]
+            )
+            start, end = module.span(node)
+            text = f"{module.text[:start]}({rest}){module.text[end:]}"
+        return without_export(parse(text), name)
     return module.text
 
 
-def _without_item(module: Module, items: ast.List | ast.Tuple, item: ast.expr) -> str:
-    text = module.text
-    start, end = module.span(item)
-    if isinstance(items, ast.Tuple) and len(items.elts) <= 2 and items.lineno == last_line(items):
-        rest = "".join(f"{module.source(each)}," for each in items.elts if each is not item)
-        start, end = module.span(items)
-        return f"{text[:start]}({rest}){text[end:]}"
-    alone = re.fullmatch(r"\s*\S+\s*,?\s*(#.*)?", module.lines[item.lineno - 1])
-    if alone and items.lineno < item.lineno < last_line(items):
-        same_line = [each for each in items.elts if each.lineno == item.lineno]
-        if same_line == [item] and (isinstance(items, ast.List) or len(items.elts) > 2):
-            return layout.replace_lines(text, item.lineno, item.lineno, "")
-    if comma := re.compile(r"[ \t]*,[ \t]*").match(text, end):
-        after = text[comma.end() :]
-        return (text[:start].rstrip(" \t") if after.startswith("\n") else text[:start]) + after
-    # The last item: its comma goes too, unless that is what makes a tuple of the rest.
-    before = text[:start].rstrip(" \t")
-    keep_comma = isinstance(items, ast.Tuple) and len(items.elts) == 2
-    return (before if keep_comma else before.removesuffix(",")) + text[end:]
+def _without_item(module: Module, items: Sequence[ast.alias | ast.expr], index: int) -> str:
+    start, end = layout.item_span(module.text, [*map(module.span, items)], index)
+    return module.text[:start] + module.text[end:]

@@ -7,16 +7,15 @@ from suture.errors import Refused
 from suture.source import policy
 from suture.source.model import Gate, Op
 from suture.source.python.fragment import Fragment
+from suture.source.python.imports import Import
 from suture.source.python.module import Block, Definition, bound_names
-
-_IMPORT = ast.Import | ast.ImportFrom
 
 
 def check_shape(op: Op, place: Definition | None, new: Fragment, allow: Collection[Gate]) -> None:
     if not new.statements:
         raise policy.only_comments()
     if op is Op.ADD_IMPORT:
-        if not all(isinstance(node, _IMPORT) for node in new.statements):
+        if not all(isinstance(node, Import) for node in new.statements):
             raise policy.only_imports("Python")
         return
     if place and op is Op.ADD_MEMBER and not isinstance(place.node, ast.ClassDef):
@@ -36,7 +35,7 @@ def check_shape(op: Op, place: Definition | None, new: Fragment, allow: Collecti
 
 def _piece(new: Fragment, node: ast.stmt) -> policy.Piece:
     line = new.module.lines[node.lineno - 1]
-    return policy.Piece(line, bound_names(node), isinstance(node, _IMPORT))
+    return policy.Piece(line, bound_names(node), isinstance(node, Import))
 
 
 def _strays(new: Fragment) -> list[ast.stmt]:
@@ -45,4 +44,4 @@ def _strays(new: Fragment) -> list[ast.stmt]:
     if len(rest) == len(new.statements):
         return rest
     docs = [n for n in rest if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant)]
-    return [node for node in rest if node not in docs and not isinstance(node, _IMPORT)]
+    return [node for node in rest if node not in docs and not isinstance(node, Import)]

@@ -17,7 +17,8 @@ from suture.source.treesitter.uses import is_called_indirectly
 def check(old: Parsed, new: Parsed, file: str) -> tuple[list[Problem], list[str]]:
     if fault := new_error(old, new):
         return [policy.syntax_error(file, fault)], []
-    found = [*_placeholders(old, new), *_duplicates(old, new), *neighbours.joined(old, new)]
+    twice = policy.duplicates(_clashes(old), _clashes(new))
+    found = [*_placeholders(old, new), *twice, *neighbours.joined(old, new)]
     return found, list(_unchecked(old, new))
 
 
@@ -76,11 +77,6 @@ def _clashes(parsed: Parsed) -> Counter[str]:
         if item.declaration.key is not None and name.rpartition(".")[2] != "_"
     )
     return Counter(key[0] for key, count in seen.items() for _ in range(count - 1))
-
-
-def _duplicates(old: Parsed, new: Parsed) -> Iterator[Problem]:
-    if after := _clashes(new):
-        yield from policy.duplicates(_clashes(old), after)
 
 
 def _placeholders(old: Parsed, new: Parsed) -> Iterator[Problem]:

@@ -1,5 +1,6 @@
 """Find what refers to a name. Without types, a token of that spelling may always be a use."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -106,6 +107,12 @@ def in_reach(item: Item, home: Path, home_text: str, path: Path, text: str) -> b
     # Scripts that are no modules share their globals, and a `.d.ts` file's go to every module.
     is_global = home.suffix in _SCRIPTS and not _MODULE.search(home_text)
     return is_global and (home.name.endswith(".d.ts") or not _MODULE.search(text))
+
+
+def is_module(specifier: str, importer: Path, module: Path) -> bool:
+    """Whether a relative JavaScript import leads to this file."""
+    place = Path(os.path.normpath(importer.parent / re.sub(r"\.[cm]?[jt]sx?$", "", specifier)))
+    return specifier.startswith(".") and module.with_suffix("") in (place, place / "index")
 
 
 def is_default_export(item: Item) -> bool:

@@ -5,7 +5,7 @@ import mmap
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ class Corpus:
 
     def __init__(self, draft: View) -> None:
         self.draft = draft
-        self._parsed: dict[Path, Parsed | None] = {}
+        self.parsed = cache(self._parse)
         self._found: dict[tuple[str, str], list[tuple[Path, str]]] = {}
 
     @cached_property
@@ -74,15 +74,12 @@ class Corpus:
         except (SutureError, OSError):
             return None
 
-    def parsed(self, path: Path) -> "Parsed | None":
+    def _parse(self, path: Path) -> "Parsed | None":
         """A file that isn't Python, unless it can't be read or is nested too deeply."""
-        if path not in self._parsed:
-            self._parsed[path] = None
-            with suppress(SutureError, OSError):
-                parsed = languages.read(path, self.draft.text(path))
-                _ = parsed.items
-                self._parsed[path] = parsed
-        return self._parsed[path]
+        with suppress(SutureError, OSError):
+            self.draft.symbols(path)
+            return languages.read(path, self.draft.text(path))
+        return None
 
     def require(self, path: Path | str) -> Path:
         """Refuses a file that the search passes over, and so would never be put right."""

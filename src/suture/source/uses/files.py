@@ -19,8 +19,6 @@ PYTHON = (".py", ".pyi", ".pyw")
 _EXAMPLE = re.compile(r"^[ \t]*>>> .*(?:\n[ \t]*\.\.\.(?: .*|$))*", re.MULTILINE)
 _PROMPTED = re.compile(r"^[ \t]*(?:>>>|\.\.\.) (.*?)(?:\"\"\"|''')?$", re.MULTILINE)
 _OUTPUT = re.compile(r"(?:\n(?![ \t]*(?:>>>|```|$)).*)*", re.MULTILINE)
-_HOLDS_TYPES = (ast.arg, ast.FunctionDef, ast.AsyncFunctionDef, ast.Call, ast.Assign, ast.AnnAssign)
-_CALLS_WITH_TYPES = re.compile(r"cast\(|TypeVar\(")
 
 Piece = tuple[int, str]
 """A line of hidden code, and where in the file it starts."""
@@ -69,13 +67,12 @@ class File:
 
     def _hidden(self, own: Module) -> Iterator[list[Piece]]:
         spans = [(0, len(self.text))] if not own.text else []
-        examples = ">>> " in own.text
-        for node in (ast.walk if _CALLS_WITH_TYPES.search(own.text) else _outside_expressions)(
-            own.tree
-        ):
-            if examples and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        for node in ast.walk(own.tree):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 spans.append(own.span(node))
-            for quoted in _quoted_types(node) if isinstance(node, _HOLDS_TYPES) else ():
+            for quoted in (
+                _quoted_types(node) if isinstance(node, ast.stmt | ast.arg | ast.Call) else ()
+            ):
                 start, end = own.span(quoted)
                 code = self.text[start + 1 : end - 1]
                 if code == quoted.value and _parses(code):
@@ -114,13 +111,8 @@ class File:
     def use(self, offset: int) -> Use:
         return use_at(self.path, self.text, offset)
 
-
-def _outside_expressions(tree: ast.AST) -> Iterator[ast.AST]:
-    waiting = [tree]
-    for node in waiting:
-        yield node
-        if not isinstance(node, ast.Expr | ast.Assign | ast.Return):
-            waiting += [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)]
+    def use_of(self, node: ast.AST) -> Use:
+        return self.use(self.span(node)[0])
 
 
 def _put_back(module: Module, removed: Definition) -> ast.stmt:

@@ -19,22 +19,21 @@ def is_fixture(resolver: Resolver, target: Target) -> bool:
     return any(_marks(node, "fixture") for ref in target.refs for node in resolver.definitions(ref))
 
 
-def requests(resolver: Resolver, home: Path, word: str) -> Iterator[tuple[File, ast.AST]]:
+def requests(resolver: Resolver, word: str) -> Iterator[tuple[File, ast.AST]]:
     """The parameters of this name in tests and fixtures, and the fixtures of this name."""
-    for path, _ in resolver.corpus.holding(word, home):
-        if file := resolver.file(path):
-            for node in (each for each in file.scopes.opened if isinstance(each, Function)):
-                if node.name.startswith("test") or _marks(node, "fixture"):
-                    listed = (*node.args.args, *node.args.kwonlyargs)
-                    yield from ((file, each) for each in listed if each.arg == word)
-                    yield from [(file, node)] * (node.name == word)
+    for file in resolver.holding(word):
+        for node in (each for each in file.scopes.opened if isinstance(each, Function)):
+            if node.name.startswith("test") or _marks(node, "fixture"):
+                listed = (*node.args.args, *node.args.kwonlyargs)
+                yield from ((file, each) for each in listed if each.arg == word)
+                yield from [(file, node)] * (node.name == word)
 
 
 def takers(
     resolver: Resolver, home: Path, target: Target
 ) -> tuple[set[Ref], list[tuple[File, ast.AST]]]:
     """The parameters that surely get a fixture, and the requests that may get another."""
-    found = list(requests(resolver, home, target.word))
+    found = list(requests(resolver, target.word))
     own = [n for ref in target.refs for n in resolver.definitions(ref)]
     plain = not target.classes and not any(
         "name=" in ast.unparse(d) for n in own for d in _marks(n, "fixture")
@@ -66,5 +65,5 @@ def parametrized(resolver: Resolver, target: Target) -> list[tuple[Path, int]]:
             names = mentions.word(target.word).finditer(file.text, *file.span(mark.args[0]))
             strings = not any(isinstance(n, ast.Name) for n in ast.walk(mark.args[0]))
             found += [(ref.path, each.start()) for each in names if strings]
-    named = requests(resolver, found[0][0], target.word) if found else ()
+    named = requests(resolver, target.word) if found else ()
     return [] if any(isinstance(node, Function) for _, node in named) else found

@@ -26,7 +26,7 @@ def problems(
     """`added` holds what follows `from`, and what follows `import`."""
     now = Resolver(draft, path)
     modules = (source or entry.partition(" ")[0] for source, entry in added)
-    if path.suffix == ".py" and any(now.module(each, path) is not FOREIGN for each in modules):
+    if path.suffix == ".py" and any(now.module(each, path) != FOREIGN for each in modules):
         yield from _cycles(now, path)
     stars = [source for source, entry in entries(old) if entry == "*"]
     for source, entry in added:
@@ -36,7 +36,7 @@ def problems(
         for star in (each for each in stars if source and each != source):
             offered = _offered(now, star, path)
             if offered is None or name in offered:
-                if name.isidentifier() and gates.keeps_reading(old, _module(draft, path), name):
+                if name.isidentifier() and gates.keeps_reading(old, draft.text(path), name):
                     yield policy.hides(name, f"the {name} of `from {star} import *`")
 
 
@@ -111,12 +111,12 @@ class _Loader:
         source = origin(node)
         for alias in node.names:
             home = self._resolver.module(source or alias.name, user)
-            if home is FOREIGN:
+            if home == FOREIGN:
                 continue
             self.importers.setdefault(home.path, []).append(user)
             self._load(home.path)
             below = self._resolver.module(f"{source}{'.' * (source[-1:] != '.')}{alias.name}", user)
-            if source and below is not FOREIGN:
+            if source and below != FOREIGN:
                 self._load(below.path)
             elif source and alias.name in self._pending.get(home.path, ()):
                 self.failures.add((user, alias.name, home.path))

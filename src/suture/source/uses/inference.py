@@ -2,6 +2,7 @@
 
 import sysconfig
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,14 @@ from suture import folders
 _SAYS_NOTHING = ("object", "Any", "ModuleType")
 
 
-def _standard_library() -> list[str]:
-    return [sysconfig.get_path("stdlib"), str(sysconfig.get_config_var("DESTSHARED") or "")]
-
-
 class _Environment(jedi.InterpreterEnvironment):  # type: ignore[misc]
     """jedi imports the compiled modules that it finds on this path, so only Python's are on it."""
 
     def get_sys_path(self) -> list[str]:
-        return list(filter(None, _standard_library()))
+        return [
+            sysconfig.get_path("stdlib"),
+            *filter(None, sysconfig.get_config_vars("DESTSHARED")),
+        ]
 
 
 class Inference:
@@ -51,11 +51,18 @@ class Inference:
         except Exception:  # jedi fails in many ways on odd code, and each means "unknown"
             return []
 
-    def is_defined(self, line: int, column: int) -> bool:
-        try:
-            return bool(self._script.goto(line, column))
-        except Exception:
-            return False
+
+@cache
+def standard_members(origin: str) -> set[str]:
+    """What instances of a class of the standard library have."""
+    module, _, name = origin.replace("collections.namedtuple", "typing.NamedTuple").rpartition(".")
+    folder = Path(sysconfig.get_path("stdlib"))
+    text = f"from {module} import {name} as _base\n_it: _base\n_it."
+    script = Inference(text, folder / "_", folder, (), guess=False)._script
+    try:
+        return {each.name for each in script.complete()}
+    except Exception:
+        return set()
 
 
 def _dotted(name: Any) -> str:

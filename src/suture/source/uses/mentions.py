@@ -1,8 +1,13 @@
-"""A name in text that isn't parsed: is it prose, or may it be a use?"""
+"""The one rule for a name that no parser or checker accounts for, in a string or a foreign file.
+
+A whole word is a doubt, unless it is in a comment, a document or a sentence, or nothing could
+turn it into the name.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
@@ -41,6 +46,26 @@ _CODE_IN_MARKUP = re.compile(
     r"""|(?<=\s)(?:on\w+|(?:[:@#*(\[]|v-|x-|ng-)[^\s=]*)=(?:"[^"]*"|'[^']*'))|\w+""",
     re.MULTILINE,
 )
+_REFLECTION = {
+    "python": re.compile(
+        r"""attr(?:\((?![\w.()]+,\s*["']\w+["']\s*[,)])|getter)|methodcaller|getmembers\(|__dict__"""
+        r"""|__getattr|\b(?:vars|globals|locals|eval|exec|asdict)\(|\btype\(\s*["']"""
+    ),
+    "": re.compile(
+        r"get(?:Declared)?(?:Method|Field)\b|forName|MethodHandles|Updater|(?:Method|Field)ByName"
+        r"|dlsym|GetProcAddress|\b_*asm_*\b|\balias_*\s*\("
+        r"|\beval\(|new Function\(|setTimeout\([\"']"
+    ),
+}
+_TEMPLATE = re.compile(r"(?:\{[{%]|[$#]\{|<%)[^}]*\Z|\{[\w.]*\.\Z")
+_KEY = re.compile(
+    r"(?:[\w)\]]\[|\.(?:get|pop|setdefault)\(|[=!]=)\s*\0|\0\s*(?::|[=!]=|(?:not )?in\b)"
+)
+_SHOWN = re.compile(
+    r"\b(?:print|log|debug|info|warn|warning|error|\w*Error|\w*Exception|test|it|describe)"
+    r"\((?:[^()\[\]]|\[[^\[\]\0]*\])*\0"
+)
+"""Like `_KEY`, for the code around a string, which a NUL stands for."""
 _FOREIGN_CALLS = re.compile(r'ctypes|ffi|\bextern\b|import "C"|\bnative\b|DllImport|wasm')
 
 
@@ -56,6 +81,8 @@ class Subject:
     """It can be reached from elsewhere only by its full name."""
     linked: bool = False
     """Other languages can call it, as they can a C function."""
+    keyed: bool = False
+    """A mapping's key may stand for it, as for a `TypedDict`'s field or an enum's member."""
 
     @property
     def qualifiers(self) -> set[str]:
@@ -74,8 +101,13 @@ def word(name: str) -> re.Pattern[str]:
     return re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
 
 
+def module_of(path: Path) -> str:
+    """The name by which other files know this one."""
+    return path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
+
+
 def is_code(text: str, start: int, end: int) -> bool:
-    """The one rule for a word in text that isn't parsed: it counts, unless it is in a sentence."""
+    """Whether a word of unparsed text stands outside a sentence."""
     before = text[max(start - 200, 0) : start].rpartition("\n")[2]
     after = text[end : end + 200].partition("\n")[0]
     if re.search(r"\bimport\b|[\w}][.:#$]\Z", before) or re.match(r"\(|\.\w", after):
@@ -88,6 +120,45 @@ def use_at(path: Path, text: str, offset: int) -> Use:
     start = text.rfind("\n", 0, offset) + 1
     line = text[start : start + 2000].partition("\n")[0]
     return Use(path, text.count("\n", 0, start) + 1, line.strip(), offset)
+
+
+def matches(corpus: Corpus, pattern: str, like: Path | None = None) -> Iterator[Use]:
+    for path, text in corpus.matching(pattern, like):
+        yield from (use_at(path, text, each.start()) for each in re.finditer(pattern, text))
+
+
+@lru_cache(maxsize=4)
+def reflects(path: Path, text: str) -> bool:
+    """Whether a source file looks names up at run time."""
+    return bool(_REFLECTION.get(languages.family(path), _REFLECTION[""]).search(text))
+
+
+def in_string(subject: Subject, path: Path, text: str, span: tuple[int, int], value: str) -> bool:
+    """Whether a string, in a file of the symbol's own language, may be a use."""
+    before = text[max(span[0] - 200, 0) : span[0]].rstrip("\"'`")
+    after = text[span[1] : span[1] + 40].lstrip("\"'`")
+    found = list(word(subject.word).finditer(value))
+    if found and after.startswith(".split("):
+        return True
+    leads = [value[: each.start()][-200:] for each in found if is_code(value, *each.span())]
+    if not leads:
+        return False
+    if reflects(path, text) or (subject.owner and any(map(_TEMPLATE.search, leads))):
+        return True
+    # From here on, another file would have to look the name up, which takes a dynamic language.
+    family, around = languages.family(path), f"{before}\0{after}"
+    if _SHOWN.search(around):
+        return False
+    if family == "python":
+        if value == subject.word and _KEY.search(around):
+            return subject.keyed
+        has_gaps = re.search("[{}%]", text[span[0] - 1 : span[1] + 1])
+        is_repr = has_gaps and re.search(r"\breturn (?:\(\s*)?[^\n\[]*\Z", before)
+        return not is_repr and (path == subject.home or not subject.private)
+    if family == "javascript" and value == subject.word:
+        return bool(subject.owner) or path != subject.home or before.endswith("[")
+    is_class = family == "java" and subject.word[0].isupper()
+    return is_class and any(lead.endswith((".", "$")) for lead in leads)
 
 
 def in_code(path: Path, text: str, name: str) -> list[Use]:
@@ -113,7 +184,7 @@ def _code(path: Path, text: str) -> str:
 
 
 def elsewhere(corpus: Corpus, subject: Subject) -> Iterator[Use]:
-    """What may be a use, in files that aren't of the symbol's language."""
+    """What may be a use in a file of another language, or puts the name together from parts."""
     family = languages.suffixes_like(subject.home)
     hosts = next(kin.split() for suffix, kin in _HOSTS.items() if suffix in family)
     for path, text in corpus.holding(subject.word):
@@ -129,6 +200,22 @@ def elsewhere(corpus: Corpus, subject: Subject) -> Iterator[Use]:
         for found in word(subject.word).finditer(code):
             if _may_use(subject, code, found, hosted, suffix in languages.SUFFIXES):
                 yield use_at(path, text, found.start())
+    yield from _put_together(corpus, subject)
+
+
+def _put_together(corpus: Corpus, subject: Subject) -> Iterator[Use]:
+    """As in `getattr(self, "do_" + verb)`, `this["on" + kind]` and C's `on_##kind`."""
+    name, family = subject.word, languages.family(subject.home)
+    if family == "c":
+        cuts = (m.start() for m in re.finditer(r"(?<=\w\w)(?:(?<=_)|(?=_))(?=\w\w)", name))
+        pasted = "|".join(rf"\b{name[:cut]}\s*##|##\s*{name[cut:]}\b" for cut in cuts)
+        yield from matches(corpus, pasted, subject.home) if pasted else ()
+    elif (pattern := assembled(name)) and (subject.owner or not subject.private):
+        for use in matches(corpus, pattern, subject.home):
+            text = corpus.readable(use.path) or use.text
+            computes = family == "javascript" and re.search(r"[\w)]\[(?:[^\]\d\"']|.*\+)", text)
+            if computes or reflects(use.path, text):
+                yield use
 
 
 def _may_use(
@@ -136,20 +223,20 @@ def _may_use(
 ) -> bool:
     before, after = code[max(found.start() - 200, 0) : found.start()], code[found.end() :][:200]
     names = "|".join(map(re.escape, subject.qualifiers))
-    if re.search(rf"(?<!\w)(?:{names})(?:\.\w+)?(?:[.:#$]+| import [\w, ]*)\Z", before):
+    marks = "[.:#$/]" if subject.home.suffix == ".java" else "[.:#$]"  # C has `pkg/Class`
+    if re.search(rf"(?<!\w)(?:{names})(?:\.\w+)?(?:{marks}+| import [\w, ]*)\Z", before):
         return True
     if subject.private or hosted or program:
         return hosted and not subject.private
-    in_template = subject.owner and re.search(r"(?:\{[{%]|[$#]\{|<%)[^}]*\.\Z", before)
+    in_template = subject.owner and before.endswith(".") and _TEMPLATE.search(before)
     if in_template or subject.is_distinctive:
         return is_code(code, *found.span()) or not re.match(r",? [a-zA-Z]", after)
     # Settings are full of plain words, so one counts as a value beside the name of its holder.
     near = "\n".join([*before.split("\n")[-2:], *after.split("\n")[:2]])
-    own = subject.owner or (subject.home.stem.strip("_") == "init" and subject.home.parent.name)
     is_value = not re.match(r"""["']?\s*[:=]|[\w./-]|,? [a-zA-Z]""", after) and not re.search(
         r"[/-]\Z", before
     )
-    return is_value and bool(word(own or subject.home.stem).search(near))
+    return is_value and bool(word(subject.owner or module_of(subject.home)).search(near))
 
 
 def assembled(name: str) -> str:
@@ -183,6 +270,10 @@ def _as_on_disk(draft: View, uses: list[Use]) -> Iterator[Use]:
 def in_doubt(draft: View, name: str, uses: Iterable[Use]) -> list[Problem]:
     heading = f"These places may depend on {name}, but that isn't sure. Change them yourself:"
     return listed(draft, heading, name, uses)
+
+
+def keep_it(name: str, why: str = "is called from elsewhere by that name") -> Problem:
+    return Problem(Gate.USES, f"{name} {why}. Keep it.", name.rpartition(".")[2])
 
 
 def built_on(name: str, base: str, word: str) -> Problem:

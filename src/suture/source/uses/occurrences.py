@@ -2,14 +2,12 @@
 
 import ast
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from suture.source.python import imports
 from suture.source.python.module import Block, Function
-from suture.source.uses import mentions, strings, targets
+from suture.source.uses import mentions, targets
 from suture.source.uses.files import PYTHON, File, called_name
 from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver, is_standard
 from suture.source.uses.scopes import binds
@@ -18,6 +16,8 @@ from suture.source.uses.targets import Target, is_protocol
 _TAKES_A_MEMBER = ("getattr", "setattr", "hasattr", "delattr", "object", "spy")
 _IMPORTS_BY_STRING = re.compile(r"import_module|__import__|importorskip|sys\.modules")
 _PASSES_ON = ("replace", "dict", "partial", "multiple")
+_LISTS_MEMBERS = re.compile("__(?:slots|match_args)__")
+_READS_LOCALS = re.compile(r"\b(?:locals|vars|eval|exec)\(")
 _DOTTED = r"(?<![\w.:/-])(?:[^\W\d]\w*[.:]){1,20}"
 
 
@@ -34,7 +34,7 @@ class Occurrences:
 
     def gather(self) -> "Occurrences":
         word = self.target.word
-        for node in self._near_the_word():
+        for node in (each for each in self.file.scopes.of if each not in self.file.ghosts):
             match node:
                 case ast.alias() if word in (node.name, node.asname):
                     self._alias(node)
@@ -53,26 +53,6 @@ class Occurrences:
         if self.file.path.suffix in (".toml", ".cfg"):
             self._dotted(0, len(self.file.text))
         return self
-
-    def _near_the_word(self) -> Iterator[ast.AST]:
-        """The nodes on whose lines the word stands, or `**` that may pass it."""
-        marks = (self.target.word, "**") if self.target.callees else (self.target.word,)
-        rows = enumerate(self.file.module.lines, 1)
-        lines = [number for number, line in rows if marks[0] in line or marks[-1] in line]
-        waiting: list[ast.AST] = [*reversed(self.file.module.tree.body)] if lines else []
-        while waiting:
-            node = waiting.pop()
-            if last := getattr(node, "end_lineno", None):
-                first = min(vars(n)["lineno"] for n in (node, *getattr(node, "decorator_list", ())))
-                if bisect_left(lines, first) == bisect_left(lines, last + 1):
-                    continue
-            if node in self.file.scopes.of and node not in self.file.ghosts:
-                yield node
-                # Before Python 3.12, a place inside an f-string can be wrong.
-                if isinstance(node, ast.JoinedStr):
-                    yield from (n for n in ast.walk(node) if n is not node and n._fields)
-                else:
-                    waiting += reversed(list(ast.iter_child_nodes(node)))
 
     def _declares(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Global | ast.Nonlocal) and self.target.word in node.names
@@ -102,7 +82,7 @@ class Occurrences:
         if isinstance(node, Function) and self.target.classes and not refs & self.target.refs:
             owner = self.file.scopes.of[node].node
             if isinstance(owner, ast.ClassDef) and is_protocol(owner):
-                self.unsure.append(self.file.span(node)[0])
+                self._doubt(node)
 
     def _alias(self, node: ast.alias) -> None:
         refs = self.resolver.imported(self.file, node) - {UNKNOWN}
@@ -146,44 +126,38 @@ class Occurrences:
         return False
 
     def _call(self, call: ast.Call) -> None:
-        word = self.target.word
+        """A keyword is a parameter's name or, as a dataclass takes it, a field's."""
+        word, target = self.target.word, self.target
         named = next((each for each in call.keywords if each.arg == word), None)
         spread = next((each for each in call.keywords if each.arg is None), None)
-        if self.target.functions and (named or spread):
+        if target.functions and (named or spread):
             self._keywords(call, named, spread)
-        elif self.target.classes and named:
+        elif target.classes and named:
             self._field(call, named)
-        elif spread and self.target.callees:
+        elif spread and target.callees:
             made = self.resolver.value(self.file, call.func, infer=False)
-            if self.resolver.members(made, word) & self.target.refs:
-                self.unsure.append(self.file.span(spread)[0])
+            if self.resolver.members(made, word) & target.refs:
+                self._doubt(spread)
+
+    def _doubt(self, node: ast.AST) -> None:
+        self.unsure.append(self.file.span(node)[0])
 
     def _field(self, call: ast.Call, keyword: ast.keyword) -> None:
-        """A dataclass takes its fields as keywords, and so does what makes or copies one."""
-        word, doubtful = self.target.word, False
-        for ref in self.resolver.value(self.file, self._class_called(call), infer=False):
-            line = [ref, *self.resolver.ancestors(ref)]
-            taker = next(iter(self.resolver.inherited(line, "__init__")))
-            taker = taker if self.resolver.classes(ref) else ref
-            if functions := [
-                n for n in self.resolver.definitions(taker) if isinstance(n, Function)
-            ]:
-                passed_on = any(each.args.kwarg for each in functions)
-                copies = "__dict__" in (code := ast.unparse(functions[0])) or "setattr" in code
-                if passed_on and copies and not self.target.classes.isdisjoint(line):
-                    self.unsure.append(self.file.span(keyword)[0])
-                doubtful |= passed_on and not targets.takes(self.resolver, taker, word)
-            elif self.resolver.classes(ref):
-                self._judge(keyword, self.resolver.members({ref}, word) - {UNKNOWN, FOREIGN})
-            else:
-                origin = self.resolver.origin(self.file, call.func)
-                doubtful |= not is_standard(origin) or called_name(call.func) in _PASSES_ON
-        owners = (self.resolver.value(self.file, arg, infer=False) for arg in call.args[:1])
-        open_to_it = self.target.callees or any(refs & self.target.classes for refs in owners)
-        built = any(map(self.resolver.unread_base, self.target.classes))
-        data = not any(map(self.resolver.definitions, self.target.refs))
-        if doubtful and (open_to_it or (built and data)):
-            self.unsure.append(self.file.span(keyword)[0])
+        resolver, target = self.resolver, self.target
+        copied = {r for arg in call.args[:1] for r in resolver.value(self.file, arg, infer=False)}
+        is_data = not any(map(resolver.definitions, target.refs))
+        is_filled = target.callees or (is_data and any(map(resolver.unread_base, target.classes)))
+        for ref in resolver.value(self.file, self._class_called(call), infer=False):
+            taker = (
+                min(resolver.members({ref}, "__init__"), key=str) if resolver.classes(ref) else ref
+            )
+            if resolver.classes(ref) and not resolver.functions(taker):
+                self._judge(keyword, resolver.members({ref}, target.word) - {UNKNOWN, FOREIGN})
+            elif not targets.takes(resolver, taker, target.word):
+                keeps_it = is_standard(ref.origin) and called_name(call.func) not in _PASSES_ON
+                ours = target.classes & (copied | targets.lineage(resolver, ref))
+                if not keeps_it and (is_filled or ours):
+                    self._doubt(keyword)
 
     def _class_called(self, call: ast.Call) -> ast.expr:
         """For `type(self)(...)` and `self.__class__(...)`, the instance stands for its class."""
@@ -199,15 +173,15 @@ class Occurrences:
         callees = self._callees(call.args[0] if partial else self._class_called(call))
         if named:
             word = self.target.word
-            self._judge(named, {r if r is UNKNOWN else r.child(word) for r in callees})
+            self._judge(named, {r if r == UNKNOWN else r.child(word) for r in callees})
         elif spread and callees & self.target.functions:
-            self.unsure.append(self.file.span(spread)[0])
+            self._doubt(spread)
         passed = (self.resolver.expression(self.file, arg, infer=False) for arg in call.args)
         if named and not partial and any(refs & self.target.functions for refs in passed):
-            self.unsure.append(self.file.span(named)[0])
+            self._doubt(named)
 
     def _callees(self, node: ast.expr) -> set[Ref]:
-        """Unknown only where the callee is spelled like one of the target's functions."""
+        """A method that can't be followed counts only if it is spelled like the target's."""
         own = {part for each in self.target.functions for part in each.name.split(".")[-2:]}
         alike = called_name(node) in own | self.target.callees
         found = set()
@@ -217,12 +191,9 @@ class Occurrences:
                 found |= self.resolver.members({ref}, special)
             else:
                 found.add(ref)
+        # A variable may hold any function.
         held = not isinstance(node, ast.Attribute) or called_name(node) in self._stored
-        if (
-            held
-            and self.target.escapes
-            and not all(r is FOREIGN or self.resolver.definitions(r) for r in found)
-        ):
+        if held and not all(r == FOREIGN or self.resolver.definitions(r) for r in found):
             return found | {UNKNOWN}
         return found if alike else found - {UNKNOWN}
 
@@ -237,28 +208,29 @@ class Occurrences:
         parent = scopes.parent[node]
         if isinstance(parent, ast.Expr):
             self._docstring(node)
-        elif re.fullmatch(_DOTTED + r"[\w.]+", text) and not self._is_quoted_type(node):
+        elif self.file.is_origin(self.file.span(node)[0] + 1):
+            return  # a quoted type, whose code is judged where it was appended
+        elif re.fullmatch(_DOTTED + r"[\w.]+", text):
             self._dotted(*self.file.span(node))
         elif text == word and node in self._exports:
             self._judge(node, self.resolver.name(self.file, node, word) - {UNKNOWN})
         elif text == word and (holder := _holder_of(node, parent)):
             self._judge(node, self._member(holder))
-        elif text == word and re.match(
-            "__(slots|match_args)__", self.file.use(self._statement(node)).text
-        ):
+        elif text == word and _LISTS_MEMBERS.match(self.file.use_of(scopes.statement(node)).text):
             self._judge(node, {Ref(self.file.path, scopes.of[node].qualified(word))})
-        elif not self._is_quoted_type(node) and strings.may_name(
-            self.resolver, self.file, node, self.target
-        ):
+        elif self._may_name(node, text):
             start, end = self.file.span(node)
             self.unsure.append(max(self.file.text.find(word, start, end), start))
 
-    def _is_quoted_type(self, node: ast.Constant) -> bool:
-        """Then its code is judged where it was appended."""
-        return self.file.is_origin(self.file.span(node)[0] + 1)
-
-    def _statement(self, node: ast.AST) -> int:
-        return self.file.span(self.file.scopes.statement(node))[0]
+    def _may_name(self, node: ast.Constant, text: str) -> bool:
+        file, target, scope = self.file, self.target, self.file.scopes.of[node]
+        if target.is_local:  # as in `"{width}".format(**locals())`
+            own = Ref(file.path, scope.qualified(target.word)) in target.refs
+            found = own and mentions.word(target.word).search(text)
+            return bool(found and _READS_LOCALS.search(ast.unparse(scope.node)))
+        subjects = (targets.subject(self.resolver, target, ref) for ref in target.refs)
+        span = file.span(node)
+        return any(mentions.in_string(it, file.path, file.text, span, text) for it in subjects)
 
     @cached_property
     def _exports(self) -> set[ast.Constant]:
@@ -279,7 +251,7 @@ class Occurrences:
         target, first = self.target, dotted.partition(".")[0]
         if target.is_local or is_standard(first) or not refs & {FOREIGN, UNKNOWN, *target.refs}:
             return False
-        holders = map(strings.holder, target.refs)
+        holders = (mentions.module_of(ref.path) for ref in target.refs)
         # A framework may know a class by the name of its package, as in `app.Model`.
         known = target.classes or any(map(self.resolver.classes, target.refs))
         return bool(known or refs & target.refs or re.split("[.:]", dotted)[-2] in holders)

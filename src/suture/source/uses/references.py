@@ -1,6 +1,5 @@
 """The one finder of a Python name's references, for rename, move, delete and callers."""
 
-import ast
 import keyword
 import re
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.source.model import Use
-from suture.source.uses import fixtures, mentions, stand_ins, strings, targets
+from suture.source.uses import fixtures, mentions, targets, unnamed
 from suture.source.uses.files import PYTHON
 from suture.source.uses.occurrences import Occurrences
 from suture.source.uses.resolver import Ref, Resolver
@@ -17,6 +16,7 @@ from suture.source.uses.targets import Target
 _KEYWORDS = {*keyword.kwlist, *keyword.softkwlist, "type", "print", "exec"}
 _BOUNDARY = re.compile(r"""["'#{}\n]|\\.""")
 _SIDE_BY_SIDE = re.compile(r"\b(?=([^\W\d]\w*)[ \t]+([^\W\d]\w*))")
+_BY_CLASS = re.compile(r"(?:\)|__class__|cls)\.__name__")
 _CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
 
 
@@ -26,17 +26,14 @@ class References:
     unsure: list[Use]
 
 
-def find(resolver: Resolver, home: Path, target: Target, moving: bool = False) -> References:
-    """For a definition that is `moving`, only what also names its module can be a use."""
+def find(resolver: Resolver, home: Path, target: Target) -> References:
     files: list[Occurrences] = []
     unsure: list[Use] = []
-    subjects = {_subject(ref.path, ref.name, moving) for ref in target.refs}
+    subjects = {targets.subject(resolver, target, ref) for ref in target.refs}
     if fixtures.is_fixture(resolver, target):
         takers, unknown = fixtures.takers(resolver, home, target)
         target = replace(target, refs=target.refs | takers)
-        unsure += [file.use(file.span(node)[0]) for file, node in unknown]
-    if target.functions:
-        target = replace(target, escapes=any(_escapes(resolver, f) for f in target.functions))
+        unsure += [file.use_of(node) for file, node in unknown]
     if target.classes:  # with namesakes about, a guess that a value is of one class is not enough
         resolver.guesses = target.classes >= set(targets.definers(resolver, home, target.word))
     for path, text in sorted(dict(_worth_parsing(resolver, home, target)).items()):
@@ -49,35 +46,33 @@ def find(resolver: Resolver, home: Path, target: Target, moving: bool = False) -
         settled = {(each.file.path, at) for each in files for at in each.sure}
         found = (use for each in subjects for use in mentions.elsewhere(resolver.corpus, each))
         unsure += [use for use in found if (use.path, use.offset) not in settled]
-        unsure += strings.assembling(resolver, target)
+        unsure += _respelled(resolver, home, target)
     if target.classes:
-        unsure += stand_ins.places(resolver, home, target)
+        unsure += unnamed.stand_ins(resolver, home, target)
     return References(files, unsure)
 
 
-def _escapes(resolver: Resolver, function: Ref) -> bool:
-    ref = function.parent if function.name.endswith(".__init__") else function
-    for each in find(resolver, ref.path, targets.only(resolver, ref)).files:
-        for node in (n for n in each.sure.values() if isinstance(n, ast.Name | ast.Attribute)):
-            parent = each.file.scopes.parent[node]
-            called = isinstance(parent, ast.Call) and parent.func is node
-            if not called and not isinstance(parent, ast.Attribute | ast.arg | ast.ClassDef):
-                return True
-    return False
+def _respelled(resolver: Resolver, home: Path, target: Target) -> Iterator[Use]:
+    """Names that are made from this one: `_Box__size` by Python, `visit_Leaf` by a visitor."""
+    corpus, word = resolver.corpus, target.word
+    for ref in target.classes if word.startswith("__") else ():
+        owner = ref.name.rpartition(".")[2].lstrip("_")
+        yield from mentions.matches(corpus, rf"_{owner}{word}\b", home)
+    if any(map(resolver.classes, target.refs)):
+        yield from mentions.matches(corpus, rf"_{word.lstrip('_')}__[^\W_]", home)
+        for use in mentions.matches(corpus, rf"def \w+_(?i:{word})\(", home):
+            built = mentions.assembled(re.sub(r".*?def (\w+_).*", r"\1x", use.text))
+            if built and any(_BY_CLASS.search(text) for _, text in corpus.matching(built, home)):
+                yield use
 
 
 def through(resolver: Resolver, ref: Ref) -> Iterator[Occurrences]:
     """A module's name in the other files that name that module, as few that hold `os` do."""
-    module = mentions.word(ref.path.parent.name if ref.path.stem == "__init__" else ref.path.stem)
+    module = mentions.word(mentions.module_of(ref.path))
     for path, text in resolver.corpus.holding(ref.name, ref.path):
         inside = ref.path.stem == "__init__" and ref.path.parent in path.parents
         if path != ref.path and (inside or module.search(text)) and (file := resolver.file(path)):
             yield Occurrences(resolver, file, Target(ref.name, {ref})).gather()
-
-
-def _subject(path: Path, name: str, private: bool) -> mentions.Subject:
-    owner, _, word = name.rpartition(".")
-    return mentions.Subject(path, word, owner.rpartition(".")[2], private)
 
 
 def _worth_parsing(resolver: Resolver, home: Path, target: Target) -> Iterator[tuple[Path, str]]:

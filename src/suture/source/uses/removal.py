@@ -7,7 +7,7 @@ from pathlib import Path
 
 from suture.source.model import Gate, Problem, Use
 from suture.source.python.module import Definition, Function, Module, decorator_name, has_docstring
-from suture.source.uses import mentions, overriding, references, targets
+from suture.source.uses import mentions, references, targets, unnamed
 from suture.source.uses.resolver import FOREIGN, Ref, Resolver
 from suture.source.uses.targets import Target
 from suture.source.view import View
@@ -61,7 +61,7 @@ def _problems(resolver: Resolver, ref: Ref, lost: Definition) -> Iterator[Proble
 def _passed_on(resolver: Resolver, ref: Ref) -> Iterator[Use]:
     """Where other files take an imported name from this one."""
     is_submodule = (
-        ref.path.stem == "__init__" and resolver.module(f".{ref.name}", ref.path) is not FOREIGN
+        ref.path.stem == "__init__" and resolver.module(f".{ref.name}", ref.path) != FOREIGN
     )
     for each in references.through(resolver, ref):
         if not (is_submodule and any(isinstance(n, ast.alias) for n in each.sure.values())):
@@ -100,21 +100,18 @@ def _changes_nothing(resolver: Resolver, ref: Ref, lost: Definition) -> bool:
 def _unseen_callers(resolver: Resolver, ref: Ref, target: Target) -> Iterator[Problem]:
     """Python, a library or a base class may need a member that no line of the project names."""
     word, draft = target.word, resolver.draft
-    yield from overriding.problems(resolver, target)
+    yield from unnamed.by_libraries(resolver, target)
     for above in resolver.inherited(resolver.ancestors(ref.parent), word):
-        if above.name and (
-            nodes := [n for n in resolver.definitions(above) if isinstance(n, Function)]
-        ):
-            if any("abstract" in decorator_name(d) for n in nodes for d in n.decorator_list):
-                message = f"{ref.name} implements the abstract {above.name}. Keep it."
-                yield Problem(Gate.USES, message, word)
-            elif not overriding.is_special(word):
-                heading = f"Without {ref.name}, these places may get {above.name} instead:"
-                uses = _uses(resolver, above, targets.only(resolver, above))
-                yield from mentions.listed(draft, heading, word, uses)
+        marks = (d for node in resolver.functions(above) for d in node.decorator_list)
+        if any("abstract" in decorator_name(each) for each in marks):
+            yield mentions.keep_it(ref.name, f"implements the abstract {above.name}")
+        elif resolver.functions(above) and not unnamed.is_special(word):
+            heading = f"Without {ref.name}, these places may get {above.name} instead:"
+            uses = _uses(resolver, above, targets.only(resolver, above))
+            yield from mentions.listed(draft, heading, word, uses)
     positional = target.is_field and targets.takes_fields(resolver, ref.parent)
     unseen = word == "__repr__" and not resolver.corpus.matching(r"\brepr\(|>>> ", ref.path)
-    if positional or (overriding.is_special(word) and word not in _OPTIONAL and not unseen):
+    if positional or (unnamed.is_special(word) and word not in _OPTIONAL and not unseen):
         owner = targets.only(resolver, ref.parent)
         found = references.find(resolver, ref.path, owner).files
         users = [

@@ -25,8 +25,8 @@ def problems(draft: View, home: Path, old: Parsed, new: Parsed) -> Iterator[Prob
             continue
         if not mentions.vouched(draft, home, name):
             word = name.rpartition(".")[2]
-            if indirect.is_called_by_name(old, item, word) or item.declaration.role[:5] == "impl ":
-                yield indirect.keep_it(name, word)
+            if indirect.is_called_by_name(home, item, word) or item.declaration.role[:5] == "impl ":
+                yield mentions.keep_it(name)
             bases = indirect.unread_bases(Hierarchy(corpus, home), home, item, word)
             yield from (mentions.built_on(*each, word) for each in bases.items())
         yield from mentions.still_used(draft, home, name, _uses(corpus, home, name, item))
@@ -40,24 +40,17 @@ def _uses(corpus: Corpus, home: Path, name: str, item: Item) -> Iterator[Use]:
         return
     if item.declaration.role == "constructor" and item.parent:
         made = rf"\b(?:new|extends)\s+(?:\w+\.)*{re.escape(item.parent.declaration.names[0])}\b"
-        for path, text in corpus.matching(made, home):
-            yield from (mentions.use_at(path, text, m.start()) for m in re.finditer(made, text))
+        yield from mentions.matches(corpus, made, home)
         if uses.is_default_export(item.parent):
             yield from indirect.default_importers(corpus, home)
         return
     for path, parsed in indirect.sources(corpus, home, item, word):
-        offsets = [at for at, _ in uses.candidates(item, word, parsed, path == home)]
-        yield from (
-            mentions.use_at(path, parsed.text, at) for at in _in_scope(item, parsed, offsets)
-        )
+        is_inner = item.is_local and not uses.is_member(item)
+        around = [each for each in parsed.items if item.parent and each.names == item.parent.names]
+        for at, _ in uses.candidates(item, word, parsed, path == home):
+            if not is_inner or any(each.start <= at < each.end for each in around):
+                yield mentions.use_at(path, parsed.text, at)
     yield from indirect.possible_uses(corpus, home, item, word)
-
-
-def _in_scope(item: Item, parsed: Parsed, offsets: list[int]) -> list[int]:
-    if not item.is_local or not item.parent or uses.is_member(item):
-        return offsets
-    owners = [each for each in parsed.items if each.names == item.parent.names]
-    return [at for at in offsets if any(each.start <= at < each.end for each in owners)]
 
 
 def _made_static(corpus: Corpus, home: Path, old: Parsed, new: Parsed) -> Iterator[Problem]:

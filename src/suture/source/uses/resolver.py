@@ -9,7 +9,7 @@ import builtins
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,8 @@ class Ref:
     path: Path
     name: str = ""
     """Dotted; empty for the module itself."""
+    origin: str = field(default="", compare=False)
+    """The full name of what is `FOREIGN`, as in `os.path.join`, if that is known."""
 
     def child(self, name: str) -> "Ref":
         return Ref(self.path, f"{self.name}.{name}" if self.name else name)
@@ -69,6 +71,10 @@ class Resolver:
                 self._files[path] = None
         return self._files[path]
 
+    def holding(self, word: str) -> Iterator[File]:
+        """The Python files with the word in them, less those that can't be parsed."""
+        return filter(None, (self.file(path) for path, _ in self.corpus.holding(word, self._home)))
+
     def restore(self, path: Path, text: str, removed: list[Definition]) -> None:
         """Go on resolving names to definitions that `text`, the file's new text, has lost."""
         self._files[path] = File(path, text, removed)
@@ -91,7 +97,7 @@ class Resolver:
         found = [ref for folder in folders if (ref := self._module_at(folder.joinpath(*parts)))]
         # A folder with no `__init__.py` is a package only if nothing else has its name.
         standard = not level and parts[0] in sys.stdlib_module_names
-        fallback = FOREIGN if standard or not found else found[0]
+        fallback = replace(FOREIGN, origin=dotted) if standard or not found else found[0]
         return next((ref for ref in found if self._exists(ref.path)), fallback)
 
     def _exists(self, path: Path) -> bool:
@@ -118,7 +124,8 @@ class Resolver:
         if owner and name in owner.bound:
             return self._bound(file, owner, name)
         starred = (self._starred(file, s, name) for s in file.scopes.of[node].visible())
-        return next(filter(None, starred), {FOREIGN})
+        origin = f"builtins.{name}" if hasattr(builtins, name) else name
+        return next(filter(None, starred), {replace(FOREIGN, origin=origin)})
 
     def _bound(self, file: File, scope: Scope, name: str) -> set[Ref]:
         refs: set[Ref] = set()
@@ -141,7 +148,7 @@ class Resolver:
 
     def _starred(self, file: File, scope: Scope, name: str) -> set[Ref]:
         for module in reversed(list(self.stars(file, scope))):
-            if module is not FOREIGN and (source := self.file(module.path)):
+            if module != FOREIGN and (source := self.file(module.path)):
                 if star_offers(source, name) and (refs := self._member(module, name) - {UNKNOWN}):
                     return refs
         return set()
@@ -151,7 +158,7 @@ class Resolver:
 
     def _member(self, ref: Ref, name: str) -> set[Ref]:
         if ref in (FOREIGN, UNKNOWN):
-            return {ref}
+            return {replace(ref, origin=ref.origin and f"{ref.origin}.{name}")}
         if ref.name:
             return self.inherited([ref, *self.ancestors(ref)], name)
         refs: set[Ref] = set()
@@ -175,6 +182,9 @@ class Resolver:
     def classes(self, ref: Ref) -> list[ast.ClassDef]:
         return [node for node in self.definitions(ref) if isinstance(node, ast.ClassDef)]
 
+    def functions(self, ref: Ref) -> list[Function]:
+        return [node for node in self.definitions(ref) if isinstance(node, Function)]
+
     def defined(self, ref: Ref) -> set[str]:
         """What a class defines itself, in its body or through `self`."""
         if ref not in self._members:
@@ -195,6 +205,7 @@ class Resolver:
             assert file
             for base in node.bases:
                 base = base.value if isinstance(base, ast.Subscript) else base
+                base = base.func if isinstance(base, ast.Call) else base  # as `namedtuple` is
                 if called_name(base) not in _ADDS_NOTHING:
                     yield from ((base, each) for each in self.expression(file, base, infer=False))
 
@@ -238,11 +249,9 @@ class Resolver:
         plain = isinstance(node, ast.Attribute) and refs == {FOREIGN}
         if plain and self.value(file, vars(node)["value"], infer=False) != refs:
             refs = {UNKNOWN}  # a library's object can hold one of ours
-        if all(r is FOREIGN or not r.name or self.definitions(r) for r in refs):
-            properties = (n for r in refs for n in self.definitions(r) if isinstance(n, Function))
-            if not any(
-                "property" in decorator_name(d) for n in properties for d in n.decorator_list
-            ):
+        if all(r == FOREIGN or not r.name or self.definitions(r) for r in refs):
+            marks = (d for r in refs for n in self.functions(r) for d in n.decorator_list)
+            if not any("property" in decorator_name(each) for each in marks):
                 return refs
         if isinstance(node, ast.Call):
             made = self.value(file, node.func, infer=False)
@@ -251,8 +260,11 @@ class Resolver:
         return self._inferred(file, node) if infer else {UNKNOWN}
 
     def _inferred(self, file: File, node: ast.expr) -> set[Ref]:
+        from suture.source.uses.inference import Inference  # jedi is slow to import
+
         if (key := (file.path, self.guesses)) not in self._inferences:
-            self._inferences[key] = self._inference(file, file.module.text)
+            root, sources = self.draft.root.path, self.sources(file.path)
+            self._inferences[key] = Inference(file.module.text, file.path, root, sources, key[1])
         line = node.end_lineno or node.lineno
         column = file.module.span(node)[1] - file.module.offset(line)
         refs = set()
@@ -266,52 +278,20 @@ class Resolver:
         guessed = any(isinstance(each, ast.arg) and not each.annotation for each in bindings)
         return {UNKNOWN} if not refs or (guessed and refs == {FOREIGN}) else refs
 
-    def _inference(self, file: File, text: str) -> "Inference":
-        from suture.source.uses.inference import Inference  # jedi is slow to import
-
-        return Inference(
-            text, file.path, self.draft.root.path, self.sources(file.path), self.guesses
-        )
-
     def origin(self, file: File, node: ast.AST) -> str:
-        """The full name of something imported or built in, as in `os.path.join`; else ""."""
-        if isinstance(node, ast.Attribute):
-            return (base := self.origin(file, node.value)) and f"{base}.{node.attr}"
-        if not isinstance(node, ast.Name) or self.name(file, node, node.id) != {FOREIGN}:
-            return ""
-        owner = file.scopes.owner(node, node.id)
-        alias = owner.bound.get(node.id, [None])[0] if owner else None
-        if not isinstance(alias, ast.alias):
-            return f"builtins.{node.id}" if hasattr(builtins, node.id) else node.id
-        if isinstance(statement := file.scopes.parent[alias], ast.ImportFrom):
-            return f"{imports.origin(statement)}.{alias.name}"
-        return alias.name if alias.asname else node.id
+        """The full name of something from outside the project, as in `os.path.join`; else ""."""
+        refs = self.expression(file, node, infer=False) if isinstance(node, ast.expr) else ()
+        return next(iter(refs)).origin if refs == {FOREIGN} else ""
 
-    def _outer_bases(self, ref: Ref) -> Iterator[tuple[File, ast.expr]]:
-        """The bases, at any remove, that are not classes of the project."""
+    def outer_bases(self, ref: Ref) -> Iterator[tuple[str, str]]:
+        """The bases, at any remove, that aren't the project's: as written, and by full name."""
         for each in (ref, *self.ancestors(ref)):
-            for base, meant in self.bases(each):
-                if not self.classes(meant) and (file := self.file(each.path)):
-                    yield file, base
+            outer = ((base, meant) for base, meant in self.bases(each) if not self.classes(meant))
+            yield from ((ast.unparse(base), meant.origin) for base, meant in outer)
 
     def unread_base(self, ref: Ref) -> str:
         """A base class that is neither the project's nor the standard library's, or ""."""
-        for file, base in self._outer_bases(ref):
-            if not is_standard(
-                self.origin(file, base.func if isinstance(base, ast.Call) else base)
-            ):
-                return ast.unparse(base)
-        return ""
-
-    def library_base_with(self, ref: Ref, name: str) -> str:
-        """A base class from outside the project that is known to define `name`, or ""."""
-        for file, base in self._outer_bases(ref):
-            probe = f"{ast.unparse(base)}.{name}"
-            if self._inference(file, f"{file.text}\n{probe}").is_defined(
-                file.own_lines + 1, len(probe)
-            ):
-                return ast.unparse(base)
-        return ""
+        return next((base for base, origin in self.outer_bases(ref) if not is_standard(origin)), "")
 
 
 def is_standard(origin: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from suture.source.python.module import Function
+from suture.source.uses import mentions
 from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver
 
 
@@ -24,8 +24,8 @@ class Target:
     """A member that is declared with an annotation, as a dataclass's are."""
     callees: set[str] = field(default_factory=set)
     """The last names of what takes it as a keyword."""
-    escapes: bool = False
-    """For a parameter: its function is handled as a value, and may be called by any name."""
+    moves: bool = False
+    """It keeps its name, so only what also names its module can be a use."""
 
     def spelled_out(self, resolver: Resolver) -> bool:
         """Whether a class prints its name from a string of its own, which a rename leaves."""
@@ -51,6 +51,17 @@ def _member(resolver: Resolver, classes: set[Ref], word: str) -> Target:
     callees = {ref.name.rpartition(".")[2] for ref in made if takes_fields(resolver, ref)}
     refs = {each.child(word) for each in classes}
     return Target(word, refs, classes=classes, is_field=is_field, callees=callees)
+
+
+def subject(resolver: Resolver, target: Target, ref: Ref) -> mentions.Subject:
+    """One of the target's definitions, as the search of plain text needs it."""
+    is_data = bool(target.classes) and not resolver.definitions(ref)
+    mapped = FOREIGN in resolver.ancestors(ref.parent) or mentions.reflects(
+        ref.path, resolver.corpus.readable(ref.path) or ""
+    )
+    keyed = bool(resolver.classes(ref)) or (is_data and mapped)
+    owner = ref.parent.name.rpartition(".")[2]
+    return mentions.Subject(ref.path, target.word, owner, private=target.moves, keyed=keyed)
 
 
 def takes_fields(resolver: Resolver, ref: Ref) -> bool:
@@ -92,7 +103,7 @@ def find(resolver: Resolver, path: Path, name: str) -> Target:
 
 
 def takes(resolver: Resolver, function: Ref, parameter: str) -> bool:
-    nodes = (node for node in resolver.definitions(function) if isinstance(node, Function))
+    nodes = resolver.functions(function)
     return any(a.arg == parameter for n in nodes for a in (*n.args.args, *n.args.kwonlyargs))
 
 
