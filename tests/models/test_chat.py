@@ -4,14 +4,13 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from langchain_core.exceptions import ContextOverflowError
 from langchain_core.tools import tool
 from support.real import free_port
 from support.servers import as_json, ollama_says, openai_says, serving
 
 from suture.models import calls
 from suture.models.base import ModelError, Overflow, Timeout
-from suture.models.chat import chat_model, translate_errors
+from suture.models.chat import chat_model
 
 SAYS = {"ollama": ollama_says, "openai": openai_says}
 JSON_FILE = {"text": '{"a": [1]}'}
@@ -82,8 +81,6 @@ def test_failures_are_sutures_own_errors(kind):
         invoke(kind, replace(SAYS[kind]("a", reason=None), stall=True), timeout=0.3)
     with pytest.raises(ModelError, match="Start it"):
         chat_model(f"{kind}:m", url=f"http://127.0.0.1:{free_port()}").invoke("Go")
-    with pytest.raises(Overflow), translate_errors():
-        raise ContextOverflowError("full")
 
 
 def test_streaming_and_async_calls_take_the_checked_path(kind):

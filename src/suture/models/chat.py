@@ -8,10 +8,9 @@ import json
 import secrets
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import Any, Literal
 
-from langchain_core import exceptions
 from langchain_core.callbacks import CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.language_models.chat_models import generate_from_stream
@@ -24,7 +23,7 @@ from pydantic import Field
 
 from suture.models import wire
 from suture.models.backend import Stream, Streaming, with_calls
-from suture.models.base import Call, Message, ModelError, Prompt, Reply
+from suture.models.base import Call, Message, Prompt, Reply
 from suture.models.names import DEFAULT_TIMEOUT, Options
 from suture.models.opening import open_backend
 
@@ -48,19 +47,6 @@ def chat_model(
     options = Options(url, window, timeout or DEFAULT_TIMEOUT, threads, think, on_thought)
     usual = {"temperature": temperature, "seed": seed, "max_tokens": max_tokens}
     return Chat(model=name, backend=open_backend(name, options), usual=usual)
-
-
-@contextmanager
-def translate_errors() -> Iterator[None]:
-    """Turn LangChain's model errors into suture's, as `chat_model`'s models already do."""
-    try:
-        yield
-    except exceptions.ContextOverflowError as error:
-        raise wire.overflow(str(error)[:200]) from error
-    except exceptions.ModelTimeoutError as error:
-        raise wire.timed_out(None) from error
-    except exceptions.ModelError as error:
-        raise ModelError(f"The model call failed: {error}. `suture doctor` checks it.") from error
 
 
 class Chat(BaseChatModel):

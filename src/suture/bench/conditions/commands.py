@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from suture.bench.attempt import Attempt, Finish
 from suture.bench.config import Config
 from suture.errors import SutureError
 from suture.models.base import Timeout
+from suture.models.embedded.place import Place
 from suture.source.project import Project
 from suture.transcripts.records import AnyRecord, Header, Outcome, User
 
@@ -53,6 +55,15 @@ def warm_up(config: Config, condition: str, window: int) -> None:
         done = _run(config, condition, arguments, project, home, window, _WARM_UP_SECONDS)
     if done.returncode not in (0, 1):
         raise SutureError(f"The condition {condition} can't edit: {done.stderr.strip()[-300:]}")
+    # It goes on to read its other examples, which would slow whichever command came next.
+    place, end = Place(_cache(condition) / "warm"), time.monotonic() + _WARM_UP_SECONDS
+    while place.record.exists() and any(place.ahead.glob("*")) and time.monotonic() < end:
+        time.sleep(1)
+
+
+def _cache(condition: str) -> Path:
+    """In one cache, each version would keep ending the other's background process."""
+    return folders.cache() / "baseline" if condition == "baseline" else folders.cache()
 
 
 def stop_baseline(config: Config) -> None:
@@ -114,11 +125,9 @@ def _run(
     seconds: float,
 ) -> subprocess.CompletedProcess[str]:
     """With none of the user's settings or history, but with the model that is loaded already."""
-    program, cache = [sys.executable, "-P", "-m", "suture"], folders.cache()
+    program, cache = [sys.executable, "-P", "-m", "suture"], _cache(condition)
     if condition == "baseline":
-        # In one cache, each version would keep ending the other's background process.
-        program = [str(config.program("baseline"))]
-        cache, models = cache / "baseline", cache / "models"
+        program, models = [str(config.program("baseline"))], folders.cache() / "models"
         for each in (cache, models):
             each.mkdir(exist_ok=True)
         if not (cache / "models").is_symlink():
