@@ -1,6 +1,7 @@
 import pytest
 from support.projects import make
 
+from suture.guided import find
 from suture.guided.asking import Asker
 from suture.guided.pipeline import propose
 from suture.models.scripted import ScriptedModel
@@ -79,3 +80,16 @@ def ask(project):
         return change.files[0].after.decode() if change else run.proposal.answer
 
     return run
+
+
+@pytest.fixture
+def run(tmp_path):
+    def edited(files, request, *replies, paths=(), at=None):
+        project, edited.model = make(tmp_path, files), ScriptedModel(replies)
+        at = at and find.at(project.draft(), tmp_path / at[0], *at[1:])
+        change = propose(project, edited.model, request, paths, at=at).change
+        assert not edited.model.replies
+        return {file.path.name: file.after.decode() for file in change.files}
+
+    edited.asked = lambda number: edited.model.prompts[number].messages[-1].content
+    return edited

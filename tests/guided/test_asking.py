@@ -24,4 +24,4 @@ def test_drafts_begin_with_the_greedy_one_and_are_paid_for_when_taken():
     assert list(drafts) == ["x = 2"]
     assert (asker.calls, asker.tokens_in, asker.tokens_out) == (3, 30, 6)
     asker.code("change", "Set x.", **how)
-    assert model.prompts[-1] == model.prompts[0]
+    assert model.prompts[-1].with_prefill() == model.prompts[0].with_prefill()

@@ -111,7 +111,8 @@ def test_a_line_that_is_no_step_is_asked_for_again_as_a_choice(project):
     assert (
         steps(project, "late_fee: round", "ponder late_fee", "edit late_fee") == "change late_fee"
     )
-    assert steps.model.prompts[1].choices == ("edit late_fee", "edit library.py", "nothing")
+    offered = {choice.split()[0] for choice in steps.model.prompts[1].choices}
+    assert offered >= {"edit", "explain", "append", "delete", "move", "nothing"}
 
 
 @pytest.mark.parametrize(

@@ -1,30 +1,14 @@
 """A request is carried out whole and in the right place, or not at all."""
 
 import pytest
-from support.projects import make
 
 from suture.errors import Refused
 from suture.fix import rounds
-from suture.guided import find
 from suture.guided.asking import Asker
-from suture.guided.pipeline import propose
 from suture.guided.write import Declined
 from suture.models.scripted import ScriptedModel
 
 LAST = "def first(items):\n    return items[-1]"
-
-
-@pytest.fixture
-def run(tmp_path):
-    def edited(files, request, *replies, paths=(), at=None):
-        project, edited.model = make(tmp_path, files), ScriptedModel(replies)
-        at = at and find.at(project.draft(), tmp_path / at[0], *at[1:])
-        change = propose(project, edited.model, request, paths, at=at).change
-        assert not edited.model.replies
-        return {file.path.name: file.after.decode() for file in change.files}
-
-    edited.asked = lambda number: edited.model.prompts[number].messages[-1].content
-    return edited
 
 
 @pytest.mark.parametrize("line", ["edit the_manual", "polish shorten", "create ../x.py"])
@@ -151,3 +135,101 @@ def test_what_a_closure_gains_and_never_hands_out_is_doubted(run):
     with pytest.raises(Declined, match="Nothing in queue uses makeTask") as declined:
         run({"q.js": CLOSURE}, "add makeTask(value), like push()", "add function makeTask", HELPER)
     assert b"\n  function makeTask" in declined.value.candidate.files[0].after
+
+
+def test_a_member_of_a_plain_function_is_a_change_to_that_function(ask):
+    reply = "def first(items, skip=0):\n    return items[skip]"
+    assert reply in ask("first() takes skip=0", "add first.skip", reply)
+
+
+@pytest.mark.parametrize("line", ["add tests/test_m.py", "add test_half_of_one"])
+def test_what_is_added_to_a_file_of_tests_is_a_test(run, line):
+    files = {"m.py": "def half(n):\n    return n / 2\n"}
+    files["tests/test_m.py"] = (
+        "from m import half\n\n\ndef test_a():\n    assert 1\n\n\n"
+        "def test_of_four():\n    assert half(4) == 2\n"
+    )
+    reply = "one():\n    assert half(1) == 0.5"
+    made = run(files, "cover half(1)", line, reply, paths=["tests/test_m.py"])
+    assert made["test_m.py"].endswith(f"def test_{reply}\n")
+    assert "test_of_four" in run.asked(1)
+
+
+def test_a_compiled_copy_is_no_rival_of_its_source(run):
+    code = "export function half(n) {\n  return n / 2;\n}\n"
+    files = {"src/m.js": code, "lib/m.js": f"{code}//# sourceMappingURL=m.js.map\n"}
+    reply = code.replace("n / 2", "n >> 1").strip()
+    assert run(files, "half() should shift", "edit half", reply) == {"m.js": f"{reply}\n"}
+
+
+def test_a_comment_above_a_docstring_stays_there(run):
+    code = 'def half(n):\n    # type: (int) -> int\n    """Halve."""\n    return n / 2\n'
+    made = run({"m.py": code}, "half() floors", "edit half", "def half(n):\n    return n // 2")
+    assert made == {"m.py": code.replace("/", "//")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Kit\n\n## Use\n\n### cut\n\nCuts.\n\n## Licence\n\nMIT\n",
+        "Kit\n===\n\nUse\n---\n\ncut\n^^^\n\nCuts.\n\nLicence\n-------\n\nMIT\n",
+    ],
+)
+def test_new_text_goes_to_the_end_of_the_section_that_is_named(run, text):
+    name = "README.md" if text.startswith("#") else "README.rst"
+    request = f"say under Use in {name} that it glues"
+    made = run({name: text}, request, f"append {name}", "It glues.")
+    assert made[name] == text.replace("Cuts.\n", "Cuts.\n\nIt glues.\n")
+
+
+def test_an_import_is_left_to_code_where_the_plan_has_more(ask):
+    reply = "@functools.cache\ndef first(items):\n    return items[0]"
+    made = ask("first() gets functools.cache", "import functools; edit first", reply)
+    assert reply in made and "import functools\n" in made
+
+
+def test_type_hints_are_not_asked_for_again_after_a_rewrite(ask):
+    assert LAST in ask("first() takes the end", "edit first; annotate first", LAST)
+
+
+BOX = "class Box:\n    def __init__(self, size):\n        self.size = size\n\n"
+BOX += "    def fill(self, item):\n        self.item = item\n"
+
+
+def test_a_guard_on_a_class_goes_in_its_constructor(run):
+    guard = ' size < 0:\n    raise ValueError("size")'
+    made = run({"m.py": BOX, "n.py": ""}, "refuse a Box below 0", "guard Box", guard)
+    assert "size):\n        if size < 0:" in made["m.py"]
+
+
+def test_a_small_class_is_shown_whole_and_not_by_a_guess_at_a_member(run):
+    reply = BOX.replace("= item", "= [item]")
+    made = run({"m.py": BOX, "n.py": ""}, "Box should wrap things", "edit Box.__init__", reply)
+    assert made == {"m.py": reply}
+
+
+def test_the_reader_is_told_which_method_an_operator_lacks(run):
+    plan, reply = "add method Box.__contains__", ", item):\n    return item is self.item"
+    run({"m.py": BOX, "n.py": ""}, "allow `x in box` for a Box", plan, reply)
+    assert "Not in the code: __contains__\n" in run.asked(0)
+
+
+def test_a_plan_that_gives_only_the_file_takes_the_code_that_has_the_quoted_text(run):
+    check = 'def check(n):\n    raise ValueError("the tank is dry")'
+    rest = "".join(f"def f{n}():\n    return {n}\n" for n in range(40))
+    files = {"m.py": f"{check}\n{rest}print('the tank')\n"}
+    reply = check.replace('dry"', 'dry", n')
+    assert reply in run(files, 'give n with "the tank is dry"', "edit m.py", reply)["m.py"]
+
+
+def test_a_reply_that_only_writes_a_docstring_is_asked_again_with_the_real_one(ask):
+    reply = 'def add(self, book):\n    """Never fails."""\n    self._books.append(book)'
+    revised = "Put a book on the shelf. Never fails."
+    made = ask("say that Shelf.add never fails", "edit Shelf.add", reply, revised)
+    assert f'"""{revised}"""' in made
+
+
+def test_a_rename_that_the_model_made_up_does_not_sink_the_edit(run):
+    files = {"m.py": "def first(items):\n    return items[0]\n"}
+    plan = "edit first; rename first to last"
+    assert run(files, "take from the end", plan, "change", LAST) == {"m.py": f"{LAST}\n"}

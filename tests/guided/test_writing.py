@@ -451,3 +451,19 @@ def test_naming_a_parameter_is_no_leave_to_drop_it(ask):
 def test_the_model_decides_whether_a_new_function_is_async(ask, plan, body, keyword):
     after = ask("add load(x), async or not", plan, f":\n    {body}")
     assert f"\n{keyword} load(x):\n    {body}\n" in after
+
+
+def test_a_correction_is_shown_the_part_of_a_long_function_that_it_corrects(tmp_path):
+    steps = "".join(f"    step_{n} = make({n})\n" for n in range(60))
+    project = make(tmp_path, {"m.py": f"def build(make):\n{steps}    return make\n", "n.py": ""})
+    draft = project.draft()
+    draft.write(
+        tmp_path / "m.py", draft.text(tmp_path / "m.py").replace("make(40)", "make(zero=1)")
+    )
+    project.commit(draft.check(), "pass a flag")
+    model = ScriptedModel(["back", "edit build", RuntimeError("seen")])
+    with pytest.raises(RuntimeError):
+        rounds.run(project, Asker(model), rounds.Task("no, the other way"))
+    reading, writing = (prompt.messages[-1].content for prompt in model.prompts[1:])
+    assert "It was done in: build" in reading
+    assert "\n    step_40 = make(zero=1)" in writing and "step_9 " not in writing

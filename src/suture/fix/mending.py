@@ -89,7 +89,8 @@ class Piece:
             yield self._merged(reply)
         for attempt in range(2 + given, 3 + SAMPLES):
             with contextlib.suppress(Rejected):
-                yield self._merged(self._asker.code("trial/fix", question, attempt=attempt, **how))
+                block = self._asker.code("trial/fix", question, attempt=attempt, **how)
+                yield self._merged(block.code)
 
     def _merged(self, reply: str) -> str:
         """The file's text, which is as it was if the reply is of no use."""

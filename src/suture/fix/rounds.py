@@ -10,7 +10,7 @@ from suture.fix import behaviour, fixing
 from suture.fix.edit_tests import EditTests, FailedTest, lesson
 from suture.fix.suite import Suite
 from suture.guided.asking import Asker, Rejected
-from suture.guided.pipeline import Proposal, propose
+from suture.guided.pipeline import UNSURE, Proposal, propose
 from suture.guided.plan import Place
 from suture.guided.write import Declined
 from suture.source.model import Change, Gate, GateRefused
@@ -98,9 +98,18 @@ class _Rounds:
                     return repair
                 if not (seen := self._called(proposal, change)):
                     continue
-                done = self._settle(seen, self._reviewer.review(change, seen.warnings))
+                done = self._settle(seen, self._reviewed(seen, change))
             if done:
                 return done
+
+    def _reviewed(self, proposal: Proposal, change: Change) -> Change | Retry:
+        """Code that the model was unsure of needs a person to read it, or tests to try it."""
+        if proposal.is_unsure and not (self._tests or self._task.dry_run):
+            advice = "Read it at the prompt, give --test, or say more exactly what should change."
+            return self._reviewer.reconsider(
+                Declined(f"{UNSURE} {advice}", "unsure", change.diff, change)
+            )
+        return self._reviewer.review(change, proposal.warnings)
 
     def _repair(self) -> Proposal | None:
         """Hand over to `fix`, if tests fail and the model takes the request to be about that."""

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import resources
+from typing import NamedTuple
 
 from suture.errors import Refused
+from suture.guided import surprise
 from suture.models.base import Message, Model, Prompt, Reply, ask_several, read_ahead
 
 READINGS = ("keep", "change", "delete", "rename", "move")
@@ -50,6 +53,19 @@ def _prefix(purpose: str) -> tuple[Message, ...]:
     return Message("system", system), *examples
 
 
+def _prompt(
+    purpose: str, question: str, start: str, stop: Sequence[str], most: int, attempt: int = 0
+) -> Prompt:
+    """Later attempts sample, or they would repeat."""
+    messages, heat = (*_prefix(purpose), Message("user", question)), 0.5 if attempt > 1 else 0.0
+    return Prompt(purpose, messages, most, start, tuple(stop), temperature=heat, seed=attempt)
+
+
+class Block(NamedTuple):
+    code: str
+    surprise: float
+
+
 class Asker:
     """Counts what a request costs, over all of its attempts."""
 
@@ -82,18 +98,8 @@ class Asker:
         max_tokens: int,
         attempt: int = 0,
     ) -> str:
-        """The model's continuation of `start`. Later attempts sample, or they would repeat."""
-        messages = (*_prefix(purpose), Message("user", question))
-        prompt = Prompt(
-            purpose,
-            messages,
-            max_tokens,
-            prefill=start,
-            stop=tuple(stop),
-            temperature=0.5 if attempt > 1 else 0.0,
-            seed=attempt,
-        )
-        return self._ask(prompt).text
+        """The model's continuation of `start`."""
+        return self._ask(_prompt(purpose, question, start, stop, max_tokens, attempt)).text
 
     def code(
         self,
@@ -105,18 +111,12 @@ class Asker:
         stop: Sequence[str] = (),
         max_tokens: int,
         attempt: int = 0,
-    ) -> str:
+    ) -> Block:
         """A fenced block that begins with `start`."""
-        fence = _longest_fence(question)
-        rest = self.write(
-            purpose,
-            question,
-            start=f"{fence}{language.lower()}\n{start}",
-            stop=[f"\n{fence}", *stop],
-            max_tokens=max_tokens,
-            attempt=attempt,
-        )
-        return _unfenced(start + rest)
+        opening, stops = _fencing(question, language, start, stop)
+        prompt = _prompt(purpose, question, opening, stops, max_tokens, attempt)
+        reply = self._ask(replace(prompt, logprobs=True))
+        return Block(_unfenced(start + reply.text), surprise.of(reply.text, reply.tokens))
 
     def drafts(
         self,
@@ -131,14 +131,7 @@ class Asker:
     ) -> Iterator[str]:
         """What `code` would give, then up to `extra` sampled blocks, each asked for when it is
         taken. One that was cut off is left out."""
-        fence = _longest_fence(question)
-        prompt = Prompt(
-            purpose,
-            (*_prefix(purpose), Message("user", question)),
-            max_tokens,
-            prefill=f"{fence}{language.lower()}\n{start}",
-            stop=(f"\n{fence}", *stop),
-        )
+        prompt = _prompt(purpose, question, *_fencing(question, language, start, stop), max_tokens)
         for reply in ask_several(self.model, prompt, extra, self.progress.wrote):
             self._count(reply)
             if not reply.cut_off:
@@ -167,6 +160,14 @@ class Asker:
         self.calls += 1
         self.tokens_in += reply.tokens_in
         self.tokens_out += reply.tokens_out
+
+
+def _fencing(
+    question: str, language: str, start: str, stop: Sequence[str]
+) -> tuple[str, list[str]]:
+    """How a reply that is a block of code begins, and what ends it."""
+    fence = _longest_fence(question)
+    return f"{fence}{language.lower()}\n{start}", [f"\n{fence}", *stop]
 
 
 def _unfenced(block: str) -> str:

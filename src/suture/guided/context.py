@@ -36,7 +36,7 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
     kin = _kin(job)
     seen = "\n".join(kin)
     labels = [p.symbol for p in job.related if re.search(rf"\b{re.escape(p.short_name)}\b", seen)]
-    labels += [step.beside, step.place.symbol]
+    labels.append(step.place.symbol)
     return [*kin, *_named(job, labels), *_inherited(job, seen), *_selected(job)]
 
 
@@ -180,11 +180,22 @@ def _use_of(method: Function) -> str:
 
 
 def tests(job: Job) -> list[Symbol]:
-    """The file's shortest test and those beside it, in their order."""
+    """The file's plainest test and those beside it, in their order."""
     symbols = [s for s in job.draft.symbols(job.path) if s.kind in ("function", "method")]
     every = [s for s in symbols if "test" in f"{s.short_name}{job.source(s.label)[:20]}".lower()]
-    shortest = min(every, key=lambda s: s.end - s.start, default=None)
-    return [each for each in every if shortest and each.parent == shortest.parent]
+    example = _plainest(job, every)
+    return [each for each in every if example and each.parent == example.parent]
+
+
+def _plainest(job: Job, every: list[Symbol]) -> Symbol | None:
+    """The shortest of the tests that use the most of what the request names."""
+    names = {name.parts[-1] for name in job.request.names if name.is_code}
+
+    def rank(test: Symbol) -> tuple[int, int]:
+        used = names.intersection(re.findall(r"\w+", job.source(test.label)))
+        return -len(used), test.end - test.start
+
+    return min(every, key=rank, default=None)
 
 
 def _test_file(job: Job) -> list[str]:
@@ -192,7 +203,7 @@ def _test_file(job: Job) -> list[str]:
     whole, shown = job.draft.text(job.path), ""
     if called := not job.module and stretches.called_test(whole):
         shown = called[0]
-    elif example := min(every := tests(job), key=lambda s: s.end - s.start, default=None):
+    elif example := _plainest(job, every := tests(job)):
         used = set(re.findall(r"\w+", job.source(example.label)))
         needed = [
             each

@@ -3,6 +3,7 @@
 import re
 
 from suture.errors import Refused
+from suture.guided.exports import export
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
 from suture.source.draft import Draft
@@ -10,7 +11,7 @@ from suture.source.layout import STRING
 from suture.source.model import Op
 from suture.source.python import facts, imports
 
-ACTIONS = (Action.DELETE, Action.RENAME, Action.MOVE, Action.IMPORT)
+ACTIONS = (Action.DELETE, Action.RENAME, Action.MOVE, Action.IMPORT, Action.EXPORT)
 
 
 def carry_out(draft: Draft, step: Step) -> None:
@@ -19,6 +20,8 @@ def carry_out(draft: Draft, step: Step) -> None:
         _delete(draft, step)
     elif step.action is Action.IMPORT:
         draft.edit(path, Op.ADD_IMPORT, code=step.name)
+    elif step.action is Action.EXPORT:
+        export(draft, step.destination or path, path, label)
     elif step.action is Action.RENAME:
         from suture.refactor.rename import rename  # slow to import, and seldom needed
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from suture.guided.asking import Asker
+from suture.guided.asking import Asker, Block
 from suture.guided.plan import Place, Step
 from suture.source import languages
 from suture.source.draft import Draft
@@ -27,9 +27,11 @@ class Job:
     is_free: bool = False
     """Whether parameters may change at will, because the callers are to be updated."""
     selection: Place | None = None
+    earlier: tuple[str, ...] = ()
+    """In a follow-up, the lines that the last change wrote."""
     number: int = 0
     """From 0. Later attempts show the model more."""
-    replies: list[str] = field(default_factory=list)
+    replies: list[Block] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     """Why what the writer made may not be what was meant."""
 
@@ -96,7 +98,7 @@ class Job:
                 attempt=self.number,
             )
         )
-        return self.replies[-1]
+        return self.replies[-1].code
 
 
 def python_module(draft: Draft, path: Path) -> Module | None:

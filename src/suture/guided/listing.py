@@ -13,6 +13,7 @@ from suture.source.search import files, matches
 from suture.source.search.request import Name, Request, dotted
 
 _MEMBERS = 8
+_OF_A_CLASS = ("class", "method")
 
 
 class Listing:
@@ -40,6 +41,11 @@ class Listing:
         ]
         there = {each.symbol.short_name: each.symbol.name for each in found.elsewhere}
         absent = [name for name in found.unknown if dotted(name).rpartition(".")[2] not in there]
+        if any(
+            each.path.suffix == ".py" and each.symbol.kind in _OF_A_CLASS for each in found.symbols
+        ):
+            special = matches.operator_methods(self.request)
+            absent += [name for name in special if not self.index.named(name)]
         lines += [f"Not in the code: {', '.join(absent[:5])}"] if absent else []
         lines += [f"Defined elsewhere: {', '.join(there.values())}"] if there else []
         if found.pointed:
@@ -47,6 +53,8 @@ class Listing:
                 f"Selected: {found.pointed.symbol or self.draft.root.show(found.pointed.path)}"
             )
         lines += [f"Earlier request: {earlier[:160]}"] if earlier else []
+        recent = [word for word, each in self.words.items() if each in found.recent]
+        lines += [f"It was done in: {', '.join(recent)}"] if recent else []
         return "\n".join([*lines, f"Request: {self.request.text}"])
 
     def lack_of(self, word: str) -> str:

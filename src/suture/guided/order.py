@@ -14,14 +14,15 @@ _REWRITES = (Action.CHANGE, Action.GUARD, Action.REWORD)
 # Names are settled first. A definition goes last, once the other steps have removed its uses.
 _ORDER = [
     *(Action.RENAME, Action.IMPORT, Action.CREATE, Action.ADD, *_REWRITES, Action.CALLERS),
-    *(Action.ANNOTATE, Action.DOCUMENT, Action.MOVE, Action.DELETE),
+    *(Action.ANNOTATE, Action.DOCUMENT, Action.EXPORT, Action.MOVE, Action.DELETE),
 ]
 
 
 def ordered(steps: list[Step]) -> list[Step]:
     """Runs of lines go before all else, the lowest first, while their numbers still hold."""
     rewritten = {step.place for step in steps if step.action is Action.CHANGE}
-    steps = [s for s in steps if s.action not in _REWRITES[1:] or s.place not in rewritten]
+    narrower = (Action.GUARD, Action.REWORD, Action.ANNOTATE)  # a rewrite does these too
+    steps = [s for s in steps if s.action not in narrower or s.place not in rewritten]
 
     def rank(step: Step) -> tuple[int, int]:
         lines = None if step.place.symbol else step.place.lines

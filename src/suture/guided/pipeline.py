@@ -16,7 +16,7 @@ from suture.guided.asking import Asker, Doubtful
 from suture.guided.job import Job, python_module
 from suture.guided.listing import Listing
 from suture.guided.plan import Action, Place, Plan, Step
-from suture.guided.write import Declined, written
+from suture.guided.write import Declined, Written, written
 from suture.guided.writers import rewrite
 from suture.models.base import Model
 from suture.source.draft import Draft
@@ -29,6 +29,7 @@ from suture.source.search.request import MAX_CHARACTERS, Request
 
 RECENT_SECONDS = 3600
 """A request can follow up on the project's last change for this long."""
+UNSURE = "The model was unsure of this code, and such edits are often wrong."
 _BACKGROUND_LINES = 14
 
 
@@ -41,6 +42,8 @@ class Proposal:
     found: tuple[Symbol, ...] = ()
     steps: tuple[Step, ...] = ()
     warnings: tuple[str, ...] = ()
+    is_unsure: bool = False
+    """Whether the model was unsure of some of the code. The warnings say so too."""
 
 
 def propose(
@@ -200,7 +203,8 @@ class _Work:
             message = f"The model's edit may not be what you meant. {' '.join(self.doubts)}"
             raise Declined(message, "doubt", made.diff, made)
         warnings = (*made.warnings, *self.notes, *self._unplanned(touched))
-        return Proposal(made, steps=tuple(steps), warnings=tuple(dict.fromkeys(warnings)))
+        once = tuple(dict.fromkeys(warnings))
+        return Proposal(made, steps=tuple(steps), warnings=once, is_unsure=UNSURE in once)
 
     def _do(self, group: list[Step], waiting: list[Step]) -> list[Step]:
         """Carry out some steps, and return those that are still to do."""
@@ -217,19 +221,19 @@ class _Work:
             return [*group[1:], *waiting]
         with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
         job = self._job(before, group, is_free=bool(with_callers))
-        done = written(job, not waiting, may_stay=step.place in self.plan.guessed)
-        self.draft = done.draft
-        self.doubts += [done.doubt] if done.doubt else []
+        is_last = all(each.action is Action.EXPORT for each in waiting)
+        done = written(job, is_last, may_stay=step.place in self.plan.guessed)
+        self.draft = self._taken(done)
         for place in order.changed_functions(before, self.draft, step.place.path):
             if place not in with_callers:
                 self._see_to_callers(before, place, is_asked=False)
         return [*order.left_undone(before, self.draft, group), *waiting]
 
     def _job(self, draft: Draft, steps: Sequence[Step], is_free: bool = False) -> Job:
-        told = []
+        told, earlier = [], []
         if self.plan.follows_up and (last := self.project.history.last()):
-            diff = files.public_part(draft, self.project.history.last_diff())
-            told += [f"Earlier request: {last.label}", "It was done so:", *_changed_lines(diff)]
+            earlier = _changed_lines(files.public_part(draft, self.project.history.last_diff()))
+            told += [f"Earlier request: {last.label}", "It was done so:", *earlier]
         if draft.edited:
             diff = draft.fork(allow=list(Gate)).check(quick=True).diff
             told += ["Already done, elsewhere:", *_changed_lines(files.public_part(draft, diff))]
@@ -244,6 +248,7 @@ class _Work:
             self.feedback,
             is_free,
             self.selected,
+            tuple(line[1:] for line in earlier if line.startswith("+")),
         )
 
     def _see_to_callers(self, before: Draft, place: Place, is_asked: bool) -> None:
@@ -268,7 +273,11 @@ class _Work:
             name = caller.place.symbol or draft.root.show(job.path)
             self.notes.append(f"The caller {name} is unchanged. Check that it may be.")
             return draft
+        return self._taken(done)
+
+    def _taken(self, done: Written) -> Draft:
         self.doubts += [done.doubt] if done.doubt else []
+        self.notes += [UNSURE] if done.is_unsure else []
         return done.draft
 
     def _unplanned(self, touched: str) -> list[str]:

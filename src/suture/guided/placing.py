@@ -11,7 +11,7 @@ from suture.guided.find import place_of
 from suture.guided.listing import Listing, parameters
 from suture.guided.plan import Action, Place, Step
 from suture.source.index import Found
-from suture.source.search import files, matches, stretches
+from suture.source.search import files, matches, ranking, stretches
 from suture.source.search.request import dotted
 
 _MEMBERS = ("method", "property", "classmethod", "staticmethod")
@@ -22,11 +22,19 @@ class Impossible(Exception):
     """A line of the model's is no step that could be carried out."""
 
 
+def _is_small_class(found: Found) -> bool:
+    """Whether it is better shown whole than by a guess at the member that is meant."""
+    symbol = found.symbol
+    return matches.is_type(symbol) and symbol.end_line - symbol.start_line <= _SMALL_CLASS
+
+
 class Placer:
     def __init__(self, listing: Listing, sure: Certainty, steps: list[Step]) -> None:
         """`steps` is the plan so far, which the caller goes on adding to."""
         self._listing, self._found, self._request = listing, listing.found, listing.request
         self._draft, self._sure, self._steps = listing.draft, sure, steps
+        self.exporters: set[Path | None] = set()
+        """Files that the request names because they are to export something, not to hold it."""
 
     def on(self, action: Action, word: str) -> list[Step]:
         """An action on whatever a word means."""
@@ -58,8 +66,14 @@ class Placer:
             )
             if is_only or not self._sure.is_named(found):  # seeing it all beats a guess
                 return [Step(Action.CHANGE, Place(found.path))]
+        if action is Action.CHANGE and not self._steps and not self._sure.is_named(found):
+            homes = (f for f in self._found.named if _is_small_class(f) and f.path == found.path)
+            found = next((f for f in homes if f.symbol.name == symbol.parent), found)
         if is_change and matches.is_type(symbol) and symbol.kind != "function":
-            if symbol.end_line - symbol.start_line > _SMALL_CLASS:
+            makers = [f for f in self._listing.members(found) if f.symbol.short_name == "__init__"]
+            if action is Action.GUARD and makers:
+                return self.on_symbol(action, makers[0])
+            if not _is_small_class(found):
                 found = self._sure.member_of(found)
             action = Action.CHANGE
         if is_change and self._steps and not self._sure.of_further_step(found):
@@ -78,10 +92,12 @@ class Placer:
             return self._on_all(action, "*")
         place = Place(path)
         if not stretches.is_small(self._draft, path):
-            if not (lines := stretches.best(self._draft, path, self._request)):
-                if len(leading := [f for f in self._found.leading if f.path == path]) != 1:
-                    raise Impossible
+            lines = stretches.best(self._draft, path, self._request)
+            leading = [f for f in self._found.leading if f.path == path]
+            if len(leading) == 1 and not (lines and self._fits_better(lines, leading[0])):
                 return self.on_symbol(action, leading[0])
+            if not lines:
+                raise Impossible
             place = Place(path, lines=lines)
         return [
             Step(
@@ -89,6 +105,12 @@ class Placer:
                 place,
             )
         ]
+
+    def _fits_better(self, lines: tuple[int, int], found: Found) -> bool:
+        """Whether some lines of its file have more of the request's words than a symbol has."""
+        run = "\n".join(self._draft.text(found.path).split("\n")[lines[0] - 1 : lines[1]])
+        own, other = ranking.passages(self._request, [run, matches.source_of(self._draft, found)])
+        return own >= other
 
     def _on_other(self, action: Action, word: str) -> list[Step]:
         """A file, a missing member, or something inside a symbol."""
@@ -159,14 +181,16 @@ class Placer:
     def add(self, words: list[str]) -> list[Step]:
         if words[0] == "async" and words[1:]:
             return [replace(step, is_async=True) for step in self.add(words[1:])]
+        if len(words) == 1 and "." in words[0] and self._listing.file(words[0]):
+            return self.append(words)
         kind, word, *where = words if len(words) > 1 else ["function", *words]
         parent, _, name = dotted(word).rpartition(".")
-        if kind == "import":  # code supplies what a step needs
-            return [] if self._steps else self.on(Action.CHANGE, "imports")
+        if kind == "import":
+            return self.on(Action.CHANGE, "imports")
         last = self._steps[-1] if self._steps else None
         if last and last.action is Action.ADD and kind in ("after", "before"):
             return self.add([self._steps.pop().detail, last.subject, kind, word])
-        if kind == "test":
+        if kind.rstrip(":") == "test":
             return self.test([word])
         if kind not in (*_MEMBERS, "function", "class", "constant") or not name.isidentifier():
             if last:
@@ -175,6 +199,12 @@ class Placer:
         return self._define(kind, parent, name, where)
 
     def _define(self, kind: str, parent: str, name: str, where: list[str]) -> list[Step]:
+        owners = (
+            [f for f in self._listing.symbols(parent) if f in self._found.named] if parent else []
+        )
+        if len(owners) == 1 and owners[0].symbol.kind in ("function", "method"):
+            if not matches.is_type(owners[0].symbol) and not self._listing.members(owners[0]):
+                return self.on_symbol(Action.CHANGE, owners[0])  # it gains a parameter, say
         anchors = self._listing.symbols(where[1]) if len(where) == 2 else []
         if len(where) == 2 and not anchors and self.is_missing(where[1]):
             anchors = [self._sure.nearest(where[1])]
@@ -184,6 +214,9 @@ class Placer:
             return [Step(Action.CREATE, place)]
         if not files.is_source(place.path):
             return self._on_other(Action.CHANGE, self._draft.root.show(place.path))
+        if name.startswith("test") and name not in self._request.identifiers:
+            if files.is_test(self._draft, place.path):
+                return [Step(Action.ADD, Place(place.path), detail="test")]
         step = Step(Action.ADD, place, name, kind)
         if same := [s for s in self._draft.symbols(place.path) if s.name == step.subject]:
             if self._steps:
@@ -244,6 +277,8 @@ class Placer:
             raise Impossible
         if not self._listing.exists(path):
             return [Step(Action.CREATE, Place(path))]
+        if files.is_source(path) and files.is_test(self._draft, path):
+            return [Step(Action.ADD, Place(path), detail="test")]
         if files.is_source(path) or path.suffix in (".json", ".toml", ".yml", ".yaml", ".xml"):
             return self._on_other(Action.CHANGE, words[0])
         return [Step(Action.ADD, Place(path))]
@@ -253,9 +288,10 @@ class Placer:
         found = self._found
         for paths in (
             [found.pointed.path] if found.pointed else [],
-            [path for path in found.files.values() if files.is_source(path)],
+            [p for p in found.files.values() if files.is_source(p) and p not in self.exporters],
             [step.place.path for step in self._steps],
             [each.path for each in found.named],
+            list(found.files.values()),
         ):
             if len(set(paths)) == 1:
                 return paths[0]

@@ -21,6 +21,7 @@ class Action(StrEnum):
     RENAME = "rename"
     MOVE = "move"
     IMPORT = "import"
+    EXPORT = "export"
     FIND = "find"
     EXPLAIN = "explain"
 
@@ -53,6 +54,7 @@ class Step:
     """For `add` and `move`: the symbol to go next to."""
     before: bool = False
     destination: Path | None = None
+    """For `move`; and for `export`, the file that is to offer the symbol."""
     is_async: bool = False
     """For `add`."""
 
@@ -69,6 +71,8 @@ class Step:
             return f"rename {'.'.join(filter(None, [place.symbol, self.detail]))} to {self.name}"
         if self.action is Action.IMPORT:
             return self.name
+        if self.action is Action.EXPORT:
+            return f"export {place.symbol} from {(self.destination or place.path).name}"
         lines = f":{place.lines[0]}-{place.lines[1]}" if place.lines else ""
         whole = f"{'to ' * (self.action is Action.ADD)}{place.symbol or place.path.name + lines}"
         target = self.destination.name if self.destination else self.beside

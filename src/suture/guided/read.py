@@ -14,6 +14,7 @@ from suture.guided.listing import Listing
 from suture.guided.placing import Impossible
 from suture.guided.plan import Plan
 from suture.guided.resolving import UNCLEAR, Resolver
+from suture.source.search import matches
 
 
 def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> Plan:
@@ -32,8 +33,25 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
         lines = re.findall(r'(?:"[^"]*"|[^;])+', reply)
         return resolver.plan(list(dict.fromkeys(filter(None, map(str.strip, lines)))))
     except (Impossible, Rejected):
-        choices = [f"edit {word}" for word in (*listing.words, *listing.found.files)]
+        choices = _every_step(listing)
     try:
-        return resolver.plan([asker.choose("read", question, [*choices, "nothing"])])
+        return resolver.plan([asker.choose("read", question, choices)])
     except Impossible:
         raise Refused(f"It isn't clear what to change. {UNCLEAR}") from None
+
+
+def _every_step(listing: Listing) -> list[str]:
+    """Of every kind, or the model would be forced into the one that is offered."""
+    words, paths = listing.words, listing.found.files
+    new = [name for name in listing.found.unknown if name.isidentifier()][:3]
+    classes = [word for word, each in words.items() if matches.is_type(each.symbol)]
+    return [
+        *(f"{verb} {word}" for verb in ("edit", "explain") for word in (*words, *paths)),
+        *(f"add function {name}" for name in new),
+        *(f"add method {home}.{name}" for home in classes for name in new),
+        *(f"append {path}" for path in paths),
+        *(f"delete {word}" for word in words),
+        *(f"rename {word} to {name}" for word in words for name in new),
+        *(f"move {word} to {path}" for word in words for path in paths),
+        "nothing",
+    ]

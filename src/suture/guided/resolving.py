@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from suture.errors import Refused
-from suture.guided import exact
+from suture.guided import exact, exports
 from suture.guided.asking import Asker
 from suture.guided.certainty import Certainty
 from suture.guided.find import place_of
@@ -39,6 +39,11 @@ class Resolver:
     def plan(self, lines: list[str]) -> Plan:
         self._steps.clear()
         impossible = []
+        lines = [re.sub(r"^add (?=export )", "", line) for line in lines]
+        # Code supplies the imports that the other steps need.
+        lines = [line for line in lines if not re.match("(add )?import ", line)] or lines
+        exporting = (line.split()[-1] for line in lines if re.match(r"export \S+ \w+ ", line))
+        self._places.exporters = set(map(self._listing.file, exporting))
         for line in lines[: MAX_STEPS + 1]:
             try:
                 self._steps += [step for step in self._line(line) if step not in self._steps]
@@ -80,6 +85,9 @@ class Resolver:
         places = {self._listing.file(word) for word in words} - {None}
         places |= {word for word in words if word in self._listing.words}
         is_step = verb in (*_ON_A_PLACE, "create", "append", "delete", "rename", "move")
+        is_step |= verb == "export" and any(
+            s.place.path.suffix in exports.SUFFIXES for s in self._steps
+        )
         return bool(self._steps) and not is_step and places <= done
 
     def _line(self, line: str) -> list[Step]:
@@ -99,6 +107,7 @@ class Resolver:
             "rename": self._rename,
             "move": self._move,
             "import": self._import,
+            "export": self._export,
         }
         if words and (verb in _ON_A_PLACE or verb == "delete"):
             spelled, words = words, self._in_its_file(words)
@@ -172,6 +181,8 @@ class Resolver:
     def _rename(self, words: list[str]) -> list[Step]:
         if len(words) != 3:
             raise Refused("It isn't clear what the new name is. Say `rename OLD to NEW`.")
+        if words[0] == words[2] and not self._is_exact:
+            return []
         word, new = dotted(words[0]), words[2].rpartition(".")[2]
         parent, _, part = word.rpartition(".")
         if found := self._listing.symbols(word):
@@ -191,6 +202,9 @@ class Resolver:
             if self._is_exact or len(taken := parameters(target.symbol)) != 1:
                 raise Refused(f"{target.symbol.name} has nothing named {part}.")
             (part,) = taken
+        is_invented = new not in self._request.identifiers and not part
+        if is_invented and self._sure.reading(target.symbol.name) == "change":
+            return self._places.on_symbol(Action.CHANGE, target)
         if not self._sure.of_removal(Action.RENAME, target, part):
             return self._places.on_symbol(Action.CHANGE, target)
         self._sure.of_new_name(new)
@@ -218,6 +232,17 @@ class Resolver:
                 step, beside=anchors[0].symbol.label, before=words[1] == "before", destination=path
             )
         ]
+
+    def _export(self, words: list[str]) -> list[Step]:
+        known = [Place(step.place.path, step.subject) for step in self._steps]
+        known += [place_of(each) for each in self._found.named]
+        place = next((each for each in known if each.symbol == words[0]), None)
+        path = self._listing.file(words[-1]) if words[1:] else None
+        if not place or "." in place.symbol or place.path.suffix not in exports.SUFFIXES:
+            raise Impossible
+        if words[1:] and not (path and self._listing.exists(path) and files.is_source(path)):
+            raise Impossible
+        return [Step(Action.EXPORT, place, destination=path)]
 
     def _import(self, words: list[str]) -> list[Step]:
         if not self._is_exact:

@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, direct
+from suture.guided import check, direct, replies, surprise
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
-from suture.guided.plan import Action
+from suture.guided.plan import Action, Step
 from suture.guided.writers import add, annotate, docstring, guard, rewrite
 from suture.source import diffs, supply, usual_imports
 from suture.source.draft import Draft
 from suture.source.index import Index
 from suture.source.model import Change, Gate, GateRefused
+from suture.source.python import facts
 from suture.source.search import files, stretches
 
 ATTEMPTS = 3
@@ -47,6 +48,8 @@ class Written:
     draft: Draft
     doubt: str = ""
     """Why the candidate, which passes the gates, was rejected all the same."""
+    is_unsure: bool = False
+    """Whether the model might as well have written something else, as in its sampled last try."""
 
 
 def written(
@@ -69,7 +72,8 @@ def written(
         )
         try:
             _attempt(job.draft, attempt, is_last, veto)
-            return Written(attempt.draft)
+            is_unsure = any(reply.surprise > surprise.LIMIT for reply in attempt.replies[-1:])
+            return Written(attempt.draft, is_unsure=is_unsure or number == ATTEMPTS - 1)
         except (Rejected, GateRefused) as rejection:
             fault, diff = rejection, _diff(job.draft, attempt.draft, job.path) or diff
         if isinstance(fault, Doubtful) and not doubted and _passes(attempt.draft, is_last):
@@ -88,13 +92,16 @@ def _attempt(before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], Non
     if not (step.action is Action.REWORD and is_first and direct.reworded(job.draft, step)):
         is_alone = len(job.steps) == 1 or step.action is Action.CREATE
         _WRITERS.get(step.action if is_alone else Action.CHANGE, rewrite.write)(job)
+    documented = _only_documented(before, job)
+    for each in documented:
+        docstring.write(replace(job, steps=(each,)))
     if step.action is Action.CREATE:
         before = before.fork()
         before.write(job.path, "")
     if job.draft.text(job.path) == before.text(job.path):
         raise Unchanged
     if files.is_source(job.path):
-        if step.action is not Action.DOCUMENT and step.detail != "comments":
+        if step.action is not Action.DOCUMENT and not documented and step.detail != "comments":
             check.refuse_same_code(before, job.draft, job.path)
         _supply_imports(job)
     # A later step may remove the last use of what an earlier one deleted.
@@ -110,8 +117,22 @@ def _attempt(before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], Non
         job.draft.check()
 
 
+def _only_documented(before: Draft, job: Job) -> list[Step]:
+    """The steps whose symbols a reply gives a docstring, if it changes no code.
+
+    The model wasn't shown the real docstrings, so it is to be asked again with those in view.
+    """
+    if job.step.action is not Action.CHANGE or not job.replies or not job.module:
+        return []
+    if job.draft.text(job.path) != before.text(job.path):
+        return []
+    written = replies.definitions(job.replies[-1].code, job.path)
+    names = {symbol.short_name for symbol, code in written.items() if facts.summary(code)}
+    return [Step(Action.DOCUMENT, s.place) for s in job.steps if s.place.short_name in names]
+
+
 def _supply_imports(job: Job) -> None:
-    offered = "\n".join(job.replies)
+    offered = "\n".join(reply.code for reply in job.replies)
     if job.language != "Python":
         usual_imports.supply(job.draft, job.path, stretches.IMPORT.findall(offered))
     elif job.module:

@@ -30,7 +30,8 @@ def write(job: Job) -> None:
     if step.detail == "test":
         return _test(job)
     start, stop = (_start(job), _NEXT) if job.module else ("", ())
-    reply = job.code("add", *context.gathered(job), start=start, stop=stop, most=500)
+    told = *context.gathered(job), "" if start else f"Write the {step.detail} {step.name}."
+    reply = job.code("add", *told, start=start, stop=stop, most=500)
     written = replies.definitions(reply, job.path)
     wrapped = (it for s, it in written.items() if f".{step.subject}".endswith(f".{s.name}"))
     code = replies.cut(reply, step.name, job.language) or next(wrapped, "")

@@ -15,7 +15,7 @@ from suture.source.python import docstrings
 from suture.source.python.module import Block, Module, has_docstring, last_line
 
 _CODE_LINES = 18
-_WHOLE_UP_TO = 10
+_WHOLE_UP_TO = 30
 """Of a longer docstring, the model is shown the first paragraph."""
 _FORMS = {"Go": "// {}", "Rust": "/// {}", "Python": "# {}"}
 

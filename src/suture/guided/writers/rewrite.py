@@ -44,7 +44,7 @@ def opening(job: Job) -> str:
 def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
     source, pointed = job.source(symbol.label), _pointed(job, symbol.label)
     about = job.request.text.replace(symbol.short_name, " ")
-    about += "".join(f" `{line.strip()}`" for line in pointed[:20] if line.strip())
+    about += "".join(f" `{line.strip()}`" for line in pointed[:20] or job.earlier if line.strip())
     # Folding depends on the request, and would waste what was read before that was known.
     tier = max(job.number, job.is_selected)
     budget = MOST_LINES if matches.is_type(symbol) else WHOLE_UP_TO[tier]

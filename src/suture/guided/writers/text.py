@@ -108,17 +108,23 @@ def _with_entry(job: Job, old: list[str], new: list[str]) -> list[str]:
 
 
 def add(job: Job) -> None:
-    """New text goes at the end of a file, or at the top of a changelog that starts with the new."""
+    """New text goes at the top of a changelog that starts with the new, at the end of the section
+    that the request names, or else at the end of the file."""
     whole = job.draft.text(job.path)
     lines = whole.rstrip().split("\n") if whole.strip() else []
     if entry := sections.newest_entry(job.path, lines):
         first, last = entry.start, entry.stop - layout.blanks_before(lines, entry.stop + 1)
         title, where = f"The newest entry of {job.path.name}:", "above"
     else:
-        first, last = max(len(lines) - _SHOWN_LINES, 0), len(lines)
+        section = sections.named(job.path, lines, job.request.text)
+        last = (
+            section.stop - layout.blanks_before(lines, section.stop + 1) if section else len(lines)
+        )
+        first = max(last - _SHOWN_LINES, section.start if section else 0)
         code = sections.in_code_blocks(job.path, lines)
         first = next(n for n in range(first, -1, -1) if n not in code)
-        title, where = f"The end of {job.path.name}:", "below"
+        part = f"the section {lines[section.start].strip('# ')} of " if section else ""
+        title, where = f"The end of {part}{job.path.name}:", "below"
     old, told = lines[first:last], f"Write only the text to add {where} it."
     shown = old[: 2 * _SHOWN_LINES] if entry else old
     reply = _ask(job, title, "\n".join(shown), told, most=500)

@@ -24,7 +24,8 @@ def _blocks(statements: list[ast.stmt], scope: str = "") -> Iterator[tuple[str, 
 def taken_out(code: str) -> tuple[str, dict[str, list[str]]]:
     """Code without its definitions' docstrings, and their lines by the definition's name.
 
-    One that is all of its body stays, and so do those of namesakes.
+    One that is all of its body stays, and so do those of namesakes. A comment above a docstring
+    goes with it.
     """
     parsed = parse_fragment(code)
     lines, docs = parsed.text.split("\n"), {}
@@ -33,7 +34,7 @@ def taken_out(code: str) -> tuple[str, dict[str, list[str]]]:
     for name, node in reversed(blocks):
         if has_docstring(node) and len(node.body) > 1 and names.count(name) == 1:
             if parsed.module.owns_lines(node.body[0]):
-                first = node.body[0].lineno - 1 - parsed.offset
+                first = header_end(parsed.module, node) - parsed.offset
                 last = last_line(node.body[0]) - parsed.offset
                 last += layout.blanks_after(lines, last)
                 docs[name], lines[first:last] = lines[first:last], []
@@ -51,7 +52,8 @@ def restored(code: str, docs: Mapping[str, list[str]]) -> str:
             spread = unfolded(parsed.module, node).split("\n")[parsed.offset :]
             return restored("\n".join(spread), docs)
         if doc:
-            old, indent = layout.indent_of(doc[0]), parsed.module.indent(node.body[0])
+            opening = next(line for line in doc if line.strip()[:1] not in ("", "#"))
+            old, indent = layout.indent_of(opening), parsed.module.indent(node.body[0])
             lines = [indent + it.removeprefix(old) if it.startswith(old) else it for it in doc]
             line = header_end(parsed.module, node) - parsed.offset
             text = layout.insert(text, line, "\n".join(lines))

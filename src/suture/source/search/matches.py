@@ -95,11 +95,18 @@ def ranked(
 
 def special_methods(index: Index, request: Request) -> list[Found]:
     """The methods that Python calls for the syntax in a request: `len(x)`, `a < b`."""
-    called = re.findall(r"(?<![\w.])([a-z]+)\(", request.text)
+    called = (f"__{name}__" for name in re.findall(r"(?<![\w.])([a-z]+)\(", request.text))
+    names = dict.fromkeys([*called, *operator_methods(request)])
+    return [each for name in names for each in index.named(name)[:20]]
+
+
+def operator_methods(request: Request) -> list[str]:
+    """The names of the methods behind the operators that a request writes as code."""
     marks = re.findall(r"(?<=[)\]]) (\S\S?) (?=\w)|`(?:\w+ )?(\W\W?)(?: \w+)?`", request.text)
-    operators = (_OPERATORS.get("".join(mark).strip()) for mark in marks)
-    names = filter(None, dict.fromkeys([*called, *operators]))
-    return [each for name in names for each in index.named(f"__{name}__")[:20]]
+    names = [_OPERATORS.get("".join(mark).strip()) for mark in marks]
+    loops = re.findall(r"`(for )?[^`\s]+ in [\w.]+:?`", request.text)
+    names += ["iter" if loop else "contains" for loop in loops]
+    return [f"__{name}__" for name in dict.fromkeys(names) if name]
 
 
 def _holders(draft: Draft, index: Index, literal: str) -> dict[Found, float]:
@@ -139,6 +146,9 @@ def _useful(draft: Draft, found: Sequence[Found]) -> list[Found]:
 
 
 def is_aside(draft: Draft, found: Found) -> bool:
-    """Whether a symbol only exercises or describes the code, and so is seldom what is meant."""
+    """Whether a symbol only exercises or describes the code, or was compiled from it, and so is
+    seldom what is meant."""
     path = draft.root.show(found.path)
+    if path.endswith("js") and "\n//# sourceMappingURL=" in draft.text(found.path):
+        return True
     return is_test_file(path) or bool(re.search(r"(^|/)(docs?|examples?)/|\.pyi$|\.d\.ts$", path))

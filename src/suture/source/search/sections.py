@@ -67,6 +67,27 @@ def starts(path: Path, lines: Sequence[str]) -> list[int]:
     return found
 
 
+def named(path: Path, lines: Sequence[str], request: str) -> range | None:
+    """The one section of a document, with its subsections, whose heading a request spells."""
+    titles = headings(path, lines) if is_prose(path) else []
+    words = {n: re.escape(lines[n].strip("#` \t")) for n in titles[1:]}  # the first names it all
+    for flags in (0, re.IGNORECASE):
+        found = [n for n, it in words.items() if re.search(rf"(?<!\w){it}(?!\w)", request, flags)]
+        if len(found) == 1:
+            ranks = list(dict.fromkeys(marks := [_mark(lines, n) for n in titles]))
+            at = titles.index(found[0])
+            peers = zip(starts(path, lines)[at + 1 :], marks[at + 1 :], strict=True)
+            ends = (start for start, mark in peers if mark in ranks[: ranks.index(marks[at]) + 1])
+            return range(found[0], next(ends, len(lines)))
+    return None
+
+
+def _mark(lines: Sequence[str], title: int) -> str:
+    """What shows a heading's rank. A document brings its marks in from the highest down."""
+    hashes = re.match(r"#+ ", lines[title])
+    return hashes[0] if hashes else lines[title + 1][0]
+
+
 def is_changelog(path: Path) -> bool:
     return is_prose(path) and bool(_CHANGELOG.fullmatch(path.stem))
 

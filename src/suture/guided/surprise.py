@@ -1,0 +1,28 @@
+"""How unsure a model was of the code that it wrote, by the probabilities that came with it."""
+
+import re
+from collections.abc import Sequence
+
+from suture.models.base import Token
+from suture.source.layout import STRING
+
+LIMIT = 5.0
+"""Above this, most edits were wrong. docs/results.md has the count."""
+
+_WORDING = re.compile(rf'(?s:""".*?(?:"""|\Z)|/\*.*?\*/)|{STRING}|(?:#|//).*')
+
+
+def of(text: str, tokens: Sequence[Token]) -> float:
+    """Minus the logarithm of a reply's probability: 0 if the model could have written no other.
+
+    Strings and comments don't count, as a message can be worded in many right ways. Some back ends
+    leave tokens out, or give none, and the figure is then lower.
+    """
+    worded = {at for found in _WORDING.finditer(text) for at in range(*found.span())}
+    total, end = 0.0, 0
+    for token in tokens:
+        if (start := text.find(token.text, end)) >= 0:
+            end = start + len(token.text)
+            if worded.isdisjoint(range(start, end)):
+                total -= token.logprob
+    return total
