@@ -1,12 +1,15 @@
 """Conditions that run suture as a user does: a whole command, whose start-up is in its time."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+
+import filelock
 
 from suture import folders, settings
 from suture.agent import history
@@ -50,15 +53,20 @@ def warm_up(config: Config, condition: str, window: int) -> None:
     with tempfile.TemporaryDirectory(prefix="suture-bench-") as folder:
         home, project = Path(folder), Path(folder, "project")
         project.mkdir()
+        if condition == "baseline":  # its background process ends when this folder goes
+            home = folders.cache() / "baseline-home"
+            shutil.rmtree(home, ignore_errors=True)
+            home.mkdir()
         (project / "a.py").write_text("def double(n):\n    return n\n")
         arguments = ["edit", "--yes", *_model(config, None), "make double return twice n", "a.py"]
         done = _run(config, condition, arguments, project, home, window, _WARM_UP_SECONDS)
     if done.returncode not in (0, 1):
         raise SutureError(f"The condition {condition} can't edit: {done.stderr.strip()[-300:]}")
     # It goes on to read its other examples, which would slow whichever command came next.
-    place, end = Place(_cache(condition) / "warm"), time.monotonic() + _WARM_UP_SECONDS
-    while place.record.exists() and any(place.ahead.glob("*")) and time.monotonic() < end:
-        time.sleep(1)
+    place = Place(_cache(condition) / "warm")
+    while any(place.ahead.glob("*")):
+        with suppress(filelock.Timeout), filelock.FileLock(place.alive, timeout=1):
+            return  # the process is gone
 
 
 def _cache(condition: str) -> Path:
