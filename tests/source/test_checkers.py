@@ -254,6 +254,26 @@ def test_python_that_would_fail_when_it_runs_is_refused(tmp_path, name, code, wh
 
 
 @pytest.mark.parametrize(
+    ("user", "is_read"),
+    [
+        ("from m import (\n    which as w,\n)\nw()\n", True),
+        ("from m import \\\r\n    which as w\r\nw()\r\n", True),
+        ("import m\nw = m.which\nw()\n", True),
+        ("from m import *\nw = which\nw()\n", True),
+        ("import m  \n# a file in which nothing is used\n", False),
+    ],
+)
+def test_python_that_has_the_name_only_in_a_sentence_is_not_read(
+    tmp_path, monkeypatch, user, is_read
+):
+    jobs, run = [], running.execute
+    monkeypatch.setattr(running, "execute", lambda *given: jobs.append(given[0]) or run(*given))
+    project = make(tmp_path, {"m.py": "def which(): 1\n", "u.py": user.encode()})
+    assert not replaced(project, "m.py", "which", "def which(a=1): 1").warnings
+    assert any(word.endswith("u.py") for word in jobs[0].command) == is_read
+
+
+@pytest.mark.parametrize(
     "body",
     [
         "return self.n.real",

@@ -34,7 +34,7 @@ def judge(
     try:
         with _versions(checker, root, files, trusted) as (old, new):
             unchanged = set(new.with_suffix(*checker.suffixes)) - new.changed.keys()
-            users = new.mentioning(words, sorted(unchanged))
+            users = new.mentioning(words, sorted(unchanged), checker.used)
             after = run(checker, replace(new, dependents=users))
             before = run(checker, replace(old, dependents=users)) if after.diagnostics else Report()
     except (Unavailable, OSError) as error:

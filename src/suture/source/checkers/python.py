@@ -107,7 +107,8 @@ def _may_have(tree: Tree, error: Diagnostic, owner: str, name: str) -> bool:
         classes = re.findall(rb"\w+", owner.encode())
     derives = rb"class +\w+\([^)]*\b(?:%s)\b" % b"|".join(classes)
     defines = rb"def +%s\b|\b%s *[:=]" % (word, word)
-    return all(any(re.search(each, s) for s in sources) for each in (derives, defines))
+    is_defined = any(re.search(defines, s) for s in sources if word in s)
+    return is_defined and any(re.search(derives, s) for s in sources)
 
 
 checker = Checker(
@@ -116,6 +117,9 @@ checker = Checker(
     _jobs,
     error=r"^(?P<file>\S[^\n]*?):(?P<line>\d+):(?P<column>\d+): "
     r"error(?P<message>\[(?!invalid-syntax).+)",
+    # A plain word is in the sentences of many files, and ty would have much to say of each.
+    used=r"\.NAME\b|NAME *[(=]|import +(?:\([^)]*|(?:.*\\\r?\n)*.*)\bNAME\b"
+    r"|import +\*[\s\S]*\bNAME\b",
     stops=NEVER,
     undefined=r"^\[(?:unresolved-reference|import-not-found|missing-module-member)",
 )
