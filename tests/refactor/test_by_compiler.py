@@ -286,10 +286,13 @@ def test_a_file_is_renamed_with_its_symbol_and_one_undo_takes_both_back(tree, la
         return {name.replace("OLD", word): text.replace("OLD", word) for name, text in files}
 
     before = tree.write(named("old")).snapshot()
+    next(tree.root.rglob("old.*")).chmod(0o640)
     change = tree.do(rename, first(named("old")), "old", "fresh", may_move=True)
+    assert next(tree.root.rglob("fresh.*")).stat().st_mode & 0o777 == 0o640
     assert tree.snapshot() == {tree.root / n: text.encode() for n, text in named("fresh").items()}
     tree.project.undo()
     assert tree.snapshot() == before
+    assert next(tree.root.rglob("old.*")).stat().st_mode & 0o777 == 0o640
     subprocess.run(["git", "apply"], input=change.diff, text=True, cwd=tree.root, check=True)
     assert tree.snapshot() == {tree.root / n: text.encode() for n, text in named("fresh").items()}
 

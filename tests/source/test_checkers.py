@@ -134,13 +134,15 @@ def test_old_errors_and_missing_dependencies_block_nothing(tmp_path, files, name
 
 
 @needs("cc")
-def test_the_old_version_is_checked_only_if_needed(tmp_path, monkeypatch):
+def test_the_old_version_is_checked_once_and_only_if_needed(tmp_path, monkeypatch):
     runs, run = [], running.execute
     monkeypatch.setattr(running, "execute", lambda *given: runs.append(1) or run(*given))
     assert not replaced(make(tmp_path, C), "m.c", "f", "int f(void) { return 2; }").warnings
     assert len(runs) == 1
-    replaced(make(tmp_path, {"m.c": "int f;\nint g = nope;\n"}), "m.c", "f", "int f = 1;")
-    assert len(runs) == 3
+    project = make(tmp_path, {"m.c": "int f;\nint g = nope;\n"})
+    for value in "12":
+        replaced(project, "m.c", "f", f"int f = {value};")
+    assert len(runs) == 4
 
 
 @needs("cc")

@@ -90,10 +90,13 @@ def check(swaps: Sequence[Swap], show: Callable[[Path], str]) -> None:
 def swap_all(swaps: Sequence[Swap], show: Callable[[Path], str]) -> None:
     """All that can fail for want of room or rights happens before the first file is replaced."""
     check(swaps, show)
+    removed = [swap.path for swap in swaps if swap.after is None and swap.before is not None]
     try:
         for swap in swaps:
             if swap.after is not None:
-                stage(swap.path, swap.after)
+                staged = stage(swap.path, swap.after)
+                if swap.before is None and len(removed) == 1:  # it is that file, under a new name
+                    _take_after(staged, removed[0], removed[0].stat())
         check(swaps, show)  # an editor takes no lock, and staging takes time
         for swap in swaps:
             if swap.after is None:

@@ -52,6 +52,9 @@ class Index:
         self._root = root
         self._scope = [root.resolve(path) for path in scope] or [root.path]
         self._progress = progress or (lambda _: None)
+        # A few named files are quicker to read than to store.
+        self._stored = any(path.is_dir() for path in self._scope)
+        self._has_words = self._stored
 
     @cached_property
     def files(self) -> list[Path]:
@@ -81,6 +84,10 @@ class Index:
         query = " OR ".join(f'"{word}"' for word in dict.fromkeys(split_words(" ".join(words))))
         if not query:
             return []
+        if not self._has_words:
+            self._has_words = True
+            for path in self.files:
+                self._add(self._db, path)
         return self._found(
             f"select path, {_FIELDS} from words cross join symbols on id = words.rowid "
             "cross join wanted using (path) where words match ? "
@@ -114,7 +121,7 @@ class Index:
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
-        if not any(path.is_dir() for path in self._scope):  # quicker to read than to store
+        if not self._stored:
             return self._open(":memory:")
         key = history_folder.key(self._root.path)
         file = folders.cache() / "index" / f"{key}-{FORMAT}-{__version__}.sqlite"
@@ -169,8 +176,9 @@ class Index:
                 f"insert into symbols(path, short, {_FIELDS}) values ({', '.join('?' * 11)})",
                 (key, symbol.short_name.lower(), *vars(symbol).values()),
             ).lastrowid
-            words = _HUMP.sub(" ", symbol.name), _HUMP.sub(" ", body)
-            db.execute("insert into words(rowid, title, body) values (?, ?, ?)", (row, *words))
+            if self._has_words:
+                words = _HUMP.sub(" ", symbol.name), _HUMP.sub(" ", body)
+                db.execute("insert into words(rowid, title, body) values (?, ?, ?)", (row, *words))
 
 
 def _stamp(root: Root, path: Path) -> str:

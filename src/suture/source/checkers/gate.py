@@ -1,13 +1,14 @@
 """The `checker` gate: refuse the errors that a change brings in, and say what went unchecked."""
 
 import contextlib
+import json
 import os
 import re
 import shutil
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,10 +18,13 @@ from suture.source import diffs, history_folder, names
 from suture.source.checkers import copying, dependents
 from suture.source.checkers.base import NEVER, Checker, Diagnostic, Tree, Unavailable
 from suture.source.checkers.running import Report, run
+from suture.source.journal import digest
 from suture.source.model import FileChange, Gate, Problem
 from suture.source.root import Root
+from suture.version import __version__
 
 _LISTED = 8
+_MEMOS = 16
 _KEPT_SECONDS = 7 * 24 * 3600
 Verdict = tuple[list[Problem], list[str]]
 
@@ -36,7 +40,11 @@ def judge(
             unchanged = set(new.with_suffix(*checker.suffixes)) - new.changed.keys()
             users = new.mentioning(words, sorted(unchanged), checker.used)
             after = run(checker, replace(new, dependents=users))
-            before = run(checker, replace(old, dependents=users)) if after.diagnostics else Report()
+            before = Report()
+            if after.diagnostics:
+                before = _remembered(checker, replace(old, dependents=users), after)
+            if not after.failure:  # it is the old version of the next edit
+                _remember(checker, new, after)
     except (Unavailable, OSError) as error:
         after = before = Report(failure=str(error))
     if before.failure and before.failure != after.failure:
@@ -108,6 +116,37 @@ def _prepare(home: Path) -> None:
         with contextlib.suppress(OSError):
             if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(other)
+
+
+def _remembered(checker: Checker, tree: Tree, after: Report) -> Report:
+    """The report on the old version, from the cache if that explains every error of the new.
+
+    The checker or a dependency may have changed since, so a refusal never rests on the cache.
+    """
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        known = [Diagnostic(*each) for each in json.loads(_memo(checker, tree).read_bytes())]
+        if Counter(map(_text, known)) >= Counter(map(_text, after.diagnostics)):
+            return Report(known)
+    report = run(checker, tree)
+    _remember(checker, tree, report)
+    return report
+
+
+def _memo(checker: Checker, tree: Tree) -> Path:
+    content = sorted((str(path), digest(data)) for path, data in tree.files.items())
+    key = digest(repr((__version__, content)).encode(errors="replace"))
+    return tree.root.with_name(f"{checker.name}-{key[:32]}.json")
+
+
+def _remember(checker: Checker, tree: Tree, report: Report) -> None:
+    if report.diagnostics:
+        _memo(checker, tree).write_text(json.dumps([astuple(each) for each in report.diagnostics]))
+        for old in sorted(tree.root.parent.glob("*.json"), key=os.path.getmtime)[:-_MEMOS]:
+            old.unlink()
+
+
+def _text(diagnostic: Diagnostic) -> tuple[str, str]:
+    return diagnostic.file, diagnostic.message
 
 
 class _Edit:

@@ -94,8 +94,9 @@ def _is_guarded(tree: Tree, error: Diagnostic) -> bool:
 def _may_have(tree: Tree, error: Diagnostic, owner: str, name: str) -> bool:
     """Whether a subclass, or an assignment from outside, may give an object the attribute."""
     sources, word = tree.files.values(), re.escape(name).encode()
-    outside = rb"(?<!self)\.%s *=[^=]|setattr\(.*[\"']%s[\"']" % (word, word)
-    if owner in ("object", "None") or any(re.search(outside, s) for s in sources if word in s):
+    outside = rb"\.(?<!self\.)%s *=[^=]" % word, rb"setattr\(.*[\"']%s[\"']" % word
+    holding = [s for s in sources if word in s]
+    if owner in ("object", "None") or any(re.search(it, s) for s in holding for it in outside):
         return True
     text = tree.files.get(tree.root / error.file, b"")
     if owner.startswith(("Self@", "type[Self@")):
@@ -106,9 +107,12 @@ def _may_have(tree: Tree, error: Diagnostic, owner: str, name: str) -> bool:
     else:
         classes = re.findall(rb"\w+", owner.encode())
     derives = rb"class +\w+\([^)]*\b(?:%s)\b" % b"|".join(classes)
-    defines = rb"def +%s\b|\b%s *[:=]" % (word, word)
-    is_defined = any(re.search(defines, s) for s in sources if word in s)
-    return is_defined and any(re.search(derives, s) for s in sources)
+    # With the name first, the search can skip ahead to it.
+    defines = rb"%s(?:(?<=def %s)\b|(?<!\w%s) *[:=])" % (word, word, word)
+    naming = (s for s in sources if any(each in s for each in classes))
+    return any(re.search(defines, s) for s in holding) and any(
+        re.search(derives, s) for s in naming
+    )
 
 
 checker = Checker(

@@ -37,8 +37,9 @@ class Python:
         return fallback.edit(document, op, target, code, allow)
 
     def problems(self, old: Document, new: Document) -> tuple[list[Problem], list[str]]:
-        with contextlib.suppress(Unparsable):
-            return gates.check(old, new)
+        for _ in range(2):  # in a very long file, either version may turn out broken on the way
+            with contextlib.suppress(Unparsable):
+                return gates.check(old, new)
         return fallback.problems(old, new)
 
     def tidied(self, old: Document, new: Document) -> str:

@@ -21,13 +21,13 @@ from suture.source.python.module import (
     TOO_DEEP,
     Block,
     Branch,
+    Function,
     Module,
     Statement,
     bound_names,
     describe,
     has_docstring,
     last_line,
-    outlines,
     parse,
     parse_document,
 )
@@ -39,16 +39,17 @@ _BARE = re.compile(r"""\.\.\.|["']""")
 
 @lru_cache(maxsize=2)  # a request checks its result after each step, and once more at the end
 def check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[str]]:
-    whole = parse_document(old_file)
+    old = parse_document(old_file)
     try:
-        old, new = outlines(whole, new_file.text)
-        if error := _new_compile_error(old.tree, new.tree):
+        new = parse(new_file.text)
+        same = _functions(old) & _functions(new)
+        trees = _emptied(old, same), _emptied(new, same)
+        if error := _new_compile_error(*trees):
             raise error
-        found = [*_placeholders(old, new), *policy.duplicates(_clashes(old), _clashes(new))]
-        found += _hidden(whole, new, new_file.text)
-        before, after = (checker.Checker(each.tree, new_file.name) for each in (old, new))
+        twice = policy.duplicates(_clashes(old), _clashes(new))
+        found = [*_placeholders(old, new), *twice, *_hidden(old, new)]
+        before, after = (checker.Checker(tree, new_file.name) for tree in trees)
         if _module_names(before) - _module_names(after):  # any function may have needed one of them
-            old, new = whole, parse(new_file.text)
             before, after = (checker.Checker(each.tree, new_file.name) for each in (old, new))
     except SyntaxError as error:
         where = describe(error, new_file.text)
@@ -65,6 +66,29 @@ def check(old_file: Document, new_file: Document) -> tuple[list[Problem], list[s
         else:
             unsure[name] = f"{name}{where} is defined only if an `import *` provides it."
     return [*found, *undefined.values()], list(unsure.values())
+
+
+def _functions(module: Module) -> set[tuple[int, str]]:
+    """A body reaches other code only through `global`, and breaks only if a name is lost."""
+    nodes = (each.node for each in module.statements if isinstance(each.node, Function))
+    return {(n.col_offset, text) for n in nodes if "global" not in (text := module.source(n))}
+
+
+def _emptied(module: Module, functions: set[tuple[int, str]]) -> ast.Module:
+    """The tree less these functions' bodies, so that the checks cost what the edit does."""
+
+    def emptied(node: ast.stmt) -> ast.stmt:
+        if isinstance(node, ast.ClassDef):
+            body = list(map(emptied, node.body))
+        elif isinstance(node, Function) and (node.col_offset, module.source(node)) in functions:
+            body = [ast.copy_location(ast.Pass(), node)]
+        else:
+            return node
+        fields = {name: getattr(node, name) for name in node._fields if name != "body"}
+        made: ast.stmt = getattr(ast, type(node).__name__)(**fields, body=body)
+        return ast.copy_location(made, node)
+
+    return ast.Module(list(map(emptied, module.tree.body)), [])
 
 
 def _compile_error(tree: ast.Module) -> SyntaxError | None:
@@ -152,13 +176,13 @@ def _earlier_too(name: str, first: Statement, second: Statement) -> bool:
     return len(sources) == 1 and not all(isinstance(node, imports.Import) for node in between)
 
 
-def _hidden(old: Module, new: Module, text: str) -> Iterator[Problem]:
+def _hidden(old: Module, new: Module) -> Iterator[Problem]:
     """New imports that take a name from a builtin, or from a variable, that the file uses."""
     before = imports.entries(old)
     for (source, entry), name in imports.entries(new).items():
         if name in before.values():
             continue
-        if source != "builtins" and hasattr(builtins, name) and keeps_reading(old, text, name):
+        if source != "builtins" and hasattr(builtins, name) and keeps_reading(old, new.text, name):
             yield policy.hides(name, f"the builtin {name}")
         elif "." in entry and any(s.name == name for s in new.symbols):
             yield from policy.duplicates(Counter(), Counter([name]))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from suture.source import layout, policy
+from suture.source.python import lazy
 from suture.source.python.fragment import Fragment
 from suture.source.python.module import Block, Function, Module, has_docstring, last_line, parse
 
@@ -73,7 +74,7 @@ def _first_use(module: Module, new: Import) -> int:
             continue
         if not isinstance(node, Function) or node.decorator_list:
             return index
-        if _mentions(" ".join(module.lines[node.lineno - 1 : node.body[0].lineno - 1]), words):
+        if _mentions(" ".join(module.lines[node.lineno - 1 : lazy.body_line(node) - 1]), words):
             return index
         words.add(node.name)  # its body needs the import only once it is called
     return len(module.tree.body)

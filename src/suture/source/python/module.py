@@ -6,16 +6,16 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 
 from suture.errors import Refused
-from suture.source import diffs, names
+from suture.source import names
 from suture.source.document import Document
 from suture.source.layout import indent_of
 from suture.source.model import Symbol
+from suture.source.python import lazy
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Block = Function | ast.ClassDef
@@ -27,6 +27,8 @@ TOO_DEEP = (
     "and about 300 operators in one chain."
 )
 _ONLY_A_COMMENT_FOLLOWS = re.compile(r"[ \t\f]*;?[ \t\f]*(#.*)?")
+_BROKEN: set[int] = set()
+"""The hashes of long texts that turned out not to parse."""
 
 
 class Unparsable(Refused):
@@ -72,36 +74,25 @@ def describe(error: SyntaxError, text: str, offset: int = 0) -> str:
     return f"line {number}, `{lines[number - 1].strip()[:120]}`: {error.msg}"
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=6)
 def parse(text: str) -> "Module":
-    return Module(text, parse_tree(text))
+    """Of a very long text, a syntax error inside a function shows only later, as `Unparsable`."""
+    is_long = text.count("\n") >= lazy.MIN_LINES and hash(text) not in _BROKEN
+    tree = lazy.outline(text, parse_tree, partial(_parse_rest, text)) if is_long else None
+    return Module(text, tree or parse_tree(text))
 
 
-@lru_cache(maxsize=2)
-def outlines(old: "Module", text: str) -> tuple["Module", "Module"]:
-    """A file before and after an edit, with `pass` for the body of each function that stays.
-
-    Checking these costs what the edit does. A body reaches other code only through `global`.
-    """
-    before, after, ends = list(old.lines), text.split("\n"), set()
-    runs = diffs.matches(before, after)
-    shifts = {run.a + n + 1: run.b - run.a for run in runs for n in range(run.size)}
-    for node in (nodes := list(old.tree.body)):
-        nodes += node.body if isinstance(node, ast.ClassDef) else ()
-        if not isinstance(node, Function) or "global" in old.source(node):
-            continue
-        first, last = old.first_line(node.body[0]), last_line(node)
-        shift, *others = {shifts.get(line) for line in range(node.lineno, last + 1)}
-        if shift is not None and not others and old.starts_line(node.body[0]):
-            body = [*[""] * (last - first), old.indent(node.body[0]) + "pass"]
-            before[first - 1 : last] = after[first - 1 + shift : last + shift] = body
-            ends.add(last + shift)
-    with suppress(SyntaxError):
-        new = parse("\n".join(after))
-        # The edit may have added to such a body, or opened a string above it.
-        if ends <= {last_line(it.node) for it in new.statements if isinstance(it.node, Function)}:
-            return parse("\n".join(before)), new
-    return old, parse(text)
+def _parse_rest(text: str) -> ast.Module:
+    try:
+        return parse_tree(text)
+    except SyntaxError as error:
+        _BROKEN.add(hash(text))
+        parse.cache_clear()
+        raise Unparsable(
+            f"A file is not valid Python: {describe(error, text)}. Fix that first."
+        ) from None
+    except RecursionError:
+        raise Refused(f"A file {TOO_DEEP}") from None
 
 
 def parse_document(document: Document) -> "Module":
@@ -156,7 +147,7 @@ def inner_blocks(node: ast.stmt) -> list[list[ast.stmt]]:
     while isinstance(node, ast.If) and len(node.orelse) == 1 and isinstance(node.orelse[0], ast.If):
         blocks.append(node.body)
         node = node.orelse[0]
-    parts = vars(node)
+    parts = vars(node)  # `hasattr` has seen to it that the body is there
     blocks += [parts["body"], *(handler.body for handler in parts.get("handlers", ()))]
     return [*blocks, *(parts[arm] for arm in ("orelse", "finalbody") if parts.get(arm))]
 
@@ -179,6 +170,7 @@ class Module:
     def __init__(self, text: str, tree: ast.Module) -> None:
         self.text = text
         self.tree = tree
+        self._final_lines: dict[ast.stmt, int] = {}
         self.lines = text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
 
@@ -233,6 +225,11 @@ class Module:
 
     def final_line(self, node: ast.stmt) -> int:
         """Comments that close a block, indented under it, included."""
+        if node not in self._final_lines:
+            self._final_lines[node] = self._final_line(node)
+        return self._final_lines[node]
+
+    def _final_line(self, node: ast.stmt) -> int:
         last = last_line(node)
         if not isinstance(node, Block) and not inner_blocks(node):
             return last
@@ -289,7 +286,7 @@ class Module:
             head = self.text[start : min(end, start + 80)].partition("\n")[0]
             return head if start + len(head) == end else f"{head} ..."
         line = self.lines[node.lineno - 1].strip()
-        if line.endswith(":") and "#" not in line and node.body[0].lineno == node.lineno + 1:
+        if line.endswith(":") and "#" not in line and lazy.body_line(node) == node.lineno + 1:
             return line[:-1]
         header = type(node)(**{**vars(node), "body": [ast.Pass()], "decorator_list": []})
         try:
@@ -306,7 +303,8 @@ def _statements(
         if isinstance(node, Block):
             yield Statement(node, block, scope, owner, branch)
             inner = f"{scope}.{node.name}" if scope else node.name
-            yield from _statements(node.body, inner, node, (*branch, (node.lineno, 0)))
+            if not lazy.is_unread(node):
+                yield from _statements(node.body, inner, node, (*branch, (node.lineno, 0)))
             continue
         if not local:
             yield Statement(node, block, scope, owner, branch)

@@ -11,13 +11,15 @@ import tree_sitter
 from tree_sitter import Node
 
 from suture.errors import Refused
-from suture.source import names, policy
+from suture.source import diffs, names, policy
 from suture.source.layout import indent_of
 from suture.source.model import Symbol
 from suture.source.treesitter.grammar import CALLABLE, Declaration, Grammar, is_comment, text_of
 
 MAX_BRACKETS = 1000
 MAX_LEVELS = 200
+_LONG_BYTES = 200_000
+_last: dict[Grammar, tuple[bytes, tree_sitter.Tree]] = {}
 _NOT_A_BRACKET = bytes(set(range(256)) - set(b"([{}])"))
 _FILLED = re.compile(r"\S")
 _STEP = {**dict.fromkeys(b"([{", 1), **dict.fromkeys(b")]}", -1)}
@@ -63,6 +65,27 @@ class Item:
         )
 
 
+def _tree(grammar: Grammar, data: bytes) -> tree_sitter.Tree:
+    """A long text is parsed as an edit of the last one, so that only what differs takes time."""
+    parser = tree_sitter.Parser(tree_sitter.Language(grammar.load()))
+    if len(data) < _LONG_BYTES:
+        return parser.parse(data)
+    tree = None
+    if grammar in _last:
+        old, base = _last[grammar]
+        head, tail = diffs.shared_ends(old, data)
+        tail = min(tail, len(old) - head, len(data) - head)
+        places = (old, head), (old, len(old) - tail), (data, len(data) - tail)
+        points = [(d.count(b"\n", 0, at), at - d.rfind(b"\n", 0, at) - 1) for d, at in places]
+        base = base.copy()
+        base.edit(head, places[1][1], places[2][1], points[0], points[1], points[2])
+        tree = parser.parse(data, base)
+    if not tree or tree.root_node.has_error:  # recovery from an error depends on the route taken
+        tree = parser.parse(data)
+    _last[grammar] = data, tree
+    return tree
+
+
 @lru_cache(maxsize=6)
 def parse(grammar: Grammar, text: str) -> "Parsed":
     return Parsed(grammar, text)
@@ -76,7 +99,7 @@ class Parsed:
         depths = accumulate(map(_STEP.__getitem__, data.translate(None, _NOT_A_BRACKET)))
         if max(depths, default=0) > MAX_BRACKETS:
             raise TooDeep
-        self.root = tree_sitter.Parser(tree_sitter.Language(grammar.load())).parse(data).root_node
+        self.root = _tree(grammar, data).root_node
         tails = () if text.isascii() else re.finditer(rb"[\x80-\xbf]", data)
         self._tails = [found.start() for found in tails]
         self._nested = re.compile(grammar.nested)

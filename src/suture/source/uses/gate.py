@@ -17,13 +17,8 @@ def problems(draft: View, path: Path, old: Document, new: Document) -> list[Prob
         return list(removal_by_syntax.problems(draft, path, before, after))
     from suture.source.languages import python_fallback
     from suture.source.python import imports, uses
-    from suture.source.python.module import outlines
 
-    was = python_fallback.module(old)
-    try:
-        now = outlines(was, new.text)[1]
-    except SyntaxError:
-        now = python_fallback.module(new)
+    was, now = map(python_fallback.module, (old, new))
     found: list[Problem] = []
     if added := imports.entries(now).keys() - imports.entries(was).keys():
         from suture.source.uses import imports as loading
@@ -32,5 +27,5 @@ def problems(draft: View, path: Path, old: Document, new: Document) -> list[Prob
     if lost := list(uses.lost(was, now)):
         from suture.source.uses import removal
 
-        found += removal.problems(draft, path, python_fallback.module(new), lost)
+        found += removal.problems(draft, path, now, lost)
     return found
