@@ -30,16 +30,14 @@ def export(draft: Draft, path: Path, home: Path, name: str) -> None:
 
 
 def _from_python(draft: Draft, path: Path, home: Path, name: str) -> None:
+    from suture.refactor.importing import with_export  # slow to import, and seldom needed
+
     if path != home:
         line = f"from {supply.module_name(draft, home, path)} import {name}"
         draft.edit(path, Op.ADD_IMPORT, code=line)
     module = python_module(draft, path)
-    listed = imports.exports(module) if module else []
-    if module and listed and all(each.value != name for each in listed):
-        last = max(listed, key=module.span)
-        end, quote = module.span(last)[1], module.source(last)[-1]
-        gap = f"\n{module.indent(last)}" if module.starts_line(last) else " "
-        draft.write(path, f"{module.text[:end]},{gap}{quote}{name}{quote}{module.text[end:]}")
+    if module and all(each.value != name for each in imports.exports(module)):
+        draft.write(path, with_export(module.text, name))
 
 
 def _from_its_home(draft: Draft, home: Path, name: str) -> None:
