@@ -57,7 +57,7 @@ class Batcher:
         for job in [it for it in self._jobs if not it.writer.is_wanted]:
             self._end(job, {})
         jobs = list(self._jobs)
-        spans = [self._span(it.text) for it in jobs]
+        spans = [self._span(it) for it in jobs]
         scores = self._network.step(spans) if jobs else np.empty(0)
         for job, span in zip(jobs, spans, strict=True):
             try:
@@ -82,12 +82,17 @@ class Batcher:
             self._jobs.append(_Job(self._waiting[0], text, text.read))
             self._waiting.popleft()
 
-    def _span(self, text: Text) -> Span:
+    def _span(self, job: _Job) -> Span:
+        text = job.text
         unread = text.tokens[text.read :]
         if len(unread) > READ_AT_ONCE:
             return Span(unread[:READ_AT_ONCE], text.read, text.pages, 1)
         # After a prompt's last token the step is already long, and a guess would not be free.
         guessed = guess(text.tokens, self._guesses, len(self._jobs)) if len(unread) == 1 else []
+        # A lone token takes another route through attention, and 8-bit rounding magnifies the
+        # difference. With any guess behind it, the likeliest reply is the same however it is read.
+        if len(unread) == 1 and not job.writer.request.temperature:
+            guessed = guessed or unread
         return Span(unread + guessed, text.read, text.pages, 1 + len(guessed))
 
     def _advance(self, job: _Job, span: Span, scores: np.ndarray) -> None:
