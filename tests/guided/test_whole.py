@@ -11,7 +11,9 @@ from suture.models.scripted import ScriptedModel
 LAST = "def first(items):\n    return items[-1]"
 
 
-@pytest.mark.parametrize("line", ["edit the_manual", "polish shorten", "create ../x.py"])
+@pytest.mark.parametrize(
+    "line", ["edit the_manual", "polish shorten", "create ../x.py", "import json"]
+)
 def test_an_impossible_step_is_no_mere_note(ask, line):
     with pytest.raises(Declined, match="lacks the planned step") as declined:
         ask("first() takes the end, as does shorten()", f"edit first; {line}", LAST)

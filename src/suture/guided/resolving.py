@@ -38,10 +38,10 @@ class Resolver:
 
     def plan(self, lines: list[str]) -> Plan:
         self._steps.clear()
-        impossible = []
         lines = [re.sub(r"^add (?=export )", "", line) for line in lines]
-        # Code supplies the imports that the other steps need.
-        lines = [line for line in lines if not re.match("(add )?import ", line)] or lines
+        # Code supplies the imports that the other steps need. One that none needs is passed over.
+        others = [line for line in lines if not re.match("(add )?import ", line)] or lines
+        impossible, lines = [line for line in lines if line not in others], others
         exporting = (line.split()[-1] for line in lines if re.match(r"export \S+ \w+ ", line))
         self._places.exporters = set(map(self._listing.file, exporting))
         for line in lines[: MAX_STEPS + 1]:
