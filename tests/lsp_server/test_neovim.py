@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support.real import gguf
+from support.real import gguf, use_engine
 
 NVIM = os.environ.get("SUTURE_TEST_NVIM") or shutil.which("nvim")
 REPOSITORY = Path(__file__).parents[2]
@@ -133,10 +133,11 @@ def test_a_rename_reaches_unsaved_buffers_after_a_restart_and_is_never_half_appl
 
 
 @pytest.mark.real_model
-def test_the_default_model_edits_an_unsaved_buffer(root, saved_prompts):
+def test_the_default_model_edits_an_unsaved_buffer(root, saved_prompts, monkeypatch):
     shop = Path(shutil.copy(REPOSITORY / "examples/shop.py", root))
-    model = os.environ.get("SUTURE_TEST_GGUF") or str(gguf("smollm3"))
-    with neovim(shop, [sys.executable, "-m", "suture", "lsp", "--model", model]) as nvim:
+    gguf("smollm3")  # or the editor would ask whether to download it
+    use_engine("auto", monkeypatch)
+    with neovim(shop, [sys.executable, "-m", "suture", "lsp"]) as nvim:
         nvim.keys(":%s/people/guests/g<CR>")
         unsaved = nvim.text()
         nvim.keys("/def split_bill<CR>Vip:Suture raise ValueError when guests is less than 1<CR>")
