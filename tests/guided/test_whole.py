@@ -235,3 +235,9 @@ def test_a_rename_that_the_model_made_up_does_not_sink_the_edit(run):
     files = {"m.py": "def first(items):\n    return items[0]\n"}
     plan = "edit first; rename first to last"
     assert run(files, "take from the end", plan, "change", LAST) == {"m.py": f"{LAST}\n"}
+
+
+def test_a_special_method_joins_the_class_even_if_the_plan_names_none(run):
+    reply = "):\n    return self.size"
+    made = run({"m.py": BOX, "n.py": ""}, "a length, beside Box.fill", "add __len__", reply)
+    assert "\n    def __len__(self):\n" in made["m.py"]

@@ -16,6 +16,8 @@ from suture.source.search.request import dotted
 
 _MEMBERS = ("method", "property", "classmethod", "staticmethod")
 _SMALL_CLASS = 60
+_SPECIAL_METHOD = re.compile(r"__(?!getattr__|dir__)[a-z_]+__")
+"""Python looks for these only in a class. A module may have the other two."""
 
 
 class Impossible(Exception):
@@ -196,6 +198,12 @@ class Placer:
             if last:
                 raise Impossible
             return self.on(Action.CHANGE, words[-1])  # a parameter, say, of the last thing named
+        if kind in ("function", "method") and not parent and _SPECIAL_METHOD.fullmatch(name):
+            symbols = [each.symbol for each in self._found.named]
+            owners = {s.name if matches.is_type(s) else s.parent for s in symbols} - {""}
+            if len(owners) != 1:
+                raise Impossible
+            kind, parent = "method", owners.pop()
         return self._define(kind, parent, name, where)
 
     def _define(self, kind: str, parent: str, name: str, where: list[str]) -> list[Step]:
