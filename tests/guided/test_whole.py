@@ -239,5 +239,5 @@ def test_a_rename_that_the_model_made_up_does_not_sink_the_edit(run):
 
 def test_a_special_method_joins_the_class_even_if_the_plan_names_none(run):
     reply = "):\n    return self.size"
-    made = run({"m.py": BOX, "n.py": ""}, "a length, beside Box.fill", "add __len__", reply)
-    assert "\n    def __len__(self):\n" in made["m.py"]
+    made = run({"box.py": BOX}, "a length, beside fill()", "add __len__", reply, paths=["box.py"])
+    assert "\n    def __len__(self):\n" in made["box.py"]

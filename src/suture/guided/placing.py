@@ -239,14 +239,17 @@ class Placer:
 
     def _home(self, kind: str, parent: str, anchor: Found | None) -> Place:
         """The class, closure, namespace or file that gains a definition."""
-        if parent and not self._listing.file(parent):
+        same = self._listing.symbols(parent) if parent else []
+        is_type = any(matches.is_type(f.symbol) and f.symbol.name == parent for f in same)
+        if is_type or (parent and not self._listing.file(parent)):  # Box is often in box.py
             if homes := [f for f in self._listing.symbols(parent) if f.symbol.kind != "constant"]:
                 types = [each for each in homes if each.symbol.kind == "impl"] or homes
                 home = (
                     types[0] if types[0].symbol.kind == "impl" else self._sure.one_of(types, parent)
                 )
                 if matches.is_type(home.symbol):
-                    self._sure.of_place(home)
+                    if all(f.symbol.parent != home.symbol.name for f in self._found.named):
+                        self._sure.of_place(home)
                     return place_of(home)
                 if self._listing.members(home):
                     return Place(home.path, matches.enclosing(self._draft, home.path, parent))
