@@ -242,7 +242,7 @@ class Placer:
         same = self._listing.symbols(parent) if parent else []
         is_type = any(matches.is_type(f.symbol) and f.symbol.name == parent for f in same)
         if is_type or (parent and not self._listing.file(parent)):  # Box is often in box.py
-            if homes := [f for f in self._listing.symbols(parent) if f.symbol.kind != "constant"]:
+            if homes := [f for f in same if f.symbol.kind != "constant"]:
                 types = [each for each in homes if each.symbol.kind == "impl"] or homes
                 home = (
                     types[0] if types[0].symbol.kind == "impl" else self._sure.one_of(types, parent)
