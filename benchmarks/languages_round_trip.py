@@ -15,7 +15,6 @@ from collections import Counter
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.source import languages
 from suture.source.draft import Draft
 from suture.source.languages import read
 from suture.source.model import Gate, GateRefused, Op, Symbol
@@ -69,7 +68,7 @@ def outcomes(base: Draft, path: Path, symbol: Symbol) -> dict[str, str]:
         added = f" {statement(path)}{';' * (path.suffix == '.go')}"
         code = text[symbol.start : at] + added + text[at : symbol.end]
         # Sent without its comments and attributes, which must survive.
-        code = code[languages.head_of(path, code) :]
+        code = code.removeprefix(base.head(path, symbol))
         found["body"] = replaced(base.fork(), path, symbol, code, text[:at] + added + text[at:])
     found["delete"] = deleted(base.fork(), path, symbol)
     return found

@@ -49,10 +49,6 @@ def test_docstrings_and_comments_stay_in_the_file_and_out_of_the_prompt(ask, pro
             " days >= 0:\n    return days\nelse:\n    raise ValueError",
             "if not days >= 0:\n        raise",
         ),
-        (
-            " days < 0 and days is not None:\n    raise ValueError",
-            "if days is not None and days < 0:",
-        ),
     ],
 )
 def test_code_puts_a_guard_in_its_place(ask, reply, expected):

@@ -403,3 +403,11 @@ def test_a_package_is_checked_through_its_link_and_named_if_it_reads_a_built_cop
     (tmp_path / "node_modules/lib").symlink_to("../lib")
     with pytest.raises(GateRefused, match=r"app/m\.ts:2"):
         replaced(make(tmp_path, {}), "lib/index.ts", "f", "function f(a: 1) {}")
+
+
+def test_the_only_method_that_sets_an_attribute_stays_while_another_reads_it(tmp_path):
+    code = "class A:\n    def load(self): self.n = 1\n    def get(self): return self.n\n"
+    draft = make(tmp_path, {"m.py": code}).draft()
+    draft.edit("m.py", Op.DELETE, "A.load")
+    with pytest.raises(GateRefused, match="no attribute `n`"):
+        draft.check()

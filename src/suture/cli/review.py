@@ -18,9 +18,9 @@ from suture.fix.rounds import Retry
 from suture.fix.suite import Suite
 from suture.running import confinement
 from suture.source import diffs, hunks
-from suture.source.draft import decode
 from suture.source.model import Change, Gate
 from suture.source.project import Project
+from suture.source.view import decode
 
 
 class Rejection(Refused):

@@ -10,10 +10,11 @@ from suture.fix.calls import BROKE, LOADING, Results
 from suture.fix.examples import Example
 from suture.fix.suite import contents, open_copy
 from suture.guided.asking import Asker, Rejected, fenced
-from suture.source.draft import Draft, decode
+from suture.source.draft import Draft
 from suture.source.model import Change, Symbol
 from suture.source.project import Project
 from suture.source.search.files import is_test_file
+from suture.source.view import decode
 
 _MOST_SYMBOLS, _MOST_CALLS, _SHOWN, _CODE_CHARACTERS = 3, 12, 6, 1500
 # No input causes these: the code is wrong whatever it is given.

@@ -12,7 +12,7 @@ from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
 from suture.source.draft import Draft
-from suture.source.python import facts, mistakes
+from suture.source.python import facts
 from suture.source.python.facts import defaults, parameters, variables
 from suture.source.python.module import Definition, Function, Module
 from suture.source.search import matches
@@ -38,12 +38,10 @@ def judge(
     if not old_module or not module:
         return
     for new, old in _changed(old_module, module):
-        faults = list(mistakes.new_mistakes(module, new, old))
         if isinstance(old, Function) and isinstance(new.node, Function):
-            faults += _shadowed(module, old, new.node)
-            faults += _unusual(old, new.node, is_to_go) if is_wary else []
-        if faults:
-            raise Doubtful(faults[0])
+            faults = [*_idle(old, new.node), *_shadowed(module, old, new.node)]
+            if faults := faults or (list(_unusual(old, new.node, is_to_go)) if is_wary else []):
+                raise Doubtful(faults[0])
 
 
 def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:
@@ -104,6 +102,12 @@ def unreachable(draft: Draft, steps: Sequence[Step]) -> Iterator[str]:
             is_closure = home.kind == "function" and not matches.is_type(home)
             if is_closure and len(re.findall(word, draft.show(path, home.label))) == 1:
                 yield f"Nothing in {home.name} uses {step.name}, or hands it out."
+
+
+def _idle(old: Function, new: Function) -> Iterator[str]:
+    for name in parameters(new):
+        if name not in {*parameters(old), *variables(new)}:
+            yield f"The new parameter {name} is never used. Use it in the body."
 
 
 def _shadowed(module: Module, old: Function, new: Function) -> Iterator[str]:

@@ -12,7 +12,7 @@ from suture.guided.asking import fenced
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
 from suture.guided.plan import Action
-from suture.source import languages, supply
+from suture.source import supply
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.model import Symbol
@@ -42,8 +42,7 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
 
 def purpose(job: Job, symbol: Symbol, most: int) -> str:
     """The start of a symbol's documentation."""
-    source = job.source(symbol.label)
-    head = source[: languages.head_of(job.path, source)] if job.language != "Python" else ""
+    source, head = job.source(symbol.label), job.draft.head(job.path, symbol)
     comment = " ".join(re.sub(r"(?m)^\s*(?:/[/*]+|\*+/?|@.*|#\[.*)|\*/", " ", head).split())
     return facts.summary(source, most) or textwrap.shorten(comment, most, placeholder="...")
 
@@ -157,7 +156,7 @@ def _class(job: Job, module: Module, node: ast.ClassDef) -> list[str]:
         text
         for method in ranked
         if method.name in related or method.name not in facts.SPELLED
-        if (text := facts.bare(module, method)).count("\n")
+        if (text := facts.bare(method)).count("\n")
         < (_EXAMPLE if method.name in related else _SHORT)
     )
     fields = (module.source(each) for each in node.body if isinstance(each, ast.AnnAssign))

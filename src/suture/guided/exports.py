@@ -6,7 +6,7 @@ from pathlib import Path
 
 from suture.errors import Refused
 from suture.guided.job import python_module
-from suture.source import languages, layout, supply
+from suture.source import layout, supply
 from suture.source.draft import Draft
 from suture.source.model import Op
 from suture.source.python import imports
@@ -44,7 +44,7 @@ def _from_its_home(draft: Draft, home: Path, name: str) -> None:
     text, word = draft.text(home), re.escape(name)
     spelled = rf"exports\.{word}\b|^(?:module\.exports = |export )\{{[^}}]*\b{word}\b"
     symbol = draft.symbol(home, name)
-    start = symbol.start + languages.head_of(home, text[symbol.start : symbol.end])
+    start = symbol.start + len(draft.head(home, symbol))
     if text.startswith("export ", start) or re.search(spelled, text, re.MULTILINE):
         return
     if assigned := list(_ASSIGNED.finditer(text)):

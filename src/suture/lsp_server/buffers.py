@@ -9,10 +9,10 @@ from pathlib import Path
 from suture import trust
 from suture.errors import Refused
 from suture.source.document import check_size
-from suture.source.draft import decode
 from suture.source.hunks import Hunk, applied, split_lines
 from suture.source.project import Project
 from suture.source.root import Root
+from suture.source.view import decode
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from suture.lsp_server.buffers import Buffer, Buffers, Edit, project_with
 from suture.lsp_server.editor import Editor
 from suture.lsp_server.meter import Meter
 from suture.source import languages
-from suture.source.draft import decode
 from suture.source.hunks import between, split_lines
 from suture.source.model import Change, FileChange, GateRefused
 from suture.source.root import Root
+from suture.source.view import decode
 
 TRIES = 8
 

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
-from typing import AnyStr
 
 # difflib is quadratic, so longer stretches are first split at a line that both sides hold once.
 _DIRECT = 400
@@ -23,16 +22,9 @@ def matches(old: Sequence[str], new: Sequence[str]) -> list[Match]:
     return found
 
 
-def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
-    """How many lines are the same at the start, and how many more at the end."""
-    most = min(len(old), len(new))
-    head = next((i for i in range(most) if old[i] != new[i]), most)
-    tail = next((i for i in range(most - head) if old[-1 - i] != new[-1 - i]), most - head)
-    return head, tail
-
-
 def _matches(old: Sequence[str], new: Sequence[str], a: int, b: int) -> Iterator[Match]:
-    head, tail = common_ends(old, new)
+    head, tail = shared_ends(old, new)
+    tail = min(tail, len(old) - head, len(new) - head)
     yield Match(a, b, head)
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     a, b = a + head, b + head
@@ -135,7 +127,7 @@ def _marked(mark: str, lines: Sequence[str]) -> Iterator[str]:
         yield mark + line + ("" if ended else "\n\\ No newline at end of file\n")
 
 
-def shared_ends(old: AnyStr, new: AnyStr) -> tuple[int, int]:
+def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
     """The lengths of the start, and of the end, that two texts share. They may overlap."""
     sizes = range(1, min(len(old), len(new)) + 1)
     head = bisect_left(sizes, True, key=lambda size: old[:size] != new[:size])

@@ -12,8 +12,7 @@ from suture.source.language import Language
 from suture.source.model import Change, FileChange, Gate, GateRefused, Op, Problem
 from suture.source.root import Root
 from suture.source.uses import gate
-from suture.source.view import View
-from suture.source.view import decode as decode
+from suture.source.view import View, decode
 
 _NEEDS_NO_NAME = (Op.ADD_IMPORT, Op.ADD_MEMBER)
 # Whoever overrides one of these has accepted that the code may not compile yet.

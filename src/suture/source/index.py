@@ -12,9 +12,9 @@ from pathlib import Path
 from suture import folders
 from suture.errors import SutureError
 from suture.source import history_folder, languages, names
-from suture.source.draft import Draft
 from suture.source.model import Symbol
 from suture.source.root import Root
+from suture.source.view import View
 from suture.version import __version__
 
 FORMAT = 2
@@ -99,13 +99,12 @@ class Index:
     def containing(self, text: str, limit: int = 50) -> list[Found]:
         """The innermost symbols whose source holds exactly this text."""
         found: dict[Found, None] = {}
-        draft = Draft(self._root)
-        for path in self.files:
-            symbols: list[Found] | None = None
-            for line in _lines_holding(draft, path, text):
-                if symbols is None:
-                    symbols = self._found(f"{_SELECT} where path = ?", os.fsencode(path))
-                if symbol := names.innermost((each.symbol for each in symbols), line):
+        for path, document in View(self._root).holding(self.files, text):
+            own = self._found(f"{_SELECT} where path = ?", os.fsencode(path))
+            line, counted = 1, 0
+            for match in re.finditer(re.escape(text), document.text):
+                line += document.text.count("\n", counted, counted := match.start())
+                if symbol := names.innermost((each.symbol for each in own), line):
                     found[Found(path, symbol)] = None
                 if len(found) >= limit:
                     return list(found)
@@ -166,9 +165,9 @@ class Index:
     def _add(self, db: sqlite3.Connection, path: Path) -> None:
         key = os.fsencode(path)
         _forget(db, key)
-        draft = Draft(self._root)
+        view = View(self._root)
         try:
-            symbols, text = draft.symbols(path), draft.document(path).text
+            symbols, text = view.symbols(path), view.text(path)
         except (SutureError, OSError):
             return  # one unreadable file must not stop a search of the rest
         for symbol, body in _own_texts(symbols, text):
@@ -205,17 +204,3 @@ def _own_texts(symbols: Sequence[Symbol], text: str) -> Iterator[tuple[Symbol, s
             inner = symbols[i + 1].start
             end = inner if symbol.start < inner < end else end
         yield symbol, text[symbol.start : end]
-
-
-def _lines_holding(draft: Draft, path: Path, wanted: str) -> Iterator[int]:
-    try:
-        if wanted.isascii() and wanted.encode() not in draft.root.read(path):
-            return
-        text = draft.document(path).text
-    except (SutureError, OSError):
-        return
-    line, counted = 1, 0
-    for match in re.finditer(re.escape(wanted), text):
-        line += text.count("\n", counted, match.start())
-        counted = match.start()
-        yield line

@@ -11,9 +11,6 @@ class Language(Protocol):
     @property
     def name(self) -> str: ...
 
-    def encoding(self, name: str, data: bytes) -> str:
-        """The codec of a file; one that writes the byte-order mark back, if it has one."""
-
     def symbols(self, document: Document) -> Sequence[Symbol]:
         """Every symbol, in the order of the file, a parent before its members."""
 
@@ -27,6 +24,3 @@ class Language(Protocol):
 
     def tidied(self, old: Document, new: Document) -> str:
         """The text of `new`, less what the edit left unused where the language forbids that."""
-
-    def head_of(self, text: str) -> int:
-        """Where, in a symbol's text, what precedes the declaration ends."""

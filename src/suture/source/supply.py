@@ -8,6 +8,9 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from pyflakes.checker import Checker
+from pyflakes.messages import UnusedImport
+
 from suture.errors import Refused
 from suture.source.draft import Draft
 from suture.source.model import Gate, Op
@@ -133,21 +136,7 @@ def module_name(draft: Draft, source: Path, importer: Path) -> str:
 
 
 def unused(module: Module) -> list[str]:
-    """The names that a file imports at its top level and never mentions again."""
-    nodes = list(ast.walk(module.tree))
-    used = {node.id for node in nodes if isinstance(node, ast.Name)}
-    for node in nodes:
-        if (
-            isinstance(node, ast.Constant)
-            and isinstance(node.value, str)
-            and "\n" not in node.value
-        ):
-            used.update(re.findall(r"\w+", node.value))
-    return [
-        name
-        for node in module.tree.body
-        if isinstance(node, imports.Import) and imports.origin(node) != "__future__"
-        if "noqa" not in module.lines[node.lineno - 1]
-        for name in map(imports.bound_name, node.names)
-        if name != "*" and name not in used
-    ]
+    """The names that a file imports and never uses."""
+    found = (it for it in Checker(module.tree).messages if isinstance(it, UnusedImport))
+    wanted = (it.message_args[0] for it in found if "noqa" not in module.lines[it.lineno - 1])
+    return re.findall(r"(?m)\w+$", "\n".join(map(str, wanted)))

@@ -1,7 +1,8 @@
 """A project's files as some edits in memory leave them. `Draft` adds the editing."""
 
 import codecs
-from collections.abc import Collection, Iterator, Sequence
+import tokenize
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
@@ -60,6 +61,15 @@ class View:
         symbol = self.symbol(path, name)
         return self.document(path).text[symbol.start : symbol.end] + "\n"
 
+    def head(self, path: Path, symbol: Symbol) -> str:
+        """The doc comments and attributes that open a symbol's text. Python's has none."""
+        if languages.family(path) == "python":
+            return ""
+        parsed = languages.read(path, self.text(path))
+        at = parsed.table[symbol.label][1].head
+        head = parsed.text[symbol.start : at]
+        return head.rstrip(" \t") if parsed.starts_line(at) else head
+
     def vouched(self, word: str) -> "View | None":
         """This draft as it was when `word` was last vouched for."""
         return self._vouched.get(word)
@@ -72,15 +82,18 @@ class View:
         """The files in the language of `like` that hold `word`, as this draft has them."""
         suffixes = languages.suffixes_like(like)
         edited = [path for path in self.in_memory() if path.suffix.lower() in suffixes]
-        for path in dict.fromkeys([like, *edited, *self.root.files(suffixes=suffixes)]):
+        return self.holding([like, *edited, *self.root.files(suffixes=suffixes)], word)
+
+    def holding(self, paths: Iterable[Path], word: str) -> Iterator[tuple[Path, Document]]:
+        """Those of these files that can be read as text, and have `word` in them."""
+        for path in dict.fromkeys(paths):
             try:
-                if path not in self._read and word.isascii():
-                    data = self.root.read(path)
-                    if word.encode() not in data:
-                        continue
+                is_unread = path not in self._read and word.isascii()
+                if is_unread and word.encode() not in self.root.read(path):
+                    continue
                 document = self.document(path)
             except (SutureError, OSError):
-                continue  # what can't be read as source can't be imported either
+                continue
             if word in document.text:
                 yield path, document
 
@@ -91,6 +104,10 @@ class View:
 
 
 def decode(path: Path, name: str, data: bytes) -> Document:
-    if language := languages.for_path(path):
-        return Document.decode(name, data, language.encoding(name, data))
-    return Document.decode(name, data, "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
+    encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    if languages.family(path) == "python":
+        try:
+            encoding = tokenize.detect_encoding(iter(data.splitlines(keepends=True)).__next__)[0]
+        except SyntaxError as error:
+            raise Refused(f"{name} can't be read: {error.msg}. Save it as UTF-8.") from None
+    return Document.decode(name, data, encoding)

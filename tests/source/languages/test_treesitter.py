@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from support.sources import SOURCES
 
 from suture.errors import Refused
-from suture.source import languages
 from suture.source.languages import read
 from suture.source.model import Gate, GateRefused, Op
 
@@ -25,7 +24,7 @@ def test_each_symbol_is_listed_and_can_replace_itself(project, file, form):
     assert ", ".join(symbol.label for symbol in project.outline(file)) == labels
     for symbol in project.outline(file):
         code = project.show(file, symbol.label)
-        for sent in (code, code[languages.head_of(Path(file), code) :]):
+        for sent in (code, code.removeprefix(project.draft().head(Path(file), symbol))):
             draft = project.draft()
             draft.edit(file, Op.REPLACE, symbol.label, sent)
             assert draft.check().diff == ""
@@ -225,20 +224,26 @@ def test_another_language_is_told_what_works(project):
 
 
 @pytest.mark.parametrize(
-    ("file", "head", "rest"),
+    ("file", "around", "head", "rest"),
     [
-        ("A.java", "    /** Says. */\n    @Override\n", "    public int f() {}\n"),
-        ("m.ts", "  @Input() ", 'title = "";\n'),
-        ("m.ts", "/** Adds. */\n", "export function add() {}\n"),
-        ("m.rs", "/// A.\n#[derive(\n    Debug,\n)]\n", "struct A;\n"),
-        ("m.go", "\t// First.\n", "\tA = iota\n"),
-        ("m.py", "@cache\n", "def f():\n    pass\n"),
-        ("m.ts", "  // Why.\n", "  open() {\n    const { a } = b;\n  },\n"),
-        ("m.c", "", "int f(void) {}\n"),
+        (
+            "A.java",
+            "class A {\n%s}",
+            "    /** Says. */\n    @Override\n",
+            "    public int f() {}\n",
+        ),
+        ("m.ts", "class A {\n%s}", "  @Input() ", 'title = "";\n'),
+        ("m.ts", "%s", "/** Adds. */\n", "export function add() {}\n"),
+        ("m.rs", "%s", "/// A.\n#[derive(\n    Debug,\n)]\n", "struct A;\n"),
+        ("m.go", "package m\nconst (\n%s)", "\t// First.\n", "\tA = iota\n"),
+        ("m.py", "%s", "", "@cache\ndef f():\n    pass\n"),
+        ("m.ts", "const a = {\n%s}", "  // Why.\n", "  open() {\n    const { a } = b;\n  },\n"),
+        ("m.c", "%s", "", "int f(void) {}\n"),
     ],
 )
-def test_the_head_of_a_symbol_is_its_comments_and_attributes(file, head, rest):
-    assert languages.head_of(Path(file), head + rest) == len(head)
+def test_the_head_of_a_symbol_is_its_comments_and_attributes(project, file, around, head, rest):
+    (project.root / file).write_text(around % (head + rest))
+    assert project.draft().head(Path(file), project.outline(file)[-1]) == head
 
 
 PIECES = [*'{}();,\n"`', "/*", "*/", "//", " ", "é", "f", "int g() {}", "fn g() {}", "func g() {}"]

@@ -17,7 +17,7 @@ def write(job: Job) -> None:
     if not module or not place or not isinstance(place.node, Function):
         return rewrite.write(job)
     node = place.node
-    lines = facts.bare(module, node).split("\n")[len(node.decorator_list) :]
+    lines = facts.bare(node).split("\n")[len(node.decorator_list) :]
     if len(lines) > _CODE_LINES:
         lines = [*lines[: _CODE_LINES - 3], "    ...", *lines[-2:]]
     parts = context.purpose(job, place.symbol, 120), fenced("python", "\n".join(lines))

@@ -9,7 +9,7 @@ from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
 from suture.guided.writers import text
-from suture.source import languages, layout
+from suture.source import layout
 from suture.source.model import Op
 from suture.source.python import docstrings
 from suture.source.python.module import Block, Module, has_docstring, last_line
@@ -92,7 +92,7 @@ def _write_comment(job: Job) -> None:
         )
         return
     source = job.source(job.symbol.label)
-    head = source[: languages.head_of(job.path, source)]
+    head = job.draft.head(job.path, job.symbol)
     if re.search(r"/[/*]", head):
         old = textwrap.dedent(head).rstrip()
         what = f"comment on {job.symbol.signature}"

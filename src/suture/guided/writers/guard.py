@@ -10,7 +10,7 @@ from suture.guided.job import Job
 from suture.guided.writers import rewrite
 from suture.source import layout
 from suture.source.model import Op
-from suture.source.python import facts, mistakes
+from suture.source.python import facts
 from suture.source.python.facts import parameters, variables
 from suture.source.python.fragment import parse_fragment
 from suture.source.python.module import Function, Module, has_docstring, inner_blocks
@@ -27,7 +27,7 @@ def write(job: Job) -> None:
         return rewrite.write(job)
     if not module or not place or not isinstance(node := place.node, Function):
         return _write_braced(job)
-    lines = facts.bare(module, node).split("\n")[len(node.decorator_list) :]
+    lines = facts.bare(node).split("\n")[len(node.decorator_list) :]
     names = [name for name in parameters(node) if name not in ("self", "cls")]
     if len(lines) > _BODY_LINES + 1:
         lines = [lines[0] if len(names) < 7 else f"def {node.name}(...):", "    ..."]
@@ -38,7 +38,7 @@ def write(job: Job) -> None:
     known += context.gathered(job, labels=[job.symbol.label])
     shown, stop = fenced("python", "\n".join(lines)), ("\ndef ", "\nreturn", "\n\n#")
     reply = job.code("guard", shown, *known, start="if", stop=stop, most=160)
-    code = mistakes.with_none_tested_first(_guards(reply))
+    code = _guards(reply)
     tests = {ast.dump(each.test) for each in node.body if isinstance(each, ast.If)}
     if any(isinstance(s, ast.If) and ast.dump(s.test) in tests for s in ast.parse(code).body):
         raise Rejected("The function tests for that already. Change what it does then.")

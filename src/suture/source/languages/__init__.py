@@ -19,16 +19,16 @@ SUFFIXES = {
     ".java": "java",
     **dict.fromkeys((".c", ".h"), "c"),
 }
-"""The module of this package, holding a `language`, for each suffix."""
+"""Each family has a module in this package, which holds its `language` and its dialects."""
 
 _FAMILY = {"typescript": "javascript", "tsx": "javascript"}
 
 
 def for_path(path: Path) -> Language | None:
-    module = SUFFIXES.get(path.suffix.lower())
-    if module is None:
+    if not (name := SUFFIXES.get(path.suffix.lower())):
         return None
-    language: Language = importlib.import_module(f"{__name__}.{module}").language
+    module = importlib.import_module(f"{__name__}.{family(path)}")
+    language: Language = getattr(module, name if name in _FAMILY else "language")
     return language
 
 
@@ -47,12 +47,3 @@ def family(path: Path) -> str:
 
 def suffixes_like(path: Path) -> set[str]:
     return {suffix for suffix in SUFFIXES if family(Path(f"_{suffix}")) == family(path)}
-
-
-def head_of(path: Path, symbol_text: str) -> int:
-    """Where, in a symbol's text, its doc comments, annotations and attributes end.
-
-    That is the start of the declaration's line, or of the declaration if they share the line.
-    """
-    language = for_path(path)
-    return language.head_of(symbol_text) if language else 0

@@ -1,4 +1,4 @@
-"""JavaScript with JSX. TypeScript's grammar extends this one's, so its nodes are here too."""
+"""JavaScript with JSX, and TypeScript, whose grammars extend it. In TSX, `<T>x` is no cast."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import tree_sitter_javascript
+import tree_sitter_typescript as ts
 from tree_sitter import Node
 
 from suture.source.treesitter.grammar import (
@@ -188,3 +189,5 @@ grammar = Grammar(
     shares=_shares,
 )
 language = TreeSitter(grammar)
+typescript = TreeSitter(replace(grammar, name="TypeScript", load=ts.language_typescript))
+tsx = TreeSitter(replace(grammar, name="TSX", load=ts.language_tsx))

@@ -53,14 +53,10 @@ def lineage(module: Module, owner: ast.ClassDef) -> list[ast.ClassDef]:
     return line
 
 
-def bare(module: Module, node: Function) -> str:
+def bare(node: Function) -> str:
     """A function's code at the left margin, with no docstring or comments."""
-    return ast.unparse(undocumented(node))
-
-
-def undocumented(node: Function) -> Function:
     body = node.body[has_docstring(node) :] or [ast.Pass()]
-    return type(node)(**{**vars(node), "body": body})
+    return ast.unparse(type(node)(**{**vars(node), "body": body}))
 
 
 def parameters(node: Function) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
@@ -80,12 +79,7 @@ def under(draft: Draft, scope: Sequence[Path]) -> list[Path]:
 def holding(draft: Draft, paths: Iterable[Path], word: str) -> Iterator[Path]:
     """The files in which a word occurs, in a definition or outside any."""
     alone = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
-    for path in paths:
-        with suppress(SutureError, OSError):
-            if word.isascii() and word.encode() not in draft.root.read(path):
-                continue
-            if alone.search(draft.text(path)):
-                yield path
+    return (path for path, it in draft.holding(paths, word) if alone.search(it.text))
 
 
 def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Path]:

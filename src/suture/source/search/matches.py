@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from suture.source import languages
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.model import Symbol
@@ -48,9 +47,8 @@ def code_of(draft: Draft, found: Found) -> str:
 
 
 def is_documented(draft: Draft, found: Found) -> bool:
-    source = source_of(draft, found)
-    opening = source[: languages.head_of(found.path, source)]
-    return bool(facts.summary(source) or re.search(r"/[/*]", opening))
+    head = draft.head(found.path, found.symbol)
+    return bool(facts.summary(source_of(draft, found)) or re.search(r"/[/*]", head))
 
 
 def ranked(
@@ -74,22 +72,20 @@ def ranked(
         copied.update(_holders(draft, index, literal))
     pool = dict.fromkeys([*hits, *copied, *_useful(draft, [*likely, *special, *members])])
     sources = {each: source_of(draft, each) for each in pool}
-    scores, phrases = ranking.coverage(request, sources), ranking.phrases(request, sources)
+    scores = ranking.coverage(request, sources)
     numbers = {number for number in request.numbers if len(number) > 1}
     callers = set()  # of something that the request names, and that nothing else here calls
     for word in (name.text for name in request.names if len(name.text) > 3):
         holders = [f for f, text in sources.items() if f".{word}(" in text]
         callers |= set(holders if len(holders) == 1 else ())
     for each in scores:
-        clues = max(copied[each], phrases[each]) + (each in special) + (each in members)
+        clues = copied[each] + (each in special) + (each in members)
         clues += each in likely and not each.symbol.parent
         clues += each in callers
         scores[each] += _CLUE * clues + (0.2 / (hits.index(each) + 2) if each in hits else 0)
         if each.symbol.kind == "constant":
             value = each.symbol.signature.partition("=")[2]
             scores[each] += 2 * _CLUE * (value.strip(" ;") in numbers)
-        elif each.symbol.role == "getter":
-            scores[each] *= 0.8
     return sorted(scores.items(), key=lambda pair: -pair[1])
 
 

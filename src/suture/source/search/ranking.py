@@ -1,16 +1,13 @@
 """Score code and text by how much of a request's wording they account for."""
 
-import glob
 import math
 import re
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from fnmatch import fnmatchcase
 
 from suture.source.index import Found, split_words
-from suture.source.layout import STRING
 from suture.source.python import facts
 from suture.source.search.request import Request
 
@@ -91,57 +88,11 @@ def coverage(request: Request, sources: Mapping[Found, str]) -> dict[Found, floa
 def _held(terms: set[str], found: Found, source: str) -> dict[str, float]:
     long_parts = ((stems(source), _PROSE), (stems(facts.without_docs(source)), _CODE))
     parts = [
-        (stems(found.symbol.short_name), _NAME, 3),
-        (stems(found.symbol.parent), _OWNER, 3),
-        (stems(facts.summary(source)), _SUMMARY, 4),
+        (stems(found.symbol.short_name), _NAME),
+        (stems(found.symbol.parent), _OWNER),
+        (stems(facts.summary(source)), _SUMMARY),
         # A long text holds many words by chance.
-        *((each, worth * (20 / max(len(each), 20)) ** 0.15, 4) for each, worth in long_parts),
+        *((each, worth * (20 / max(len(each), 20)) ** 0.15) for each, worth in long_parts),
     ]
-    worths = {
-        term: max(worth * _share(term, known, shortest) for known, worth, shortest in parts)
-        for term in terms
-    }
+    worths = {term: max(worth * (term in known) for known, worth in parts) for term in terms}
     return {term: worth for term, worth in worths.items() if worth}
-
-
-def _share(term: str, known: set[str], shortest: int) -> float:
-    """Code abbreviates: `sep` is most of the way to "separator"."""
-    if term in known:
-        return 1
-    return 0.7 * any(term[:size] in known for size in range(shortest, len(term)))
-
-
-def phrases(request: Request, sources: Mapping[Found, str]) -> dict[Found, float]:
-    """Up to 2: for code that holds runs of the request's words or could print a text that it
-    quotes, and for a name that it spells out in words."""
-    words = split_words(request.text)
-    code = {found: facts.without_docs(source) for found, source in sources.items()}
-    runs = _runs(words)
-    shared = {f: runs & _runs(split_words(text.partition("\n")[2])) for f, text in code.items()}
-    counts = Counter(run for each in shared.values() for run in each)
-    printers = [found for found, text in code.items() if _could_print(text, request)]
-    scores = {}
-    for found, each in shared.items():
-        name = split_words(found.symbol.short_name)
-        is_spelled = len(name) > 1 and f" {' '.join(name)} " in f" {' '.join(words)} "
-        scores[found] = max(
-            min(sum(0.7 / counts[run] for run in each), 2),
-            1.5 * (is_spelled and found.symbol.short_name not in request.text),
-            1 / len(printers) if found in printers else 0,
-        )
-    return scores
-
-
-def _could_print(code: str, request: Request) -> bool:
-    """Whether a string with gaps, such as "%d left", fits a text that the request quotes."""
-    for string in re.findall(STRING, code) if request.quoted else ():
-        fixed = re.split(r"%[\d.]*[a-z]|\{[^{}]*\}", string[1:-1])
-        if len(fixed) > 1 and re.search(r"[^\W\d]{2}", "".join(fixed)):
-            pattern = "?*".join(map(glob.escape, fixed))
-            if any(fnmatchcase(text, pattern) for text in request.quoted):
-                return True
-    return False
-
-
-def _runs(words: list[str]) -> set[tuple[str, str, str]]:
-    return set(zip(words, words[1:], words[2:], strict=False))

@@ -52,9 +52,6 @@ def _problems(resolver: Resolver, ref: Ref, lost: Definition) -> Iterator[Proble
         uses += mentions.in_code(ref.path, draft.document(ref.path).text, word)
     if target.classes and not mentions.vouched(draft, ref.path, ref.name):
         yield from _unseen_callers(resolver, ref, target)
-        for attribute in _set_only_by(resolver, ref.parent, lost):
-            member = ref.parent.child(attribute)
-            uses += _uses(resolver, member, targets.only(resolver, member), doubts=False)
     yield from mentions.still_used(draft, ref.path, ref.name, uses)
 
 
@@ -68,9 +65,9 @@ def _passed_on(resolver: Resolver, ref: Ref) -> Iterator[Use]:
             yield from map(each.file.use, each.sure)
 
 
-def _uses(resolver: Resolver, ref: Ref, target: Target, doubts: bool = True) -> Iterator[Use]:
+def _uses(resolver: Resolver, ref: Ref, target: Target) -> Iterator[Use]:
     found = references.find(resolver, ref.path, target)
-    yield from found.unsure if doubts else ()
+    yield from found.unsure
     for each in found.files:
         for offset, node in each.sure.items():
             if not isinstance(getattr(node, "ctx", node), ast.Store | Function):
@@ -127,16 +124,3 @@ def _unseen_callers(resolver: Resolver, ref: Ref, target: Target) -> Iterator[Pr
 
 def _passes_arguments(node: ast.AST | None) -> bool:
     return isinstance(node, ast.Call) and bool(node.args)
-
-
-def _set_only_by(resolver: Resolver, owner: Ref, lost: Definition) -> set[str]:
-    """The attributes that the removed method gave to `self`, and nothing else does."""
-    stored = {
-        node.attr
-        for node in ast.walk(lost.node)
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
-        if isinstance(node.value, ast.Name) and node.value.id == "self"
-    }
-    gone = stored.difference(*map(resolver.defined, targets.lineage(resolver, owner)))
-    resolver.defined(owner).update(gone)
-    return gone
