@@ -21,6 +21,8 @@ from suture import folders
 from suture.running import processes
 
 EACH = 5
+SEED = 2
+"""Take another after reading the misses and changing the search."""
 PYTEST = f"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 {shlex.quote(sys.executable)} -m pytest -q"
 TAPE = "node_modules/.bin/tape 'test/*.js'"
 # The files to seed, and the test command.
@@ -127,7 +129,7 @@ def candidates(pin: str, kind: str) -> list[Bug]:
             line = code[code.rfind("\n", 0, it.start() + 1) + 1 :].partition("\n")[0]
             if line[:1].isspace() and not re.search(r"\b(?:def|function)\b|\0", line):
                 found.append(Bug(pin, kind, name, it.start(), it.end(), slip(it[0])))
-    random.Random(f"{pin} {kind}").shuffle(found)
+    random.Random(f"{SEED} {pin} {kind}").shuffle(found)
     return found
 
 
@@ -144,7 +146,7 @@ def bugs() -> Iterator[Bug]:
     for number, pin in enumerate(PACKAGES):
         if not home(pin).exists():
             fetch(pin)
-        if not (kept := home(f"{pin}.json")).exists():
+        if not (kept := home(f"{pin}-{SEED}.json")).exists():
             kinds = [*SLIPS, *SLIPS][number:][: len(SLIPS)]
             each = (filter(is_caught, candidates(pin, kind)) for kind in kinds)
             chosen: list[Bug] = []

@@ -125,6 +125,26 @@ def test_two_faults_are_fixed_in_turn_even_in_a_helper(tmp_path):
     assert added(found) == ["return n + 3", "return max(n, 9)"]
 
 
+def test_a_change_that_only_cuts_a_symptom_out_gives_way_to_a_whole_fix(tmp_path):
+    files = {
+        "m.py": "def tidy(s):\n    return str.strip\ndef size(s):\n    return len(tidy(s))\n",
+        "test_m.py": cases(a="size('ab') == 2", b="size(' abc ') == 3"),
+    }
+    replies = ["    return s.strip()"] * 4
+    found, _ = fixed(tmp_path, files, UNITTEST, replies)
+    assert added(found) == ["return s.strip()"]
+
+
+@needs_node
+def test_in_a_long_function_the_model_is_shown_the_inner_one_that_fails(tmp_path):
+    inner = "  function shout(s) {\n    return s.loud();\n  }\n"
+    code = "exports.f = function (s) {\n" + inner + "  s += '';\n" * 70 + "  return shout(s);\n};\n"
+    files = {"m.js": code, "m.test.js": "require('assert').equal(require('./m').f('a'), 'A!');\n"}
+    found, _ = fixed(tmp_path, files, "node m.test.js", ["    return s.toUpperCase() + '!';\n}"])
+    assert added(found) == ["return s.toUpperCase() + '!';"]
+    assert "mending f.shout" in " ".join(found.evidence)
+
+
 def test_a_named_test_is_fixed_alone(tmp_path):
     found, _ = fixed(tmp_path, TWO_BUGS, UNITTEST, request="look at test_b.")
     assert added(found) == ["return max(n, 9)"]

@@ -15,13 +15,14 @@ class Seeded:
         return Reply(f"{prompt.seed}\n```", cut_off=prompt.seed == 1, tokens_in=10, tokens_out=2)
 
 
-def test_drafts_begin_with_the_greedy_one_and_are_paid_for_when_taken():
+def test_samples_that_are_cut_off_are_left_out_and_all_are_paid_for_when_taken():
     model = Seeded()
     asker = Asker(model)
     how = {"language": "Python", "start": "x = ", "stop": ["\ndef "], "max_tokens": 9}
-    drafts = asker.drafts("change", "Set x.", **how, extra=2)
-    assert (next(drafts), asker.calls) == ("x = 0", 1)
-    assert list(drafts) == ["x = 2"]
+    samples = asker.samples("change", "Set x.", **how, count=3)
+    assert (next(samples), asker.calls) == ("x = 2", 2)
+    assert list(samples) == ["x = 3"]
     assert (asker.calls, asker.tokens_in, asker.tokens_out) == (3, 30, 6)
+    assert all(prompt.temperature for prompt in model.prompts)
     asker.code("change", "Set x.", **how)
     assert model.prompts[-1].with_prefill() == model.prompts[0].with_prefill()

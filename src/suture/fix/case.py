@@ -136,6 +136,15 @@ class Case:
             raise Refused("A test fails.")
         return run
 
+    def is_partial(self, run: Run) -> bool:
+        """Whether a test that failed now fails in another way, as when a symptom was cut out."""
+
+        def said(run: Run, test: str) -> list[str]:
+            return output.gist(re.sub(r"\b0x[\da-f]+", "", run.about(test)))
+
+        still = set(run.failed) & set(self.before.failed)
+        return any(said(run, it) != said(self.before, it) for it in still)
+
     def against_the_docs(self, suspect: Suspect, draft: Draft) -> tuple[str, ...]:
         """The examples in the docs that stay unmet. Raises `Refused` if one that held breaks."""
         known, said = self.known(suspect), "{} {}, and the docs say {}."

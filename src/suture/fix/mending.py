@@ -8,7 +8,7 @@ from typing import Any
 
 from suture.errors import Refused
 from suture.fix import examples
-from suture.fix.scene import CALLABLE
+from suture.fix.scene import CALLABLE, SHOWN_LINES
 from suture.fix.suspects import Suspect
 from suture.guided import replies
 from suture.guided.asking import Asker, Rejected, fenced
@@ -17,7 +17,8 @@ from suture.source.draft import Draft
 from suture.source.search.request import Request
 
 SAMPLES = 4
-_SHOWN_LINES, _DOC_CHARACTERS, _LINES_REDONE = 66, 1400, 10
+_DOC_CHARACTERS, _LINES_REDONE = 1400, 10
+_DOCUMENTED = re.compile(r"[^{]*(?:\{\s*)?/[/*]")
 _ENDS = ("\ndef ", "\nclass ", "\n\n#", "\nprint(", "\nassert ", "\n\n//", "\nconsole.")
 
 
@@ -34,8 +35,11 @@ class Piece:
         code = "\n".join(whole[suspect.span.start - 1 : suspect.span[-1]])
         hot = sorted(self._weights, key=lambda it: -self._weights[it])[:20]
         about = Request(" ".join(f"`{it}`" for it in hot))
-        self._excerpt = Excerpt(code, self._language, about=about, budget=_SHOWN_LINES)
-        self._description = re.sub(r"\s*\n\s*", "\n", examples.docs(code, 1))[:_DOC_CHARACTERS]
+        self._excerpt = Excerpt(code, self._language, about=about, budget=SHOWN_LINES)
+        # A comment further down is about some line, and not about the function.
+        is_documented = self._language == "Python" or _DOCUMENTED.match(code)
+        docs = examples.docs(code, 1) if is_documented else ""
+        self._description = re.sub(r"\s*\n\s*", "\n", docs)[:_DOC_CHARACTERS]
         shown = self._shown = self._excerpt.text.split("\n")
         self._folded = "..." in map(str.strip, shown)
         opens = (n for n, it in enumerate(shown[:-1], 1) if it.rstrip().endswith((":", "{")))
@@ -60,7 +64,7 @@ class Piece:
         weights = {n: self._weights.get(shown[n].strip(), 0 if self._weights else 1) for n in words}
         rows = [n for n in words if len(words[n]) > 1 and weights[n] and self._body]
         rows = [n for n in rows if shown[n].strip() not in new]
-        rows = sorted(sorted(rows, key=lambda n: -weights[n])[:_LINES_REDONE])
+        rows = sorted(rows, key=lambda n: -weights[n])[:_LINES_REDONE]
         thirds = (0, 1) if not like else (0,) if len(rows) == 1 else ()
         cuts = [(n, words[n][len(words[n]) * third // 3].end()) for third in thirds for n in rows]
         write = partial(self._asker.write, "trial/fix", self._to_write(facts))
@@ -80,17 +84,22 @@ class Piece:
         return "\n".join([self._description.strip(), "", *lines]).strip()
 
     def _drafts(self, question: str) -> Iterator[str]:
-        """One batch. A server that may charge gives only its first, so the rest are asked for."""
-        given, ends = 0, _ENDS if self._header else ()
-        how: dict[str, Any] = {"language": self._language, "start": self._header, "stop": ends}
-        how["max_tokens"] = len(self._excerpt.text) // 2 + 250
-        for reply in self._asker.drafts("trial/fix", question, extra=SAMPLES, **how):
-            given += 1
-            yield self._merged(reply)
-        for attempt in range(2 + given, 3 + SAMPLES):
+        """The likeliest reply comes alone: it mostly copies, and in a batch that is slower.
+
+        Then one batch of samples. A server that may charge gives one, so more are asked for."""
+        how: dict[str, Any] = {"language": self._language, "start": self._header}
+        how |= {
+            "stop": _ENDS * bool(self._header),
+            "max_tokens": len(self._excerpt.text) // 2 + 250,
+        }
+        samples = self._asker.samples("trial/fix", question, count=SAMPLES, **how)
+        for attempt in (0, *range(2, 2 + SAMPLES)):
             with contextlib.suppress(Rejected):
-                block = self._asker.code("trial/fix", question, attempt=attempt, **how)
-                yield self._merged(block.code)
+                reply = next(samples, None) if attempt else None
+                reply = (
+                    reply or self._asker.code("trial/fix", question, attempt=attempt, **how).code
+                )
+                yield self._merged(reply)
 
     def _merged(self, reply: str) -> str:
         """The file's text, which is as it was if the reply is of no use."""

@@ -15,6 +15,7 @@ from suture.source.model import Symbol
 from suture.source.search.files import is_test_file
 
 CALLABLE = ("function", "method")
+SHOWN_LINES = 66
 _MARKED_TEST = re.compile(r"#\[(?:\w+::)?test\b|@\w*Test\b")
 _TEST_TOOLS = re.compile(r"(?:^|[/_.-])(?:test(?:ing|_?utils?|_?helpers?)|fixtures|mocks)[/_.-]")
 _CHECKS = re.compile(r"\bassert|AssertionError|\bexpect\(|\bt\.(?:Fatal|Error)")
@@ -67,11 +68,13 @@ class Scene:
         return self.draft.text(path)[symbol.start : symbol.end]
 
     def around(self, path: Path, line: int) -> Symbol:
-        """The outermost function that holds a line, or the innermost symbol, or its paragraph."""
+        """The outermost short function that holds a line, or the innermost symbol, or else its
+        paragraph."""
         holders = [it for it in self.symbols(path) if it.start_line <= line <= it.end_line]
         if holders:
-            outer = (it for it in holders if it.kind in CALLABLE)
-            return next(outer, names.innermost(holders, line) or holders[0])
+            functions = [it for it in holders if it.kind in CALLABLE]
+            short = (it for it in functions if it.end_line - it.start_line < SHOWN_LINES)
+            return next(short, names.innermost(functions or holders, line) or holders[0])
         gaps = [n for n, it in enumerate(["", *self.lines(path), ""]) if not it.strip()]
         first = max(line - 11, *(n for n in gaps if n < line)) + 1
         last = min(line + 11, *(n for n in gaps if n > line), len(self.lines(path)) + 1) - 1

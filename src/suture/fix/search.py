@@ -23,7 +23,7 @@ from suture.source.draft import Draft
 
 _BLIND_SECONDS = 10.0
 """How long mechanical changes are put to the test itself before the model is asked."""
-_RIVALS, _NEARBY, _LINES = 5, 40, 20
+_SEARCHED, _RIVALS, _NEARBY, _LINES = 4, 5, 40, 20
 _ASSERTION = re.compile(r"\bassert\w*[ .(!]|\bexpect\(|\.should\b|\bt\.\w+\(")
 Technique = StrEnum("Technique", "MECHANICAL MEND AFRESH LINE SAMPLED")
 MECHANICAL, MEND, AFRESH, LINE, SAMPLED = Technique
@@ -58,36 +58,44 @@ class Search:
 
     def run(self) -> Found | None:
         """The first candidate beyond doubt or, failing that, the least doubted."""
-        doubted: list[Found] = []
+        doubted, partial = list[Found](), list[Found]()
         try:
             for found in filter(None, self._candidates(doubted)):
-                if not found.doubts:
-                    return found
-                doubted.append(found)
+                if not self.case.is_partial(found.run):
+                    if not found.doubts:
+                        return found
+                    doubted.append(found)
+                    continue
+                if not partial:  # a second fault may lie behind it, which will need time too
+                    self.deadline -= max(self.deadline - time.monotonic(), 0) * 2 / 3
+                partial.append(found)
         except ModelError:
-            if not doubted:
+            if not doubted and not partial:
                 raise
         doubted.sort(key=lambda it: (it.technique is MECHANICAL, len(it.doubts)))
-        return next(iter(doubted), None)
+        partial.sort(key=lambda it: (len(it.run.failed), len(it.doubts)))
+        return next(iter([*doubted, *partial]), None)
 
     def _candidates(self, doubted: list[Found]) -> Iterator[Found | None]:
         if "NameError" in self.case.scene.printed:  # the code as it is, with its missing import
             yield self._try(self.suspects[0], self.case.source(self.suspects[0]), MECHANICAL)
         yield self._seconded(self._mechanical())
         # Where a mechanical change passes, the fault is likely to be near it.
-        first, *others = [it.suspect for it in doubted] or self.suspects[:4]
+        first, *others = [it.suspect for it in doubted] or self.suspects[:_SEARCHED]
         turns = [(it, MEND) for it in (first, *others)]
         turns.insert(2, (first, AFRESH))
-        yield from (self._ask(*it) for it in [*turns[bool(doubted) : 3], *[(first, LINE)] * _LINES])
-        yield self._seconded(self._blind(0 if doubted else 30, 1))
-        yield from (self._ask(*it) for it in [*turns[3:], *turns * SAMPLES])
+        for turn in [*turns[bool(doubted) :], *[(first, LINE)] * _LINES, *turns * SAMPLES]:
+            began = time.monotonic()
+            yield self._ask(*turn)
+            # Mechanical changes get as much time as the model, however fast that is.
+            yield self._seconded(self._blind(0 if doubted else time.monotonic() - began, 1))
         yield self._seconded(self._blind(0 if doubted else math.inf, 1))
 
     def _mechanical(self) -> list[Found]:
         """Where the test spells out calls, all changes are tried on those in one process."""
         self.asker.progress.stage("Trying small mechanical changes")
         blind, rivals = [], list[Found]()
-        for suspect in self.suspects[:3] if self.case.trial.copy.confined else ():
+        for suspect in self.suspects[:_SEARCHED] if self.case.trial.copy.confined else ():
             source, known = self.case.source(suspect), self.case.known(suspect)
             mutants = mutations.of(suspect, source, self.case.scene.test_source)
             if not mutants or not known.failing:
@@ -119,6 +127,7 @@ class Search:
         too and is not seen to act alike."""
         if not rivals:
             return None
+        rivals = [it for it in rivals if not self.case.is_partial(it.run)] or rivals
         best = min(rivals, key=lambda it: (len(it.doubts), self._growth(it)))
         if not self._alike([it for it in rivals if len(it.doubts) == len(best.doubts)]):
             doubt = "Other small changes pass the tests too, so the tests don't settle it."
@@ -128,6 +137,8 @@ class Search:
             own = self._ask(best.suspect, LINE, best.text)
             if not own and (best.doubts or self._valid == valid):
                 own = self._ask(best.suspect, MEND, best.text)
+        if own and len(own.run.failed) > len(best.run.failed):
+            return best
         return replace(best, doubts=own.doubts) if own and self._alike([best, own]) else own or best
 
     def _alike(self, found: list[Found]) -> bool:

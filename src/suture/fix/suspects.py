@@ -53,7 +53,8 @@ def rank(scene: Scene, ran: Weights, request: str, within: Sequence[Path]) -> li
     changed, suspects = _changed(scene.draft.root.path, {path for path, _ in scores}), {}
     for (path, symbol), reasons in scores.items():
         span = Suspect(path, symbol, {}).span
-        weights = {n: ran[path][n] for n in span if n in ran.get(path, {})}
+        own = (n for n in span if n in ran.get(path, {}))
+        weights = {n: ran[path][n] for n in own if scene.around(path, n).start <= symbol.start}
         if marked := [n for n in span if (path, n) in frames or n in changed[path]]:
             weights = weights or dict.fromkeys(span, 0.5)
             weights |= {n: weights.get(n, 0) + 1 for n in marked}

@@ -118,7 +118,7 @@ class Asker:
         reply = self._ask(replace(prompt, logprobs=True))
         return Block(_unfenced(start + reply.text), surprise.of(reply.text, reply.tokens))
 
-    def drafts(
+    def samples(
         self,
         purpose: str,
         question: str,
@@ -127,12 +127,12 @@ class Asker:
         start: str = "",
         stop: Sequence[str] = (),
         max_tokens: int,
-        extra: int,
+        count: int,
     ) -> Iterator[str]:
-        """What `code` would give, then up to `extra` sampled blocks, each asked for when it is
-        taken. One that was cut off is left out."""
+        """Up to `count` blocks like that of `code`, but sampled, and in one batch where the model
+        can. One that was cut off is left out."""
         prompt = _prompt(purpose, question, *_fencing(question, language, start, stop), max_tokens)
-        for reply in ask_several(self.model, prompt, extra, self.progress.wrote):
+        for reply in ask_several(self.model, prompt.variants(1)[1], count - 1, self.progress.wrote):
             self._count(reply)
             if not reply.cut_off:
                 yield _unfenced(start + reply.text)
