@@ -21,7 +21,7 @@ from suture import folders
 from suture.running import processes
 
 EACH = 5
-SEED = 2
+SEED = 3
 """Take another after reading the misses and changing the search."""
 PYTEST = f"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 {shlex.quote(sys.executable)} -m pytest -q"
 TAPE = "node_modules/.bin/tape 'test/*.js'"

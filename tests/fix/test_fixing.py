@@ -136,7 +136,8 @@ def test_a_change_that_only_cuts_a_symptom_out_gives_way_to_a_whole_fix(tmp_path
 
 
 @needs_node
-def test_in_a_long_function_the_model_is_shown_the_inner_one_that_fails(tmp_path):
+def test_in_a_long_function_the_model_is_shown_the_inner_one_that_fails(tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "_BLIND_SECONDS", 0)
     inner = "  function shout(s) {\n    return s.loud();\n  }\n"
     code = "exports.f = function (s) {\n" + inner + "  s += '';\n" * 70 + "  return shout(s);\n};\n"
     files = {"m.js": code, "m.test.js": "require('assert').equal(require('./m').f('a'), 'A!');\n"}

@@ -151,7 +151,7 @@ def test_javascript_lines_are_weighed_by_the_tests_that_run_them(tmp_path, comma
     files = {**script("mocha"), "m.js": code, "test/m.test.js": specs, "tap.js": tap}
     trial = Trial(*opened(tmp_path, command, files))
     run = trial.first_run()
-    weights = coverage.measure(trial, {}, "", run, run.failed[0])[tmp_path / "m.js"]
+    weights = coverage.measure(trial, {}, "", run, run.failed[0]).weights[tmp_path / "m.js"]
     assert weights[3] == 1 > weights[2] and 4 not in weights
 
 

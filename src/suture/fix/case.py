@@ -63,7 +63,7 @@ class Case:
                 raise Declined(_FLAKY.format(self.test or "The test"), "test")
         is_quick = before.done.normal_seconds < _TRACE_ALL_UNDER
         only, like = ("", before) if is_quick else (self._only, self._alone)
-        self.ran = coverage.measure(trial, self._files, only, like, test)
+        self.ran, self._by_test = coverage.measure(trial, self._files, only, like, test)
         self.scene = Scene(draft, trial.suite, test, self._alone.about(test))
 
     def source(self, suspect: Suspect) -> str:
@@ -136,14 +136,10 @@ class Case:
             raise Refused("A test fails.")
         return run
 
-    def is_partial(self, run: Run) -> bool:
-        """Whether a test that failed now fails in another way, as when a symptom was cut out."""
-
-        def said(run: Run, test: str) -> list[str]:
-            return output.gist(re.sub(r"\b0x[\da-f]+", "", run.about(test)))
-
-        still = set(run.failed) & set(self.before.failed)
-        return any(said(run, it) != said(self.before, it) for it in still)
+    def is_partial(self, suspect: Suspect, run: Run) -> bool:
+        """Whether a test that runs the changed code still fails, as when a symptom is cut out."""
+        lines = {(suspect.path, number) for number in suspect.span}
+        return any(not lines.isdisjoint(self._by_test.get(it, ())) for it in run.failed)
 
     def against_the_docs(self, suspect: Suspect, draft: Draft) -> tuple[str, ...]:
         """The examples in the docs that stay unmet. Raises `Refused` if one that held breaks."""

@@ -15,7 +15,8 @@ from suture.fix.syntax import parts, text
 
 MOST = 600
 KINDS = "operator opposite exchange number string swap drop bound negation variable delete unusual"
-"""In the order in which they are tried."""
+"""From the likeliest to be right down."""
+_KIND_STEP = 0.85
 
 # Each member of a group is often typed in place of another; of the second table's, seldom.
 _OPERATORS = "< <= >,<= >=,> >=,== !=,=== !==,+ -,* /,* +,/ //,// %,= +=,+= -=,*= /=,/= //=,"
@@ -38,6 +39,8 @@ _Edit = tuple[str, dict[Node, str]]
 class Mutant:
     kind: str
     line: int
+    odds: float
+    """Only for putting mutants in order."""
     edits: tuple[tuple[int, int, str], ...]  # spans of the file's bytes, and what replaces each
 
     def apply(self, source: str) -> str:
@@ -51,6 +54,7 @@ def of(suspect: Suspect, source: str, test: str) -> list[Mutant]:
     """The likeliest first. Only lines that ran are changed, where that is known."""
     nodes = list(syntax.within(syntax.parse(suspect.path, source), suspect.span))
     weights = suspect.lines or dict.fromkeys(suspect.span, 1.0)
+    top = max(weights.values())
     python, order = suspect.path.suffix.startswith(".py"), KINDS.split()
     found: dict[object, Mutant] = {}
     donors = [a or b for a, b in re.findall(r"""'([^'"\\\n]*)'|"([^'"\\\n]*)\"""", test)][:100]
@@ -59,8 +63,10 @@ def of(suspect: Suspect, source: str, test: str) -> list[Mutant]:
         edits = tuple(sorted((it.start_byte, it.end_byte, new[it]) for it in new))
         line = min(map(syntax.line, new))
         if any(text(it) != new[it] for it in new) and weights.keys() & {line, line - 1}:
-            found.setdefault(edits, Mutant(kind, line, edits))
-    ranked = sorted(found.values(), key=lambda i: order.index(i.kind) - 6 * weights.get(i.line, 0))
+            heat = (weights.get(line, top / 2) / top) ** 0.5
+            odds = suspect.score * heat * _KIND_STEP ** order.index(kind)
+            found.setdefault(edits, Mutant(kind, line, odds, edits))
+    ranked = sorted(found.values(), key=lambda it: -it.odds)
     clumsy = len(_CLUMSY.findall(source))  # such as `n * 1`, where `n` will do
     return [it for it in ranked[:MOST] if len(_CLUMSY.findall(it.apply(source))) <= clumsy]
 

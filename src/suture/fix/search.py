@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import chain, islice, zip_longest
+from itertools import islice
 
 from suture.errors import Refused
 from suture.fix import examples, mutations
@@ -61,7 +61,7 @@ class Search:
         doubted, partial = list[Found](), list[Found]()
         try:
             for found in filter(None, self._candidates(doubted)):
-                if not self.case.is_partial(found.run):
+                if not self.case.is_partial(found.suspect, found.run):
                     if not found.doubts:
                         return found
                     doubted.append(found)
@@ -94,12 +94,12 @@ class Search:
     def _mechanical(self) -> list[Found]:
         """Where the test spells out calls, all changes are tried on those in one process."""
         self.asker.progress.stage("Trying small mechanical changes")
-        blind, rivals = [], list[Found]()
-        for suspect in self.suspects[:_SEARCHED] if self.case.trial.copy.confined else ():
+        rivals = list[Found]()
+        for suspect in self.suspects if self.case.trial.copy.confined else ():
             source, known = self.case.source(suspect), self.case.known(suspect)
             mutants = mutations.of(suspect, source, self.case.scene.test_source)
             if not mutants or not known.failing:
-                blind.append([(suspect, it) for it in mutants])
+                self._untested += [(suspect, it) for it in mutants]
                 continue
             results = self.case.call(suspect, [it.apply(source) for it in mutants], known.examples)
             unmet = dict(zip(mutants, map(known.unmet, results), strict=True))
@@ -108,9 +108,7 @@ class Search:
             likely = sorted(likely, key=lambda it: len(unmet[it]))[: 2 * _RIVALS]
             self.tried[MECHANICAL] += len(mutants) - len(likely)
             rivals += islice(filter(None, (self._mutated(suspect, it) for it in likely)), _RIVALS)
-        # The first suspect gets two turns for each of the others' one.
-        turns = [blind[0][::2], blind[0][1::2], *blind[1:]] if blind else []
-        self._untested = [*filter(None, chain(*zip_longest(*turns)))]
+        self._untested.sort(key=lambda it: -it[1].odds)
         # A change that adds code may only make up for a fault elsewhere, as `LIMIT + 1` does.
         return rivals + self._blind(_BLIND_SECONDS * all(map(self._growth, rivals)), _RIVALS)
 
@@ -127,7 +125,8 @@ class Search:
         too and is not seen to act alike."""
         if not rivals:
             return None
-        rivals = [it for it in rivals if not self.case.is_partial(it.run)] or rivals
+        fewest = min(len(it.run.failed) for it in rivals)
+        rivals = [it for it in rivals if len(it.run.failed) == fewest]
         best = min(rivals, key=lambda it: (len(it.doubts), self._growth(it)))
         if not self._alike([it for it in rivals if len(it.doubts) == len(best.doubts)]):
             doubt = "Other small changes pass the tests too, so the tests don't settle it."
@@ -137,7 +136,7 @@ class Search:
             own = self._ask(best.suspect, LINE, best.text)
             if not own and (best.doubts or self._valid == valid):
                 own = self._ask(best.suspect, MEND, best.text)
-        if own and len(own.run.failed) > len(best.run.failed):
+        if own and len(own.run.failed) > fewest:
             return best
         return replace(best, doubts=own.doubts) if own and self._alike([best, own]) else own or best
 

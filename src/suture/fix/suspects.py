@@ -12,10 +12,10 @@ from suture.fix.scene import CALLABLE, Scene
 from suture.running import processes
 from suture.source.model import Symbol
 
-MOST = 6
+MOST = 10
 _CALLED = re.compile(r"([A-Za-z_$][\w$]*)\s*\(")
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
-_STATE = re.compile(r"\b(?:self|this)\.(#?\w+)\b(?!\()(\S*\s*[-+*/|]?=(?!=)|\.\w+\()?")
+_STATE = re.compile(r"\b((?:self|this)\.#?\w+|[A-Z][A-Z_]+)\b(?!\()(\S*\s*[-+*/|]?=(?!=)|\.\w+\()?")
 # What each kind of evidence adds to a place's score. Having run adds up to 2.
 _NAMED, _CHANGED, _RAISED, _ON_THE_STACK = 3.0, 1.5, 2.0, 0.7
 _CALL = {True: 1.0, False: 0.4}  # in the statement that failed, or elsewhere in the test
@@ -30,6 +30,7 @@ class Suspect:
     lines: Mapping[int, float] = field(compare=False)
     """How suspect each line is. Empty if nothing tells them apart."""
     why: tuple[str, ...] = ()
+    score: float = 1.0
 
     @property
     def span(self) -> range:
@@ -50,7 +51,7 @@ def rank(scene: Scene, ran: Weights, request: str, within: Sequence[Path]) -> li
     _add_called(scene, scores, traced=any(not scene.is_test(*i) for i in scores if i[0] in ran))
     for place, user in enumerate(sorted(scores, key=lambda it: -sum(scores[it].values()))[:12]):
         _add_related(scene, scores, ran, *user, by_state=place < 2)
-    changed, suspects = _changed(scene.draft.root.path, {path for path, _ in scores}), {}
+    changed, suspects = _changed(scene.draft.root.path, {path for path, _ in scores}), []
     for (path, symbol), reasons in scores.items():
         span = Suspect(path, symbol, {}).span
         own = (n for n in span if n in ran.get(path, {}))
@@ -63,8 +64,8 @@ def rank(scene: Scene, ran: Weights, request: str, within: Sequence[Path]) -> li
         if symbol.short_name in _WORD.findall(request):
             reasons["the request names it"] = _NAMED
         if not within or any(map(path.is_relative_to, within)):
-            suspects[Suspect(path, symbol, weights, tuple(reasons))] = sum(reasons.values())
-    ranked = sorted(suspects, key=lambda it: (-suspects[it], it.path, it.symbol.start_line))
+            suspects.append(Suspect(path, symbol, weights, tuple(reasons), sum(reasons.values())))
+    ranked = sorted(suspects, key=lambda it: (-it.score, it.path, it.symbol.start_line))
     return list(islice((it for it in ranked if not scene.serves_tests(it.path, it.symbol)), MOST))
 
 
@@ -95,7 +96,9 @@ def _add_related(
     for each in scene.symbols(path) if by_state else ():
         sets = {name for name, how in _STATE.findall(scene.source(path, each)) if how}
         known = scores.get((path, each), {})
-        share = known.get("the test runs it", 0 if ran or each.kind not in CALLABLE else 1)
+        # What fills a module's table may run before any test does.
+        is_unseen = each.kind in CALLABLE and (not ran or any(map(str.isupper, sets & read)))
+        share = known.get("the test runs it", float(is_unseen))
         if share and sets & read and each.parent == user.parent and each != user:
             room = max(0.9 * score - sum(known.values()), 0)
             scores[path, each][f"it sets what {user.short_name} reads"] = min(share, room)

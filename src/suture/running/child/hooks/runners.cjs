@@ -94,7 +94,7 @@ if (JSON.parse(env.SUTURE_JOB ?? "{}").trace && require("worker_threads").isMain
   session.post("Profiler.enable");
   session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
   process.on("exit", () => {
-    credit(names.length ? names : [""]);
+    credit([...names, ""]); // a crash, which names no test, is the last one's doing
     fs.writeFileSync(`${reports}/${process.pid}.lines`, JSON.stringify(tests));
   });
 }
