@@ -146,6 +146,14 @@ def test_in_a_long_function_the_model_is_shown_the_inner_one_that_fails(tmp_path
     assert "mending f.shout" in " ".join(found.evidence)
 
 
+def test_a_variable_of_the_test_is_not_taken_for_the_function_of_that_name(tmp_path):
+    files = {
+        "m.py": "def scale(k):\n    return lambda n: n / k\n",
+        "test_m.py": "import m\nscale = m.scale(3)\nassert scale(4) == 12\nassert scale(5) == 15\n",
+    }
+    assert added(fixed(tmp_path, files)[0]) == ["return lambda n: n * k"]
+
+
 def test_a_named_test_is_fixed_alone(tmp_path):
     found, _ = fixed(tmp_path, TWO_BUGS, UNITTEST, request="look at test_b.")
     assert added(found) == ["return max(n, 9)"]

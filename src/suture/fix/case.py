@@ -22,6 +22,7 @@ from suture.source.model import Op
 
 _TRACE_ALL_UNDER = 10.0  # seconds; a slower suite is traced for the failing test alone
 _CONFIRMING_SECONDS, _EXAMPLES = 2.0, 20
+_ASSIGNED = re.compile(r"([\w$]+) = (?!.*\b(?:require|import)\b)")
 _FLAKY = "{} is flaky: it both failed and passed on the same code. Nothing was changed."
 
 
@@ -73,7 +74,8 @@ class Case:
         path, scene = suspect.path, self.scene
         if suspect not in self._known and calls.can_call(path):
             own = [it for it in scene.symbols(path) if it.kind == "function" and not it.parent]
-            names = [it.name for it in own if not scene.is_test(path, it)]
+            hidden = _ASSIGNED.findall(scene.test_source)  # then the test calls its own variable
+            names = [it.name for it in own if not scene.is_test(path, it) and it.name not in hidden]
             tested = examples.find(f"{scene.statement}\n{scene.test_source}", names)[:_EXAMPLES]
             asked = {it.call.partition("(")[0] for it in tested} | {suspect.symbol.name}
             docs = examples.docs("\n".join(scene.source(path, i) for i in own if i.name in asked))

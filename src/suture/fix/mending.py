@@ -87,19 +87,14 @@ class Piece:
         """The likeliest reply comes alone: it mostly copies, and in a batch that is slower.
 
         Then one batch of samples. A server that may charge gives one, so more are asked for."""
-        how: dict[str, Any] = {"language": self._language, "start": self._header}
-        how |= {
-            "stop": _ENDS * bool(self._header),
-            "max_tokens": len(self._excerpt.text) // 2 + 250,
-        }
-        samples = self._asker.samples("trial/fix", question, count=SAMPLES, **how)
+        ends, most = _ENDS if self._header else (), len(self._excerpt.text) // 2 + 250
+        how: dict[str, Any] = {"language": self._language, "start": self._header, "stop": ends}
+        ask = partial(self._asker.code, "trial/fix", question, max_tokens=most, **how)
+        samples = self._asker.samples("trial/fix", question, max_tokens=most, count=SAMPLES, **how)
         for attempt in (0, *range(2, 2 + SAMPLES)):
             with contextlib.suppress(Rejected):
-                reply = next(samples, None) if attempt else None
-                reply = (
-                    reply or self._asker.code("trial/fix", question, attempt=attempt, **how).code
-                )
-                yield self._merged(reply)
+                sample = next(samples, None) if attempt else None
+                yield self._merged(sample or ask(attempt=attempt).code)
 
     def _merged(self, reply: str) -> str:
         """The file's text, which is as it was if the reply is of no use."""

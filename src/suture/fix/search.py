@@ -98,7 +98,7 @@ class Search:
         for suspect in self.suspects if self.case.trial.copy.confined else ():
             source, known = self.case.source(suspect), self.case.known(suspect)
             mutants = mutations.of(suspect, source, self.case.scene.test_source)
-            if not mutants or not known.failing:
+            if not mutants or not known.failing or time.monotonic() >= self.deadline:
                 self._untested += [(suspect, it) for it in mutants]
                 continue
             results = self.case.call(suspect, [it.apply(source) for it in mutants], known.examples)

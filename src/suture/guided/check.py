@@ -40,7 +40,8 @@ def judge(
     for new, old in _changed(old_module, module):
         if isinstance(old, Function) and isinstance(new.node, Function):
             faults = [*_idle(old, new.node), *_shadowed(module, old, new.node)]
-            if faults := faults or (list(_unusual(old, new.node, is_to_go)) if is_wary else []):
+            faults += _unusual(old, new.node, is_to_go) if is_wary else []
+            if faults:
                 raise Doubtful(faults[0])
 
 
