@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from support.projects import make, suture
 
-from suture.source.checkers import running
-from suture.source.model import Gate, GateRefused, Op
+from suture.source.checkers import dependents, running
+from suture.source.model import FileChange, Gate, GateRefused, Op
 
 # Taken before each test gets an empty home: rustup keeps the compiler there.
 RUSTUP = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
@@ -411,3 +411,8 @@ def test_the_only_method_that_sets_an_attribute_stays_while_another_reads_it(tmp
     draft.edit("m.py", Op.DELETE, "A.load")
     with pytest.raises(GateRefused, match="no attribute `n`"):
         draft.check()
+
+
+def test_a_changed_list_of_exports_sends_no_other_module_to_the_checker():
+    file = FileChange(Path("m.py"), b"__all__ = ['a']\na = 1\n", b"__all__ = ['b']\nb = 1\n")
+    assert dependents.reshaped(file) == {"a"}

@@ -18,7 +18,7 @@ def reshaped(file: FileChange) -> set[str]:
     except Refused:
         return set()  # the other gates say what is wrong with it
     is_python = languages.family(file.path) == "python"
-    names = {name for name, _ in old - new}
+    names = {name for name, _ in old - new} - {"__all__"}  # each module has its own
     # A new member can be one that other types must now have.
     names |= set() if is_python else {name.rpartition(".")[0] for name, _ in new - old}
     parts = (name.split(".") for name in names if name)

@@ -6,8 +6,8 @@ sources and its own description of the standard library.
 
 import re
 import sys
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from suture.source.checkers.base import NEVER, Checker, Diagnostic, Job, Tree, Unavailable
 
@@ -18,6 +18,7 @@ _RULES = (
 )
 _VERSION = "{}.{}".format(*sys.version_info)
 _MAX_DEPENDENTS = 200
+_Search = Callable[[bytes, bytes], bool]
 
 
 def _jobs(tree: Tree) -> Iterator[Job]:
@@ -47,17 +48,22 @@ def _jobs(tree: Tree) -> Iterator[Job]:
     command += [f"--extra-search-path={folder}" for folder in [*roots] or [tree.root.parent]]
     # With TY_UV it would start uv, which downloads.
     env = {"TY_UV": "0", "PYTHONPATH": ""}
-    yield Job([*command, *map(str, files)], tree.root, files, env, counts=partial(_fails, tree))
+    counts = partial(_fails, tree, cache(partial(_is_anywhere, tree)))  # old errors repeat
+    yield Job([*command, *map(str, files)], tree.root, files, env, counts=counts)
 
 
-def _fails(tree: Tree, error: Diagnostic) -> bool:
+def _is_anywhere(tree: Tree, word: bytes, pattern: bytes) -> bool:
+    return any(re.search(pattern, text) for text in tree.files.values() if word in text)
+
+
+def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
     rule, names = error.message.partition("]")[0], re.findall(r"`(.*?)`", error.message)
     if tree.probing:
         return True
     if rule == "[import-not-found":
         return _is_missing(tree, error, names[0])
     if rule == "[missing-attribute":
-        return "has no" in error.message and not _may_have(tree, error, names[0], names[-1])
+        return "has no" in error.message and not _may_have(tree, occurs, error, names)
     if rule == "[missing-module-member":
         return not _may_exist(tree, names[-1]) and not _is_guarded(tree, error)
     if rule == "[unresolved-reference":
@@ -91,12 +97,11 @@ def _is_guarded(tree: Tree, error: Diagnostic) -> bool:
     return any(line.strip().startswith((b"try:", b"except")) for line in lines[-4:])
 
 
-def _may_have(tree: Tree, error: Diagnostic, owner: str, name: str) -> bool:
+def _may_have(tree: Tree, occurs: _Search, error: Diagnostic, names: list[str]) -> bool:
     """Whether a subclass, or an assignment from outside, may give an object the attribute."""
-    sources, word = tree.files.values(), re.escape(name).encode()
+    owner, word = names[0], re.escape(names[-1]).encode()
     outside = rb"\.(?<!self\.)%s *=[^=]" % word, rb"setattr\(.*[\"']%s[\"']" % word
-    holding = [s for s in sources if word in s]
-    if owner in ("object", "None") or any(re.search(it, s) for s in holding for it in outside):
+    if owner in ("object", "None") or any(occurs(word, it) for it in outside):
         return True
     text = tree.files.get(tree.root / error.file, b"")
     if owner.startswith(("Self@", "type[Self@")):
@@ -106,13 +111,10 @@ def _may_have(tree: Tree, error: Diagnostic, owner: str, name: str) -> bool:
             return True
     else:
         classes = re.findall(rb"\w+", owner.encode())
-    derives = rb"class +\w+\([^)]*\b(?:%s)\b" % b"|".join(classes)
+    derives = rb"class +\w+\([^)]*\b%s\b"
     # With the name first, the search can skip ahead to it.
     defines = rb"%s(?:(?<=def %s)\b|(?<!\w%s) *[:=])" % (word, word, word)
-    naming = (s for s in sources if any(each in s for each in classes))
-    return any(re.search(defines, s) for s in holding) and any(
-        re.search(derives, s) for s in naming
-    )
+    return occurs(word, defines) and any(occurs(each, derives % each) for each in classes)
 
 
 checker = Checker(
