@@ -103,7 +103,8 @@ class Index:
             own = self._found(f"{_SELECT} where path = ?", os.fsencode(path))
             line, counted = 1, 0
             for match in re.finditer(re.escape(text), document.text):
-                line += document.text.count("\n", counted, counted := match.start())
+                line += document.text.count("\n", counted, match.start())
+                counted = match.start()
                 if symbol := names.innermost((each.symbol for each in own), line):
                     found[Found(path, symbol)] = None
                 if len(found) >= limit:
