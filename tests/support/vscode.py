@@ -28,6 +28,7 @@ SETTINGS = {
     "remote.autoForwardPorts": False,
     "security.workspace.trust.startupPrompt": "never",
     "window.title": "${rootName}",
+    "workbench.hover.delay": 3_600_000,  # a tooltip would cover the next row, and take its click
     "workbench.reduceMotion": "on",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -75,7 +76,6 @@ class Window:
 
     def open(self, name):
         self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).dblclick()
-        self.page.mouse.move(20, 500)  # or a tooltip covers the list
         expect(self.page.locator(".tab.active")).to_contain_text(name)
         expect(self.page.locator(".editor-instance .monaco-editor.focused")).to_be_visible()
 
