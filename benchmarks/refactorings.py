@@ -27,7 +27,7 @@ from suture.source.project import Project
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 KINDS = ("rename", "rename", "move", "rename", "delete", "rename", "move", "rename")
-SEED = 28
+SEED = 1231
 SPECIAL = re.compile(r"__\w+__|main|constructor|toString|toJSON|String|Error|(?:Unm|M)arshal\w+")
 TIME_LIMIT = 900
 

@@ -263,6 +263,7 @@ def test_python_that_would_fail_when_it_runs_is_refused(tmp_path, name, code, wh
         ("import m\nw = m.which\nw()\n", True),
         ("from m import *\nw = which\nw()\n", True),
         ("import m  \n# a file in which nothing is used\n", False),
+        ("from os import *\n# we import a file which (so far) is empty\n", False),
     ],
 )
 def test_python_that_has_the_name_only_in_a_sentence_is_not_read(

@@ -95,13 +95,14 @@ class Tree:
     def with_suffix(self, *suffixes: str) -> list[Path]:
         return [path for path in self.files if path.suffix.lower() in suffixes]
 
-    def mentioning(
-        self, words: Iterable[str], among: Iterable[Path], how: str = "NAME"
-    ) -> list[Path]:
+    def mentioning(self, words: Iterable[str], among: Iterable[Path], *ways: str) -> list[Path]:
         either = "|".join(map(re.escape, words)) or NEVER
-        pattern = re.compile(os.fsencode(rf"\b(?:{either})\b"))
-        use = re.compile(os.fsencode(how.replace("NAME", f"(?:{either})")))
-        return [p for p in among if pattern.search(self.files[p]) and use.search(self.files[p])]
+        bare, *uses = (
+            re.compile(os.fsencode(way.replace("NAME", f"(?:{either})")))
+            for way in ("NAME", *(ways or [r"\bNAME\b"]))
+        )
+        holding = (path for path in among if bare.search(self.files[path]))  # quick to search for
+        return [path for path in holding if any(use.search(self.files[path]) for use in uses)]
 
 
 def is_inside(path: str, project: Path) -> bool:
@@ -120,8 +121,8 @@ class Checker:
     """A pattern for the names of the other files that it needs as real files."""
     embeds: bytes = b""
     """A source with this text needs everything in its folder as real files."""
-    used: str = "NAME"
-    """A pattern for how another file uses a declaration, with NAME for its name."""
+    used: tuple[str, ...] = ()
+    """Patterns for how another file uses a declaration, with NAME for its name."""
     listed: str = NEVER
     """A pattern for a line of output that names, in its first group, a file that was checked."""
     missing: str = NEVER

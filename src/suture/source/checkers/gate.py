@@ -38,7 +38,7 @@ def judge(
     try:
         with _versions(checker, root, files, trusted) as (old, new):
             unchanged = set(new.with_suffix(*checker.suffixes)) - new.changed.keys()
-            users = new.mentioning(words, sorted(unchanged), checker.used)
+            users = new.mentioning(words, sorted(unchanged), *checker.used)
             after = run(checker, replace(new, dependents=users))
             before = Report()
             if after.diagnostics:

@@ -18,6 +18,7 @@ _RULES = (
 )
 _VERSION = "{}.{}".format(*sys.version_info)
 _MAX_DEPENDENTS = 200
+_IMPORTED = r"from +\S+ +import *(?:\([^)]*|(?:.*\\\r?\n)*.*)\bNAME\b"
 _Search = Callable[[bytes, bytes], bool]
 
 
@@ -48,12 +49,10 @@ def _jobs(tree: Tree) -> Iterator[Job]:
     command += [f"--extra-search-path={folder}" for folder in [*roots] or [tree.root.parent]]
     # With TY_UV it would start uv, which downloads.
     env = {"TY_UV": "0", "PYTHONPATH": ""}
-    counts = partial(_fails, tree, cache(partial(_is_anywhere, tree)))  # old errors repeat
+    holding = cache(lambda word: [text for text in tree.files.values() if word in text])
+    occurs = cache(lambda word, pattern: any(map(re.compile(pattern).search, holding(word))))
+    counts = partial(_fails, tree, occurs)
     yield Job([*command, *map(str, files)], tree.root, files, env, counts=counts)
-
-
-def _is_anywhere(tree: Tree, word: bytes, pattern: bytes) -> bool:
-    return any(re.search(pattern, text) for text in tree.files.values() if word in text)
 
 
 def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
@@ -100,7 +99,7 @@ def _is_guarded(tree: Tree, error: Diagnostic) -> bool:
 def _may_have(tree: Tree, occurs: _Search, error: Diagnostic, names: list[str]) -> bool:
     """Whether a subclass, or an assignment from outside, may give an object the attribute."""
     owner, word = names[0], re.escape(names[-1]).encode()
-    outside = rb"\.(?<!self\.)%s *=[^=]" % word, rb"setattr\(.*[\"']%s[\"']" % word
+    outside = rb"\.%s(?<!self\.%s) *=[^=]" % (word, word), rb"setattr\(.*[\"']%s[\"']" % word
     if owner in ("object", "None") or any(occurs(word, it) for it in outside):
         return True
     text = tree.files.get(tree.root / error.file, b"")
@@ -124,8 +123,7 @@ checker = Checker(
     error=r"^(?P<file>\S[^\n]*?):(?P<line>\d+):(?P<column>\d+): "
     r"error(?P<message>\[(?!invalid-syntax).+)",
     # A plain word is in the sentences of many files, and ty would have much to say of each.
-    used=r"\.NAME\b|NAME *[(=]|import +(?:\([^)]*|(?:.*\\\r?\n)*.*)\bNAME\b"
-    r"|import +\*[\s\S]*\bNAME\b",
+    used=(r"\.NAME\b", r"\bNAME(?:\(| *=)", _IMPORTED, r"import +\*[\s\S]*= *NAME\b"),
     stops=NEVER,
     undefined=r"^\[(?:unresolved-reference|import-not-found|missing-module-member)",
 )

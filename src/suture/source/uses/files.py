@@ -16,6 +16,7 @@ from suture.source.uses.mentions import use_at
 from suture.source.uses.scopes import Scopes
 
 PYTHON = (".py", ".pyi", ".pyw")
+_TYPED = ast.FunctionDef | ast.AsyncFunctionDef | ast.Assign | ast.AnnAssign | ast.arg | ast.Call
 _EXAMPLE = re.compile(r"^[ \t]*>>> .*(?:\n[ \t]*\.\.\.(?: .*|$))*", re.MULTILINE)
 _PROMPTED = re.compile(r"^[ \t]*(?:>>>|\.\.\.) (.*?)(?:\"\"\"|''')?$", re.MULTILINE)
 _OUTPUT = re.compile(r"(?:\n(?![ \t]*(?:>>>|```|$)).*)*", re.MULTILINE)
@@ -67,12 +68,14 @@ class File:
 
     def _hidden(self, own: Module) -> Iterator[list[Piece]]:
         spans = [(0, len(self.text))] if not own.text else []
-        for node in ast.walk(own.tree):
+        waiting: list[ast.AST] = [own.tree]
+        # Most nodes are inside expressions, where only these two calls hold a quoted type.
+        deep = "cast(" in own.text or "TypeVar(" in own.text
+        for node in waiting:
+            waiting += ast.iter_child_nodes(node) if deep or not isinstance(node, ast.expr) else ()
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 spans.append(own.span(node))
-            for quoted in (
-                _quoted_types(node) if isinstance(node, ast.stmt | ast.arg | ast.Call) else ()
-            ):
+            for quoted in _quoted_types(node) if isinstance(node, _TYPED) else ():
                 start, end = own.span(quoted)
                 code = self.text[start + 1 : end - 1]
                 if code == quoted.value and _parses(code):

@@ -48,14 +48,12 @@ class Occurrences:
                     self._judge(node, self._member(node.cls), followed_by=r"(?=\s*=)")
                 case ast.Name(name) if name == word:
                     self._name(node)
-                case _ if binds(node) == word or self._declares(node):
-                    self._name(node)
+                case ast.stmt() | ast.arg() | ast.pattern() | ast.ExceptHandler():
+                    if word in (binds(node), *getattr(node, "names", ())):  # as `global` has
+                        self._name(node)
         if self.file.path.suffix in (".toml", ".cfg"):
             self._dotted(0, len(self.file.text))
         return self
-
-    def _declares(self, node: ast.AST) -> bool:
-        return isinstance(node, ast.Global | ast.Nonlocal) and self.target.word in node.names
 
     def _judge(
         self, node: ast.AST, refs: set[Ref], last: bool = False, followed_by: str = ""
@@ -75,8 +73,6 @@ class Occurrences:
                 self.untyped.append(places[-1])
 
     def _name(self, node: ast.AST) -> None:
-        if isinstance(node, ast.alias):
-            return  # `import word.part`
         refs = self.resolver.name(self.file, node, self.target.word) - {UNKNOWN}
         self._judge(node, refs, last=isinstance(node, ast.pattern), followed_by=_after(node))
         if isinstance(node, Function) and self.target.classes and not refs & self.target.refs:
@@ -97,11 +93,11 @@ class Occurrences:
             if FOREIGN in refs and self.resolver.value(self.file, value) & self._relatives:
                 return {UNKNOWN}  # a base class may use what only its subclasses define
             return refs
-        if self._modules_escape:
-            return self.resolver.attribute(self.file, value, self.target.word)
-        # Nothing but a module has a module's names, and here each module goes by its own name.
         returned = isinstance(value, ast.Call) and not self.target.is_local
-        return self.resolver.attribute(self.file, value, self.target.word, returned) - {UNKNOWN}
+        refs = self.resolver.attribute(self.file, value, self.target.word, returned)
+        if UNKNOWN in refs and self._modules_escape:
+            return self.resolver.attribute(self.file, value, self.target.word)
+        return refs - {UNKNOWN}  # only a module has a module's names, and each goes by its own
 
     @cached_property
     def _relatives(self) -> set[Ref]:

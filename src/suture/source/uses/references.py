@@ -16,6 +16,7 @@ from suture.source.uses.targets import Target
 _KEYWORDS = {*keyword.kwlist, *keyword.softkwlist, "type", "print", "exec"}
 _BOUNDARY = re.compile(r"""["'#{}\n]|\\.""")
 _SIDE_BY_SIDE = re.compile(r"\b(?=([^\W\d]\w*)[ \t]+([^\W\d]\w*))")
+_IN_A_COMMENT = re.compile(r"""[^"'{#]*#(?!.*(?:\{|"{3}|'{3})).*""")
 _BY_CLASS = re.compile(r"(?:\)|__class__|cls)\.__name__")
 _CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
 
@@ -100,13 +101,12 @@ def _is_outside_sentences(text: str, word: str) -> bool:
     """In code, two words stand side by side only if one of them is a keyword."""
     for found in mentions.word(word).finditer(text):
         line = text[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
-        if "#" in line and not re.search(r"""["'{]""", line) and len(line) < 200:
+        if _IN_A_COMMENT.fullmatch(line) and len(line) < 200:
             continue
         rest = text[found.start() : found.end() + 200].partition("\n")[0]
         stretch = _BOUNDARY.split(line)[-1] + _BOUNDARY.split(rest)[0]
         whole = len(line) < 200 and len(rest) < 200  # else a keyword may have been cut short
-        if not whole or all(
-            not _KEYWORDS.isdisjoint(pair) for pair in _SIDE_BY_SIDE.findall(stretch)
-        ):
+        pairs = (each.groups() for each in _SIDE_BY_SIDE.finditer(stretch))
+        if not whole or not any(map(_KEYWORDS.isdisjoint, pairs)):
             return True
-    return bool(re.search(rf"""\b{re.escape(word)}\b[\w\s]*["']+\.split\(""", text))
+    return bool(re.search(mentions.word(word).pattern + r"""[\w\s]*["']+\.split\(""", text))
