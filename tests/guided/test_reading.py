@@ -134,7 +134,7 @@ def test_the_model_chooses_between_a_getter_and_its_setter(tmp_path, label):
             def size(self, value): pass
     """
     project = make(tmp_path, {"m.py": source})
-    assert steps(project, "in `size`, or its setter, round", f"edit {label}") == f"change {label}"
+    assert steps(project, "in `size`, round", f"edit {label}") == f"change {label}"
     assert "Box.size#2(value): setter" in shown()
 
 

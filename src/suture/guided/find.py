@@ -223,7 +223,6 @@ def _narrowed(draft: Draft, found: list[Found], request: Request) -> list[Found]
         lambda f: not matches.is_aside(draft, f),
         lambda f: f.symbol.kind != "constant",
         lambda f: f.symbol.kind != "function" or not f.symbol.parent,
-        lambda f: f.symbol.role not in {"setter", "deleter"} - request.identifiers,
         lambda f: f.path.stem in request.identifiers,
     ):
         found = [each for each in found if is_preferred(each)] or found  # type: ignore[no-untyped-call]
