@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from suture.fix import calls, examples
+from suture.fix import calls, examples, written_tests
 from suture.fix.calls import BROKE, LOADING, Results
 from suture.fix.examples import Example
 from suture.fix.suite import contents, open_copy
@@ -30,9 +30,12 @@ def check(
     candidate to the next."""
     draft, files, lines = project.draft(), contents(change), []
     for path, data in files.items():
-        if not calls.can_call(path) or is_test_file(name := project.paths.show(path)):
+        if not calls.can_call(path):
             continue
-        asker.progress.stage(f"Running {name}")
+        asker.progress.stage(f"Running {(name := project.paths.show(path))}")
+        if is_test_file(name):
+            lines.append(written_tests.check(project, files, path))
+            continue
         draft.write(path, decode(path, name, data).text)
         touched = list(_touched(draft, path))[:_MOST_SYMBOLS]
         names = [symbol.name for symbol, _ in touched]
@@ -48,7 +51,7 @@ def check(
             (after,) = calls.make(copy, files, path, [draft.text(path)], made)
         _judge(name, before, after, asked)
         lines += _report(name, before, after, documented)
-    return lines or ["Nothing was run: --run calls Python and JavaScript code, other than tests."]
+    return lines or ["Nothing was run: --run is for Python and JavaScript."]
 
 
 def _touched(draft: Draft, path: Path) -> Iterator[tuple[Symbol, str]]:

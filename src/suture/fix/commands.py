@@ -38,6 +38,11 @@ def find_test_command(folder: Path) -> str | None:
     )
 
 
+def plain_runner(folder: Path, test: Path) -> str:
+    """For a project's first test, in Python or JavaScript."""
+    return f"{_joined(python_for(folder))} -m pytest -q" if test.suffix == ".py" else "node --test"
+
+
 def has_manifest(folder: Path) -> bool:
     names = ("package.json", *_MANIFESTS, *_PYTHON_MANIFESTS)
     return any((folder / name).is_file() for name in names)
