@@ -103,6 +103,41 @@ def test_nothing_is_written_without_a_yes(file, model, flags, answers, status, t
     assert done.stdout.startswith("--- a/m.py")
 
 
+@pytest.mark.parametrize(
+    ("replies", "keys"),
+    [
+        ((BAD, BAD, GOOD), "a y"),
+        ((GOOD, BAD), "a b y"),
+        ((BAD, GOOD), "a b a y"),
+        ((GOOD,) * 4, "a y"),
+    ],
+)
+def test_keys_step_through_the_candidates_that_differ(file, model, replies, keys):
+    with model(*replies) as server:
+        done = suture(file.parent, *EDIT, stdin=keys.replace(" ", "\n") + "\n")
+    asked = [it.body for it in server.requests if it.path == "/api/chat"]
+    heats = [it["options"]["temperature"] for it in asked if it["messages"][-1]["role"] != "user"]
+    assert file.read_text() == AFTER
+    assert [bool(it) for it in heats[-len(replies) :]] == [False] + [True] * (len(replies) - 1)
+    assert ("no other edit" in done.stderr) == (len(replies) == 4)
+
+
+def test_a_retry_that_repeats_a_failed_change_is_sampled(file, model):
+    with model(BAD, BAD, GOOD):
+        done = suture(file.parent, *EDIT, "--yes", "--test", TEST)
+    assert (done.returncode, file.read_text()) == (0, AFTER)
+
+
+def test_ollama_gets_every_question_behind_the_examples_that_it_has_read(file, model):
+    with model(GOOD) as server:
+        done = suture(file.parent, *EDIT, "--yes", "--json")
+    read, *_, write = (it.body["messages"] for it in server.requests if it.path == "/api/chat")
+    assert write[: len(read) - 1] == read[:-1]
+    assert [it["role"] for it in write].count("system") == 1
+    *_, call, _ = Path(json.loads(done.stdout)["transcript"]).read_text().splitlines()
+    assert json.loads(call)["prompt"] == write
+
+
 def test_a_hint_reaches_the_model(file, model):
     with model(BAD, GOOD) as server:
         suture(file.parent, *EDIT, stdin="r\ndivide by two\ny\n")

@@ -44,6 +44,25 @@ def test_ollama_is_told_not_to_cut_think_or_punish_repeats():
     ].items()
 
 
+@pytest.mark.parametrize(
+    ("window", "about", "is_led"),
+    [
+        (4000, as_json({}), True),
+        (1000, as_json({}), False),
+        (4000, as_json({"remote_host": "elsewhere"}), False),
+        (4000, as_json({"error": "no such page"}, 404), False),
+    ],
+)
+def test_a_lead_is_sent_only_where_it_fits_and_costs_nothing(window, about, is_led):
+    lead = Message("system", "Plan. " * 600), Message("user", "a"), Message("assistant", "b")
+    messages = Message("system", "Greet."), *QUESTION.messages
+    with serving(respond=lambda it: ollama_says("x") if "chat" in it.path else about) as server:
+        model = open_model("ollama:m", url=server.url, window=window)
+        model.ask(replace(QUESTION, messages=messages, lead=lead))
+    sent = [it["content"] for it in server.requests[-1].body["messages"]]
+    assert sent[1:] == (["a", "b", "Greet.\n\nSay hello"] if is_led else ["Say hello"])
+
+
 def test_no_penalty_is_left_to_the_models_own_default(kind):
     _, [body] = ask(kind, SAYS[kind]("x"))
     sent = body.get("options", body)

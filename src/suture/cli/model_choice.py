@@ -82,6 +82,11 @@ class _OnDemand:
 
         return ask_several(self._made_ready(), prompt, extra, on_text)
 
+    def is_free(self) -> bool:
+        from suture.models.base import is_free
+
+        return is_free(self._made_ready())
+
     def _made_ready(self) -> "Model":
         if not self._ready:
             self._chosen = _made_ready(self._chosen, self._assume_yes, self._pause)

@@ -1,4 +1,4 @@
-"""Show a change and ask: accept all or part of it, reject it, edit it, or try again with a hint."""
+"""Show a change and ask: accept all or part of it, reject it, edit it, or try for another."""
 
 import os
 import re
@@ -75,9 +75,11 @@ def review(
     allow: Collection[Gate],
     as_json: bool,
     offer: TestOffer | None = None,
+    can_go_back: bool = False,
 ) -> Change | Retry:
     """The change to write, which the user may have edited. Raises `Refused` if they reject it."""
-    choices = "[y]es, [n]o, [p]art, [e]dit, " + "[t]est, " * bool(offer) + "[r]etry with a hint"
+    choices = "[y]es, [n]o, [p]art, [e]dit, " + "[t]est, " * bool(offer) + "[a]nother, "
+    choices += "[b]ack, " * can_go_back + "[r]etry with a hint"
     lesson = ""
     while True:
         match _choose(f"Apply? {choices}: "):
@@ -89,6 +91,8 @@ def review(
                 raise Rejection()
             case "r":
                 return Retry(_ask("Hint: "), lesson)
+            case "a" | "b" as key:
+                return Retry("", lesson, 1 if key == "a" else -1)
             case "p" if part := _part(project, change, allow, as_json):
                 return part
             case "e":

@@ -10,9 +10,11 @@ from suture.fix import behaviour, fixing
 from suture.fix.edit_tests import EditTests, FailedTest, lesson
 from suture.fix.suite import Suite
 from suture.guided.asking import Asker, Rejected
+from suture.guided.candidates import NO_OTHER, Candidates
 from suture.guided.pipeline import UNSURE, Proposal, propose
 from suture.guided.plan import Place
 from suture.guided.write import Declined
+from suture.models.base import is_free
 from suture.source.model import Change, Gate, GateRefused
 from suture.source.project import Project
 from suture.source.search.files import is_test_file
@@ -36,6 +38,7 @@ class Task:
 class Retry:
     hint: str
     lesson: str = ""  # why the change failed a test that the reviewer ran
+    step: int = 0  # 1 for the next candidate and -1 for the one before, in place of a hint
 
 
 class Reviewer:
@@ -67,7 +70,8 @@ class _Rounds:
         self._project, self._asker, self._task, self._reviewer = project, asker, task, reviewer
         self._tests = EditTests(project, task.tests) if task.tests else None
         self._hints, self._failed, self._calls = list[str](), list[str](), dict[str, list[str]]()
-        self._lesson = ""
+        self._lesson, self._step = "", 0
+        self._seen = Candidates(self._asked, lambda it: it.change and it.change.diff)
         self._may_be_repair = bool(self._tests) and not task.at
         self._can_vary = False
         """Whether the model had a part in the proposal, so that another try could differ."""
@@ -90,6 +94,8 @@ class _Rounds:
                     return repair
                 if not isinstance(refusal, Declined):
                     raise
+                if refusal.candidate:
+                    self._seen.add(Proposal(refusal.candidate, warnings=(str(refusal),)))
                 done = self._settle(Proposal(), self._reviewer.reconsider(refusal))
             else:
                 if not (change := proposal.change):
@@ -133,15 +139,26 @@ class _Rounds:
         return self._can_vary and all(is_test_file(show(place.path)) for place in named)
 
     def _propose(self) -> Proposal:
-        task, calls = self._task, self._asker.calls
-        self._can_vary = True
-        given = self._project, self._asker, task.request, task.paths
-        hint = "\n".join(self._hints)
-        proposal = propose(*given, at=task.at, hint=hint, feedback=self._lesson, allow=task.allow)
-        self._can_vary = self._asker.calls > calls
+        step, self._step, seen = self._step, 0, self._seen
+        if step and seen.all:
+            if not seen.step(step):
+                self._reviewer.note(NO_OTHER)
+            return seen.all[seen.at]
+        seen.add(proposal := self._asked())
         if proposal.change and proposal.change.diff in self._failed:
+            seen.at = len(seen.all) - 1
+            if is_free(self._asker.model) and seen.step(1):
+                return seen.all[seen.at]
             message = "The retry made the same change, which fails. Nothing was changed."
             raise Declined(message, "test")
+        return proposal
+
+    def _asked(self, sample: int = 0) -> Proposal:
+        task, calls, hint = self._task, self._asker.calls, "\n".join(self._hints)
+        self._can_vary, self._asker.sample = True, sample
+        given = self._project, self._asker, task.request, task.paths
+        proposal = propose(*given, at=task.at, hint=hint, feedback=self._lesson, allow=task.allow)
+        self._can_vary = self._asker.calls > calls
         return proposal
 
     def _called(self, proposal: Proposal, change: Change) -> Proposal | None:
@@ -161,8 +178,9 @@ class _Rounds:
     def _settle(self, proposal: Proposal, chosen: Change | Retry) -> Proposal | None:
         """Test and write what the reviewer chose. None if there is to be another round."""
         if isinstance(chosen, Retry):
-            self._hints.append(f"Hint: {chosen.hint or 'The first answer was wrong. Try another.'}")
-            self._lesson = chosen.lesson or self._lesson
+            hint = f"Hint: {chosen.hint or 'The first answer was wrong. Try another.'}"
+            self._hints += [] if chosen.step else [hint]
+            self._lesson, self._step = chosen.lesson or self._lesson, chosen.step
             return None
         if self._tests:
             self._asker.progress.stage(f"Testing: {self._tests.suite.command}")

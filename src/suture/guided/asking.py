@@ -73,7 +73,14 @@ class Asker:
         self.model = model
         self.progress = progress or Progress()
         self.calls = self.tokens_in = self.tokens_out = 0
+        self.sample = 0
+        """If not 0, code is sampled, so that it can differ from the first candidate's."""
         self._readings: dict[str, str] = {}
+        self._lead: tuple[Message, ...] = ()
+
+    def will_read(self) -> None:
+        """A request is to be read, so other questions should leave its examples in the cache."""
+        self._lead = _prefix("read")
 
     def reading(self, request: str, what: str) -> str:
         """What the model takes a request to want done with one thing: one of `READINGS`."""
@@ -139,7 +146,7 @@ class Asker:
 
     def read_ahead(self, purpose: str, question: str) -> None:
         """Have the model read the start of a question that will be put later."""
-        read_ahead(self.model, Prompt(purpose, (*_prefix(purpose), Message("user", question)), 1))
+        read_ahead(self.model, replace(_prompt(purpose, question, "", (), 1), lead=self._lead))
 
     def read_examples_when_idle(self) -> None:
         """So that no later request waits for them. Only a model that is in use is troubled."""
@@ -150,7 +157,9 @@ class Asker:
                 read_ahead(self.model, prompt, when_idle=True)
 
     def _ask(self, prompt: Prompt) -> Reply:
-        reply = self.model.ask(prompt, self.progress.wrote)
+        if self.sample and not prompt.choices and prompt.purpose != "read":  # the plan stays
+            prompt = prompt.variants(10 * self.sample)[-1]  # apart from the attempts' own seeds
+        reply = self.model.ask(replace(prompt, lead=self._lead), self.progress.wrote)
         self._count(reply)
         if reply.cut_off:
             raise Rejected("The reply was too long and was cut off. Write only what was asked.")

@@ -94,6 +94,7 @@ def carry_out(
 def read_ahead(project: Project, asker: Asker, step: Step) -> None:
     """Have the model read both questions about a place, while the request is still being typed."""
     draft, unsaid = project.draft(), Request("")
+    asker.will_read()
     with suppress(Refused):
         if step.action is Action.CHANGE and step.place.symbol:
             job = Job(draft, (step,), unsaid, asker, selection=step.place)
@@ -112,6 +113,7 @@ def planned(
     hint: str = "",
 ) -> Plan:
     request = _checked(text)
+    asker.will_read()
     with _listed(project, draft, asker, request, paths, at) as listing:
         earlier, found = _followed_up(project, asker, request), listing.found
         if earlier:

@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from suture.errors import Refused
+from suture.guided.candidates import NO_OTHER, Candidates
 from suture.guided.pipeline import Proposal
 from suture.guided.write import Declined
 from suture.lsp_server import delivery
@@ -19,8 +20,6 @@ from suture.source.model import Change
 from suture.source.root import Root
 
 METHOD = "suture/review"
-SAMPLES = 3
-"""How often the model is asked for another candidate before the user hears that it has none."""
 
 
 class Rejected(Refused):
@@ -49,17 +48,17 @@ class Review:
     root: Root
     buffers: Buffers
     task: Task
-    _candidates: list[Candidate] = field(default_factory=list)
-    _at: int = 0
     _hints: list[str] = field(default_factory=list)
-    _samples: int = 0
+
+    def __post_init__(self) -> None:
+        self._seen = Candidates(self._edit, lambda it: it.edits)
 
     def run(self) -> Candidate | str:
         """What is to land, or else the answer to a question."""
         first = self._proposed()
         if isinstance(first, str) or not self.editor.can_review:
             return first
-        self._candidates = [first]
+        self._seen.add(first)
         remark, left_out = "", list[int]()
         while True:
             decision = self._shown(remark, left_out)
@@ -68,7 +67,7 @@ class Review:
             remark, left_out = "", decision.left_out if decision.action == "accept" else []
             try:
                 if decision.action == "accept":
-                    return self._taken(self._candidates[self._at], set(left_out))
+                    return self._taken(self._seen.all[self._seen.at], set(left_out))
                 self._step(decision)
             except Rejected:
                 raise
@@ -87,33 +86,18 @@ class Review:
             return proposal.answer
         return Candidate(change, delivery.edits_of(change, self.buffers), proposal.warnings)
 
-    def _step(self, decision: _Decision) -> None:
-        if decision.action == "previous":
-            self._at = max(self._at - 1, 0)
-        elif decision.action == "next" and self._at + 1 < len(self._candidates):
-            self._at += 1
-        elif decision.action == "retry" and decision.hint.strip():
-            self._hints.append(f"Hint: {decision.hint.strip()}")
-            if not self._added(self._proposed()):
-                raise Refused("With that hint, the model wrote an edit that you have seen.")
-        elif not any(self._sampled() for _ in range(SAMPLES)):
-            raise Refused("The model found no other edit. Try again with a hint.")
-
-    def _sampled(self) -> bool:
-        self._samples += 1
-        try:
-            return self._added(self._proposed(self._samples))
-        except Declined:
-            return False
-
-    def _added(self, new: Candidate | str) -> bool:
-        if isinstance(new, str):
+    def _edit(self, sample: int = 0) -> Candidate:
+        if isinstance(new := self._proposed(sample), str):
             raise Refused(new)
-        if any(it.edits == new.edits for it in self._candidates):
-            return False
-        self._at = len(self._candidates)
-        self._candidates.append(new)
-        return True
+        return new
+
+    def _step(self, decision: _Decision) -> None:
+        if decision.action == "retry" and decision.hint.strip():
+            self._hints.append(f"Hint: {decision.hint.strip()}")
+            if not self._seen.add(self._edit()):
+                raise Refused("With that hint, the model wrote an edit that you have seen.")
+        elif not self._seen.step(-1 if decision.action == "previous" else 1):
+            raise Refused(NO_OTHER)
 
     def _taken(self, whole: Candidate, left_out: set[int]) -> Candidate:
         numbers = count()
@@ -135,7 +119,7 @@ class Review:
         return Candidate(change, parts, tuple(notes))
 
     def _shown(self, remark: str, left_out: list[int]) -> _Decision:
-        candidate = self._candidates[self._at]
+        candidate = self._seen.all[self._seen.at]
         files = [
             {
                 "uri": edit.buffer.uri,
@@ -149,8 +133,8 @@ class Review:
             "token": self.meter.token,
             "request": one_line(self.task.request),
             "notes": [one_line(it) for it in (remark, *candidate.notes) if it],
-            "candidate": self._at + 1,
-            "candidates": len(self._candidates),
+            "candidate": self._seen.at + 1,
+            "candidates": len(self._seen.all),
             "canRetry": not self.task.is_tested,
             "files": files,
             "leftOut": left_out,

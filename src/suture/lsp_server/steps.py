@@ -56,8 +56,7 @@ class Work:
     ) -> None:
         self._buffers, self._editor, self._meter = buffers, editor, meter
         self._project = project_with(root, buffers)
-        self._model = JobModel(model, editor, meter)
-        self._asker = Asker(self._model, _Shown(editor, meter))
+        self._asker = Asker(JobModel(model, editor, meter), _Shown(editor, meter))
 
     def asked(self, request: str, place: Place | None = None, paths: Sequence[Path] = ()) -> Task:
         """The user's own words may mean any kind of step, so the model reads them first."""
@@ -78,7 +77,7 @@ class Work:
 
     def _task(self, request: str, write: Callable[[str], Proposal]) -> Task:
         def propose(hint: str, sample: int) -> Proposal:
-            self._model.sample = sample
+            self._asker.sample = sample
             proposal = write(hint)
             if settings.runs_edits():
                 return running.called(self._project, self._asker, request, proposal)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
 from suture.errors import SutureError
@@ -57,6 +57,17 @@ class Prompt:
     logprobs: bool = False
     tools: tuple[Mapping[str, Any], ...] = ()
     """What the model may call, in OpenAI's form."""
+    lead: tuple[Message, ...] = field(default=(), repr=False)
+    """A long prefix that other questions have, and that is worth keeping cached."""
+
+    def behind_its_lead(self) -> "Prompt":
+        """For a back end that keeps only its last prompt. The instructions become part of a
+        turn, since a template gathers all system messages at the start."""
+        if self.messages[: len(self.lead)] == self.lead:
+            return self
+        system, first, *rest = self.messages
+        opening = replace(first, content=f"{system.content}\n\n{first.content}")
+        return replace(self, messages=(*self.lead, opening, *rest))
 
     def with_prefill(self) -> tuple[Message, ...]:
         return (

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
-from suture.models.base import RIVALS, Call, Message, Prompt, Reply, Token
+from suture.models.base import RIVALS, Call, Message, ModelError, Prompt, Reply, Token
 from suture.models.names import DEFAULT_WINDOW, Options
 from suture.models.remote import Heard, Remote, chat_message
 from suture.models.wire import Deadline, Server, api_key, checked_url
@@ -65,9 +65,17 @@ class Ollama(Remote):
         is_here = is_loopback(self.server.url) and not self.model.endswith("cloud")
         return is_here and not self.about().get("remote_host")
 
+    def arranged(self, prompt: Prompt) -> Prompt:
+        """Ollama keeps only its last prompt, so all start alike, where there is room for that."""
+        led = prompt.behind_its_lead()
+        tokens = sum(len(it.content.encode()) for it in led.with_prefill()) // 3 + led.max_tokens
+        with suppress(ModelError):  # a fault is for the question itself to report
+            return led if led != prompt and tokens < self.window() and self.is_free() else prompt
+        return prompt
+
     def read_ahead(self, prompt: Prompt, *, when_idle: bool) -> None:
-        if not when_idle and self.is_free():  # Ollama keeps only its last prompt
-            body = self.body(Prompt(prompt.purpose, prompt.messages, 1))
+        if not when_idle and self.is_free():
+            body = self.body(Prompt(prompt.purpose, self.arranged(prompt).messages, 1))
             list(self.listen(body, Heard(), Deadline(self.options.timeout)))
 
     def choice_schema(self, choices: tuple[str, ...]) -> Mapping[str, Any]:

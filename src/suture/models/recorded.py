@@ -27,6 +27,8 @@ class RecordedModel:
     transcript: Transcript | None
 
     def ask(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
+        if arranged := getattr(self.backend, "arranged", None):
+            prompt = arranged(prompt)
         return self._recorded(prompt, partial(self.backend.answer, prompt), on_text)
 
     def ask_several(
