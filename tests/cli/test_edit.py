@@ -171,7 +171,7 @@ def test_a_failed_test_writes_nothing_and_its_output_feeds_the_retry(file, model
     [((TEST,), 1), (("sleep 30", "--test-timeout", "0.2"), 1), (("no-such-runner",), 2)],
 )
 def test_a_test_that_never_passes_leaves_the_file_as_it_was(file, model, test, status):
-    with model(BAD, BAD):
+    with model(*[BAD] * 5):  # two attempts, then three samples
         done = suture(file.parent, *EDIT, "--yes", "--test", *test)
     assert (done.returncode, file.read_text()) == (status, BEFORE)
 
