@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from support.chat import BOX, FILES, TEST_BOX, as_constrained, call, openai_says, write_files
-from support.real import gguf
+from support.real import gguf, use_engine
 from support.servers import ollama_says, serving
 from typer.testing import CliRunner
 
@@ -130,15 +130,14 @@ def test_wrong_usage_is_explained_before_the_model_is_asked(arguments, message):
 
 
 @pytest.mark.real_model
-def test_smollm3_fixes_a_failing_test(tmp_path):
+def test_smollm3_fixes_a_failing_test(tmp_path, saved_prompts, monkeypatch):
+    gguf("smollm3")
+    use_engine("auto", monkeypatch)
     write_files(tmp_path, {"test_box.py": f"{TEST_BOX}    assert area(4, 5) == 20\n"})
     rules = ["--allow=write:box.py", "--allow=shell:python -m pytest *", "--allow=shell:pytest *"]
     command = [sys.executable, "-m", "suture", "run", "test_box.py fails, fix it", *rules]
     done = subprocess.run(
-        [*command, "--model", str(gguf("smollm3")), "--max-turns", "9"],
-        env=environment() | {"SUTURE_WARM": "0"},
-        capture_output=True,
-        text=True,
+        [*command, "--max-turns", "9"], env=environment(), capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     box = {}
