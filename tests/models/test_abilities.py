@@ -42,6 +42,13 @@ def test_only_a_prefill_needs_a_probe():
     assert PROBE.prefill not in str(server.requests)
 
 
+def test_the_probe_comes_before_a_prefix_that_is_to_stay_cached():
+    with serving(respond=Quirks(), continues=False) as server:
+        for prompt in PLAIN, CODE:
+            ask(server, replace(prompt, lead=PLAIN.messages))
+    assert [PROBE.prefill in str(it.body) for it in server.requests] == [True, False, False]
+
+
 def test_another_model_behind_the_same_name_is_probed_again():
     with serving(respond=(quirks := Quirks()), continues=False) as server:
         ask(server, CODE)

@@ -78,6 +78,8 @@ class Remote(Streaming):
 
     def write(self, prompt: Prompt) -> Stream:
         deadline = Deadline(self.options.timeout)
+        if prompt.lead and self.known.prefill is None and not self.options.think:
+            self._probe(deadline)  # later, it would push the lead out of the server's cache
         if prompt.choices or prompt.schema is not None:
             reply = self._constrained(prompt, deadline)
             yield reply.text
