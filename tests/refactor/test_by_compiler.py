@@ -257,6 +257,16 @@ def test_what_the_compiler_cannot_see_is_refused(tree, case):
         rename(tree.write(files).project.draft(), first(files), name, "fresh")
 
 
+def test_a_librarys_class_of_the_same_name_keeps_its_method(tree):
+    code = (
+        "package p;\nclass Objects {\n  static int NAME(int n) {\n    return Objects.NAME(n)\n"
+        "      + p.Objects.NAME(n)\n      + java.util.Objects.hash(n);\n  }\n}\n"
+    )
+    tree.write(files := {"p/Objects.java": code.replace("NAME", "hash")})
+    tree.do(rename, first(files), "Objects.hash", "digest")
+    assert tree["p/Objects.java"] == code.replace("NAME", "digest")
+
+
 def test_each_doubt_is_put_to_the_user(tree):
     code = "class A:\n    def size(s): 1\ndef f(a, b): a.size(), b.size()\n"
     tree.write({"m.py": code, "t.html": "{{ a.size }}\n"})

@@ -180,8 +180,9 @@ def _is_on_own_type(
     members = (
         each for each in parsed.items if each.start <= at < each.end and uses.is_member(each)
     )
+    chained = before and uses.qualifier(parsed, parsed.text.rfind(before, 0, at)) is not None
     if at_home and before in owners:
-        return True
+        return not chained  # `io::Error` may be another package's
     if not (inside := max(members, key=lambda each: each.start, default=None)):
         return False
     # A type of another file may only share its name with one that has the member.
@@ -199,7 +200,6 @@ def _is_on_own_type(
                 return False
     if before is None:
         return parsed.grammar.name == "Java" and node.type == "identifier"
-    chained = uses.qualifier(parsed, parsed.text.rfind(before, 0, at)) is not None
     return before in selves and not chained and not parsed.text.endswith("super::", 0, at)
 
 

@@ -166,6 +166,12 @@ def test_an_old_error_blocks_nothing_and_hides_no_new_one(edited):
         edited("m.c", text, "replace", "b", "int b(void) { return 3 }")
 
 
+def test_an_old_error_is_still_old_under_another_name(edited):
+    text = "int a(void) { return 1 old 2; }\n"
+    renamed = text.replace("old", "fresh")
+    assert edited("m.c", text, "replace", "a", renamed, allow=[Gate.CHECKER]) == renamed
+
+
 def test_a_comment_cannot_swallow_the_rest_of_a_shared_line(edited):
     after = edited("m.js", "let a = 1; let b = 2;\n", "replace", "a", "let a = 3; // three")
     assert after == "let a = 3; // three\n let b = 2;\n"

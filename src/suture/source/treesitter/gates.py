@@ -47,7 +47,9 @@ def _faults(parsed: Parsed) -> Iterator[tuple[str, Node]]:
         waiting += reversed(below)
         if node.is_error:
             skipped = [each for each in children if not each.child_count and not is_comment(each)]
-            yield from ((f"`{text_of(each)[:40]}` is unexpected", each) for each in skipped[::-1])
+            for each in skipped[::-1]:  # under a new name, an old fault is still old
+                token = "a name" if each.type.endswith("identifier") else f"`{text_of(each)[:40]}`"
+                yield f"{token} is unexpected", each
             yield "this can't be parsed", node
         elif node.is_missing:
             yield f"`{node.type}` is missing", node
