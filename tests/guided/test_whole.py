@@ -80,6 +80,15 @@ def test_a_correction_finds_the_last_edit_whatever_else_it_names(project):
     assert better in (project.root / "library.py").read_text()
 
 
+def test_an_edit_that_was_put_back_by_other_means_is_not_followed_up(project):
+    before = (path := project.root / "library.py").read_bytes()
+    model = ScriptedModel(["edit first", LAST] * 2)
+    for request in ("first() should take from the end", "first() gives the last item"):
+        rounds.run(project, Asker(model), rounds.Task(request))
+        path.write_bytes(before)
+    assert "from the end" not in str([it.messages[-1] for it in model.prompts[2:]])
+
+
 def test_a_reply_that_only_adds_a_twin_is_offered_as_what_it_is(ask):
     reply = "def first(items):\n    return items[0]\nasync def afirst(items):\n    return items[0]"
     with pytest.raises(Declined, match="adds new code, and leaves first as it is") as declined:

@@ -150,6 +150,8 @@ def _followed_up(project: Project, asker: Asker, request: Request) -> str:
     last = project.history.last()
     if not last or time.time() - last.time > RECENT_SECONDS or exact.step_line(request.text):
         return ""
+    if not project.history.last_stands():
+        return ""
     asker.progress.stage("Reading the request")
     question = f"Earlier: {last.label[:160]}\nNew: {request.text[:300]}"
     return last.label if asker.choose("follow", question, ["alone", "back"]) == "back" else ""

@@ -68,10 +68,16 @@ class History:
 
     def last_diff(self) -> str:
         """What the last step changed, as a unified diff for reading."""
-        entries = self._folder.entries("done")[-1:]
-        swaps = (swap for entry in entries for swap in journal.contents(entry, self._root.path))
-        kept = (it for it in swaps if it.after is not None)
+        kept = (it for it in self._last_swaps() if it.after is not None)
         return "".join(diffs.readable(self._root.show(it.path), it.before, it.after) for it in kept)
+
+    def last_stands(self) -> bool:
+        """False if its files were put back some other way, such as by git."""
+        return any(atomic.content(it.path) != it.before for it in self._last_swaps())
+
+    def _last_swaps(self) -> Iterator[Swap]:
+        for entry in self._folder.entries("done")[-1:]:
+            yield from journal.contents(entry, self._root.path)
 
     def others(self) -> list[Path]:
         """Other projects that were changed by commands run in this one."""
