@@ -11,6 +11,7 @@ import sys
 import threading
 
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect
 from support.scripted_lsp import Script
 from support.servers import Answer, as_json, serving
@@ -111,10 +112,18 @@ def root(session):
 def window(session, first_run, script, root, request):
     """shop.py has an unsaved first line, and its first function is selected."""
     window = session[0]
-    window.command("Notifications: Clear All Notifications")
-    window.open("shop.py")
-    window.command("File: Revert File")
-    window.holds(SHOP)
+
+    def reset():
+        window.command("Notifications: Clear All Notifications")
+        window.open("shop.py")
+        window.command("File: Revert File")
+        window.holds(SHOP)
+
+    try:
+        reset()
+    except (AssertionError, PlaywrightError):  # the last test's closing may still move the focus
+        window.keys("Escape")
+        reset()
     window.keys("Control+Home")
     window.page.keyboard.type("RATE = 2\n")
     window.select(2, 5)
