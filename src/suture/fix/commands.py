@@ -43,9 +43,11 @@ def plain_runner(folder: Path, test: Path) -> str:
     return f"{_joined(python_for(folder))} -m pytest -q" if test.suffix == ".py" else "node --test"
 
 
-def has_manifest(folder: Path) -> bool:
+def package_of(path: Path, root: Path) -> Path:
+    """The nearest folder with a manifest, from `path` up to `root`. Without one, `root`."""
     names = ("package.json", *_MANIFESTS, *_PYTHON_MANIFESTS)
-    return any((folder / name).is_file() for name in names)
+    inner = (it for it in (path, *path.parents) if it.is_relative_to(root))
+    return next((it for it in inner if any((it / name).is_file() for name in names)), root)
 
 
 def python_for(folder: Path) -> list[str]:

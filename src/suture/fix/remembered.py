@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from suture import folders
-from suture.fix.commands import find_test_command, has_manifest
+from suture.fix.commands import find_test_command, package_of
 from suture.source import atomic
 
 
@@ -31,9 +31,7 @@ def usual_command(folder: Path) -> str | None:
 
 def nearest_command(root: Path) -> tuple[Path, str | None]:
     """In a repository of several packages, the tests of the one that the user is in."""
-    here = Path.cwd().resolve()
-    inner = [it for it in (here, *here.parents) if it.is_relative_to(root) and it != root]
-    folder = next((it for it in inner if has_manifest(it)), root)
+    folder = package_of(Path.cwd().resolve(), root)
     return folder, usual_command(folder)
 
 

@@ -178,8 +178,9 @@ class _Rounds:
     def _settle(self, proposal: Proposal, chosen: Change | Retry) -> Proposal | None:
         """Test and write what the reviewer chose. None if there is to be another round."""
         if isinstance(chosen, Retry):
-            hint = f"Hint: {chosen.hint or 'The first answer was wrong. Try another.'}"
-            self._hints += [] if chosen.step else [hint]
+            if not chosen.step:
+                hint = chosen.hint or "The first answer was wrong. Try another."
+                self._hints.append(f"Hint: {hint}")
             self._lesson, self._step = chosen.lesson or self._lesson, chosen.step
             return None
         if self._tests:

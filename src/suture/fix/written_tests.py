@@ -20,8 +20,7 @@ def check(project: Project, files: Mapping[Path, bytes], path: Path) -> str:
     """A line for the review. Raises `Rejected` if a test newly crashes in its own code.
 
     One that fails an assertion, or crashes in the code that it tests, may have found a fault."""
-    above = (it for it in path.parents if it.is_relative_to(project.root))
-    folder, name = next(filter(commands.has_manifest, above), project.root), path.name
+    folder, name = commands.package_of(path, project.root), path.name
     command = commands.find_test_command(folder) or commands.plain_runner(folder, path)
     if "pytest" in command:
         command = Suite(command, folder).only(path.relative_to(folder).as_posix())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from suture.errors import Refused
 from suture.fix import behaviour, fixing, remembered
-from suture.fix.commands import has_manifest
+from suture.fix.commands import package_of
 from suture.fix.suite import Suite
 from suture.guided.asking import Asker, Rejected
 from suture.guided.pipeline import Proposal
@@ -18,8 +18,7 @@ from suture.source.project import Project
 
 def agreed_suite(editor: Editor, meter: Meter, root: Path, near: Path) -> Suite | None:
     """The tests of the package that holds `near`, if the user agrees to their command."""
-    inner = (it for it in (near, *near.parents) if it.is_relative_to(root) and it.is_dir())
-    folder = next(filter(has_manifest, inner), root)
+    folder = package_of(near, root)
     command, warning = remembered.usual_command(folder) or "", confinement.warning()
     if editor.can_review:
         prompt = warning or f"This runs in a private copy of {folder.name}."

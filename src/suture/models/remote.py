@@ -78,7 +78,7 @@ class Remote(Streaming):
 
     def write(self, prompt: Prompt) -> Stream:
         deadline = Deadline(self.options.timeout)
-        if prompt.lead and self.known.prefill is None and not self.options.think:
+        if prompt.lead and self._needs_probe():
             self._probe(deadline)  # later, it would push the lead out of the server's cache
         if prompt.choices or prompt.schema is not None:
             reply = self._constrained(prompt, deadline)
@@ -114,7 +114,7 @@ class Remote(Streaming):
         return together(reply, self._constrained(prompt, deadline))
 
     def _prefilled(self, prompt: Prompt, deadline: Deadline) -> Stream:
-        if fresh := self.known.prefill is None and not self.options.think:
+        if fresh := self._needs_probe():
             self._probe(deadline)
         wasted = Reply("")
         if self.known.prefill != "no" and not self.options.think:
@@ -139,6 +139,9 @@ class Remote(Streaming):
             asked, Heard(), deadline, _after(prompt.prefill), send_stops=False
         )
         return together(wasted, reply)
+
+    def _needs_probe(self) -> bool:
+        return self.known.prefill is None and not self.options.think
 
     def _probe(self, deadline: Deadline) -> None:
         heard = Heard()
