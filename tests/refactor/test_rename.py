@@ -1,6 +1,7 @@
 import pytest
 
 from suture.errors import Refused
+from suture.refactor.plan import Plan
 from suture.refactor.rename import rename
 from suture.source.model import Gate, GateRefused, Op
 
@@ -228,3 +229,29 @@ def test_a_rename_sees_the_edits_before_it_in_the_same_draft(shapes):
         rename(draft, "pkg/shapes.py", "Box.size", "bulk")
     assert "return fresh(1)" in shapes["pkg/shapes.py"]
     shapes.python("main.py")
+
+
+COUNTER = {
+    "counter.py": "class Counter:\n    def bump(self):\n        return 1\nold = Counter().gone\n",
+    "user.py": "from counter import Counter\n\n\ndef use():\n    return Counter().bump()\n",
+}
+
+
+def test_the_checker_catches_a_use_that_a_rename_missed_beside_an_old_error(tree, monkeypatch):
+    monkeypatch.delenv("SUTURE_CHECKERS")
+    texts = Plan.texts
+    monkeypatch.setattr(Plan, "texts", lambda plan: dict(list(texts(plan).items())[:1]))
+    with pytest.raises(GateRefused, match=r"user\.py:5.*no attribute `bump`") as refusal:
+        tree.write(COUNTER).do(rename, "counter.py", "Counter.bump", "raise_it")
+    assert "gone" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_edit_beside_a_rename_is_checked_in_full(tree, monkeypatch, order):
+    monkeypatch.delenv("SUTURE_CHECKERS")
+    steps = [
+        lambda draft: rename(draft, "counter.py", "Counter.bump", "raise_it"),
+        lambda draft: draft.edit("user.py", Op.ADD_STATEMENT, "use", "Counter().invented"),
+    ]
+    with pytest.raises(GateRefused, match="no attribute `invented`"):
+        tree.write(COUNTER).do(lambda draft: [step(draft) for step in steps[::order]])

@@ -75,11 +75,10 @@ def _cut(draft: Draft, path: Path, name: str) -> str:
     spans = [_lines(draft, path, symbol) for symbol in _all_named(draft, path, name)]
     lines = text.split("\n")
     for first, last in reversed(spans):
-        opens = layout.indent_of(lines[first - 1]) and not layout.blanks_before(lines, first)
-        closes = layout.indent_of(lines[first - 1]) and not layout.blanks_after(lines, last)
-        text = layout.remove(
-            text, first, last, "below" if closes else "above" if opens else "wider"
-        )
+        is_inner = bool(layout.indent_of(lines[first - 1]))
+        opens = is_inner and not layout.blanks_before(lines, first)
+        closes = is_inner and not layout.blanks_after(lines, last)
+        text = layout.remove(text, first, last, opens, closes)
     draft.write(path, text)
     gap = "\n" * (1 + (layout.blanks_after(lines, spans[0][1]) if len(spans) > 1 else 0))
     return gap.join("\n".join(lines[first - 1 : last]) for first, last in spans)

@@ -31,6 +31,8 @@ class Draft(View):
         self._started = time.time()
         self.moved: dict[Path, Path] = {}
         """The names that edited files take once they are written. Here they go by the old."""
+        self.renamed: tuple[str, ...] = ()
+        """The old name and the new, while one rename is all that the draft holds."""
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
         """A draft that starts where this one is, for edits that may be thrown away."""
@@ -38,7 +40,7 @@ class Draft(View):
         fork._verdicts = self._verdicts
         fork._read, fork._edited = self._read, dict(self._edited)
         fork._allowed, fork._vouched = list(self._allowed), dict(self._vouched)
-        fork._started, fork.moved = self._started, dict(self.moved)
+        fork._started, fork.moved, fork.renamed = self._started, dict(self.moved), self.renamed
         return fork
 
     def edit(self, path: Path | str, op: Op, name: str = "", code: str = "") -> None:
@@ -68,6 +70,7 @@ class Draft(View):
         check_size(len(text), f"The new {document.name}")
         edited = document.with_text(with_lf(text.removeprefix("\ufeff")))
         self._edited[path] = edited if document.text else edited.with_ends_of(text)
+        self.renamed = ()
 
     def report(self, problems: Sequence[Problem]) -> None:
         """What an operation found itself: refused now or, if allowed, a warning of `check`."""
@@ -133,7 +136,7 @@ class Draft(View):
 
     def _ask_checkers(self, files: tuple[FileChange, ...]) -> tuple[list[Problem], list[str]]:
         if files not in self._verdicts:
-            verdict = checkers.judge(self.root, files, self._trusted)
+            verdict = checkers.judge(self.root, files, self._trusted, self.renamed)
             self._verdicts.clear()
             self._verdicts[files] = verdict
         return self._verdicts[files]

@@ -1,13 +1,10 @@
 """A change as runs of whole lines, so that a person can take some of it."""
 
-import re
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from suture.source import diffs
-
-# Not str.splitlines, which also breaks at form feeds and Unicode's separators.
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 @dataclass(frozen=True)
@@ -20,8 +17,8 @@ class Hunk:
 
 
 def split_lines(text: str) -> list[str]:
-    """Each line with its end, counted as editors count them."""
-    return _LINE.findall(text)
+    """Each line with its end, as editors count them: `str.splitlines` breaks at form feeds too."""
+    return io.StringIO(text, newline="").readlines()
 
 
 def between(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:

@@ -6,7 +6,7 @@ Line numbers count from 1, and a text's final newline stays as it is, present or
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from itertools import takewhile
 
 STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 """A string literal on one line, in most languages."""
@@ -14,6 +14,21 @@ STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t\f"))].rpartition("\f")[2]
+
+
+def preamble(lines: list[str]) -> int:
+    """How many lines open a file and must stay first: a shebang, an encoding, a licence."""
+    comments = len(list(takewhile(lambda line: line.startswith("#"), lines)))
+    is_about_code = comments < len(lines) and lines[comments].strip()
+    fixed = [n for n, line in enumerate(lines[:2], 1) if re.match("#!|#.*coding[:=]", line)]
+    return max(fixed, default=0) if is_about_code else comments
+
+
+def trimmed(code: str) -> str:
+    """Without the blank lines at either end."""
+    lines = code.split("\n")
+    filled = [i for i, line in enumerate(lines) if line.strip()] or [0]
+    return "\n".join(lines[filled[0] : filled[-1] + 1])
 
 
 def _split(text: str) -> tuple[list[str], str]:
@@ -46,17 +61,12 @@ def insert(text: str, after_line: int, code: str, above: int = 0, below: int = 0
     return "\n".join(lines) + final
 
 
-def remove(text: str, first: int, last: int, keep: Literal["above", "below", "wider"]) -> str:
-    """Remove lines, and the gap on one side of them; `keep` says which gap stays."""
+def remove(text: str, first: int, last: int, opens: bool = False, closes: bool = False) -> str:
+    """Remove lines and the narrower gap, or the inner one if they open or close a block."""
     lines, final = _split(text)
     before, after = blanks_before(lines, first), blanks_after(lines, last)
-    if last + after == len(lines):
-        keep = "below"
-    elif first - before == 1:
-        keep = "above"
-    elif keep == "wider":
-        keep = "above" if before >= after else "below"
-    if keep == "above":
+    takes_below = not closes and (opens or before >= after)
+    if last + after < len(lines) and (first - before == 1 or takes_below):
         del lines[first - 1 : last + after]
     else:
         del lines[first - 1 - before : last]

@@ -8,13 +8,6 @@ from suture.errors import Refused
 from suture.source.model import Symbol
 
 
-class UnknownName(Refused):
-    def __init__(self, name: str, file: str, nearest: list[str]) -> None:
-        advice = f"Nearest: {', '.join(nearest)}." if nearest else "Its outline lists what it has."
-        super().__init__(f"{file} has no symbol named {name}. {advice}")
-        self.nearest = nearest
-
-
 def labels(names: Sequence[str]) -> list[str]:
     """Number the names that occur more than once, in order."""
     totals, seen = Counter(names), Counter[str]()
@@ -32,7 +25,9 @@ def resolve(symbols: Sequence[Symbol], name: str, file: str) -> Symbol:
     if len(found) == 1:
         return found[0]
     if not found:
-        raise UnknownName(name, file, nearest(name, (symbol.label for symbol in symbols)))
+        near = ", ".join(nearest(name, (symbol.label for symbol in symbols)))
+        advice = f"Nearest: {near}." if near else "Its outline lists what it has."
+        raise Refused(f"{file} has no symbol named {name}. {advice}")
     times = "twice" if len(found) == 2 else f"{len(found)} times"
     choices = ", ".join(
         f"{s.label} (line {s.start_line}{f', {s.role}' if s.role else ''})" for s in found

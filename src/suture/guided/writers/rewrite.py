@@ -17,7 +17,6 @@ from suture.guided.plan import Action, Place, Step
 from suture.guided.writers import add, text
 from suture.source import layout, supply
 from suture.source.model import Gate, Op, Symbol
-from suture.source.python import docstrings
 from suture.source.python.module import has_docstring, last_line
 from suture.source.search import files, matches, stretches
 from suture.source.search.request import Request
@@ -248,7 +247,7 @@ def _lines(job: Job) -> None:
     if merged.strip():
         job.draft.write(job.path, layout.replace_lines(whole, first, last, merged))
     else:
-        job.draft.write(job.path, layout.remove(whole, first, last, keep="wider"))
+        job.draft.write(job.path, layout.remove(whole, first, last))
 
 
 def _extent(job: Job) -> tuple[int, int]:
@@ -256,7 +255,7 @@ def _extent(job: Job) -> tuple[int, int]:
     if job.step.place.lines:
         return job.step.place.lines
     lines, module = job.draft.text(job.path).rstrip("\n").split("\n"), job.module
-    top = docstrings.preamble(lines) if module else 0
+    top = layout.preamble(lines) if module else 0
     top = last_line(module.tree.body[0]) if module and has_docstring(module.tree) else top
     first = next((n for n in range(top, len(lines)) if lines[n].strip()), len(lines))
     return first + 1, max(len(lines), first)

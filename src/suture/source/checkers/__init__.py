@@ -15,10 +15,13 @@ from suture.source.root import Root
 
 
 def judge(
-    root: Root, files: Sequence[FileChange], trusted: Callable[[], bool]
+    root: Root,
+    files: Sequence[FileChange],
+    trusted: Callable[[], bool],
+    renamed: Sequence[str] = (),
 ) -> tuple[list[Problem], list[str]]:
     """The errors that these changes bring in, and warnings about what could not be checked."""
-    verdicts = [gate.judge(each, root, files, trusted) for each in _checkers(files)]
+    verdicts = [gate.judge(each, root, files, trusted, renamed) for each in _checkers(files)]
     return [p for found, _ in verdicts for p in found], [w for _, noted in verdicts for w in noted]
 
 

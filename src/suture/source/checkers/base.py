@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -68,6 +68,8 @@ class Tree:
     """For a file that gets a new name, the old one, by which its errors go."""
     dependents: Sequence[Path] = ()
     """The other files that mention a symbol whose declaration changes."""
+    renamed: Sequence[str] = ()
+    """If the change is one rename: the old name and the new."""
     probing: bool = False
     """A rename is trying out spellings, so a complaint about any name is of interest."""
 
@@ -95,13 +97,10 @@ class Tree:
     def with_suffix(self, *suffixes: str) -> list[Path]:
         return [path for path in self.files if path.suffix.lower() in suffixes]
 
-    def mentioning(self, words: Iterable[str], among: Iterable[Path], *ways: str) -> list[Path]:
-        either = "|".join(map(re.escape, words)) or NEVER
-        bare, *uses = (
-            re.compile(os.fsencode(way.replace("NAME", f"(?:{either})")))
-            for way in ("NAME", *(ways or [r"\bNAME\b"]))
-        )
-        holding = (path for path in among if bare.search(self.files[path]))  # quick to search for
+    def mentioning(self, words: Collection[str], among: Iterable[Path], *ways: str) -> list[Path]:
+        bare, either = [*map(os.fsencode, words)], f"(?:{'|'.join(map(re.escape, words))})"
+        uses = [re.compile(os.fsencode(it.replace("NAME", either))) for it in ways or [r"\bNAME\b"]]
+        holding = (p for p in among if any(it in self.files[p] for it in bare))  # much quicker
         return [path for path in holding if any(use.search(self.files[path]) for use in uses)]
 
 
@@ -123,6 +122,8 @@ class Checker:
     """A source with this text needs everything in its folder as real files."""
     used: tuple[str, ...] = ()
     """Patterns for how another file uses a declaration, with NAME for its name."""
+    goes_by_name: bool = False
+    """Each error that a rename causes has the old or the new name in its message or its line."""
     listed: str = NEVER
     """A pattern for a line of output that names, in its first group, a file that was checked."""
     missing: str = NEVER

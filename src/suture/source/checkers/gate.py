@@ -30,19 +30,25 @@ Verdict = tuple[list[Problem], list[str]]
 
 
 def judge(
-    checker: Checker, root: Root, files: Sequence[FileChange], trusted: Callable[[], bool]
+    checker: Checker,
+    root: Root,
+    files: Sequence[FileChange],
+    trusted: Callable[[], bool],
+    renamed: Sequence[str],
 ) -> Verdict:
     """Problems and warnings. The old version is checked only if the new one has errors."""
     own = [file for file in files if file.path.suffix.lower() in checker.suffixes]
-    words, users = {word for file in own for word in dependents.reshaped(file)}, []
+    renamed, users = renamed if checker.goes_by_name else (), []
+    words = renamed or {word for file in own for word in dependents.reshaped(file)}
     try:
         with _versions(checker, root, files, trusted) as (old, new):
             unchanged = set(new.with_suffix(*checker.suffixes)) - new.changed.keys()
             users = new.mentioning(words, sorted(unchanged), *checker.used)
-            after = run(checker, replace(new, dependents=users))
+            after = run(checker, replace(new, dependents=users, renamed=renamed))
             before = Report()
             if after.diagnostics:
-                before = _remembered(checker, replace(old, dependents=users), after)
+                old = replace(old, dependents=users, renamed=renamed)
+                before = _remembered(checker, old, after)
             if not after.failure:  # it is the old version of the next edit
                 _remember(checker, new, after)
     except (Unavailable, OSError) as error:

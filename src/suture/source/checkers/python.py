@@ -59,6 +59,10 @@ def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
     rule, names = error.message.partition("]")[0], re.findall(r"`(.*?)`", error.message)
     if tree.probing:
         return True
+    if tree.renamed:
+        line = tree.files.get(tree.root / error.file, b"").splitlines()[error.line - 1 : error.line]
+        if not any(it in error.message or it.encode() in b"".join(line) for it in tree.renamed):
+            return False
     if rule == "[import-not-found":
         return _is_missing(tree, error, names[0])
     if rule == "[missing-attribute":
@@ -124,6 +128,7 @@ checker = Checker(
     r"error(?P<message>\[(?!invalid-syntax).+)",
     # A plain word is in the sentences of many files, and ty would have much to say of each.
     used=(r"\.NAME\b", r"\bNAME(?:\(| *=)", _IMPORTED, r"import +\*[\s\S]*= *NAME\b"),
+    goes_by_name=True,
     stops=NEVER,
     undefined=r"^\[(?:unresolved-reference|import-not-found|missing-module-member)",
 )

@@ -77,7 +77,7 @@ def _tidy(old: str, new: str) -> str:
         for node in [declaration] if unused and unused == specs else unused[::-1]:
             first, last = node.start_point.row, node.end_point.row
             if "\n".join(lines[first : last + 1]).partition(" //")[0].strip() == text_of(node):
-                lines = layout.remove("\n".join(lines), first + 1, last + 1, "wider").split("\n")
+                lines = layout.remove("\n".join(lines), first + 1, last + 1).split("\n")
     return "\n".join(lines)
 
 

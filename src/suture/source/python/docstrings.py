@@ -4,7 +4,6 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from itertools import takewhile
 
 from suture.source import layout
 from suture.source.python.edits import header_end, unfolded
@@ -75,18 +74,10 @@ def literal(text: str, indent: str) -> str:
 def added(module: Module, node: Block | ast.Module, text: str) -> str:
     """The file's text with a docstring for a definition, or a module, that has none."""
     if isinstance(node, ast.Module):
-        return layout.insert(module.text, preamble(module.lines), literal(text, ""), below=1)
+        return layout.insert(module.text, layout.preamble(module.lines), literal(text, ""), below=1)
     if not module.starts_line(node.body[0]):
         module = parse(unfolded(module, node))
         line = node.lineno
         node = next(n for n in ast.walk(module.tree) if isinstance(n, Block) and n.lineno == line)
     doc = literal(text, module.indent(node.body[0]))
     return layout.insert(module.text, header_end(module, node), doc)
-
-
-def preamble(lines: list[str]) -> int:
-    """How many lines open a file and must stay first: a shebang, an encoding, a licence."""
-    comments = len(list(takewhile(lambda line: line.startswith("#"), lines)))
-    is_about_code = comments < len(lines) and lines[comments].strip()
-    fixed = [n for n, line in enumerate(lines[:2], 1) if re.match("#!|#.*coding[:=]", line)]
-    return max(fixed, default=0) if is_about_code else comments

@@ -102,9 +102,9 @@ def _delete(module: Module, place: Definition) -> str:
         # The comment stays, and must not come to look like the next symbol's.
         return layout.replace_lines(module.text, symbol.start_line, last, "")
     if block is module.tree.body or rest[0].lineno < last < rest[-1].lineno:
-        return layout.remove(module.text, symbol.start_line, last, keep="wider")
-    first = place.node is block[0]
-    return layout.remove(module.text, symbol.start_line, last, keep="above" if first else "below")
+        return layout.remove(module.text, symbol.start_line, last)
+    opens = place.node is block[0]
+    return layout.remove(module.text, symbol.start_line, last, opens, not opens)
 
 
 def _with_attribute_doc(block: list[ast.stmt], node: ast.stmt) -> ast.stmt:

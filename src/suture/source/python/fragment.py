@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from suture.source.layout import indent_of
+from suture.source.layout import indent_of, trimmed
 from suture.source.model import GateRefused, Problem
 from suture.source.python.module import TOO_DEEP, Module, describe, parse_tree
 
@@ -120,9 +120,7 @@ def _inside_strings(statement: Iterable[tokenize.TokenInfo]) -> set[int]:
 
 
 def parse_fragment(code: str) -> Fragment:
-    lines = code.split("\n")
-    filled = [i for i, line in enumerate(lines) if line.strip()] or [0]
-    text = "\n".join(lines[filled[0] : filled[-1] + 1])
+    text = trimmed(code)
     first = re.search(r"^[ \t\f]*[^\s#].*", text, re.MULTILINE)
     opener = _OPENER if first and indent_of(first[0]) else ""
     whole = f"{opener}{text}\n"

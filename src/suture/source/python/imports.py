@@ -160,9 +160,7 @@ def _add_first(module: Module, code: str) -> str:
         return layout.insert(module.text, last_line(body[top - 1]), code, 1, below)
     comments = next(i for i, line in enumerate([*module.lines, ""]) if not line.startswith("#"))
     if body and module.first_line(body[0]) == comments + 1 and isinstance(body[0], Block):
-        # The comment is the definition's own, but for what must stay on the first two lines.
-        opening = enumerate(module.lines[: min(comments, 2)], 1)
-        comments = max((n for n, line in opening if re.search(r"^#!|coding[:=]", line)), default=0)
+        comments = layout.preamble(module.lines)  # the rest is the definition's own
     return layout.insert(module.text, comments, code, 1, below)
 
 
@@ -173,7 +171,7 @@ def without_import(module: Module, name: str) -> str:
             continue
         names = [bound_name(alias) for alias in node.names]
         if names == [name]:
-            return layout.remove(module.text, node.lineno, last_line(node), keep="wider")
+            return layout.remove(module.text, node.lineno, last_line(node))
         if name in names:
             return _without_item(module, node.names, names.index(name))
     return module.text

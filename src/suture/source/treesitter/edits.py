@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection
 from itertools import pairwise, takewhile
-from typing import Literal
 
 from tree_sitter import Node
 
@@ -11,7 +10,7 @@ from suture.errors import Refused
 from suture.source import layout, policy
 from suture.source.model import Gate, GateRefused, Op, Problem, Symbol
 from suture.source.treesitter import imports, neighbours, replacing, shape
-from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, trimmed, unit_of
+from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, unit_of
 from suture.source.treesitter.grammar import CALLABLE, child, is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed, parse
 
@@ -55,7 +54,9 @@ def _is_cut_short(old: Parsed, item: Item) -> bool:
 
 
 def _edited(old: Parsed, op: Op, target: Symbol | None, code: str, allow: Collection[Gate]) -> str:
-    code = trimmed(code)
+    if code.lstrip().startswith("```"):  # in JavaScript it would parse, as template strings
+        raise GateRefused(Problem(None, "The new code starts with a Markdown fence. Leave it out."))
+    code = layout.trimmed(code)
     if op is Op.ADD_IMPORT:
         return imports.add(old, code)
     if target is None:
@@ -83,8 +84,7 @@ def _delete(old: Parsed, item: Item, symbol: Symbol) -> str:
         return before.rstrip(" \t") + after if ends_line else before + after.lstrip(" \t")
     opens = old.text[: item.start].rstrip().endswith(("{", "("))
     closes = old.text[symbol.end :].lstrip().startswith(("}", ")"))
-    keep: Literal["above", "below", "wider"] = "below" if closes else "above" if opens else "wider"
-    return layout.remove(old.text, symbol.start_line, symbol.end_line, keep)
+    return layout.remove(old.text, symbol.start_line, symbol.end_line, opens, closes)
 
 
 def _put(

@@ -64,14 +64,6 @@ def ended(code: str, mark: str) -> str:
     return code if has_one else code[:at] + mark + code[at:]
 
 
-def trimmed(code: str) -> str:
-    if code.lstrip().startswith("```"):  # in JavaScript it would parse, as template strings
-        raise GateRefused(Problem(None, "The new code starts with a Markdown fence. Leave it out."))
-    lines = code.split("\n")
-    filled = [i for i, line in enumerate(lines) if line.strip()] or [0]
-    return "\n".join(lines[filled[0] : filled[-1] + 1])
-
-
 def placed(old: Parsed, before: str, code: str, after: str) -> Fragment:
     """Refuses code that brings a syntax error to the place."""
     new = parse(old.grammar, before + code + after)

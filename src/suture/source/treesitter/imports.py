@@ -79,7 +79,7 @@ def _add_one(old: Parsed, statement: str) -> str:
     if same and old.span(same)[0] > limit and "require(" in statement:
         if not old.starts_line(old.span(same)[0]):
             raise policy.crowded_line(old.line(old.span(same)[0]))
-        rest = layout.remove(old.text, old.line(old.span(same)[0]), _last_line(old, same), "wider")
+        rest = layout.remove(old.text, old.line(old.span(same)[0]), _last_line(old, same))
         return _add_one(parse(old.grammar, rest), statement)
     if same or any(_plain(f"import {text_of(spec)}") == _plain(statement) for spec in specs):
         return old.text
