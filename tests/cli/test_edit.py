@@ -120,6 +120,7 @@ def test_keys_step_through_the_candidates_that_differ(file, model, replies, keys
     assert file.read_text() == AFTER
     assert [bool(it) for it in heats[-len(replies) :]] == [False] + [True] * (len(replies) - 1)
     assert ("no other edit" in done.stderr) == (len(replies) == 4)
+    assert ("[b]ack" in done.stderr) == (len(replies) < 4)
 
 
 def test_a_retry_that_repeats_a_failed_change_is_sampled(file, model):

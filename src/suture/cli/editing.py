@@ -63,7 +63,6 @@ class _Reviewer(rounds.Reviewer):
     def __init__(self, run: Run, options: Edit) -> None:
         self._run, self._options = run, options
         self._offer = review.TestOffer(run.project, run.status, options.test_timeout)
-        self._has_shown = False
 
     def review(self, change: Change, warnings: Sequence[str]) -> Change | rounds.Retry:
         run, options = self._run, self._options
@@ -74,9 +73,8 @@ class _Reviewer(rounds.Reviewer):
             return change
         run.asker.read_examples_when_idle()
         offer = None if run.tests else self._offer
-        given = run.project, change, options.allow or (), options.as_json, offer, self._has_shown
-        self._has_shown = True
-        return review.review(*given)
+        given = run.project, change, options.allow or (), options.as_json, offer
+        return review.review(*given, self.can_go_back)
 
     def reconsider(self, declined: Declined) -> Change | rounds.Retry:
         self._run.status.clear()

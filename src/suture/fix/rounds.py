@@ -44,6 +44,9 @@ class Retry:
 class Reviewer:
     """Decides on a change. This one accepts whatever passed; a front end overrides it."""
 
+    can_go_back = False
+    """Whether a candidate comes before the one in view."""
+
     def review(self, change: Change, warnings: Sequence[str]) -> Change | Retry:
         """The change to write, which the user may have edited. Raises `Refused` to reject it."""
         return change
@@ -96,6 +99,7 @@ class _Rounds:
                     raise
                 if refusal.candidate:
                     self._seen.add(Proposal(refusal.candidate, warnings=(str(refusal),)))
+                self._reviewer.can_go_back = self._seen.at > 0
                 done = self._settle(Proposal(), self._reviewer.reconsider(refusal))
             else:
                 if not (change := proposal.change):
@@ -110,6 +114,7 @@ class _Rounds:
 
     def _reviewed(self, proposal: Proposal, change: Change) -> Change | Retry:
         """Code that the model was unsure of needs a person to read it, or tests to try it."""
+        self._reviewer.can_go_back = self._seen.at > 0
         if proposal.is_unsure and not (self._tests or self._task.dry_run):
             advice = "Read it at the prompt, give --test, or say more exactly what should change."
             return self._reviewer.reconsider(
@@ -155,9 +160,10 @@ class _Rounds:
 
     def _asked(self, sample: int = 0) -> Proposal:
         task, calls, hint = self._task, self._asker.calls, "\n".join(self._hints)
-        self._can_vary, self._asker.sample = True, sample
+        self._can_vary, lesson = True, self._lesson
         given = self._project, self._asker, task.request, task.paths
-        proposal = propose(*given, at=task.at, hint=hint, feedback=self._lesson, allow=task.allow)
+        with self._asker.sampling(sample):
+            proposal = propose(*given, at=task.at, hint=hint, feedback=lesson, allow=task.allow)
         self._can_vary = self._asker.calls > calls
         return proposal
 

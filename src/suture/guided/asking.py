@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from importlib import resources
@@ -73,10 +74,18 @@ class Asker:
         self.model = model
         self.progress = progress or Progress()
         self.calls = self.tokens_in = self.tokens_out = 0
-        self.sample = 0
-        """If not 0, code is sampled, so that it can differ from the first candidate's."""
+        self._sample = 0
         self._readings: dict[str, str] = {}
         self._lead: tuple[Message, ...] = ()
+
+    @contextmanager
+    def sampling(self, sample: int) -> Iterator[None]:
+        """Unless `sample` is 0, code is sampled, and so can differ from the first candidate's."""
+        self._sample = sample
+        try:
+            yield
+        finally:
+            self._sample = 0
 
     def will_read(self) -> None:
         """A request is to be read, so other questions should leave its examples in the cache."""
@@ -139,7 +148,8 @@ class Asker:
         """Up to `count` blocks like that of `code`, but sampled, and in one batch where the model
         can. One that was cut off is left out."""
         prompt = _prompt(purpose, question, *_fencing(question, language, start, stop), max_tokens)
-        for reply in ask_several(self.model, prompt.variants(1)[1], count - 1, self.progress.wrote):
+        first = self._varied(prompt).variants(1)[1]
+        for reply in ask_several(self.model, first, count - 1, self.progress.wrote):
             self._count(reply)
             if not reply.cut_off:
                 yield _unfenced(start + reply.text)
@@ -156,10 +166,13 @@ class Asker:
                 prompt = Prompt(purpose, (*_prefix(purpose), Message("user", "")), 1)
                 read_ahead(self.model, prompt, when_idle=True)
 
+    def _varied(self, prompt: Prompt) -> Prompt:
+        if prompt.choices or prompt.purpose == "read":  # the plan stays
+            return prompt
+        return prompt.variants(10 * self._sample)[-1]  # apart from the attempts' own seeds
+
     def _ask(self, prompt: Prompt) -> Reply:
-        if self.sample and not prompt.choices and prompt.purpose != "read":  # the plan stays
-            prompt = prompt.variants(10 * self.sample)[-1]  # apart from the attempts' own seeds
-        reply = self.model.ask(replace(prompt, lead=self._lead), self.progress.wrote)
+        reply = self.model.ask(replace(self._varied(prompt), lead=self._lead), self.progress.wrote)
         self._count(reply)
         if reply.cut_off:
             raise Rejected("The reply was too long and was cut off. Write only what was asked.")

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 class Candidates(Generic[T]):
     def __init__(self, sampled: Callable[[int], T], key: Callable[[T], object]) -> None:
-        """`sampled` writes a candidate with that `Asker.sample`. Equal keys mean the same edit."""
+        """`sampled` writes a candidate under `Asker.sampling`. Equal keys mean the same edit."""
         self._sampled, self._key, self._samples = sampled, key, count(1)
         self.all: list[T] = []
         self.at = 0

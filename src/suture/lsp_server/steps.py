@@ -77,8 +77,8 @@ class Work:
 
     def _task(self, request: str, write: Callable[[str], Proposal]) -> Task:
         def propose(hint: str, sample: int) -> Proposal:
-            self._asker.sample = sample
-            proposal = write(hint)
+            with self._asker.sampling(sample):
+                proposal = write(hint)
             if settings.runs_edits():
                 return running.called(self._project, self._asker, request, proposal)
             return proposal

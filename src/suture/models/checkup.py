@@ -95,7 +95,7 @@ def _background() -> str:
 def _window(opened: Streaming) -> str:
     if not (window := opened.window()):
         return "set by the server"
-    facts = opened.about().get("model_info", {}) if isinstance(opened, ollama.Ollama) else {}
+    facts = opened.about.get("model_info", {}) if isinstance(opened, ollama.Ollama) else {}
     trained = [value for key, value in facts.items() if key.endswith(".context_length")]
     return f"{min([window, *trained]):,} tokens"
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
+from functools import cached_property
 from typing import Any
 
 from suture.models.base import RIVALS, Call, Message, ModelError, Prompt, Reply, Token
@@ -57,13 +58,14 @@ class Ollama(Remote):
     def window(self) -> int:
         return self.options.window or DEFAULT_WINDOW
 
+    @cached_property
     def about(self) -> Any:
         return self.server.call("/api/show", {"model": self.model}, Deadline(self.options.timeout))
 
     def is_free(self) -> bool:
         """Ollama passes some models on to a paid service."""
         is_here = is_loopback(self.server.url) and not self.model.endswith("cloud")
-        return is_here and not self.about().get("remote_host")
+        return is_here and not self.about.get("remote_host")
 
     def arranged(self, prompt: Prompt) -> Prompt:
         """Ollama keeps only its last prompt, so all start alike, where there is room for that."""
