@@ -244,6 +244,7 @@ BOX = (
     [
         ("Box.f", "def f(self, a): return self.count", "no attribute `count`"),
         ("Box.f", "def f(self, a): return os.getcdw()", "no member `getcdw`"),
+        ("Box.f", "def f(self, a): return os(a)", "'os'>` is not callable"),
         ("Box.f", "def f(self, a, b): 1", r"u\.py:2: .missing-argument"),
         ("Box.__init__", "def __init__(self): self.m = 1", r"u\.py:3: .*`n`"),
     ],
@@ -283,6 +284,7 @@ def test_python_that_has_the_name_only_in_a_sentence_is_not_read(
         "import not_installed; return not_installed.thing(a)",
         "x: int = 'text'; return x",
         "return self.hook()",
+        "f: int = a; g: 'int | None' = a; return f() or g()",
         "Box().extra = 1; return Box().extra",
     ],
 )

@@ -14,7 +14,8 @@ from suture.source.checkers.base import NEVER, Checker, Diagnostic, Job, Tree, U
 _SUFFIXES = (".py", ".pyi", ".pyw")
 _RULES = (
     "unresolved-reference import-not-found missing-module-member missing-attribute "
-    "missing-argument too-many-positional-arguments unknown-argument parameter-already-assigned"
+    "missing-argument too-many-positional-arguments unknown-argument parameter-already-assigned "
+    "not-callable"
 )
 _VERSION = "{}.{}".format(*sys.version_info)
 _MAX_DEPENDENTS = 200
@@ -67,6 +68,8 @@ def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
         return _is_missing(tree, error, names[0])
     if rule == "[missing-attribute":
         return "has no" in error.message and not _may_have(tree, occurs, error, names)
+    if rule == "[not-callable":  # any other type may come from an annotation that is wrong
+        return bool(re.fullmatch(r"<module '[\w.]+'>", "".join(names)))
     if rule == "[missing-module-member":
         return not _may_exist(tree, names[-1]) and not _is_guarded(tree, error)
     if rule == "[unresolved-reference":
