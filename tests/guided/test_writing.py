@@ -195,10 +195,12 @@ def test_a_doubted_candidate_that_passes_the_gates_is_offered(ask):
     assert b"n=0" in declined.value.candidate.files[0].after
 
 
-def test_a_step_that_has_cost_much_is_not_tried_again(ask):
-    costly = Reply("def first(items):\n    return nothing", tokens_out=RETRY_TOKENS + 1)
+@pytest.mark.parametrize(("tokens", "tries"), [(RETRY_TOKENS + 1, 1), (RETRY_TOKENS // 3, 2)])
+def test_a_step_that_has_cost_much_is_not_tried_again(ask, tokens, tries):
+    costly = Reply("def first(items):\n    return nothing", tokens_out=tokens)
     with pytest.raises(Declined):
-        ask("mend first()", "edit first", costly)
+        ask("mend first()", "edit first", *[costly] * tries)
+    assert not ask.model.replies
 
 
 def test_code_swaps_one_quoted_text_for_another(ask):

@@ -21,7 +21,8 @@ from suture.source.search import files, stretches
 
 ATTEMPTS = 3
 RETRY_TOKENS = 500
-"""No attempt starts once a step's replies come to this many tokens: a minute on a small CPU."""
+"""No second attempt starts after this many tokens, a minute on a small CPU, and no third after
+half as many: its result would count as unsure anyway."""
 
 _WRITERS: dict[Action, Callable[[Job], None]] = {
     Action.GUARD: guard.write,
@@ -80,7 +81,7 @@ def written(
             doubted = Written(attempt.draft, doubt=str(fault))
         # Pressed to change code in which it sees nothing to change, a model makes something up.
         is_stuck = isinstance(fault, Unchanged) and (number or may_stay)
-        if is_stuck or job.asker.tokens_out - spent > RETRY_TOKENS:
+        if is_stuck or job.asker.tokens_out - spent > RETRY_TOKENS / (number + 1):
             break
     if doubted:
         return doubted
