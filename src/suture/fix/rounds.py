@@ -160,10 +160,12 @@ class _Rounds:
 
     def _asked(self, sample: int = 0) -> Proposal:
         task, calls, hint = self._task, self._asker.calls, "\n".join(self._hints)
-        self._can_vary, lesson = True, self._lesson
+        self._can_vary = True
         given = self._project, self._asker, task.request, task.paths
         with self._asker.sampling(sample):
-            proposal = propose(*given, at=task.at, hint=hint, feedback=lesson, allow=task.allow)
+            proposal = propose(
+                *given, at=task.at, hint=hint, feedback=self._lesson, allow=task.allow
+            )
         self._can_vary = self._asker.calls > calls
         return proposal
 

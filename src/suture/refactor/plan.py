@@ -67,7 +67,8 @@ class Plan:
             self._ask_the_user(doubts, ask)
         else:
             draft.report(mentions.in_doubt(draft, name, doubts))
-        self.open, is_alone = {}, not draft.edited
+        self.open = {}
+        is_alone = not draft.edited
         for path, text in self.texts().items():
             draft.write(path, text)
         draft.renamed = (self.old, self.new) if is_alone else ()

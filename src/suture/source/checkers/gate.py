@@ -38,8 +38,8 @@ def judge(
 ) -> Verdict:
     """Problems and warnings. The old version is checked only if the new one has errors."""
     own = [file for file in files if file.path.suffix.lower() in checker.suffixes]
-    renamed, users = renamed if checker.goes_by_name else (), []
-    words = renamed or {word for file in own for word in dependents.reshaped(file)}
+    renamed = renamed if checker.goes_by_name else ()
+    words, users = renamed or {word for file in own for word in dependents.reshaped(file)}, []
     try:
         with _versions(checker, root, files, trusted) as (old, new):
             unchanged = set(new.with_suffix(*checker.suffixes)) - new.changed.keys()

@@ -61,8 +61,8 @@ def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
     if tree.probing:
         return True
     if tree.renamed:
-        line = tree.files.get(tree.root / error.file, b"").splitlines()[error.line - 1 : error.line]
-        if not any(it in error.message or it.encode() in b"".join(line) for it in tree.renamed):
+        line = b"".join(_lines_to(tree, error)[error.line - 1 :])
+        if not any(it in error.message or it.encode() in line for it in tree.renamed):
             return False
     if rule == "[import-not-found":
         return _is_missing(tree, error, names[0])
@@ -83,6 +83,11 @@ def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
     return True
 
 
+def _lines_to(tree: Tree, error: Diagnostic) -> list[bytes]:
+    """Its file, as far as the error's own line."""
+    return tree.files.get(tree.root / error.file, b"").splitlines()[: error.line]
+
+
 def _is_missing(tree: Tree, error: Diagnostic, module: str) -> bool:
     """Any other module may be installed where the program runs."""
     top, last = module.partition(".")[0], module.rpartition(".")[2]
@@ -99,8 +104,7 @@ def _may_exist(tree: Tree, name: str) -> bool:
 
 def _is_guarded(tree: Tree, error: Diagnostic) -> bool:
     """An import under `try` may be allowed to fail."""
-    lines = tree.files.get(tree.root / error.file, b"").splitlines()[: error.line]
-    return any(line.strip().startswith((b"try:", b"except")) for line in lines[-4:])
+    return any(it.strip().startswith((b"try:", b"except")) for it in _lines_to(tree, error)[-4:])
 
 
 def _may_have(tree: Tree, occurs: _Search, error: Diagnostic, names: list[str]) -> bool:
@@ -111,7 +115,7 @@ def _may_have(tree: Tree, occurs: _Search, error: Diagnostic, names: list[str]) 
         return True
     text = tree.files.get(tree.root / error.file, b"")
     if owner.startswith(("Self@", "type[Self@")):
-        above = b"\n".join(text.splitlines()[: error.line])
+        above = b"\n".join(_lines_to(tree, error))
         classes = re.findall(rb"(?m)^\s*class +(\w+)", above)[-1:]
         if re.search(rb"setattr\((?:self|cls)\b|self\.__dict__", text):
             return True
