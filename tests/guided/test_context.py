@@ -51,11 +51,36 @@ def test_a_plain_word_names_a_function_of_a_closure(told):
 
 
 def test_a_new_function_is_shown_the_neighbour_most_like_it(told):
-    files = {
-        "m.py": "def shout(word):\n    return word.upper()\ndef top(rows):\n    return rows[0]\n"
-    }
-    _, question = told(files, "add bottom(rows)", "add function bottom")
+    code = "def shout(word):\n    return word.upper()\ndef top(rows):\n    return rows[0]\n"
+    _, question = told({"m.py": code + FILLER}, "add bottom(rows)", "add function bottom")
     assert "def top(rows):\n    return rows[0]" in question and "shout" not in question
+
+
+FILLER = "".join(f"C{number} = {number}\n" for number in range(60))
+ROUTES = """
+def clean(name):
+    return name.strip()
+def unrelated():
+    return 0
+class Stop:
+    def __init__(self, name):
+        self.links = []
+class Route:
+    def __init__(self):
+        self.stops = []
+    def has(self, stop: Stop):
+        return clean(stop)
+"""
+
+
+def test_a_new_class_is_shown_a_neighbour(told):
+    _, question = told({"m.py": ROUTES + FILLER}, "add Depot, with links", "add class Depot")
+    assert "self.links = []" in question and "clean" not in question
+
+
+def test_new_code_is_shown_all_of_a_small_file(told):
+    _, question = told({"m.py": ROUTES}, "add size() to Route", "add method Route.size")
+    assert ROUTES.strip() in question and "goes in Route" in question
 
 
 def test_a_new_test_is_shown_the_set_up_and_helpers_of_its_example(told):

@@ -210,3 +210,45 @@ def test_a_word_beside_a_sure_name_or_in_a_quoted_phrase_is_not_listed(project):
 def test_a_position_on_a_line_of_its_own_belongs_to_the_new_definition(project):
     plan = "add function last; add after first"
     assert steps(project, "add last() after first()", plan) == "add last after first"
+
+
+@pytest.mark.parametrize(
+    ("request_text", "replies", "expected"),
+    [
+        ("give Shelf a __len__", ["add __len__ to Shelf"], "add Shelf.__len__"),
+        (
+            "write count(self)",
+            ["add function count after Shelf.add"],
+            "add Shelf.count after Shelf.add",
+        ),
+        ("write count(self)", ["add function count after Shelf"], "add Shelf.count"),
+        ("Shelf needs peek()", ["add method Shelf.peek; edit Shelf.peek"], "add Shelf.peek"),
+        ("make a new `Loan`", ["add Loan"], "add Loan"),
+        ("make a new `Loan`", ["create Loan", "append library.py"], "change library.py"),
+        (
+            "shorten() at words",
+            ["rename shorten to shorten and cut it", "edit shorten"],
+            "change shorten",
+        ),
+        (
+            "rename shorten to clip_at, with an end",
+            ["rename shorten to clip_at; add parameter end", "rename"],
+            "rename shorten to clip_at; change shorten",
+        ),
+        (
+            "late_fee's cap goes in cap_of()",
+            ["add function cap_of; move cap from late_fee to cap_of", "change"],
+            "add cap_of; change late_fee",
+        ),
+    ],
+)
+def test_a_loosely_worded_line_is_the_step_that_it_can_mean(
+    project, request_text, replies, expected
+):
+    assert steps(project, request_text, *replies) == expected
+
+
+def test_a_further_step_on_a_constructor_that_nothing_points_to_is_dropped(tmp_path):
+    code = "class Till:\n    def __init__(self): pass\ndef pay(x):\n    return x\n"
+    project = make(tmp_path, {"a.py": code, "b.py": "X = 1\n"})
+    assert steps(project, "pay() is off", "edit pay; edit Till.__init__") == "change pay"

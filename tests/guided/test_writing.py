@@ -205,7 +205,19 @@ def test_a_step_that_has_cost_much_is_not_tried_again(ask, tokens, tries):
 
 def test_code_swaps_one_quoted_text_for_another(ask):
     plan = 'reword "Nothing is overdue" to "All is in"'
-    assert 'print("All is in", file' in ask("change 'Nothing is overdue' to 'All is in'", plan)
+    request = "change 'Nothing is overdue' to 'All is in'"
+    assert 'print("All is in", file' in ask(request, plan, "change")
+
+
+def test_a_quoted_string_goes_only_if_the_second_reading_does_not_keep_it(ask):
+    plan = 'reword "Nothing is overdue" to "All is in"'
+    with pytest.raises(Declined, match='removes "Nothing is overdue"'):
+        ask("never change 'Nothing is overdue' to 'All is in'", plan, "keep")
+
+
+def test_a_model_that_saw_a_whole_file_is_not_pressed_to_change_it(run):
+    with pytest.raises(Declined, match="saw nothing to change"):
+        run({"m.py": "print(1)\n"}, "leave m.py be", "edit m.py", "print(1)")
 
 
 def test_a_function_that_is_named_and_left_alone_gets_a_note(ask):
@@ -220,8 +232,8 @@ def test_only_the_relevant_part_of_a_long_function_is_shown_and_rewritten(tmp_pa
 
     class Copying:
         def ask(self, prompt, on_text=None):
-            if prompt.purpose == "read":
-                return Reply("edit run")
+            if prompt.purpose != "change":
+                return Reply("edit run" if prompt.purpose == "read" else "change")
             shown = prompt.messages[-1].content.split("```")[1]
             assert shown.count("\n") < 12
             return Reply(f"```{shown}".removeprefix(prompt.prefill).replace("halfway", "50%"))

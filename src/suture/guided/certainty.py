@@ -68,19 +68,22 @@ class Certainty:
             return None  # "the LRU cache"
         if found in known.named or found in known.recent:
             return None
-        homes = {(each.path, each.symbol.name) for each in known.named}
-        is_at_home = (found.path, found.symbol.parent) in homes
-        is_implied = is_at_home and found.symbol.short_name.startswith("__")
         best = known.leading
         is_best = found in best or any(found.symbol.name == each.symbol.parent for each in best)
         if known.unknown and not known.named and not is_best:
             self.nearest(known.unknown[0])
-        elif not is_implied and not is_best:
+        elif not self._is_implied(found) and not is_best:
             nearest = ", ".join(dict.fromkeys(f.symbol.label for f in [found, *known.searched]))
             doubt = f"It isn't clear which code is meant. Nearest: {nearest}."
             self.ask(doubt, f"Edit {found.symbol.label}?")
         self.guessed.append(place_of(found))
         return None
+
+    def _is_implied(self, found: Found) -> bool:
+        """Whether it is a special method of a class that the request names."""
+        homes = {(each.path, each.symbol.name) for each in self._found.named}
+        is_at_home = (found.path, found.symbol.parent) in homes
+        return is_at_home and found.symbol.short_name.startswith("__")
 
     def _of_namesakes(self, found: Found) -> None:
         """The model may pick among namesakes only if the request or the search tells them apart."""
@@ -131,7 +134,7 @@ class Certainty:
     def of_further_step(self, found: Found) -> bool:
         """Whether a plan goes on to change this too. Models plan to edit all that is listed."""
         if not self.is_named(found) and found not in self._found.leading:
-            return found.symbol.short_name.startswith("__")
+            return self._is_implied(found)
         return self.reading(found.symbol.name) != "keep"
 
     def reading(self, what: str) -> str:

@@ -77,7 +77,7 @@ def _lost_definitions(before: Draft, after: Draft, path: Path, is_to_go: IsToGo)
         if each.kind != "constant" and each.parent not in functions
     ]
     if lost and not (len(lost) == 1 and kept - names and is_to_go(lost[0], *kept - names)):
-        raise Doubtful(f"The edit removes {', '.join(lost)}.")
+        raise Doubtful(f"The edit removes {', '.join(lost)}, which should stay.")
 
 
 def _misplaced(before: Draft, after: Draft, path: Path, planned: set[str]) -> None:

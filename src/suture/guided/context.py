@@ -33,7 +33,7 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
         return [*_tested(job), *(_test_file(job) if step.action is Action.ADD else ())]
     if step.action is not Action.ADD:
         return [*_named(job, labels), *_inherited(job, code), *(_around(job, code) if code else ())]
-    kin = _kin(job)
+    kin = _whole_file(job) or _kin(job)
     seen = "\n".join(kin)
     labels = [p.symbol for p in job.related if re.search(rf"\b{re.escape(p.short_name)}\b", seen)]
     labels.append(step.place.symbol)
@@ -45,6 +45,14 @@ def purpose(job: Job, symbol: Symbol, most: int) -> str:
     source, head = job.source(symbol.label), job.draft.head(job.path, symbol)
     comment = " ".join(re.sub(r"(?m)^\s*(?:/[/*]+|\*+/?|@.*|#\[.*)|\*/", " ", head).split())
     return facts.summary(source, most) or textwrap.shorten(comment, most, placeholder="...")
+
+
+def _whole_file(job: Job) -> list[str]:
+    if not stretches.is_small(job.draft, job.path):
+        return []
+    code = Excerpt(job.draft.text(job.path).rstrip(), job.language).text
+    home = f"The new code goes in {job.step.place.symbol}." if job.step.place.symbol else ""
+    return ["The file so far:", fenced(job.language, code), home] if code else []
 
 
 def _named(job: Job, shown: Collection[str] = ()) -> Iterator[str]:
@@ -121,10 +129,11 @@ def _kin(job: Job) -> list[str]:
     home, wanted = job.step.place.symbol, ranking.stems(job.request.text)
     labels = {p.symbol for p in job.related if p.path == job.path} - {job.step.beside}
     symbols = [s for s in job.draft.symbols(job.path) if s.end_line - s.start_line < 60]
-    siblings = [s for s in symbols if s.parent == home and s.kind in ("function", "method")]
+    kinds = ("class",) if job.step.detail == "class" else ("function", "method")
+    siblings = [s for s in symbols if s.parent == home and s.kind in kinds]
     examples = [each for each in siblings if each.label in labels]
     # A neighbour shows the fields, and the way that definitions are written.
-    if not module or job.step.detail == "function":
+    if not module or job.step.detail in ("function", "class"):
         alike = sorted(
             siblings[:200], key=lambda s: -len(wanted & ranking.stems(job.source(s.label)))
         )

@@ -203,6 +203,11 @@ class _Work:
             if not set(re.findall(r"\w+", line)[1:][-1:]) & set(re.findall(r"\w+", touched))
         ]
         self.doubts += check.unreachable(self.draft, steps)
+        self.doubts += [
+            f'It removes "{text}", which the request may want kept.'
+            for text in self._lost_strings(made.diff)
+            if self.asker.reading(self.request.text, f'"{text}"') == "keep"
+        ]
         if self.doubts:
             message = f"The model's edit may not be what you meant. {' '.join(self.doubts)}"
             raise Declined(message, "doubt", made.diff, made)
@@ -226,7 +231,8 @@ class _Work:
         with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
         job = self._job(before, group, is_free=bool(with_callers))
         is_last = all(each.action is Action.EXPORT for each in waiting)
-        done = written(job, is_last, may_stay=step.place in self.plan.guessed)
+        saw_all = files.is_source(step.place.path) and not step.place.symbol
+        done = written(job, is_last, may_stay=saw_all or step.place in self.plan.guessed)
         self.draft = self._taken(done)
         for place in order.changed_functions(before, self.draft, step.place.path):
             if place not in with_callers:
@@ -283,6 +289,15 @@ class _Work:
         self.doubts += [done.doubt] if done.doubt else []
         self.notes += [UNSURE] if done.is_unsure else []
         return done.draft
+
+    def _lost_strings(self, diff: str) -> list[str]:
+        """What the request quotes, and code has as a whole string only before the change."""
+        lines = _changed_lines(diff, None) if any(map(files.is_source, self.draft.edited)) else []
+        return [
+            text
+            for text in self.request.quoted
+            if {it[0] for it in lines if f'"{text}"' in it or f"'{text}'" in it} == {"-"}
+        ]
 
     def _unplanned(self, touched: str) -> list[str]:
         """Notes on what the user may have meant otherwise."""

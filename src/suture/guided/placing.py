@@ -15,6 +15,7 @@ from suture.source.search import files, matches, ranking, stretches
 from suture.source.search.request import dotted
 
 _MEMBERS = ("method", "property", "classmethod", "staticmethod")
+_KINDS = (*_MEMBERS, "function", "class", "constant")
 _SMALL_CLASS = 60
 _SPECIAL_METHOD = re.compile(r"__(?!getattr__|dir__)[a-z_]+__")
 """Python looks for these only in a class. A module may have the other two."""
@@ -43,8 +44,11 @@ class Placer:
         pointed = self._found.pointed
         if "*" in word:
             return self._on_all(action, word)
-        if action is Action.DOCUMENT and (new := [s for s in self._steps if s.subject == word]):
-            return [Step(action, Place(new[0].place.path, word))]
+        planned = [step for step in self._steps if step.subject == word]
+        if planned and action is Action.DOCUMENT:
+            return [Step(action, Place(planned[0].place.path, word))]
+        if planned and planned[0].action is Action.ADD:
+            return []  # its writer sees the whole request
         if pointed and action is not Action.CALLERS:
             named = [f for f in self._listing.symbols(word) if f in self._found.named]
             others = [f for f in named if self._steps and f.symbol.label != pointed.symbol]
@@ -185,7 +189,8 @@ class Placer:
             return [replace(step, is_async=True) for step in self.add(words[1:])]
         if len(words) == 1 and "." in words[0] and self._listing.file(words[0]):
             return self.append(words)
-        kind, word, *where = words if len(words) > 1 else ["function", *words]
+        usual = "class" if re.fullmatch(r"[A-Z]\w*[a-z]\w*", words[0]) else "function"
+        kind, word, *where = words if len(words) > 1 else [usual, *words]
         parent, _, name = dotted(word).rpartition(".")
         if kind == "import":
             return self.on(Action.CHANGE, "imports")
@@ -194,10 +199,10 @@ class Placer:
             return self.add([self._steps.pop().detail, last.subject, kind, word])
         if kind.rstrip(":") == "test":
             return self.test([word])
-        if kind not in (*_MEMBERS, "function", "class", "constant") or not name.isidentifier():
-            if last:
-                raise Impossible
-            return self.on(Action.CHANGE, words[-1])  # a parameter, say, of the last thing named
+        if kind not in _KINDS or not name.isidentifier():
+            return self._add_a_part(words)
+        if kind == "function" and re.match(r"self\b", self._request.arguments(name) or ""):
+            kind = "method"
         if kind in ("function", "method") and not parent and _SPECIAL_METHOD.fullmatch(name):
             symbols = [each.symbol for each in self._found.named]
             owners = {s.name if matches.is_type(s) else s.parent for s in symbols} - {""}
@@ -205,6 +210,19 @@ class Placer:
                 raise Impossible
             kind, parent = "method", owners.pop()
         return self._define(kind, parent, name, where)
+
+    def _add_a_part(self, words: list[str]) -> list[Step]:
+        """A line that gives no kind of definition adds a parameter, say, to existing code."""
+        if _SPECIAL_METHOD.fullmatch(words[0]):
+            return self.add(["method", words[0]])
+        if self._steps and self._steps[-1].action is Action.RENAME:
+            return [Step(Action.CHANGE, self._steps[-1].place)]
+        if self._steps:
+            raise Impossible
+        listed = list(self._listing.words)
+        is_place = self._listing.symbols(words[-1]) or self._listing.file(words[-1])
+        is_only = len(listed) == 1 and not is_place and self.is_one_place(self.file())
+        return self.on(Action.CHANGE, listed[0] if is_only else words[-1])
 
     def _define(self, kind: str, parent: str, name: str, where: list[str]) -> list[Step]:
         owners = (
@@ -258,6 +276,11 @@ class Placer:
             elif self.is_missing(parent):
                 return place_of(self._sure.nearest(parent))
         types = [each for each in self._found.named if matches.is_type(each.symbol)]
+        is_clear = anchor and len(self._listing.symbols(anchor.symbol.short_name)) == 1
+        if anchor and (is_clear or len(types) != 1):  # it tells the class better than a mention
+            beside = [anchor, *self._listing.symbols(anchor.symbol.parent)]
+            beside = [f for f in beside if matches.is_type(f.symbol) and f.path == anchor.path]
+            types = beside[:1] or types
         if kind in _MEMBERS and len(types) == 1:
             return place_of(types[0])
         path = anchor.path if anchor else self.file()
@@ -278,6 +301,7 @@ class Placer:
     def create(self, words: list[str]) -> list[Step]:
         """A new file is where the request spells it, whatever its kind and its namesakes."""
         spelled = [it for it in self._request.paths if f"/{words[0]}".endswith(f"/{it}")]
+        spelled = [it for it in spelled if it.isupper() or not it.isidentifier()]  # no definition
         path = files.new_path(self._draft, spelled[0], self._found.scope) if spelled else None
         if path and not self._listing.exists(path):
             return [Step(Action.CREATE, Place(path))]

@@ -179,7 +179,9 @@ class Resolver:
         return self._places.on(Action.CHANGE, word)
 
     def _rename(self, words: list[str]) -> list[Step]:
-        if len(words) != 3:
+        if len(words) > 3:
+            raise Impossible
+        if len(words) < 3:
             raise Refused("It isn't clear what the new name is. Say `rename OLD to NEW`.")
         if words[0] == words[2] and not self._is_exact:
             return []
@@ -214,6 +216,8 @@ class Resolver:
         if len(words) != 3 or not (found := self._listing.symbols(words[0])):
             if self._places.is_missing(words[0]):
                 return self._move([self._sure.nearest(words[0]).symbol.label, *words[1:]])
+            if words[2:] and words[1] == "from" and not self._listing.symbols(words[0]):
+                return self._places.on(Action.CHANGE, words[2])  # only a part of it goes
             raise Impossible
         target = self._sure.one_of(found, words[0])
         if not self._sure.of_removal(Action.MOVE, target):
