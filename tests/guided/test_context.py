@@ -73,6 +73,12 @@ class Route:
 """
 
 
+def test_a_new_function_is_told_of_a_named_one_that_is_too_long_to_show(told):
+    code = "def top(rows, count):\n" + "    rows.pop()\n" * 70
+    _, question = told({"m.py": code}, "add bottom, with top's parameters", "add function bottom")
+    assert "def top(rows, count)" in question
+
+
 def test_a_new_class_is_shown_a_neighbour(told):
     _, question = told({"m.py": ROUTES + FILLER}, "add Depot, with links", "add class Depot")
     assert "self.links = []" in question and "clean" not in question

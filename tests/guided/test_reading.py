@@ -224,6 +224,7 @@ def test_a_position_on_a_line_of_its_own_belongs_to_the_new_definition(project):
         ("write count(self)", ["add function count after Shelf"], "add Shelf.count"),
         ("Shelf needs peek()", ["add method Shelf.peek; edit Shelf.peek"], "add Shelf.peek"),
         ("make a new `Loan`", ["add Loan"], "add Loan"),
+        ("last_of() below first", ["add last_of after 'first' in it"], "add last_of after first"),
         ("make a new `Loan`", ["create Loan", "append library.py"], "change library.py"),
         (
             "shorten() at words",

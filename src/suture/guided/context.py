@@ -36,7 +36,7 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
     kin = _whole_file(job) or _kin(job)
     seen = "\n".join(kin)
     labels = [p.symbol for p in job.related if re.search(rf"\b{re.escape(p.short_name)}\b", seen)]
-    labels.append(step.place.symbol)
+    labels += [step.place.symbol] if step.place.symbol else []
     return [*kin, *_named(job, labels), *_inherited(job, seen), *_selected(job)]
 
 

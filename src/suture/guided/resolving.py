@@ -93,7 +93,7 @@ class Resolver:
     def _line(self, line: str) -> list[Step]:
         verb, _, rest = line.partition(" ")
         verb = verb.lower().rstrip(":.,")
-        words = re.sub(r"\([^()]*\)(?!/)|`", "", rest).split()
+        words = re.sub(r"""\([^()]*\)(?!/)|[`'"]""", "", rest).split()
         if verb == "nothing":
             return []
         if verb == "reword":
