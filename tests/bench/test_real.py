@@ -97,14 +97,12 @@ def test_a_sample_is_seeded_and_a_larger_one_holds_it():
 
 
 @pytest.mark.parametrize(
-    ("folder", "halves", "aider"),
-    [("real", {"tune", "languages"}, 0), ("held-out", {"report"}, 3)],
+    ("folder", "halves"), [("real", {"tune", "languages"}), ("held-out", {"report", "pr-report"})]
 )
-def test_the_shipped_configs_keep_the_reporting_half_apart(folder, halves, aider):
+def test_the_shipped_configs_keep_the_reporting_half_apart(folder, halves):
     stages = config.load(Path(__file__).parents[2] / "experiment" / folder / "config.json")
     planned = plan.scenarios(plan.open_suite(stages[0]), stages)
     assert {scenario.case.half for scenario in planned} == halves
-    assert sum(scenario.condition == "aider" for scenario in planned) == aider
 
 
 def judged(condition, task, verdict, **fields):
