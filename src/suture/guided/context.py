@@ -48,6 +48,7 @@ def purpose(job: Job, symbol: Symbol, most: int) -> str:
 
 
 def _whole_file(job: Job) -> list[str]:
+    """For new code only. Showing a change what it uses took longer, and got no more right."""
     if not stretches.is_small(job.draft, job.path):
         return []
     code = Excerpt(job.draft.text(job.path).rstrip(), job.language).text
