@@ -103,6 +103,7 @@ def test_the_shipped_configs_keep_the_reporting_half_apart(folder, halves):
     stages = config.load(Path(__file__).parents[2] / "experiment" / folder / "config.json")
     planned = plan.scenarios(plan.open_suite(stages[0]), stages)
     assert {scenario.case.half for scenario in planned} == halves
+    assert sum(scenario.condition == "aider" for scenario in planned) == 0
 
 
 def judged(condition, task, verdict, **fields):

@@ -196,7 +196,8 @@ class _Work:
         made = self.draft.check()
         if not made.files:
             raise Declined("The code is already as the request asks.", "unchanged")
-        touched = "\n".join([*_changed_lines(made.diff, None), *(s.subject for s in steps)])
+        changed = _changed_lines(made.diff, None)
+        touched = "\n".join([*changed, *(s.subject for s in steps)])
         self.doubts += [
             f"It lacks the planned step `{line}`, which isn't possible."
             for line in self.plan.passed_over
@@ -205,7 +206,7 @@ class _Work:
         self.doubts += check.unreachable(self.draft, steps)
         self.doubts += [
             f'It removes "{text}", which the request may want kept.'
-            for text in self._lost_strings(made.diff)
+            for text in self._lost_strings(changed)
             if self.asker.reading(self.request.text, f'"{text}"') == "keep"
         ]
         if self.doubts:
@@ -290,9 +291,9 @@ class _Work:
         self.notes += [UNSURE] if done.is_unsure else []
         return done.draft
 
-    def _lost_strings(self, diff: str) -> list[str]:
+    def _lost_strings(self, changed: list[str]) -> list[str]:
         """What the request quotes, and code has as a whole string only before the change."""
-        lines = _changed_lines(diff, None) if any(map(files.is_source, self.draft.edited)) else []
+        lines = changed if any(map(files.is_source, self.draft.edited)) else []
         return [
             text
             for text in self.request.quoted

@@ -16,7 +16,7 @@ from suture.source.search.request import dotted
 
 _MEMBERS = ("method", "property", "classmethod", "staticmethod")
 _KINDS = (*_MEMBERS, "function", "class", "constant")
-_SIDES = ("after", "before")
+SIDES = ("after", "before")
 _SMALL_CLASS = 60
 _SPECIAL_METHOD = re.compile(r"__(?!getattr__|dir__)[a-z_]+__")
 """Python looks for these only in a class. A module may have the other two."""
@@ -191,13 +191,13 @@ class Placer:
         if len(words) == 1 and "." in words[0] and self._listing.file(words[0]):
             return self.append(words)
         usual = "class" if re.fullmatch(r"[A-Z]\w*[a-z]\w*", words[0]) else "function"
-        is_bare = len(words) == 1 or (words[1] in _SIDES and self.is_missing(words[0]))
+        is_bare = len(words) == 1 or (words[1] in SIDES and self.is_missing(words[0]))
         kind, word, *where = [usual, *words] if is_bare else words
         parent, _, name = dotted(word).rpartition(".")
         if kind == "import":
             return self.on(Action.CHANGE, "imports")
         last = self._steps[-1] if self._steps else None
-        if last and last.action is Action.ADD and kind in _SIDES:
+        if last and last.action is Action.ADD and kind in SIDES:
             return self.add([self._steps.pop().detail, last.subject, kind, word])
         if kind.rstrip(":") == "test":
             return self.test([word])
@@ -236,7 +236,7 @@ class Placer:
         anchors = self._listing.symbols(where[1]) if len(where) == 2 else []
         if len(where) == 2 and not anchors and self.is_missing(where[1]):
             anchors = [self._sure.nearest(where[1])]
-        anchors = anchors if where and where[0] in _SIDES else []
+        anchors = anchors if where and where[0] in SIDES else []
         place = self._home(kind, parent, anchors[0] if anchors else None)
         if not self._listing.exists(place.path):
             return [Step(Action.CREATE, place)]

@@ -10,7 +10,7 @@ from suture.guided.asking import Asker
 from suture.guided.certainty import Certainty
 from suture.guided.find import place_of
 from suture.guided.listing import Listing, parameters
-from suture.guided.placing import Impossible, Placer
+from suture.guided.placing import SIDES, Impossible, Placer
 from suture.guided.plan import MAX_STEPS, Action, Place, Plan, Step
 from suture.source.search import files, matches
 from suture.source.search.request import dotted
@@ -226,7 +226,7 @@ class Resolver:
         if path := self._listing.file(words[2]):
             return [replace(step, destination=path)]
         anchors = [f for f in self._listing.symbols(words[2]) if f in self._found.named]
-        if words[1] not in ("after", "before") or not anchors:
+        if words[1] not in SIDES or not anchors:
             raise Refused(
                 f"Say where {target.symbol.name} goes: to a file, or beside another name."
             )
