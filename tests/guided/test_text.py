@@ -28,6 +28,8 @@ class Retyping:
         question = prompt.messages[-1].content
         if prompt.purpose == "read":
             return Reply(prompt.choices[-1] if prompt.choices else self.plan)
+        if prompt.purpose == "name":
+            return Reply("file")
         if prompt.purpose == "confirm":
             return Reply(self.reading(question) if callable(self.reading) else self.reading)
         fence = re.match(r"[`~]+", prompt.prefill)[0]
@@ -200,6 +202,7 @@ def test_plain_json_gains_no_comment(edit):
     ("name", "text"),
     [
         ("LICENSE", "Ours."),
+        ("justfile", "test:\n    pytest"),
         ("src/Badge.vue", "<b>New</b>"),
         ("app/(shop)/notes.md", "# Cart"),
         ("chart/a.yaml", "{{- if .Values.on }}\nkind: A\n{{- end }}"),

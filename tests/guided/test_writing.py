@@ -215,6 +215,14 @@ def test_a_quoted_string_goes_only_if_the_second_reading_does_not_keep_it(ask):
         ask("never change 'Nothing is overdue' to 'All is in'", plan, "keep")
 
 
+@pytest.mark.parametrize("mark", "\"'`")
+def test_a_quoted_string_is_missed_in_any_quotes_and_far_along_a_line(run, mark):
+    code = f"function hi() {{{{\n  return {'a + ' * 50}{mark}{{}}{mark};\n}}}}\n"
+    replies = "edit hi", code.format("Bye"), "keep"
+    with pytest.raises(Declined, match='removes "Hello"'):
+        run({"m.js": code.format("Hello")}, 'hi must go on saying "Hello"', *replies)
+
+
 def test_a_model_that_saw_a_whole_file_is_not_pressed_to_change_it(run):
     with pytest.raises(Declined, match="saw nothing to change"):
         run({"m.py": "print(1)\n"}, "leave m.py be", "edit m.py", "print(1)")

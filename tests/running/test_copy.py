@@ -66,6 +66,15 @@ def test_temporary_folders_and_those_that_the_user_names_can_be_written(tmp_path
     assert (home / "data/new").exists() and not (tmp_path / "new").exists()
 
 
+@needs_confinement
+def test_a_tools_cache_can_be_written_on_its_first_use(tmp_path, home, opened, monkeypatch):
+    make(tmp_path, FILES)
+    monkeypatch.setenv("GOCACHE", str(home / "go-cache"))
+    with opened(tmp_path) as copy:
+        shell(copy, 'mkdir -p "$GOCACHE" && touch "$GOCACHE/new"')
+    assert (home / "go-cache/new").exists()
+
+
 def test_a_reset_takes_back_whatever_a_run_did(tmp_path, opened):
     make(tmp_path, FILES)
     harms = (

@@ -137,6 +137,13 @@ class Certainty:
             return self._is_implied(found)
         return self.reading(found.symbol.name) != "keep"
 
+    def is_file(self, name: str) -> bool:
+        """Only the request tells `Makefile`, a file, from `Loan`, a class."""
+        question = f"Request: {self._request.text}\nName: {name}"
+        return not name.isidentifier() or (
+            self._asker.choose("name", question, ["file", "code"]) == "file"
+        )
+
     def reading(self, what: str) -> str:
         return self._asker.reading(self._request.text, what)
 

@@ -196,7 +196,7 @@ class _Work:
         made = self.draft.check()
         if not made.files:
             raise Declined("The code is already as the request asks.", "unchanged")
-        changed = _changed_lines(made.diff, None)
+        changed = _changed_lines(made.diff)
         touched = "\n".join([*changed, *(s.subject for s in steps)])
         self.doubts += [
             f"It lacks the planned step `{line}`, which isn't possible."
@@ -232,8 +232,8 @@ class _Work:
         with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
         job = self._job(before, group, is_free=bool(with_callers))
         is_last = all(each.action is Action.EXPORT for each in waiting)
-        saw_all = files.is_source(step.place.path) and not step.place.symbol
-        done = written(job, is_last, may_stay=saw_all or step.place in self.plan.guessed)
+        is_outside = files.is_source(step.place.path) and not step.place.symbol
+        done = written(job, is_last, may_stay=is_outside or step.place in self.plan.guessed)
         self.draft = self._taken(done)
         for place in order.changed_functions(before, self.draft, step.place.path):
             if place not in with_callers:
@@ -243,11 +243,11 @@ class _Work:
     def _job(self, draft: Draft, steps: Sequence[Step], is_free: bool = False) -> Job:
         told, earlier = [], []
         if self.plan.follows_up and (last := self.project.history.last()):
-            earlier = _changed_lines(files.public_part(draft, self.project.history.last_diff()))
+            earlier = _told_of(draft, self.project.history.last_diff())
             told += [f"Earlier request: {last.label}", "It was done so:", *earlier]
         if draft.edited:
             diff = draft.fork(allow=list(Gate)).check(quick=True).diff
-            told += ["Already done, elsewhere:", *_changed_lines(files.public_part(draft, diff))]
+            told += ["Already done, elsewhere:", *_told_of(draft, diff)]
         related, background = self.plan.related, "\n".join(told)
         return Job(
             draft,
@@ -297,7 +297,7 @@ class _Work:
         return [
             text
             for text in self.request.quoted
-            if {it[0] for it in lines if f'"{text}"' in it or f"'{text}'" in it} == {"-"}
+            if {it[0] for it in lines for mark in "\"'`" if f"{mark}{text}{mark}" in it} == {"-"}
         ]
 
     def _unplanned(self, touched: str) -> list[str]:
@@ -316,5 +316,11 @@ class _Work:
         ]
 
 
-def _changed_lines(diff: str, most: int | None = _BACKGROUND_LINES) -> list[str]:
-    return [line[:160] for line in re.findall(r"(?m)^(?!\+\+\+ |--- )[+-].*\S.*", diff)][:most]
+def _changed_lines(diff: str) -> list[str]:
+    return re.findall(r"(?m)^(?!\+\+\+ |--- )[+-].*\S.*", diff)
+
+
+def _told_of(draft: Draft, diff: str) -> list[str]:
+    """As much of a change as the model is shown."""
+    lines = _changed_lines(files.public_part(draft, diff))
+    return [line[:160] for line in lines[:_BACKGROUND_LINES]]

@@ -303,11 +303,12 @@ class Placer:
     def create(self, words: list[str]) -> list[Step]:
         """A new file is where the request spells it, whatever its kind and its namesakes."""
         spelled = [it for it in self._request.paths if f"/{words[0]}".endswith(f"/{it}")]
-        spelled = [it for it in spelled if it.isupper() or not it.isidentifier()]  # no definition
         path = files.new_path(self._draft, spelled[0], self._found.scope) if spelled else None
-        if path and not self._listing.exists(path):
-            return [Step(Action.CREATE, Place(path))]
-        return self.append(words)
+        if not path or self._listing.exists(path):
+            return self.append(words)
+        if not self._sure.is_file(spelled[0]):
+            return self.add(words[:1])
+        return [Step(Action.CREATE, Place(path))]
 
     def append(self, words: list[str]) -> list[Step]:
         if not (path := self._listing.file(words[0])):

@@ -21,9 +21,10 @@ _NAMED_CACHES = ("GOCACHE", "GOMODCACHE", "CARGO_TARGET_DIR", "UV_CACHE_DIR", "n
 
 
 def temporary_and_caches() -> list[Path]:
-    with contextlib.suppress(OSError):  # a confined tool could not make it
-        platformdirs.user_cache_path().mkdir(exist_ok=True)
-    named = filter(None, map(os.environ.get, _NAMED_CACHES))
+    named = [it for name in _NAMED_CACHES if Path(it := os.environ.get(name, "")).is_absolute()]
+    for folder in (platformdirs.user_cache_dir(), *named):
+        with contextlib.suppress(OSError):  # a confined tool could not make it
+            Path(folder).mkdir(exist_ok=True)
     own = (os.path.expanduser(f"~/{it}") for it in _CACHES.split())  # noqa: PTH111
     places = (tempfile.gettempdir(), "/tmp", "/var/tmp", platformdirs.user_cache_dir())
     return [Path(it) for it in (*places, *own, *named) if Path(it).is_absolute()]
