@@ -255,3 +255,17 @@ def test_an_edit_beside_a_rename_is_checked_in_full(tree, monkeypatch, order):
     ]
     with pytest.raises(GateRefused, match="no attribute `invented`"):
         tree.write(COUNTER).do(lambda draft: [step(draft) for step in steps[::order]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'def f():\n    """Of `which`, which is."""\n    return m.which()\n',
+        'def f():\n    """\n    >>> m.which()\n    """\n',
+        'CODE = """\ndef f():\n    """\nm.which()\nMORE = """"""\n',
+    ],
+)
+def test_a_use_is_found_in_a_file_whose_other_mentions_are_in_docstrings(tree, text):
+    tree.write({"m.py": "def which():\n    return 1\n", "user.py": f"import m\n{text}"})
+    tree.do(rename, "m.py", "which", "locate")
+    assert tree["user.py"] == "import m\n" + text.replace("m.which", "m.locate")

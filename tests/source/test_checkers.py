@@ -9,6 +9,7 @@ from support.projects import make, suture
 
 from suture.source.checkers import dependents, running
 from suture.source.model import FileChange, Gate, GateRefused, Op
+from suture.source.project import Project
 
 # Taken before each test gets an empty home: rustup keeps the compiler there.
 RUSTUP = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
@@ -291,6 +292,18 @@ def test_python_that_has_the_name_only_in_a_sentence_is_not_read(
 def test_python_that_only_a_type_checker_dislikes_is_accepted(tmp_path, body):
     files = {"m.py": BOX, "u.py": "from m import Box\nclass B(Box):\n    def hook(s): nope\n"}
     assert not replaced(make(tmp_path, files), "m.py", "Box.f", f"def f(self, a): {body}").warnings
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_python_is_checked_against_a_package_that_it_only_imports(tmp_path, is_saved):
+    files = {"app/m.py": "from lib import box\n\n\ndef f():\n    return 1\n", "lib/__init__.py": ""}
+    box = "def size(width):\n    return width\n"
+    make(tmp_path, files | {"lib/box.py": box if is_saved else "def size():\n    return 1\n"})
+    project = Project(tmp_path, unsaved={} if is_saved else {tmp_path / "lib/box.py": box.encode()})
+    assert replaced(project, "app/m.py", "f", "def f():\n    return box.size(1)").files
+    with pytest.raises(GateRefused, match="width"):
+        replaced(project, "app/m.py", "f", "def f():\n    return box.size()")
+    assert (tmp_path / "lib/box.py").is_file()
 
 
 def test_the_python_checker_starts_nothing_of_the_project(tmp_path, home, monkeypatch):

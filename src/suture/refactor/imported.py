@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from suture.source.names import reached
 from suture.source.treesitter import uses
 from suture.source.treesitter.grammar import text_of
 from suture.source.treesitter.parsed import Parsed
@@ -20,13 +21,9 @@ _RUST_PATH = re.compile(r"(?:\w+\s*::\s*)+\Z")
 
 def exporters(corpus: Corpus, home: Path) -> list[Path]:
     """A JavaScript module, and those that pass on all of its exports."""
-    found = [home]
-    for module in found:
-        for path, text in corpus.matching(_EXPORTS_ALL, home):
-            sources = re.findall(_EXPORTS_ALL, text)
-            if path not in found and any(uses.is_module(each, path, module) for each in sources):
-                found.append(path)
-    return found
+    texts = corpus.matching(_EXPORTS_ALL, home)
+    lines = [(source, path) for path, text in texts for source in re.findall(_EXPORTS_ALL, text)]
+    return reached(home, lambda it: (p for source, p in lines if uses.is_module(source, p, it)))
 
 
 def is_in_crate(home: Path, parsed: Parsed, offset: int, node: Node) -> bool:

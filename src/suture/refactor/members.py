@@ -6,7 +6,6 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from suture.errors import Refused
 from suture.refactor.plan import Plan
 from suture.source import languages
 from suture.source.model import Problem
@@ -71,10 +70,7 @@ def fill(plan: Plan, corpus: Corpus, at_home: Parsed, item: Item) -> None:
 def require_fresh(plan: Plan, path: Path, parsed: Parsed, within: Item | None = None) -> None:
     for offset, _ in uses.tokens(parsed, plan.new):
         if not within or within.start <= offset < within.end:
-            where = f"{plan.draft.root.show(path)}:{parsed.line(offset)}"
-            raise Refused(
-                f"{plan.new} already means something else at {where}. Choose another name."
-            )
+            raise mentions.taken(plan.draft, plan.new, mentions.use_at(path, parsed.text, offset))
 
 
 def spelling(plan: Plan, node: Node, is_member: bool = False) -> str:
@@ -86,7 +82,7 @@ def spelling(plan: Plan, node: Node, is_member: bool = False) -> str:
 
 def _require_free(plan: Plan, corpus: Corpus, related: set[str], files: Container[Path]) -> None:
     """A member must not take a name that a supertype or a subtype already has."""
-    for path, parsed in indirect.holding(corpus, plan.home, plan.new):
+    for path, parsed in corpus.parsing(plan.new, plan.home):
         for each in (i for i in parsed.items if i.declaration.body and not i.is_local):
             if related & {each.declaration.names[0], owner(each)}:
                 require_fresh(plan, path, parsed, each)

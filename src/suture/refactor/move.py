@@ -206,8 +206,7 @@ def _check_free(resolver: Resolver, source: File, to: Path, name: str) -> None:
             isinstance(node, ast.Name) and node.id == name and not there.scopes.owner(node, name)
         )
         if mentioned and not there.is_hidden(node) and resolver.name(there, node, name) != meant:
-            where = f"{resolver.draft.root.show(to)}:{there.use_of(node).line}"
-            raise Refused(f"{name} already means something else at {where}. Rename one first.")
+            raise mentions.taken(resolver.draft, name, there.use_of(node), "Rename one first.")
 
 
 def _arrive(

@@ -13,7 +13,7 @@ from suture.source.draft import Draft
 from suture.source.model import Problem, Use
 from suture.source.uses import libraries, mentions
 from suture.source.uses.corpus import Corpus
-from suture.source.uses.files import Splice, spliced
+from suture.source.uses.files import PYTHON, Splice, spliced
 
 Place = tuple[Path, int]
 Ask = Callable[[Use, bool], bool]
@@ -68,7 +68,7 @@ class Plan:
         else:
             draft.report(mentions.in_doubt(draft, name, doubts))
         self.open = {}
-        is_alone = not draft.edited
+        is_alone = not draft.edited and self.home.suffix.lower() in PYTHON
         for path, text in self.texts().items():
             draft.write(path, text)
         draft.renamed = (self.old, self.new) if is_alone else ()

@@ -14,13 +14,11 @@ from suture.source.model import Gate, Problem
 from suture.source.python import imports
 from suture.source.python.module import parse_document
 from suture.source.uses import fixtures, mentions, references, targets, unnamed
-from suture.source.uses.corpus import Corpus
-from suture.source.uses.files import PYTHON, File, called_name
+from suture.source.uses.files import PYTHON, called_name
 from suture.source.uses.occurrences import Occurrences
 from suture.source.uses.resolver import Ref, Resolver, is_standard, star_offers
 from suture.source.uses.scopes import binds
 from suture.source.uses.targets import Target
-from suture.source.view import View
 
 
 def rename(
@@ -37,7 +35,8 @@ def rename(
     With `may_move`, the caller can take a change in which a file gets another name.
     """
     draft.language(draft.root.confine(path))
-    path, name = Corpus(draft).require(path), name.strip()
+    resolver = Resolver(draft, draft.root.confine(path))
+    path, name = resolver.corpus.require(path), name.strip()
     parent, _, old = re.sub(r"#\d+$", "", name).rpartition(".")
     new = new_name.strip().removeprefix(f"{parent}.") if parent else new_name.strip()
     if new == old:
@@ -51,24 +50,23 @@ def rename(
             raise Refused(f"{old} is its file's name too. `suture rename` changes both.")
     else:
         try:
-            _fill(plan, name)
+            _fill(plan, resolver, name)
         except RecursionError:
             raise Refused(f"A use of {name} is nested too deeply to follow. Simplify it.") from None
     plan.carry_out(name, ask)
 
 
-def _fill(plan: Plan, name: str) -> None:
+def _fill(plan: Plan, resolver: Resolver, name: str) -> None:
     draft, path, new = plan.draft, plan.home, plan.new
     plain = new.isidentifier() and new == unicodedata.normalize("NFKC", new)
     if not plain or keyword.iskeyword(new):
         raise Refused(f"`{new}` can't be a name in Python. Choose an identifier.")
     parse_document(draft.document(path))
-    resolver = Resolver(draft, path)
     target = targets.find(resolver, path, name)
     _check_members(resolver, path, target, new)
     if fixtures.is_fixture(resolver, target):
         for file, node in fixtures.requests(resolver, new):
-            raise _taken(draft, file, node, new)
+            raise mentions.taken(draft, new, file.use_of(node))
     found = references.find(resolver, path, target)
     _check_underscores(resolver, found.files, target, new)
     _check_starred(resolver, path, target, new)
@@ -176,7 +174,7 @@ def _check_starred(resolver: Resolver, home: Path, target: Target, new: str) -> 
             for node in scopes.of:
                 if isinstance(node, ast.Name) and node.id == new:
                     if scopes.owner(node, new) in (scopes.top, None):
-                        raise _taken(resolver.draft, file, node, new)
+                        raise mentions.taken(resolver.draft, new, file.use_of(node))
 
 
 def _check_scopes(draft: Draft, found: Occurrences, new: str) -> None:
@@ -189,17 +187,11 @@ def _check_scopes(draft: Draft, found: Occurrences, new: str) -> None:
         owners.add(owner)
         for scope in file.scopes.of[node].visible():
             if new in scope.bound:
-                raise _taken(draft, file, scope.bound[new][0], new)
+                raise mentions.taken(draft, new, file.use_of(scope.bound[new][0]))
             if scope is owner:
                 break
     for node, inner in file.scopes.of.items() if owners else ():
         if isinstance(node, ast.Name) and node.id == new:
             nearest = next((s for s in inner.visible() if s in owners or new in s.bound), None)
             if nearest in owners:
-                raise _taken(draft, file, node, new)
-
-
-def _taken(draft: View, file: File, node: ast.AST, new: str) -> Refused:
-    use = file.use_of(node)
-    where = f"{draft.root.show(use.path)}:{use.line}"
-    return Refused(f"{new} already means something else at {where}. Choose another name.")
+                raise mentions.taken(draft, new, file.use_of(node))

@@ -32,7 +32,7 @@ class Draft(View):
         self.moved: dict[Path, Path] = {}
         """The names that edited files take once they are written. Here they go by the old."""
         self.renamed: tuple[str, ...] = ()
-        """The old name and the new, while one rename is all that the draft holds."""
+        """The old name and the new, while one rename in Python is all that the draft holds."""
 
     def fork(self, allow: Collection[Gate] = ()) -> "Draft":
         """A draft that starts where this one is, for edits that may be thrown away."""
@@ -144,6 +144,10 @@ class Draft(View):
     def _judge(
         self, language: Language, path: Path, old: Document, new: Document
     ) -> tuple[list[Problem], list[str]]:
+        if self.renamed and language.name == "Python":
+            was, now = self.renamed
+            if new.text.replace(f".{now}", f".{was}") == old.text:
+                return [], []  # it binds and reads what it did; attributes are for the checker
         problems, warnings = language.problems(old, new)
         if any(problem.gate is None for problem in problems):
             return problems, warnings

@@ -1,6 +1,5 @@
 """A project's symbols and their words, cached in SQLite and brought up to date on each use."""
 
-import hashlib
 import os
 import re
 import sqlite3
@@ -141,7 +140,7 @@ class Index:
         db = sqlite3.connect(file, timeout=120, check_same_thread=False)
         db.executescript(f"pragma synchronous = off; pragma secure_delete = on; {_SCHEMA}")
         known = dict(db.execute("select path, stamp from files"))
-        stamps = {os.fsencode(path): _stamp(self._root, path) for path in self.files}
+        stamps = {os.fsencode(path): self._root.stamp(path) for path in self.files}
         db.executemany("insert into wanted values (?)", ((key,) for key in stamps))
         outdated = [key for key, stamp in known.items() if stamp != self._stamp_now(key, stamps)]
         for key in outdated:
@@ -161,7 +160,7 @@ class Index:
     def _stamp_now(self, key: bytes, in_scope: dict[bytes, str]) -> str | None:
         if key in in_scope or self._scope == [self._root.path]:
             return in_scope.get(key)
-        return _stamp(self._root, Path(os.fsdecode(key)))
+        return self._root.stamp(Path(os.fsdecode(key)))
 
     def _add(self, db: sqlite3.Connection, path: Path) -> None:
         key = os.fsencode(path)
@@ -179,16 +178,6 @@ class Index:
             if self._has_words:
                 words = _HUMP.sub(" ", symbol.name), _HUMP.sub(" ", body)
                 db.execute("insert into words(rowid, title, body) values (?, ?, ?)", (row, *words))
-
-
-def _stamp(root: Root, path: Path) -> str:
-    if path in root.unsaved:
-        return hashlib.sha256(root.unsaved[path]).hexdigest()
-    try:
-        status = path.stat()
-    except OSError:
-        return ""
-    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
 
 
 def _forget(db: sqlite3.Connection, key: bytes) -> None:

@@ -1,11 +1,14 @@
 """From a dotted name to the one symbol that it means."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
+from typing import TypeVar
 
 from suture.errors import Refused
 from suture.source.model import Symbol
+
+T = TypeVar("T")
 
 
 def labels(names: Sequence[str]) -> list[str]:
@@ -57,3 +60,11 @@ def innermost(symbols: Iterable[Symbol], line: int) -> Symbol | None:
 def some(names: Sequence[str], most: int = 8) -> str:
     """A list for a message."""
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def reached(start: T, step: Callable[[T], Iterable[T]]) -> list[T]:
+    """`start`, and all that any number of steps lead to, the nearest first."""
+    found = [start]
+    for each in found:
+        found += (other for other in step(each) if other not in found)
+    return found

@@ -1,5 +1,6 @@
 """A project's folder, how it is found, and the paths inside it."""
 
+import hashlib
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -66,6 +67,16 @@ class Root:
 
     def read(self, path: Path) -> bytes:
         return self.unsaved[path] if path in self.unsaved else read_bytes(path, self.show(path))
+
+    def stamp(self, path: Path) -> str:
+        """It changes whenever the file does."""
+        if path in self.unsaved:
+            return hashlib.sha256(self.unsaved[path]).hexdigest()
+        try:
+            status = path.stat()
+        except OSError:
+            return ""
+        return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
 
     def show(self, path: Path) -> str:
         return (path.relative_to(self.path) if path.is_relative_to(self.path) else path).as_posix()

@@ -39,7 +39,8 @@ def all_files(root: Path) -> list[Path]:
     found = dict.fromkeys(files(root, root, hidden=True))
     if (root / ".git").exists():
         listed = (root / os.fsdecode(name) for name in _tracked(root))
-        found |= dict.fromkeys(p for p in listed if p not in found and _is_plain_file(p))
+        others = filter(os.path.isfile, (path for path in listed if path not in found))
+        found |= dict.fromkeys(path for path in others if not path.is_symlink())
     return list(found)
 
 
@@ -53,10 +54,6 @@ def _tracked(root: Path) -> list[bytes]:
         ).stdout.split(b"\0")
     except (OSError, subprocess.CalledProcessError):
         return []
-
-
-def _is_plain_file(path: Path) -> bool:
-    return os.access(path, os.F_OK) and path.is_file() and not path.is_symlink()
 
 
 def files(

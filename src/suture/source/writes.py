@@ -40,15 +40,12 @@ class Writes:
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
         """Note which files change while another program runs."""
-        before = self._project.paths.all_files() if self._all_or_nothing else []
-        stamps = [_stamp(path) for path in before]
+        root = self._project.paths
+        stamps = {it: root.stamp(it) for it in root.all_files()} if self._all_or_nothing else {}
         try:
             yield
         finally:
-            changed = (
-                path for path, was in zip(before, stamps, strict=True) if _stamp(path) != was
-            )
-            self.by_commands.update(map(self._project.paths.show, changed))
+            self.by_commands.update(root.show(it) for it in stamps if root.stamp(it) != stamps[it])
 
     @property
     def files(self) -> list[str]:
@@ -109,13 +106,6 @@ class Writes:
                 name = self._project.paths.show(file.path)
                 versions[name] = versions.get(name, (file.before,))[0], file.after
         return versions
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with contextlib.suppress(OSError):
-        status = path.stat()
-        return status.st_mtime_ns, status.st_size
-    return None
 
 
 def _patch(name: str, old: bytes | None, new: bytes) -> bytes:

@@ -66,10 +66,12 @@ class Tree:
     trusted: Callable[[], bool]
     former: Mapping[Path, Path]
     """For a file that gets a new name, the old one, by which its errors go."""
+    edited: Collection[Path]
+    """The files that may not be as they are on the disk."""
     dependents: Sequence[Path] = ()
     """The other files that mention a symbol whose declaration changes."""
     renamed: Sequence[str] = ()
-    """If the change is one rename: the old name and the new."""
+    """If the change is one rename in Python: the old name and the new."""
     probing: bool = False
     """A rename is trying out spellings, so a complaint about any name is of interest."""
 
@@ -98,10 +100,14 @@ class Tree:
         return [path for path in self.files if path.suffix.lower() in suffixes]
 
     def mentioning(self, words: Collection[str], among: Iterable[Path], *ways: str) -> list[Path]:
-        bare, either = [*map(os.fsencode, words)], f"(?:{'|'.join(map(re.escape, words))})"
-        uses = [re.compile(os.fsencode(it.replace("NAME", either))) for it in ways or [r"\bNAME\b"]]
-        holding = (p for p in among if any(it in self.files[p] for it in bare))  # much quicker
-        return [path for path in holding if any(use.search(self.files[path]) for use in uses)]
+        # With the name first, a search can skip ahead to it.
+        forms = [re.sub(r"^\\bNAME", r"NAME(?<!\\wNAME)", it) for it in ways or [r"\bNAME\b"]]
+
+        def holds(text: bytes, word: str) -> bool:
+            uses = (os.fsencode(form.replace("NAME", re.escape(word))) for form in forms)
+            return os.fsencode(word) in text and any(re.search(use, text) for use in uses)
+
+        return [path for path in among if any(holds(self.files[path], it) for it in words)]
 
 
 def is_inside(path: str, project: Path) -> bool:
@@ -118,12 +124,12 @@ class Checker:
     """A pattern for one error in the output. Its groups: `file`, `line`, `column`, `message`."""
     copied: str = NEVER
     """A pattern for the names of the other files that it needs as real files."""
+    follows_links: bool = False
+    """It needs real files only for those that it is asked to check."""
     embeds: bytes = b""
     """A source with this text needs everything in its folder as real files."""
     used: tuple[str, ...] = ()
     """Patterns for how another file uses a declaration, with NAME for its name."""
-    goes_by_name: bool = False
-    """Each error that a rename causes has the old or the new name in its message or its line."""
     listed: str = NEVER
     """A pattern for a line of output that names, in its first group, a file that was checked."""
     missing: str = NEVER

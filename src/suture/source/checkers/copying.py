@@ -15,9 +15,8 @@ MAX_BYTES = 256 * 2**20
 def sources(root: Root, checker: Checker) -> dict[Path, bytes]:
     """The files that a checker reads, as they are now."""
     found, size = {}, 0
-    for path in dict.fromkeys([*root.files(), *root.unsaved]):
-        if not is_wanted(path, checker) or not path.is_relative_to(root.path):
-            continue
+    unsaved = (path for path in root.unsaved if path.is_relative_to(root.path))
+    for path in (it for it in dict.fromkeys([*root.files(), *unsaved]) if is_wanted(it, checker)):
         with contextlib.suppress(OSError):  # then the checker can't read it either
             size += 0 if path in root.unsaved else path.stat().st_size
             if size > MAX_BYTES:
@@ -33,7 +32,9 @@ def is_wanted(path: Path, checker: Checker) -> bool:
 def make(tree: Tree, checker: Checker) -> None:
     """Folders that hold none of the tree's files are linked whole."""
     project, copy = tree.project, tree.root
-    inside = {path.relative_to(copy): data for path, data in tree.files.items()}
+    links_sources = checker.follows_links and os.name == "posix"  # Windows may refuse a link
+    written = tree.files.keys() & {*tree.edited, *tree.dependents} if links_sources else tree.files
+    inside = {path.relative_to(copy): tree.files[path] for path in written}
     folders = {Path(), *(folder for path in inside for folder in path.parents)}
     # A workspace's packages find each other through links, which must lead to their copies.
     own = {project / folder for folder in folders} if ".ts" in checker.suffixes else set()
@@ -47,17 +48,10 @@ def make(tree: Tree, checker: Checker) -> None:
         (copy / path).write_bytes(data)
     for folder in folders:
         real = not whole.isdisjoint([folder, *folder.parents])
-        for name in _names(project / folder):
-            path = folder / name
-            if path not in inside and path not in folders and name != ".git":
-                _stand_in(project, copy, path, real or is_wanted(path, checker))
-
-
-def _names(folder: Path) -> list[str]:
-    try:
-        return [each.name for each in folder.iterdir()]
-    except OSError:
-        return []
+        for path in (folder / each.name for each in (project / folder).glob("*")):
+            if path not in inside and path not in folders and path.name != ".git":
+                is_source = not links_sources and is_wanted(path, checker)
+                _stand_in(project, copy, path, real or is_source)
 
 
 def _stand_in(project: Path, copy: Path, path: Path, real: bool) -> None:
@@ -72,7 +66,7 @@ def _stand_in(project: Path, copy: Path, path: Path, real: bool) -> None:
             shutil.copyfile(source, target)
         elif real and source.is_dir():
             target.mkdir()
-            for name in _names(source):
-                _stand_in(project, copy, path / name, real)
+            for each in source.iterdir():
+                _stand_in(project, copy, path / each.name, real)
         elif source.is_file() or source.is_dir():
             target.symlink_to(source, source.is_dir())

@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -38,7 +39,6 @@ def judge(
 ) -> Verdict:
     """Problems and warnings. The old version is checked only if the new one has errors."""
     own = [file for file in files if file.path.suffix.lower() in checker.suffixes]
-    renamed = renamed if checker.goes_by_name else ()
     words, users = renamed or {word for file in own for word in dependents.reshaped(file)}, []
     try:
         with _versions(checker, root, files, trusted) as (old, new):
@@ -94,6 +94,7 @@ def _versions(
     copy, now = home / "copy", copying.sources(root, checker)
     _prepare(home)
 
+    @cache
     def copied(path: Path) -> Path:
         return copy / path.relative_to(root.path)
 
@@ -102,9 +103,9 @@ def _versions(
         changed = {copied(file.path): (file.before or b"", file.after) for file in own}
         sources = {copied(path): data for path, data in texts.items()}
         former = {copied(file.to): copied(file.path) for file in inside if file.to}
-        return Tree(
-            copy, home / "scratch", home / "built", sources, changed, root.path, trusted, former
-        )
+        edited = [copied(it) for it in (*root.unsaved, *(f.path for f in files)) if it in texts]
+        kept = home / "scratch", home / "built"
+        return Tree(copy, *kept, sources, changed, root.path, trusted, former, edited)
 
     old = tree(inside, now | {f.path: f.before for f in inside if f.before is not None})
     named = [replace(file, path=file.to or file.path) for file in inside]

@@ -60,7 +60,7 @@ def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
     rule, names = error.message.partition("]")[0], re.findall(r"`(.*?)`", error.message)
     if tree.probing:
         return True
-    if tree.renamed:
+    if tree.renamed:  # each error that it causes has one of the names in its message or its line
         line = b"".join(_lines_to(tree, error)[error.line - 1 :])
         if not any(it in error.message or it.encode() in line for it in tree.renamed):
             return False
@@ -135,7 +135,7 @@ checker = Checker(
     r"error(?P<message>\[(?!invalid-syntax).+)",
     # A plain word is in the sentences of many files, and ty would have much to say of each.
     used=(r"\.NAME\b", r"\bNAME(?:\(| *=)", _IMPORTED, r"import +\*[\s\S]*= *NAME\b"),
-    goes_by_name=True,
+    follows_links=True,
     stops=NEVER,
     undefined=r"^\[(?:unresolved-reference|import-not-found|missing-module-member)",
 )

@@ -12,13 +12,11 @@ from functools import lru_cache
 
 from suture.errors import Refused
 from suture.source.layout import indent_of
+from suture.source.python import lazy
 from suture.source.python.module import parse_tree
 
 MAX_ERRORS = 200
-_TOKEN = re.compile(
-    r"""#.*|\\\n|[\n()\[\]{}]|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\""""
-    r"""|'(?:\\.|[^\\'\n])*'|"(?:\\.|[^\\"\n])*\"""".replace(r"\\.", r"\\[\s\S]")
-)
+_TOKEN = re.compile(r"\\\n|[\n()\[\]{}]|" + lazy.TEXT.pattern)
 # No bracket holds one of these, so it shows where an unclosed one ends.
 _STATEMENT = re.compile(r"[ \t]*(?:(?:async )?def|class|return|import|raise|while|try|with)\b")
 _MARK = re.compile(r"masked-[0-9a-f]{8}-\d+")

@@ -14,7 +14,7 @@ MIN_LINES = 5_000
 _ONE_BY_ONE = 40
 """After so many bodies, whoever asks is walking the tree, and one whole parse is cheaper."""
 
-_TEXT = re.compile(
+TEXT = re.compile(
     r"""#.*|'''(?:[^'\\]++|\\[\s\S]|'(?!''))*+'''|\"\"\"(?:[^"\\]++|\\[\s\S]|"(?!""))*+\"\"\""""
     r"""|'(?:[^'\\\n]++|\\[\s\S])*+'|"(?:[^"\\\n]++|\\[\s\S])*+\""""
 )
@@ -121,7 +121,7 @@ def _blanked(found: re.Match[str]) -> str:
 
 def _skeleton(text: str, lines: list[str]) -> tuple[dict[int, int], list[str]]:
     """Each body gives way to a number that ends where it did. The first line, by the last."""
-    code = _TEXT.sub(_blanked, text)
+    code = TEXT.sub(_blanked, text)
     spans, skeleton = {}, list(lines)
     line, at = 1, 0
     for found in _FUNCTION.finditer(code):

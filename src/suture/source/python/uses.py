@@ -1,4 +1,4 @@
-"""The definitions that an edit removes. `refactor.removal` finds what still needs them."""
+"""The definitions that an edit removes. `uses.removal` finds what still needs them."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -60,8 +60,9 @@ def unconditional(old: Parsed, code: str) -> Parsed:
         asked = node.type in old.grammar.imports and _plain(text_of(node)) in map(
             _plain, code.split(";")
         )
-        if asked and (condition := _condition(node)):
-            start, end = old.span(condition)
+        marks = [it for it in (old.lead(node) if asked else ()) if text_of(it).startswith("#[cfg(")]
+        if marks:
+            start, end = old.span(marks[0])
             return unconditional(
                 parse(old.grammar, old.text[:start] + old.text[end:].lstrip()), code
             )
@@ -96,16 +97,6 @@ def _placed(old: Parsed, nodes: list[Node], statement: str, limit: int) -> str:
 
 def _comes_early(old: Parsed, node: Node) -> bool:
     return is_import(old.grammar, node) or any(p.match(text_of(node)) for p in (_SETS_UP, _OPENS))
-
-
-def _condition(node: Node) -> Node | None:
-    """Rust's `#[cfg(...)]` on an import."""
-    before = node.prev_sibling
-    while before and (is_comment(before) or before.type == "attribute_item"):
-        if text_of(before).startswith("#[cfg("):
-            return before
-        before = before.prev_sibling
-    return None
 
 
 def _first_use(old: Parsed, nodes: list[Node], statement: str) -> int:
@@ -143,7 +134,7 @@ def _below_preamble(old: Parsed, nodes: list[Node]) -> int:
         elif line:
             return line
         else:
-            return old.line(old.lead_start(node)) - 1
+            return old.line(old.span([*old.lead(node), node][0])[0]) - 1
     return line or (len(old.text.rstrip().split("\n")) if old.text.strip() else 0)
 
 

@@ -67,12 +67,8 @@ def _reads_alike(old: Parsed, node: Node, new: Parsed, at: int) -> bool:
 
 def _setting(parsed: Parsed, node: Node) -> list[str]:
     """The kind of block that a node is in, and the attributes before it."""
-    found = [node.parent.type if node.parent else ""]
-    before = node.prev_sibling
-    while before and (is_comment(before) or before.type in parsed.grammar.attributes):
-        found += [] if is_comment(before) else [text_of(before)]
-        before = before.prev_sibling
-    return found
+    marks = (text_of(each) for each in parsed.lead(node) if not is_comment(each))
+    return [node.parent.type if node.parent else "", *marks]
 
 
 def joined(old: Parsed, new: Parsed) -> Iterator[Problem]:

@@ -249,10 +249,10 @@ class Parsed:
                 return after
         return end
 
-    def lead_start(self, node: Node) -> int:
-        """Where the comments and attributes that belong to any statement begin."""
+    def lead(self, node: Node) -> list[Node]:
+        """The comments and attributes that belong to any statement."""
         nodes = node.parent.children if node.parent else [node]
-        return self._lead(nodes, nodes.index(node))[1]
+        return self._lead(nodes, nodes.index(node))[0]
 
     def _lead(self, nodes: list[Node], index: int) -> tuple[list[Node], int, int]:
         start = head = self.span(nodes[index])[0]

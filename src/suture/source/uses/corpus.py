@@ -44,6 +44,10 @@ class Corpus:
             self._found[key] = list(self._search(pattern, like))
         return self._found[key]
 
+    def parsing(self, word: str, like: Path) -> Iterator[tuple[Path, "Parsed"]]:
+        """Like `holding`, for the files that aren't Python and can be parsed."""
+        return ((path, it) for path, _ in self.holding(word, like) if (it := self.parsed(path)))
+
     def _search(self, pattern: str, like: Path | None) -> Iterator[tuple[Path, str]]:
         suffixes = languages.suffixes_like(like) if like else None
         wanted, in_memory = re.compile(pattern), self.draft.in_memory()

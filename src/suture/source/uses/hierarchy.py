@@ -8,6 +8,7 @@ from pathlib import Path
 from tree_sitter import Node
 
 from suture.source import languages
+from suture.source.names import reached
 from suture.source.treesitter.grammar import field, text_of
 from suture.source.treesitter.parsed import Item, Parsed
 from suture.source.uses.corpus import Corpus
@@ -57,20 +58,18 @@ class Hierarchy:
 
     def lineage(self, name: str) -> list[str]:
         """A type and all that it is built on."""
-        names = [name]
-        for each in names:
-            above = (n for *_, item in self.declarations(each) for n in supertypes(item))
-            names += [n for n in dict.fromkeys(above) if n not in names]
-        return names
+
+        def above(derived: str) -> Iterator[str]:
+            return (base for *_, item in self.declarations(derived) for base in supertypes(item))
+
+        return reached(name, above)
 
     def descendants(self, name: str) -> list[str]:
-        names = [name]
-        for each in names:
-            files = (self._corpus.parsed(p) for p, _ in self._corpus.holding(each, self._home))
-            items = (item for parsed in files if parsed for item in parsed.items)
-            below = (item.declaration.names[0] for item in items if each in supertypes(item))
-            names += [n for n in dict.fromkeys(below) if n not in names]
-        return names[1:]
+        def below(base: str) -> Iterator[str]:
+            items = (i for _, file in self._corpus.parsing(base, self._home) for i in file.items)
+            return (item.declaration.names[0] for item in items if base in supertypes(item))
+
+        return reached(name, below)[1:]
 
     def related(self, name: str) -> set[str]:
         """The types that have a subtype in common with this one, which can join their members."""
@@ -83,10 +82,7 @@ class Hierarchy:
 
     def family(self, member: Item, namesakes: list[Item]) -> list[Item]:
         """The members that override, implement or stand in for this one, or it for them."""
-        found = [member]
-        for each in found:
-            found += [other for other in self._tied(each, namesakes) if other not in found]
-        return found
+        return reached(member, lambda each: self._tied(each, namesakes))
 
     def _tied(self, member: Item, namesakes: list[Item]) -> Iterator[Item]:
         language = languages.family(self._home)

@@ -29,10 +29,6 @@ _PATH = re.compile(r"""(?:/|\b(?:require|import)\(["'][^"']*)\Z""")
 _DIRECTIVE = re.compile(r"//(?:go:|export |line )")
 
 
-def holding(corpus: Corpus, home: Path, word: str) -> Iterator[tuple[Path, Parsed]]:
-    return ((p, parsed) for p, _ in corpus.holding(word, home) if (parsed := corpus.parsed(p)))
-
-
 def sources(corpus: Corpus, home: Path, item: Item, word: str) -> Iterator[tuple[Path, Parsed]]:
     """The files that hold the word, can reach the item, and can be parsed."""
     at_home = corpus.readable(home) or ""

@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
+from suture.errors import Refused
 from suture.source import diffs, languages
 from suture.source.model import Gate, Problem, Use
 from suture.source.uses.corpus import Corpus
@@ -270,6 +271,11 @@ def _as_on_disk(draft: View, uses: list[Use]) -> Iterator[Use]:
 def in_doubt(draft: View, name: str, uses: Iterable[Use]) -> list[Problem]:
     heading = f"These places may depend on {name}, but that isn't sure. Change them yourself:"
     return listed(draft, heading, name, uses)
+
+
+def taken(draft: View, name: str, use: Use, advice: str = "Choose another name.") -> Refused:
+    where = f"{draft.root.show(use.path)}:{use.line}"
+    return Refused(f"{name} already means something else at {where}. {advice}")
 
 
 def keep_it(name: str, why: str = "is called from elsewhere by that name") -> Problem:

@@ -36,17 +36,19 @@ class Occurrences:
         word = self.target.word
         for node in (each for each in self.file.scopes.of if each not in self.file.ghosts):
             match node:
+                case _ if word != getattr(node, "id", word) or word != getattr(node, "attr", word):
+                    pass  # half of all nodes
                 case ast.alias() if word in (node.name, node.asname):
                     self._alias(node)
-                case ast.Attribute(value, attr) if attr == word:
+                case ast.Attribute(value):
                     self._judge(node, self._member(value), last=True)
-                case ast.Call():
+                case ast.Call(keywords=[_, *_]):
                     self._call(node)
                 case ast.Constant(str(text)) if word in text:
                     self._string(node, text)
                 case ast.MatchClass() if word in node.kwd_attrs:
                     self._judge(node, self._member(node.cls), followed_by=r"(?=\s*=)")
-                case ast.Name(name) if name == word:
+                case ast.Name():
                     self._name(node)
                 case ast.stmt() | ast.arg() | ast.pattern() | ast.ExceptHandler():
                     if word in (binds(node), *getattr(node, "names", ())):  # as `global` has

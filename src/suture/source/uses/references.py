@@ -17,6 +17,7 @@ _KEYWORDS = {*keyword.kwlist, *keyword.softkwlist, "type", "print", "exec"}
 _BOUNDARY = re.compile(r"""["'#{}\n]|\\.""")
 _SIDE_BY_SIDE = re.compile(r"\b(?=([^\W\d]\w*)[ \t]+([^\W\d]\w*))")
 _IN_A_COMMENT = re.compile(r"""[^"'{#]*#(?!.*(?:\{|"{3}|'{3})).*""")
+_HEADER = re.compile(r"\n *(?:def|class) \w+(?:\(.*\))?(?: -> .*)?:\n +r?\Z")
 _BY_CLASS = re.compile(r"(?:\)|__class__|cls)\.__name__")
 _CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
 
@@ -108,5 +109,14 @@ def _is_outside_sentences(text: str, word: str) -> bool:
         whole = len(line) < 200 and len(rest) < 200  # else a keyword may have been cut short
         pairs = (each.groups() for each in _SIDE_BY_SIDE.finditer(stretch))
         if not whole or not any(map(_KEYWORDS.isdisjoint, pairs)):
-            return True
+            if not _is_in_plain_docstring(text, found.start()):
+                return True
     return bool(re.search(mentions.word(word).pattern + r"""[\w\s]*["']+\.split\(""", text))
+
+
+def _is_in_plain_docstring(text: str, at: int) -> bool:
+    """One with examples holds code."""
+    start, end = text.rfind('"""', 0, at), text.find('"""', at)
+    if min(start, end) < 0 or ">>>" in text[start:end] or text.count('"""', 0, start) % 2:
+        return False
+    return not start or bool(_HEADER.search(text, max(start - 300, 0), start))

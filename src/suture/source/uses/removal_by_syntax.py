@@ -55,7 +55,7 @@ def _uses(corpus: Corpus, home: Path, name: str, item: Item) -> Iterator[Use]:
 
 def _made_static(corpus: Corpus, home: Path, old: Parsed, new: Parsed) -> Iterator[Problem]:
     for name in _defined(old, "project") & _defined(new, "file") - _defined(new, "project"):
-        for path, parsed in indirect.holding(corpus, home, name):
+        for path, parsed in corpus.parsing(name, home):
             own = _defined(parsed, "file") | _defined(parsed, "project")
             if name not in own and any(uses.tokens(parsed, name)):
                 message = f"{name} can't become static: {corpus.draft.root.show(path)} uses it."

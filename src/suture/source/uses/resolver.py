@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suture.errors import SutureError
+from suture.source.names import reached
 from suture.source.python import imports
 from suture.source.python.module import Definition, Function, decorator_name
 from suture.source.uses.corpus import Corpus
@@ -210,10 +211,7 @@ class Resolver:
                     yield from ((base, each) for each in self.expression(file, base, infer=False))
 
     def ancestors(self, ref: Ref) -> list[Ref]:
-        found = [ref]
-        for each in found:
-            found += [base for _, base in self.bases(each) if base not in found]
-        return found[1:]
+        return reached(ref, lambda each: (base for _, base in self.bases(each)))[1:]
 
     def _self_class(self, file: File, node: ast.expr) -> Ref | None:
         """The class, if `node` is the first parameter of one of its methods."""
