@@ -32,3 +32,12 @@ def test_fix_runs_nothing_but_tests(tmp_path):
 @pytest.mark.parametrize("tools", [["-shell"], ["fix", "shell", "read"]])
 def test_fix_is_off_if_commands_or_writes_are(tmp_path, tools):
     assert "fix" not in ran(tmp_path, tools=tools).session.space.offered
+
+
+@pytest.mark.parametrize(("kind", "is_written"), [("repair", True), ("change", False)])
+def test_a_small_model_gets_a_mechanical_fix_only_if_a_repair_was_asked_for(
+    tmp_path, kind, is_written
+):
+    side = [" width * height", kind]
+    ran(tmp_path, FIX, "No.", files=FILES, side=side, small=True)
+    assert ("width * height" in (tmp_path / "box.py").read_text()) == is_written

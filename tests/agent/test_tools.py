@@ -311,6 +311,29 @@ def test_an_ambiguous_anchor_comes_with_the_call_that_shows_it(tmp_path):
     assert refusal.text.endswith('read(path="box.py", offset=2, limit=30)')
 
 
+def test_a_name_that_another_file_defines_is_pointed_to(tmp_path):
+    files = {"box.py": BOX, "m.py": "class A:\n    def size(self): 1\n"}
+    missed = result(tmp_path, call("show", path="box.py", name="size"), files=files)
+    assert "A.size is in m.py." in missed.text
+
+
+def test_a_change_that_is_asked_for_twice_is_made_once_and_counts_as_done(tmp_path):
+    change = call("change", path="box.py", name="area", request="add one")
+    talk = ran(
+        tmp_path, change, change, side=["def area(width, height):\n    return width + height + 1"]
+    )
+    assert (talk.outcome.ok, (tmp_path / "box.py").read_text().count("+ 1")) == (True, 1)
+    assert "made already" in talk.texts()[1]
+
+
+def test_a_change_to_a_class_writes_only_the_part_that_it_needs(tmp_path):
+    files = {"m.py": "class A:\n    def size(self):\n        return 1\n"}
+    change = call("change", path="m.py", name="A", request="add half(self), then run test_a.py")
+    side = ["add method A.half; run test_a.py", ":\n    return self.size() / 2"]
+    assert "Left to you: run test_a.py" in ran(tmp_path, change, files=files, side=side).texts()[0]
+    assert "def half(self):" in (tmp_path / "m.py").read_text()
+
+
 def test_change_runs_the_guided_pipeline_through_the_gates_and_undo(tmp_path):
     change = call("change", path="box.py", name="area", request="multiply")
     talk = ran(tmp_path, change, side=["def area(width, height):\n    return width * height"])

@@ -136,6 +136,7 @@ def test_smollm3_fixes_a_failing_test(tmp_path, saved_prompts, monkeypatch):
     write_files(tmp_path, {"test_box.py": f"{TEST_BOX}    assert area(4, 5) == 20\n"})
     rules = ["--allow=write:box.py", "--allow=shell:python -m pytest *", "--allow=shell:pytest *"]
     command = [sys.executable, "-m", "suture", "run", "test_box.py fails, fix it", *rules]
+    command.append("--tools=shell,show,change,fix")  # each other's examples take seconds to read
     done = subprocess.run(
         [*command, "--max-turns", "9"], env=environment(), capture_output=True, text=True
     )

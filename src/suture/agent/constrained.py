@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib import resources
 from typing import Any
 
 from langchain_core.callbacks import CallbackManagerForLLMRun
@@ -20,6 +21,7 @@ from suture.models.base import Message, Prompt, Reply
 
 ANSWER = "answer"
 MAX_CALLS = 4
+_DELEGATES = ("change", "fix")
 
 _FORMAT = 'Reply with JSON only: {"calls": [{"name": TOOL, "arguments": {...}}]}\nTools:'
 _ANSWER_LINE = f"{ANSWER}(text): Reply to the user, when the work is done."
@@ -97,13 +99,13 @@ def _object(**properties: Any) -> dict[str, Any]:
 
 
 def render(messages: Sequence[BaseMessage], tools: Sequence[BaseTool]) -> tuple[Message, ...]:
-    """A fixed system message, and the conversation as one message that only ever grows: the shape
-    for which back ends keep their cache, even across the guided pipeline's questions."""
+    """A fixed system message and examples, then the conversation as one message that only ever
+    grows: the shape for which back ends keep their cache, even across the pipeline's questions."""
     lines = [f"{signature(tool)}: {tool.description}" for tool in tools]
-    system, log = ["\n".join([_FORMAT, *lines, _ANSWER_LINE])], []
+    system, log = Message("system", "\n".join([_FORMAT, *lines, _ANSWER_LINE])), list[str]()
     for message in messages:
         if message.type == "system":
-            system.append(message.text)
+            log.append(message.text)
         elif isinstance(message, AIMessage):
             calls = [(call["name"], call["args"]) for call in message.tool_calls]
             for name, arguments in calls or [(ANSWER, {"text": message.text})]:
@@ -112,7 +114,16 @@ def render(messages: Sequence[BaseMessage], tools: Sequence[BaseTool]) -> tuple[
             log.append(f"Result of {message.name}:\n{message.text}")
         else:
             log.append(f"User: {message.text}")
-    return Message("system", "\n\n".join(system)), Message("user", "\n\n".join(log))
+    return system, *examples([tool.name for tool in tools]), Message("user", "\n\n".join(log))
+
+
+def examples(tools: Sequence[str]) -> Iterator[Message]:
+    """Those that call only these tools. A small model follows them, and not instructions."""
+    text = (resources.files(__package__) / "examples.txt").read_text("utf-8")
+    for example in text.strip().split("\n--- user\n"):
+        if {*re.findall(r'(?:You called |\[\{"name": ")(\w+)', example)} <= {*tools, ANSWER}:
+            asked, reply = example.split("\n--- assistant\n")
+            yield from (Message("user", asked), Message("assistant", reply))
 
 
 def _streamer(run_manager: CallbackManagerForLLMRun | None) -> Callable[[str], None]:
@@ -141,7 +152,9 @@ def _message(reply: Reply) -> AIMessage:
     calls: list[dict[str, Any]] = []
     for call in wanted:
         made = {"id": "", "name": call["name"], "args": call["arguments"]}
-        if call["name"] != ANSWER and made not in calls:
+        # Either may do all that was asked, and the other would then write for nothing.
+        is_extra = call["name"] in _DELEGATES and any(it["name"] in _DELEGATES for it in calls)
+        if call["name"] != ANSWER and made not in calls and not is_extra:
             calls.append(made)
     # An answer beside calls was written before their results, so it is dropped.
     text = wanted[0]["arguments"]["text"] if wanted and not calls else ""

@@ -23,11 +23,12 @@ from langsmith import tracing_context
 
 from suture.agent import compaction, replies, schemas
 from suture.agent.approvals import DECLINED, Declined
-from suture.agent.constrained import ANSWER, Menu
+from suture.agent.constrained import ANSWER, Menu, examples
 from suture.agent.context import Context
 from suture.agent.control import Halt
 from suture.agent.extensions.base import Extension, Request, Response, Result
 from suture.agent.history import PURPOSE
+from suture.agent.leads import leads, named_tests
 from suture.agent.notes import after_messages, clip, failure, reworded
 from suture.agent.ordering import EDITORS, WRITERS, Batch, Repeats
 from suture.agent.tools import files, shell
@@ -41,6 +42,7 @@ from suture.transcripts.records import ModelCall, ToolResult, Tools
 STUMBLES = 3
 AGAIN = "\n[You made this same call before, and nothing has changed. Do something else.]"
 _PARALLEL_CALLS = 16
+_SEARCHES = ("grep", "find", "ls", "outline")
 
 
 class Turns(AgentMiddleware[Any, Any, Any]):
@@ -54,6 +56,7 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         self._repeats = Repeats()
         self._barred: set[str] = set()
         self._outcomes: set[str] = set()
+        self._called: set[str] = set()
         self._objected: set[str] = set()
         self._stumbles = 0
         self.count = 0
@@ -71,7 +74,12 @@ class Turns(AgentMiddleware[Any, Any, Any]):
             self._history.add(Tools(names=names))
         prompt = system()
         described = [(tool.name, tool.description, schemas.schema_of(tool)) for tool in every]
-        context.overhead = tokens.estimate(prompt + json.dumps([described, context.config.pinned]))
+        shown = [it.content for it in examples(names) if context.backend.calls != "native"]
+        fixed = json.dumps([described, shown, context.config.pinned])
+        context.overhead = tokens.estimate(prompt + fixed)
+        if space.brief and (found := leads(space)):
+            context.tell(found)
+            self._barred.update(_SEARCHES)  # for one turn, or it would search all the same
         middleware = [self, *extensions, Calls(space, context)]
         # Tracing would send the user's code to LangSmith if its variables happen to be set.
         with passing_on_signals(space.interrupted), tracing_context(enabled=False):
@@ -110,7 +118,8 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         """If it could, a small model would repeat a call for ever, invent a test command, or make
         up an answer when its first call fails."""
         space, held = self._space, {}
-        barred, self._barred = self._barred, set()
+        barred = set(self._barred)
+        self._barred.discard(ANSWER)
         if space.brief and self.count == 2 and self._outcomes == {"error"}:
             barred.add(ANSWER)
         if space.brief and space.test_command:
@@ -154,6 +163,10 @@ class Turns(AgentMiddleware[Any, Any, Any]):
                 self._barred.add(ANSWER)
                 return f"Your edit failed, so {unmade}\nCorrect the call, and make it again."
             return ""
+        if space.brief and self._called.isdisjoint(("shell", "fix")):
+            if (unrun := named_tests(space)) and self._first_time("unrun"):
+                self._barred.add(ANSWER)
+                return f"No test has been run. Run {' '.join(unrun)}."
         shell.rerun_tests(space)
         changed = bool(space.writes.made or space.writes.by_commands)
         can_write = space.approvals.may("write") and any(it in WRITERS for it in space.offered)
@@ -192,11 +205,14 @@ class Turns(AgentMiddleware[Any, Any, Any]):
             assert isinstance(result, ToolMessage)
             failed, text = result.status == "error", str(result.text)
             self._outcomes.add(result.status)
+            self._called.add(name)
             if failed and not text.startswith(DECLINED):
                 _note_unwritten(space, call, text, refused=False)
             if (repeat := self._repeats.note(call, failed)) != "new":
                 self._barred.add(name)
                 text += AGAIN * failed
+            else:  # until then, the model would take turns between two calls that it has made
+                self._barred.clear()
             if repeat == "stuck":
                 how = "failing call" if failed else "call"
                 space.halt = f"Stopped: the model kept making the same {how} to {name}."

@@ -98,6 +98,7 @@ class Session:
             space.writes = Writes(space.project, self.history.transcript.path, all_or_nothing)
             space.verdict = Verdict(space.project.paths)
         space.request = request.encode(errors="replace").decode()
+        space.stands_alone = not self.history.turns
         self.history.add(records.User(text=space.request))
         turns = Turns(space, self.context, nested=self._parent is not None)
         outcome = Outcome(False, "Interrupted.", 0)

@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from suture.agent.approvals import Action
 from suture.errors import SutureError
@@ -45,6 +46,8 @@ class Verdict:
         self.tests: dict[str, Tested] = {}
         self.unfixed: set[tuple[str, int]] = set()
         """The test commands that `fix` has searched, each with the count of writes then."""
+        self.changes: set[tuple[Path, str, str]] = set()
+        """The file, name and request of each call of `change` that wrote."""
         self.events = 0
         self.turn = 0
 

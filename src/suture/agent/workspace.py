@@ -4,6 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from suture.agent.verdict import Verdict
 from suture.errors import Refused, SutureError
 from suture.models.base import Model
 from suture.source import private
+from suture.source.index import Index
 from suture.source.model import Change, Symbol
 from suture.source.project import Project
 from suture.source.search.files import is_test_file
@@ -41,6 +43,8 @@ class Workspace:
     model: Callable[[], Model] = field(init=False)
     """Gives the conversation's model, for a tool's own questions."""
     request: str = ""
+    stands_alone: bool = False
+    """The request opens the conversation, so it can be understood without that."""
     offered: Sequence[str] = ()
     room: int = 0
     """The most characters that one result may take."""
@@ -100,7 +104,13 @@ class Workspace:
         try:
             return self.project.draft().symbol(path, name)
         except SutureError as error:
-            raise Missed(str(error)) from None
+            with closing(Index(self.project.paths)) as index:
+                same = index.named(name.strip().rpartition(".")[2])
+            shown, show = self.public({it.path for it in same} - {path}), self.project.paths.show
+            others = [
+                f"{it.symbol.label} is in {show(it.path)}." for it in same if it.path in shown
+            ]
+            raise Missed(" ".join([str(error), *others[:3]])) from None
 
     def without_private_lines(self, message: str) -> str:
         """A gate may quote `file:line: text` from any file that uses a name."""

@@ -3,11 +3,16 @@
 import re
 from dataclasses import replace
 
+from suture.agent import approvals
 from suture.agent.notes import clip
 from suture.agent.workspace import Missed, Workspace
-from suture.guided.pipeline import carry_out, propose
-from suture.guided.plan import Action, Place, Step
+from suture.errors import Refused
+from suture.guided.asking import Asker
+from suture.guided.pipeline import UNSURE, carry_out, planned
+from suture.guided.plan import Action, Place, Plan, Step
 from suture.source.model import Change
+from suture.source.search.matches import is_type
+from suture.source.search.request import MAX_CHARACTERS, Request
 
 _CHANGED = re.compile(r"(?!\+\+\+ |--- )[+-]")
 
@@ -24,12 +29,26 @@ def committed(space: Workspace, change: Change, label: str) -> str:
 def change(space: Workspace, path: str, name: str, request: str) -> str:
     """Have a function rewritten as your request says. For new code, name is empty."""
     real = space.existing(path)
-    name = name.strip() and space.symbol(real, name).label
-    if name:
-        steps = [Step(Action.CHANGE, Place(real, name))]
-        proposal = carry_out(space.project, space.model(), steps, request)
-    else:
-        proposal = propose(space.project, space.model(), request, [real])
+    if space.brief and space.stands_alone:  # a small model garbles a request that it passes on
+        request = space.request[:MAX_CHARACTERS]
+    if (asked := (real, name.strip(), request)) in space.verdict.changes:
+        raise Missed("That change is made already. Test it, or answer.")  # twice, it may add up
+    symbol, asker = space.symbol(real, name) if name.strip() else None, Asker(space.model())
+    place = Place(real, symbol.label if symbol else "")
+    if symbol and not is_type(symbol):
+        plan = Plan((Step(Action.CHANGE, place),))
+    else:  # of a class, only a part need be written
+        at = place if symbol and symbol.name not in Request(request).identifiers else None
+        plan = planned(space.project, space.project.draft(), asker, request, [real], at)
+    proposal = carry_out(space.project, asker, plan.steps, request)
     if proposal.change is None:
         raise Missed(proposal.answer or "That changes nothing.")
-    return committed(space, replace(proposal.change, warnings=proposal.warnings), request)
+    is_unreviewed = space.approvals.covers(
+        approvals.Action("write", (space.project.paths.show(real),))
+    )
+    if space.brief and proposal.is_unsure and is_unreviewed:
+        raise Refused(f"Not written, since nobody would review it. {UNSURE}")
+    warnings = (*(f"Left to you: {line}" for line in plan.passed_over), *proposal.warnings)
+    done = committed(space, replace(proposal.change, warnings=warnings), request)
+    space.verdict.changes.add(asked)
+    return done

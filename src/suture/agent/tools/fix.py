@@ -11,6 +11,7 @@ from suture.agent.tools.change import committed
 from suture.agent.workspace import Workspace
 from suture.errors import Refused
 from suture.fix import fixing
+from suture.fix.search import MECHANICAL
 from suture.fix.suite import Suite, Trial
 from suture.guided.asking import Asker
 from suture.running import confinement
@@ -41,11 +42,17 @@ def fix(space: Workspace, test: str) -> str:
     within = _where_it_may_try(space)
     verdict.unfixed.add(attempt)
     space.display.note("Searching for a fix.")
-    found = fixing.fix(
-        space.project, Asker(space.model()), suite, space.request, within, before=before
-    )
+    asker = Asker(space.model())
+    found = fixing.fix(space.project, asker, suite, space.request, within, before=before)
     if found.doubts:
         raise found.unsure()
+    # A small model calls this for any request with a test, but such a change heeds only the test.
+    if (
+        space.brief
+        and MECHANICAL in found.techniques
+        and not fixing.is_repair(asker, space.request)
+    ):
+        raise Refused("fix found no change that does what was asked. Call change, or answer.")
     done = committed(space, found.change, f"fix {command}")
     named = fixing.pointed_at(before, suite, space.request)
     if 0 < len(named) < len(before.failed):  # the others failed before, and weren't asked for

@@ -34,7 +34,7 @@ def outline(space: Workspace, path: str, filter: str = "", page: int = 1) -> str
 def show(space: Workspace, path: str, name: str) -> str:
     """Print one function or class, such as Box.size."""
     real, draft = space.existing(path), space.project.draft()
-    symbol, code = draft.symbol(real, name), draft.show(real, name).rstrip("\n")
+    symbol, code = space.symbol(real, name), draft.show(real, name).rstrip("\n")
     if space.brief and len(short := _LONG_DOCSTRING.sub(r'\1\2\1[...]"""', code)) <= space.page:
         return short
     lines = code.split("\n")

@@ -1,0 +1,50 @@
+"""Where the code is that a request names or describes. Left to search, a small model guesses."""
+
+import json
+import re
+from contextlib import closing
+
+from suture.agent.approvals import Action
+from suture.agent.workspace import Workspace
+from suture.errors import SutureError
+from suture.guided import find
+from suture.source.index import Index
+from suture.source.search import files, matches
+from suture.source.search.request import MAX_CHARACTERS, Request
+
+_LIKELY = 0.5
+"""A score, where accounting for every word of the request is worth about 1."""
+
+
+def leads(space: Workspace) -> str:
+    draft, request = space.project.draft(), Request(space.request[:MAX_CHARACTERS])
+    worded = Request(re.sub(r"\S+/\S+", "", request.text))  # a path's words describe no code
+    try:
+        with closing(Index(space.project.paths, (), space.display.note)) as index:
+            named = find.shortlist(draft, index, request, (), files.named(draft, request, ())).named
+            ranked = matches.ranked(draft, index, worded, (), ())
+    except SutureError:
+        return ""  # the tools say what is wrong, if the model goes there
+    alike = [it for it, score in ranked if score >= _LIKELY and not matches.is_aside(draft, it)]
+    found = [
+        it for it in dict.fromkeys([*named[:3], *alike[:2]]) if not files.is_test(draft, it.path)
+    ]
+    shown = space.public({each.path for each in found})
+    lines = [
+        json.dumps({"path": draft.root.show(each.path), "name": each.symbol.label})
+        for each in found
+        if each.path in shown
+    ]
+    return "\n".join(["The request may be about:", *lines]) if lines else ""
+
+
+def named_tests(space: Workspace) -> list[str]:
+    """The test files that the request names, if tests may be run unasked and the code mended."""
+    run = Action("shell", (space.test_command or "",))
+    if "shell" not in space.offered or not (
+        space.approvals.covers(run) and space.approvals.may("write")
+    ):
+        return []
+    words = Request(space.request[:MAX_CHARACTERS]).paths
+    known = set(map(space.project.paths.show, space.project.paths.files()))
+    return [word for word in words if files.is_test_file(word) and word in known]
