@@ -18,6 +18,7 @@ _BOUNDARY = re.compile(r"""["'#{}\n]|\\.""")
 _SIDE_BY_SIDE = re.compile(r"\b(?=([^\W\d]\w*)[ \t]+([^\W\d]\w*))")
 _IN_A_COMMENT = re.compile(r"""[^"'{#]*#(?!.*(?:\{|"{3}|'{3})).*""")
 _HEADER = re.compile(r"\n *(?:def|class) \w+(?:\(.*\))?(?: -> .*)?:\n +r?\Z")
+_MOST_RESCANNED = 200_000
 _BY_CLASS = re.compile(r"(?:\)|__class__|cls)\.__name__")
 _CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
 
@@ -109,7 +110,7 @@ def _is_outside_sentences(text: str, word: str) -> bool:
         whole = len(line) < 200 and len(rest) < 200  # else a keyword may have been cut short
         pairs = (each.groups() for each in _SIDE_BY_SIDE.finditer(stretch))
         if not whole or not any(map(_KEYWORDS.isdisjoint, pairs)):
-            if not _is_in_plain_docstring(text, found.start()):
+            if len(text) > _MOST_RESCANNED or not _is_in_plain_docstring(text, found.start()):
                 return True
     return bool(re.search(mentions.word(word).pattern + r"""[\w\s]*["']+\.split\(""", text))
 
