@@ -45,6 +45,6 @@ def named_tests(space: Workspace) -> list[str]:
         space.approvals.covers(run) and space.approvals.may("write")
     ):
         return []
-    words = Request(space.request[:MAX_CHARACTERS]).paths
-    known = set(map(space.project.paths.show, space.project.paths.files()))
-    return [word for word in words if files.is_test_file(word) and word in known]
+    words = [it for it in Request(space.request[:MAX_CHARACTERS]).paths if files.is_test_file(it)]
+    known = set(map(space.project.paths.show, space.project.paths.files())) if words else ()
+    return [word for word in words if word in known]

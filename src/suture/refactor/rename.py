@@ -34,8 +34,9 @@ def rename(
     With nobody to `ask`, a mention that may or may not be a use refuses the rename.
     With `may_move`, the caller can take a change in which a file gets another name.
     """
-    draft.language(draft.root.confine(path))
-    resolver = Resolver(draft, draft.root.confine(path))
+    path = draft.root.confine(path)
+    draft.language(path)
+    resolver = Resolver(draft, path)
     path, name = resolver.corpus.require(path), name.strip()
     parent, _, old = re.sub(r"#\d+$", "", name).rpartition(".")
     new = new_name.strip().removeprefix(f"{parent}.") if parent else new_name.strip()
