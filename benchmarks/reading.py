@@ -27,8 +27,6 @@ from suture.models import DEFAULT_MODEL, open_model
 from suture.source.model import Op
 from suture.source.project import Project
 
-_ALIKE = {Action.GUARD: Action.CHANGE, Action.REWORD: Action.CHANGE}
-
 
 def fits(step: Step, expected: str) -> bool:
     action, _, name = expected.partition(" ")
@@ -36,7 +34,8 @@ def fits(step: Step, expected: str) -> bool:
         return step.action is Action.IMPORT or bool(step.place.lines)
     subject = step.name if step.action is Action.ADD else step.place.symbol
     holds = step.action is Action.CHANGE and (not subject or name.startswith(f"{subject}."))
-    return _ALIKE.get(step.action, step.action) == action and (name in ("", subject) or holds)
+    planned = Action.CHANGE if step.action is Action.GUARD else step.action
+    return planned == action and (name in ("", subject) or holds)
 
 
 def verdict(steps: list[Step], expected: list[str]) -> str:

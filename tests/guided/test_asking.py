@@ -1,4 +1,4 @@
-from suture.guided.asking import Asker
+from suture.guided.asking import Asker, prompt_for
 from suture.models.base import Reply
 
 
@@ -18,11 +18,11 @@ class Seeded:
 def test_samples_that_are_cut_off_are_left_out_and_all_are_paid_for_when_taken():
     model = Seeded()
     asker = Asker(model)
-    how = {"language": "Python", "start": "x = ", "stop": ["\ndef "], "max_tokens": 9}
-    samples = asker.samples("change", "Set x.", **how, count=3)
+    prompt = prompt_for("change", "Set x.", 9, "x = ", ["\ndef "])
+    samples = asker.samples(prompt, "Python", 3)
     assert (next(samples), asker.calls) == ("x = 2", 2)
     assert list(samples) == ["x = 3"]
     assert (asker.calls, asker.tokens_in, asker.tokens_out) == (3, 30, 6)
     assert all(prompt.temperature for prompt in model.prompts)
-    asker.code("change", "Set x.", **how)
+    asker.code(prompt, "Python")
     assert model.prompts[-1].with_prefill() == model.prompts[0].with_prefill()

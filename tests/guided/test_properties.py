@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from support.projects import make
 
 from suture.errors import Refused
+from suture.guided.asking import Asker
 from suture.guided.pipeline import carry_out
-from suture.guided.plan import Action, Place, Step
+from suture.guided.plan import Action, Place, Plan, Step
 from suture.models.base import Reply
 
 LIBRARY = Path(sysconfig.get_path("stdlib"))
@@ -68,7 +69,8 @@ def test_a_reply_changes_only_its_target_and_never_loses_its_docstring(file, act
         target = data.draw(st.sampled_from([s for s in functions if s.name == s.label]))
         step = Step(action, Place(project.root / "m.py", target.label))
         try:
-            proposal = carry_out(project, Unreliable(data), [step], "handle the result differently")
+            asker = Asker(Unreliable(data))
+            proposal = carry_out(project, asker, Plan((step,)), "handle the result differently")
         except Refused:
             return
     after = proposal.change.files[0].after.decode()

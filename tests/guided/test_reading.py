@@ -78,11 +78,6 @@ def test_an_exact_command_needs_no_model(project, command, expected):
         ("describe() should shout", ["edit Shelf.describe"], "can mean Shelf.describe"),
         ("add a function shorten", ["add function shorten"], "already exists"),
         ("add size() to Book_case", ["add method Book_case.size"], "named Book_case"),
-        (
-            '"All in" should be "Nothing is overdue"',
-            ['reword "All in" to "Nothing is overdue"'],
-            "already has",
-        ),
         ("delete new_report", [], "named new_report"),
     ],
 )
@@ -174,7 +169,7 @@ def test_a_private_file_reaches_the_model_only_by_its_path(tmp_path):
     assert steps(project, "set DEBUG to 1", "edit .env", paths=[".env"]) == "change .env"
 
 
-WORDS = """edit guard add delete rename move to after test create append reword document annotate
+WORDS = """edit guard add delete rename move to after test create append document annotate
     callers find explain nothing function method class late_fee Shelf Shelf.add Shelf.* describe
     new_name x.py library.py imports ../x.py * ; " ( ) ` . # é""".split()
 lines = st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join)

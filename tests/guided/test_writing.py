@@ -203,18 +203,6 @@ def test_a_step_that_has_cost_much_is_not_tried_again(ask, tokens, tries):
     assert not ask.model.replies
 
 
-def test_code_swaps_one_quoted_text_for_another(ask):
-    plan = 'reword "Nothing is overdue" to "All is in"'
-    request = "change 'Nothing is overdue' to 'All is in'"
-    assert 'print("All is in", file' in ask(request, plan, "change")
-
-
-def test_a_quoted_string_goes_only_if_the_second_reading_does_not_keep_it(ask):
-    plan = 'reword "Nothing is overdue" to "All is in"'
-    with pytest.raises(Declined, match='removes "Nothing is overdue"'):
-        ask("never change 'Nothing is overdue' to 'All is in'", plan, "keep")
-
-
 @pytest.mark.parametrize("mark", "\"'`")
 def test_a_quoted_string_is_missed_in_any_quotes_and_far_along_a_line(run, mark):
     code = f"function hi() {{{{\n  return {'a + ' * 50}{mark}{{}}{mark};\n}}}}\n"
@@ -419,12 +407,11 @@ def test_other_languages_take_the_same_path(tmp_path, files, plan, replies, expe
     assert expected in after
 
 
-def test_a_callee_that_the_model_rewrites_unseen_is_shown_to_it(tmp_path):
+def test_a_callee_that_the_model_rewrites_unseen_stays_as_it_is(run):
     files = {"m.py": "def unit():\n    return 1\n\n\ndef total(n):\n    return n * unit()\n"}
-    blind = "def total(n):\n    return n * unit()\ndef unit():\n    return 9"
-    seeing = "def unit():\n    return 2\ndef total(n):\n    return n * unit()"
-    after = edited(tmp_path, files, "total() counts double", "edit total", blind, seeing)
-    assert after["m.py"] == files["m.py"].replace("1", "2")
+    blind = "def total(n):\n    return 2 * n * unit()\ndef unit():\n    return 9"
+    after = run(files, "total() counts double", "edit total", blind)
+    assert after["m.py"] == files["m.py"].replace("n * ", "2 * n * ")
 
 
 def test_a_new_function_is_never_written_inside_the_one_that_uses_it(ask):

@@ -9,7 +9,7 @@ from suture.fix import calls, examples, written_tests
 from suture.fix.calls import BROKE, LOADING, Results
 from suture.fix.examples import Example
 from suture.fix.suite import contents, open_copy
-from suture.guided.asking import Asker, Rejected, fenced
+from suture.guided.asking import Asker, Rejected, fenced, prompt_for
 from suture.source.draft import Draft
 from suture.source.model import Change, Symbol
 from suture.source.project import Project
@@ -71,7 +71,7 @@ def _proposals(asker: Asker, language: str, symbol: Symbol, code: str) -> list[s
     start = "new " * (symbol.kind == "class" and language != "Python") + symbol.name
     reply, ask, stop = "", fenced(language, code), ["\n\n", "```"]
     with contextlib.suppress(Rejected):
-        reply = asker.write("trial/calls", ask, start=start, stop=stop, max_tokens=160)
+        reply = asker.write(prompt_for("trial/calls", ask, 160, start, stop))
     found = (re.sub(r"\s+(?:#|//).*|;$", "", it).strip() for it in (start + reply).split("\n"))
     return [it for it in found if it.startswith(f"{start}(")][:4]
 

@@ -4,14 +4,13 @@ import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from suture.errors import Refused
 from suture.fix import examples
 from suture.fix.scene import CALLABLE, SHOWN_LINES
 from suture.fix.suspects import Suspect
 from suture.guided import replies
-from suture.guided.asking import Asker, Rejected, fenced
+from suture.guided.asking import Asker, Rejected, fenced, prompt_for
 from suture.guided.excerpt import Excerpt
 from suture.source.draft import Draft
 from suture.source.search.request import Request
@@ -67,11 +66,11 @@ class Piece:
         rows = sorted(rows, key=lambda n: -weights[n])[:_LINES_REDONE]
         thirds = (0, 1) if not like else (0,) if len(rows) == 1 else ()
         cuts = [(n, words[n][len(words[n]) * third // 3].end()) for third in thirds for n in rows]
-        write = partial(self._asker.write, "trial/fix", self._to_write(facts))
+        question = self._to_write(facts)
         for row, cut in dict.fromkeys(cuts):
             start = "\n".join([f"```{self._language.lower()}", *shown[:row], shown[row][:cut]])
             with contextlib.suppress(Rejected):
-                rest = write(start=start, stop=["\n"], max_tokens=60)
+                rest = self._asker.write(prompt_for("trial/fix", question, 60, start, ["\n"]))
                 line = shown[row][:cut] + rest.partition("\n")[0]
                 yield self._merged("\n".join([*shown[:row], line, *shown[row + 1 :]]))
 
@@ -88,13 +87,12 @@ class Piece:
 
         Then one batch of samples. A server that may charge gives one, so more are asked for."""
         ends, most = _ENDS if self._header else (), len(self._excerpt.text) // 2 + 250
-        how: dict[str, Any] = {"language": self._language, "start": self._header, "stop": ends}
-        ask = partial(self._asker.code, "trial/fix", question, max_tokens=most, **how)
-        samples = self._asker.samples("trial/fix", question, max_tokens=most, count=SAMPLES, **how)
+        prompt = partial(prompt_for, "trial/fix", question, most, self._header, ends)
+        samples = self._asker.samples(prompt(), self._language, SAMPLES)
         for attempt in (0, *range(2, 2 + SAMPLES)):
             with contextlib.suppress(Rejected):
                 sample = next(samples, None) if attempt else None
-                yield self._merged(sample or ask(attempt=attempt).code)
+                yield self._merged(sample or self._asker.code(prompt(attempt), self._language).code)
 
     def _merged(self, reply: str) -> str:
         """The file's text, which is as it was if the reply is of no use."""

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from suture.guided.asking import Asker, Rejected, fenced
+from suture.guided.asking import Asker, Rejected, fenced, prompt_for
 from suture.guided.plan import Action, Place, Step
 from suture.source import private
 from suture.source.draft import Draft
@@ -21,7 +21,7 @@ def answer(draft: Draft, steps: list[Step], request: Request, asker: Asker) -> s
         told = [part for place in places for part in _described(draft, place)]
         question = "\n".join([*told, f"Question: {request.text}"])
         try:
-            lines.append(asker.write("explain", question, start="", stop=["```"], max_tokens=400))
+            lines.append(asker.write(prompt_for("explain", question, 400, stop=["```"])))
         except Rejected:
             lines.append("The model's answer was too long. Ask something narrower.")
     return "\n".join(dict.fromkeys(line.strip() for line in lines))

@@ -54,12 +54,12 @@ def _prefix(purpose: str) -> tuple[Message, ...]:
     return Message("system", system), *examples
 
 
-def _prompt(
-    purpose: str, question: str, start: str, stop: Sequence[str], most: int, attempt: int = 0
+def prompt_for(
+    purpose: str, question: str, most: int, start: str = "", stop: Sequence[str] = (), seed: int = 0
 ) -> Prompt:
-    """Later attempts sample, or they would repeat."""
-    messages, heat = (*_prefix(purpose), Message("user", question)), 0.5 if attempt > 1 else 0.0
-    return Prompt(purpose, messages, most, start, tuple(stop), temperature=heat, seed=attempt)
+    """`most` is in tokens, and `seed` counts the attempts. Later ones sample, or would repeat."""
+    messages, heat = (*_prefix(purpose), Message("user", question)), 0.5 if seed > 1 else 0.0
+    return Prompt(purpose, messages, most, start, tuple(stop), temperature=heat, seed=seed)
 
 
 class Block(NamedTuple):
@@ -98,72 +98,36 @@ class Asker:
             self._readings[question] = self.choose("confirm", question, READINGS)
         return self._readings[question]
 
-    def choose(self, purpose: str, question: str, choices: Sequence[str], start: str = "") -> str:
-        messages = (*_prefix(purpose), Message("user", question))
-        longest = max(len(choice) for choice in choices)
-        prompt = Prompt(purpose, messages, longest + 2, prefill=start, choices=tuple(choices))
+    def choose(self, purpose: str, question: str, choices: Sequence[str]) -> str:
+        prompt = prompt_for(purpose, question, max(map(len, choices)) + 2)
+        return self.write(replace(prompt, choices=tuple(choices)))
+
+    def write(self, prompt: Prompt) -> str:
         return self._ask(prompt).text
 
-    def write(
-        self,
-        purpose: str,
-        question: str,
-        *,
-        start: str,
-        stop: Sequence[str],
-        max_tokens: int,
-        attempt: int = 0,
-    ) -> str:
-        """The model's continuation of `start`."""
-        return self._ask(_prompt(purpose, question, start, stop, max_tokens, attempt)).text
+    def code(self, prompt: Prompt, language: str) -> Block:
+        """A fenced block that begins with the prompt's own start."""
+        reply = self._ask(replace(_fencing(prompt, language), logprobs=True))
+        return Block(_unfenced(prompt.prefill + reply.text), surprise.of(reply.text, reply.tokens))
 
-    def code(
-        self,
-        purpose: str,
-        question: str,
-        *,
-        language: str,
-        start: str = "",
-        stop: Sequence[str] = (),
-        max_tokens: int,
-        attempt: int = 0,
-    ) -> Block:
-        """A fenced block that begins with `start`."""
-        opening, stops = _fencing(question, language, start, stop)
-        prompt = _prompt(purpose, question, opening, stops, max_tokens, attempt)
-        reply = self._ask(replace(prompt, logprobs=True))
-        return Block(_unfenced(start + reply.text), surprise.of(reply.text, reply.tokens))
-
-    def samples(
-        self,
-        purpose: str,
-        question: str,
-        *,
-        language: str,
-        start: str = "",
-        stop: Sequence[str] = (),
-        max_tokens: int,
-        count: int,
-    ) -> Iterator[str]:
+    def samples(self, prompt: Prompt, language: str, count: int) -> Iterator[str]:
         """Up to `count` blocks like that of `code`, but sampled, and in one batch where the model
         can. One that was cut off is left out."""
-        prompt = _prompt(purpose, question, *_fencing(question, language, start, stop), max_tokens)
-        first = self._varied(prompt).variants(1)[1]
+        first = self._varied(_fencing(prompt, language)).variants(1)[1]
         for reply in ask_several(self.model, first, count - 1, self.progress.wrote):
             self._count(reply)
             if not reply.cut_off:
-                yield _unfenced(start + reply.text)
+                yield _unfenced(prompt.prefill + reply.text)
 
     def read_ahead(self, purpose: str, question: str) -> None:
         """Have the model read the start of a question that will be put later."""
-        read_ahead(self.model, replace(_prompt(purpose, question, "", (), 1), lead=self._lead))
+        read_ahead(self.model, replace(prompt_for(purpose, question, 1), lead=self._lead))
 
     def read_examples_when_idle(self) -> None:
         """So that no later request waits for them. Only a model that is in use is troubled."""
         for file in (resources.files(__package__) / "prompts").iterdir():
             if self.calls and file.name.endswith(".txt"):
-                purpose = file.name.removesuffix(".txt")
-                prompt = Prompt(purpose, (*_prefix(purpose), Message("user", "")), 1)
+                prompt = prompt_for(file.name.removesuffix(".txt"), "", 1)
                 read_ahead(self.model, prompt, when_idle=True)
 
     def _varied(self, prompt: Prompt) -> Prompt:
@@ -184,12 +148,10 @@ class Asker:
         self.tokens_out += reply.tokens_out
 
 
-def _fencing(
-    question: str, language: str, start: str, stop: Sequence[str]
-) -> tuple[str, list[str]]:
-    """How a reply that is a block of code begins, and what ends it."""
-    fence = _longest_fence(question)
-    return f"{fence}{language.lower()}\n{start}", [f"\n{fence}", *stop]
+def _fencing(prompt: Prompt, language: str) -> Prompt:
+    fence = _longest_fence(prompt.messages[-1].content)
+    opening = f"{fence}{language.lower()}\n{prompt.prefill}"
+    return replace(prompt, prefill=opening, stop=(f"\n{fence}", *prompt.stop))
 
 
 def _unfenced(block: str) -> str:

@@ -18,12 +18,13 @@ from suture.source.index import Found, Index
 from suture.source.model import Symbol
 from suture.source.python import facts
 from suture.source.python.facts import parameters
-from suture.source.python.module import Function, Module
+from suture.source.python.module import Function
 from suture.source.search import bases, files, matches, ranking, stretches
 
 _TESTED_LINES = 25
-_SHORT, _EXAMPLE = 5, 12
-"""Lines of a method that is shown unasked, and of one that the request names."""
+_EXAMPLE = 12
+"""The most lines of a definition that is shown as an example."""
+_ASSIGNED = re.compile(r"(?m)\b((?:self|this)\.\w+)(?:: [^=\n]+)? = (.{1,40}?);?$")
 
 
 def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str]:
@@ -124,68 +125,25 @@ def _around(job: Job, shown: str) -> list[str]:
 
 def _kin(job: Job) -> list[str]:
     """The code that a new definition is most likely to use, or to resemble."""
-    module, place = job.module, job.definition
-    if module and place and isinstance(place.node, ast.ClassDef):
-        return _class(job, module, place.node)
     home, wanted = job.step.place.symbol, ranking.stems(job.request.text)
     labels = {p.symbol for p in job.related if p.path == job.path} - {job.step.beside}
     symbols = [s for s in job.draft.symbols(job.path) if s.end_line - s.start_line < 60]
     kinds = ("class",) if job.step.detail == "class" else ("function", "method")
     siblings = [s for s in symbols if s.parent == home and s.kind in kinds]
-    examples = [each for each in siblings if each.label in labels]
     # A neighbour shows the fields, and the way that definitions are written.
-    if not module or job.step.detail in ("function", "class"):
-        alike = sorted(
-            siblings[:200], key=lambda s: -len(wanted & ranking.stems(job.source(s.label)))
-        )
-        examples = [*(s for s in symbols if s.name == home and s.kind != "impl"), *examples, *alike]
+    examples = [s for s in symbols if s.name == home and s.kind != "impl"]
+    examples += [each for each in siblings if each.label in labels]
+    examples += sorted(
+        siblings[:200], key=lambda s: -len(wanted & ranking.stems(job.source(s.label)))
+    )
     excerpts = (Excerpt(job.source(each.label), job.language) for each in dict.fromkeys(examples))
     texts = list(islice((each.text for each in excerpts if each.size <= _EXAMPLE), 1 + bool(home)))
-    told = [f"From {home or 'the same file'}:", fenced(job.language, "\n".join(texts))]
+    told = [f"From {home or 'the same file'}:", fenced(job.language, "\n".join(texts))] * any(texts)
     if home and matches.is_type(job.symbol):
-        values = re.findall(r"(?m)\b(this\.\w+) = (.{1,40}?);?$", job.source(home))
+        values = _ASSIGNED.findall(job.source(home))
         fields = {field: f"{field} = {value}" for field, value in reversed(values)}
         told += [f"It sets: {', '.join(list(fields.values())[-10:])}"] if fields else []
-    return told if texts else []
-
-
-def _class(job: Job, module: Module, node: ast.ClassDef) -> list[str]:
-    line = facts.lineage(module, node)
-    methods = [member for each in line for member in each.body if isinstance(member, Function)]
-    related = {place.short_name for place in job.related}
-    wanted = ranking.stems(job.request.text) - ranking.stems(node.name)
-
-    def likeness(method: Function) -> int:
-        about = ranking.stems(facts.summary(module.source(method)))
-        shared = 3 * len(wanted & ranking.stems(method.name)) + len(wanted & about)
-        return 9 * (method.name in related) + (method.name in facts.SPELLED) + shared
-
-    ranked = sorted((m for m in methods if m.name != "__init__"), key=lambda m: -likeness(m))
-    ranked = [m for m in ranked if m.name in related or not re.match("_[a-z]", m.name)]
-    texts = (
-        text
-        for method in ranked
-        if method.name in related or method.name not in facts.SPELLED
-        if (text := facts.bare(method)).count("\n")
-        < (_EXAMPLE if method.name in related else _SHORT)
-    )
-    fields = (module.source(each) for each in node.body if isinstance(each, ast.AnnAssign))
-    shown = [each for each in fields if len(each) < 80 and "ClassVar" not in each][:10]
-    shown += [facts.constructor(m) for m in methods if m.name == "__init__"][:1]
-    body = textwrap.indent("\n".join([*shown, *islice(texts, 2 + job.number)]), "    ")
-    special = [method for method in methods if method.name in facts.SPELLED]
-    usable = ", ".join(dict.fromkeys(filter(None, map(_use_of, [*special, *ranked[:6]]))))
-    code = fenced("python", f"{job.symbol.signature}:\n{body or '    ...'}")
-    return [code, f"You can use: {usable}" if usable else ""]
-
-
-def _use_of(method: Function) -> str:
-    if method.name.startswith("__"):
-        return facts.SPELLED.get(method.name, "")
-    if any(re.search("property|setter", ast.unparse(each)) for each in method.decorator_list):
-        return f"self.{method.name}"
-    required = [name for name in parameters(method)[1:] if name not in facts.defaults(method)]
-    return f"self.{method.name}({', '.join(required)})"
+    return told
 
 
 def tests(job: Job) -> list[Symbol]:

@@ -1,15 +1,12 @@
 """The steps that code carries out alone."""
 
-import re
-
 from suture.errors import Refused
 from suture.guided.exports import export
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
 from suture.source.draft import Draft
-from suture.source.layout import STRING
 from suture.source.model import Op
-from suture.source.python import facts, imports
+from suture.source.python import imports
 
 ACTIONS = (Action.DELETE, Action.RENAME, Action.MOVE, Action.IMPORT, Action.EXPORT)
 
@@ -49,22 +46,3 @@ def _delete(draft: Draft, step: Step) -> None:
     still_there = any(symbol.name == target.name for symbol in draft.symbols(path))
     if (module := python_module(draft, path)) and not target.parent and not still_there:
         draft.write(path, imports.without_export(module, target.name))
-
-
-def reworded(draft: Draft, step: Step) -> bool:
-    """Swap one text for another, if just one string holds it. Says whether that was done."""
-    path, old, new = step.place.path, step.detail, step.name
-    source = draft.show(path, step.place.symbol)
-    code = facts.without_docs(source)
-    alone = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)")
-    holders = [each for each in re.findall(STRING, code) if alone.search(each[1:-1])]
-    # Quotes, braces and percent signs mean something inside a string, so the model takes those.
-    if len(holders) != 1 or re.search(rf"[{holders[0][0]}{{}}%\\]", new):
-        return False
-    (string,) = holders
-    line = next(line for line in code.split("\n") if string in line)
-    if source.count(line) != 1 or (len(old) < 4 and string[1:-1] != old):
-        return False
-    changed = line.replace(string, string[0] + alone.sub(new, string[1:-1]) + string[0])
-    draft.edit(path, Op.REPLACE, step.place.symbol, source.replace(line, changed))
-    return True

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from suture.guided.asking import Asker, Block
+from suture.guided.asking import Asker, Block, prompt_for
 from suture.guided.plan import Place, Step
+from suture.models.base import Prompt
 from suture.source import languages
 from suture.source.draft import Draft
 from suture.source.model import Symbol
@@ -78,26 +79,18 @@ class Job:
             return False
         return self.asker.reading(self.request.text, what) in ("delete", "rename")
 
-    def question(self, *parts: str) -> str:
+    def prompt(
+        self, purpose: str, *parts: str, start: str = "", stop: tuple[str, ...] = (), most: int
+    ) -> Prompt:
         """The code first and the feedback last, so that a retry finds its start still cached."""
-        request = f"Request: {self.request.text}"
-        return "\n".join(filter(None, [*parts, self.background, request, self.feedback]))
+        lines = [*parts, self.background, f"Request: {self.request.text}", self.feedback]
+        return prompt_for(purpose, "\n".join(filter(None, lines)), most, start, stop, self.number)
 
     def code(
         self, purpose: str, *parts: str, start: str = "", stop: tuple[str, ...] = (), most: int
     ) -> str:
-        """Ask for a block of code of at most `most` tokens."""
-        self.replies.append(
-            self.asker.code(
-                purpose,
-                self.question(*parts),
-                language=self.language,
-                start=start,
-                stop=stop,
-                max_tokens=most,
-                attempt=self.number,
-            )
-        )
+        prompt = self.prompt(purpose, *parts, start=start, stop=stop, most=most)
+        self.replies.append(self.asker.code(prompt, self.language))
         return self.replies[-1].code
 
 

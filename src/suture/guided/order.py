@@ -10,7 +10,7 @@ from suture.source.python import facts
 from suture.source.search import files, matches
 
 _TOGETHER_LINES = 50
-_REWRITES = (Action.CHANGE, Action.GUARD, Action.REWORD)
+_REWRITES = (Action.CHANGE, Action.GUARD)
 # Names are settled first. A definition goes last, once the other steps have removed its uses.
 _ORDER = [
     *(Action.RENAME, Action.IMPORT, Action.CREATE, Action.ADD, *_REWRITES, Action.CALLERS),
@@ -21,7 +21,7 @@ _ORDER = [
 def ordered(steps: list[Step]) -> list[Step]:
     """Runs of lines go before all else, the lowest first, while their numbers still hold."""
     rewritten = {step.place for step in steps if step.action is Action.CHANGE}
-    narrower = (Action.GUARD, Action.REWORD, Action.ANNOTATE)  # a rewrite does these too
+    narrower = (Action.GUARD, Action.ANNOTATE)  # a rewrite does these too
     steps = [s for s in steps if s.action not in narrower or s.place not in rewritten]
 
     def rank(step: Step) -> tuple[int, int]:

@@ -66,27 +66,19 @@ def propose(
     draft = project.draft(allow)
     plan = planned(project, draft, asker, request, paths, at, hint)
     told = "\n".join(filter(None, [hint, feedback]))
-    return _Work(project, draft, asker, Request(request.strip()), plan, told, at).proposal()
+    return _Work(project, draft, asker, Request(request.strip()), plan, told).proposal()
 
 
 def carry_out(
-    project: Project,
-    model: Model | Asker,
-    steps: Sequence[Step],
-    request: str,
-    *,
-    feedback: str = "",
-    allow: Collection[Gate] = (),
+    project: Project, asker: Asker, plan: Plan, request: str, feedback: str = ""
 ) -> Proposal:
     """Like `propose`, for a caller that knows the steps. Only the writer sees the request."""
-    asker = model if isinstance(model, Asker) else Asker(model)
-    draft, asked, plan = project.draft(allow), _checked(request), Plan(tuple(steps))
-    paths = [step.place.path for step in steps if files.exists(draft, step.place.path)]
-    if sources := [path for path in dict.fromkeys(paths) if files.is_source(path)]:
+    draft, asked = project.draft(), _checked(request)
+    paths = dict.fromkeys(step.place.path for step in plan.steps)
+    sources = [path for path in paths if files.is_source(path) and files.exists(draft, path)]
+    if sources and not plan.related:
         with closing(Index(project.paths, sources)) as index:
-            found = (
-                f for name in asked.names if name.is_code for f in find.lookup(index, name)[:1]
-            )
+            found = (f for it in asked.names if it.is_code for f in find.lookup(index, it)[:1])
             plan = replace(plan, related=tuple(map(find.place_of, found)))
     return _Work(project, draft, asker, asked, plan, feedback).proposal()
 
@@ -121,7 +113,7 @@ def planned(
             found.recent = files.public(draft, find.touched(draft, listing.index, diff))
             listing = Listing(draft, listing.index, request, found)
         plan = read.read(listing, asker, earlier, hint)
-    return replace(plan, follows_up=bool(earlier))
+    return replace(plan, selected=at, follows_up=bool(earlier))
 
 
 @contextmanager
@@ -175,7 +167,6 @@ class _Work:
     request: Request
     plan: Plan
     feedback: str
-    selected: Place | None = None
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
@@ -258,7 +249,7 @@ class _Work:
             background,
             self.feedback,
             is_free,
-            self.selected,
+            self.plan.selected,
             tuple(line[1:] for line in earlier if line.startswith("+")),
         )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.guided.certainty import Certainty
 from suture.guided.find import place_of
-from suture.guided.listing import Listing, parameters
+from suture.guided.listing import Listing
 from suture.guided.plan import Action, Place, Step
 from suture.source.index import Found
 from suture.source.search import files, matches, ranking, stretches
@@ -132,8 +132,6 @@ class Placer:
                 return self.on_symbol(action, home)
         if self.is_missing(word):
             return self.on_symbol(action, self._sure.nearest(word))
-        if len(takers := [f for f in self._found.named if word in parameters(f.symbol)]) == 1:
-            return self.on_symbol(action, takers[0])
         if self.is_imported(word) and not self._steps:
             return self.on(action, "imports")
         raise Impossible

@@ -11,7 +11,6 @@ class Action(StrEnum):
     CHANGE = "change"
     GUARD = "guard"
     """A change that is only a new check at the start of a function."""
-    REWORD = "reword"
     DOCUMENT = "document"
     ANNOTATE = "annotate"
     ADD = "add"
@@ -47,9 +46,9 @@ class Step:
     place: Place
     """For `add`: the file, or the class that gains a member."""
     name: str = ""
-    """What is added, the new name, the new wording, or the import statement."""
+    """What is added, the new name, or the import statement."""
     detail: str = ""
-    """The kind of thing that is added, the parameter that is renamed, or the old wording."""
+    """The kind of thing that is added, or the parameter that is renamed."""
     beside: str = ""
     """For `add` and `move`: the symbol to go next to."""
     before: bool = False
@@ -89,5 +88,7 @@ class Plan:
     """The places that were found by searching, and not by name."""
     passed_over: tuple[str, ...] = ()
     """What the model planned besides, which was no possible step. The edit may lack it."""
+    selected: Place | None = None
+    """What the user pointed at."""
     follows_up: bool = False
     """Whether the request builds on the project's last one."""

@@ -9,7 +9,7 @@ import re
 
 from suture.errors import Refused
 from suture.guided import exact
-from suture.guided.asking import Asker, Rejected
+from suture.guided.asking import Asker, Rejected, prompt_for
 from suture.guided.listing import Listing
 from suture.guided.placing import Impossible
 from suture.guided.plan import Plan
@@ -29,7 +29,7 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     question = "\n".join(filter(None, [listing.question(earlier), hint]))
     resolver = Resolver(listing, asker, is_exact=False)
     try:
-        reply = asker.write("read", question, start="", stop=["\n"], max_tokens=120)
+        reply = asker.write(prompt_for("read", question, 120, stop=["\n"]))
         lines = re.findall(r'(?:"[^"]*"|[^;])+', reply)
         return resolver.plan(list(dict.fromkeys(filter(None, map(str.strip, lines)))))
     except (Impossible, Rejected):

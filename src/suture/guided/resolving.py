@@ -96,8 +96,6 @@ class Resolver:
         words = re.sub(r"""\([^()]*\)(?!/)|[`'"]""", "", rest).split()
         if verb == "nothing":
             return []
-        if verb == "reword":
-            return self._reword(rest)
         others: dict[str, Callable[[list[str]], list[Step]]] = {
             "add": self._places.add,
             "test": self._places.test,
@@ -137,26 +135,6 @@ class Resolver:
         if path and files.is_source(path) and self._places.is_missing(names[0]):
             return names[:1]
         return [word for word, each in self._found.files.items() if each == path][:1]
-
-    def _reword(self, rest: str) -> list[Step]:
-        """Code swaps the texts, if the request quotes both and one place holds the old one."""
-        pair = re.fullmatch(r"""(["'])(.+)\1 to (["'])(.*)\3""", rest)
-        if not pair:
-            raise Impossible
-        old, new = pair[2], pair[4]
-        holders = [f for f in self._found.symbols if old in matches.code_of(self._draft, f)]
-        holders = [each for each in holders if not matches.is_type(each.symbol)]
-        holders = [each for each in holders if each in self._found.named] or holders
-        if len(holders) == 1 and set(self._request.quoted) - {holders[0].symbol.short_name} == {
-            old,
-            new,
-        }:
-            return [Step(Action.REWORD, place_of(holders[0]), new, old)]
-        if not holders and any(new in matches.code_of(self._draft, f) for f in self._found.symbols):
-            raise Refused(f'The code already has "{new}", and no "{old}". Nothing was changed.')
-        if len(holders) != 1:
-            raise Impossible
-        return self._places.on_symbol(Action.CHANGE, holders[0])
 
     def _delete(self, words: list[str]) -> list[Step]:
         word = words[0].rstrip(":,")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, direct, replies, surprise
+from suture.guided import check, replies, surprise
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action, Step
@@ -24,6 +24,7 @@ RETRY_TOKENS = 500
 """No second attempt starts after this many tokens, a minute on a small CPU, and no third after
 half as many: its result would count as unsure anyway."""
 
+# Without its own writer, SmolLM3 lost nearly every guard and type hint (docs/results.md).
 _WRITERS: dict[Action, Callable[[Job], None]] = {
     Action.GUARD: guard.write,
     Action.DOCUMENT: docstring.write,
@@ -89,10 +90,9 @@ def written(
 
 
 def _attempt(before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], None] | None) -> None:
-    step, is_first = job.step, not job.number and not job.feedback
-    if not (step.action is Action.REWORD and is_first and direct.reworded(job.draft, step)):
-        is_alone = len(job.steps) == 1 or step.action is Action.CREATE
-        _WRITERS.get(step.action if is_alone else Action.CHANGE, rewrite.write)(job)
+    step = job.step
+    is_alone = len(job.steps) == 1 or step.action is Action.CREATE
+    _WRITERS.get(step.action if is_alone else Action.CHANGE, rewrite.write)(job)
     documented = _only_documented(before, job)
     for each in documented:
         docstring.write(replace(job, steps=(each,)))

@@ -10,7 +10,7 @@ from suture.errors import Refused
 from suture.guided import find, pipeline
 from suture.guided.asking import Asker, Progress
 from suture.guided.pipeline import Proposal
-from suture.guided.plan import Action, Place, Step
+from suture.guided.plan import Action, Place, Plan, Step
 from suture.lsp_server import comments, running
 from suture.lsp_server.actions import Command, Selection
 from suture.lsp_server.buffers import Buffer, Buffers, project_with
@@ -72,7 +72,7 @@ class Work:
         return Task("Make the failing tests pass.", lambda *_: search(), is_tested=True)
 
     def _known(self, step: Step, request: str) -> Task:
-        run = partial(pipeline.carry_out, self._project, self._asker, [step], request)
+        run = partial(pipeline.carry_out, self._project, self._asker, Plan((step,)), request)
         return self._task(request, lambda hint: run(feedback=hint))
 
     def _task(self, request: str, write: Callable[[str], Proposal]) -> Task:

@@ -40,7 +40,7 @@ def change(space: Workspace, path: str, name: str, request: str) -> str:
     else:  # of a class, only a part need be written
         at = place if symbol and symbol.name not in Request(request).identifiers else None
         plan = planned(space.project, space.project.draft(), asker, request, [real], at)
-    proposal = carry_out(space.project, asker, plan.steps, request)
+    proposal = carry_out(space.project, asker, replace(plan, passed_over=()), request)
     if proposal.change is None:
         raise Missed(proposal.answer or "That changes nothing.")
     is_unreviewed = space.approvals.covers(

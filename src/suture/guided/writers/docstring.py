@@ -43,11 +43,8 @@ def _shown(job: Job) -> str:
 
 
 def _ask(job: Job) -> str:
-    question, stop = job.question(_shown(job)), ['"""', "```"]
-    reply = job.asker.write(
-        "document", question, start='"""', stop=stop, max_tokens=320, attempt=job.number
-    )
-    first, _, rest = reply.strip().partition("\n")
+    prompt = job.prompt("document", _shown(job), start='"""', stop=('"""', "```"), most=320)
+    first, _, rest = job.asker.write(prompt).strip().partition("\n")
     if not first:
         raise Rejected("Write the text of the docstring.")
     return f"{first}\n{textwrap.dedent(rest)}".strip()

@@ -91,9 +91,7 @@ def _symbols(job: Job) -> None:
         told.append(f"Steps: {', '.join(step.describe() for step in (*added, *changed))}")
     most = len(shown) // 2 + 250 * (1 + len(added))
     reply = job.code("change", *_shown(job, parts), *told, stop=("\nprint(",), most=most)
-    if _guesses_at_a_callee(job, shown, reply) and stretches.is_small(job.draft, job.path):
-        _lines(replace(job, steps=(Step(Action.CHANGE, Place(job.path)), *added)))
-    elif not _take(job, parts, reply, added) and len(parts) == 1:
+    if not _take(job, parts, reply, added) and len(parts) == 1:
         (symbol,) = parts
         if not replies.cut(reply, symbol.short_name, job.language):
             raise Rejected(f"Write the whole of {symbol.short_name}, under that name.")
@@ -101,14 +99,6 @@ def _symbols(job: Job) -> None:
         steps = [Step(Action.ADD, Place(job.path, symbol.parent), s.short_name) for s in new]
         if _take(job, parts, reply, [s for s in steps if s.name != symbol.short_name]):
             job.doubts.append(f"The edit adds new code, and leaves {symbol.name} as it is.")
-
-
-def _guesses_at_a_callee(job: Job, shown: str, reply: str) -> bool:
-    """Whether a reply rewrites a function that the code calls, and that the model hasn't seen."""
-    seen = {symbol.name for symbol in replies.definitions(shown, job.path)}
-    others = {s.name for s in job.draft.symbols(job.path) if s.kind == "function"} - seen
-    written = replies.definitions(reply, job.path) if seen else {}
-    return any(symbol.name in others and f"{symbol.name}(" in shown for symbol in written)
 
 
 def _shown(job: Job, parts: dict[Symbol, Excerpt]) -> list[str]:

@@ -149,11 +149,9 @@ def _ask(job: Job, title: str, shown: str | None, told: str = "", *, most: int) 
     has_tildes = job.path.suffix.lower() == ".rst" or "~~~" in around
     fence = max(["```", *re.findall("`+", around)], key=len) + "`"
     fence = fence if has_tildes else "~~~~"
-    question = job.question(title, "" if shown is None else f"{fence}\n{shown}\n{fence}", told)
-    start, stop = f"{fence}\n", [f"\n{fence}\n"]
-    reply = job.asker.write(
-        "text", question, start=start, stop=stop, max_tokens=most, attempt=job.number
-    )
+    block, stop = "" if shown is None else f"{fence}\n{shown}\n{fence}", (f"\n{fence}\n",)
+    prompt = job.prompt("text", title, block, told, start=f"{fence}\n", stop=stop, most=most)
+    reply = job.asker.write(prompt)
     lines = [*reply.strip("\n").rstrip().split("\n"), fence]
     lines = lines[: next(n for n, line in enumerate(lines) if line.rstrip() == fence)]
     if lines and lines[-1] not in before and len(lines[-1]) != len(["", *lines][-2]):

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 
 from suture.source.python.module import Definition, Function, Module, has_docstring
 
-SPELLED = {"__str__": "str(self)", "__len__": "len(self)", "__iter__": "iter(self)"}
-"""How a method uses what these special methods of its class offer."""
 _DOCSTRING = re.compile(r""":\s*(?:#.*\n\s*)*[rRuU]?("{3}|'{3})((?s:.*?))\1""")
 
 
@@ -27,7 +25,7 @@ def summary(source: str, most: int = 120) -> str:
 def attributes(module: Module, owner: ast.ClassDef) -> list[str]:
     """What instances of a class hold: what it and its bases in this file assign or declare."""
     found: dict[str, None] = {}
-    for each in lineage(module, owner):
+    for each in _lineage(module, owner):
         for member in each.body:
             if isinstance(member, ast.AnnAssign) and isinstance(member.target, ast.Name):
                 found[member.target.id] = None
@@ -43,7 +41,7 @@ def variables(node: ast.AST, use: type[ast.expr_context] = ast.expr_context) -> 
     return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
 
 
-def lineage(module: Module, owner: ast.ClassDef) -> list[ast.ClassDef]:
+def _lineage(module: Module, owner: ast.ClassDef) -> list[ast.ClassDef]:
     """A class, then those of its ancestors that the file defines."""
     classes = {d.node.name: d.node for d in module.definitions if isinstance(d.node, ast.ClassDef)}
     line = [owner]
@@ -91,21 +89,6 @@ def calls(module: Module, place: Definition) -> Iterator[tuple[ast.Call, Functio
         callee = nodes.get(f"{name}.__init__") or nodes.get(name)
         if isinstance(callee, Function) and callee is not place.node:
             yield call, callee
-
-
-def constructor(node: Function) -> str:
-    """`__init__`, reduced to the attributes that it sets."""
-    assignments = {
-        target.attr: ast.unparse(each)[:80]
-        for each in ast.walk(node)
-        if isinstance(each, ast.Assign | ast.AnnAssign)
-        for target in (each.targets if isinstance(each, ast.Assign) else [each.target])
-        if isinstance(target, ast.Attribute)
-        # A private attribute that starts as None is filled in later, so is unsafe to read.
-        if not (target.attr[0] == "_" and ast.unparse(each).endswith("= None"))
-    }
-    lines = list(assignments.values())[:10] or ["..."]
-    return "\n    ".join([f"def __init__({', '.join(parameters(node))}):", *lines])
 
 
 def gives(function: ast.AST) -> bool:
