@@ -334,6 +334,18 @@ def test_a_change_to_a_class_writes_only_the_part_that_it_needs(tmp_path):
     assert "def half(self):" in (tmp_path / "m.py").read_text()
 
 
+def test_a_change_with_no_name_is_shown_what_the_request_names_in_another_file(tmp_path):
+    files = {
+        "m.py": "class A:\n    size = 1\n",
+        "n.py": "def halve(whole):\n    return whole / 2\n",
+    }
+    change = call("change", path="m.py", name="", request="add A.half(self), like halve()")
+    side = ["add method A.half", ":\n    return self.size / 2"]
+    assert "def halve(whole)" in str(
+        ran(tmp_path, change, files=files, side=side).model.prompts[-1]
+    )
+
+
 def test_change_runs_the_guided_pipeline_through_the_gates_and_undo(tmp_path):
     change = call("change", path="box.py", name="area", request="multiply")
     talk = ran(tmp_path, change, side=["def area(width, height):\n    return width * height"])

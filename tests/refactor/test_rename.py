@@ -263,9 +263,12 @@ def test_an_edit_beside_a_rename_is_checked_in_full(tree, monkeypatch, order):
         'def f():\n    """Of `which`, which is."""\n    return m.which()\n',
         'def f():\n    """\n    >>> m.which()\n    """\n',
         'CODE = """\ndef f():\n    """\nm.which()\nMORE = """"""\n',
+        'A = "one, which is #"; B = m.which is not None  # and which is\n',
+        "A = f'''a {1 if\n m.which is None else 2}'''\n",
+        "A = 'it\\'s' if m.which is None else \"'''\"\nB = \"'''\"\n",
     ],
 )
-def test_a_use_is_found_in_a_file_whose_other_mentions_are_in_docstrings(tree, text):
+def test_a_use_is_found_in_a_file_whose_other_mentions_are_in_sentences(tree, text):
     tree.write({"m.py": "def which():\n    return 1\n", "user.py": f"import m\n{text}"})
     tree.do(rename, "m.py", "which", "locate")
     assert tree["user.py"] == "import m\n" + text.replace("m.which", "m.locate")

@@ -16,7 +16,7 @@ from suture.source.uses.mentions import use_at
 from suture.source.uses.scopes import Scopes
 
 PYTHON = (".py", ".pyi", ".pyw")
-_TYPED = ast.FunctionDef | ast.AsyncFunctionDef | ast.Assign | ast.AnnAssign | ast.arg | ast.Call
+_HIDING = {ast.Expr, ast.FunctionDef, ast.AsyncFunctionDef, ast.Assign, ast.AnnAssign, ast.arg}
 _EXAMPLE = re.compile(r"^[ \t]*>>> .*(?:\n[ \t]*\.\.\.(?: .*|$))*", re.MULTILINE)
 _PROMPTED = re.compile(r"^[ \t]*(?:>>>|\.\.\.) (.*?)(?:\"\"\"|''')?$", re.MULTILINE)
 _OUTPUT = re.compile(r"(?:\n(?![ \t]*(?:>>>|```|$)).*)*", re.MULTILINE)
@@ -53,6 +53,8 @@ class File:
         own = Module(code, parse_tree(code)) if removed else parse(code)
         self.own_lines = len(own.lines)
         self._moved = [(0, 0)]
+        self.ghosts = {node for each in removed for node in ast.walk(_put_back(own, each))}
+        self.scopes = Scopes(own.tree)
         parts, size = [], len(code)
         for number, pieces in enumerate(self._hidden(own)):
             parts.append(f"\ndef _hidden_{number}():")
@@ -62,20 +64,17 @@ class File:
                 parts.append(f"\n {line}")
                 size += len(parts[-1])
         hidden = parse_tree("\n" * (self.own_lines - 1) + "".join(parts))
-        self.ghosts = {node for each in removed for node in ast.walk(_put_back(own, each))}
         self.module = Module(code + "".join(parts), ast.Module(own.tree.body + hidden.body, []))
-        self.scopes = Scopes(self.module.tree)
+        self.scopes.add(hidden.body)
 
     def _hidden(self, own: Module) -> Iterator[list[Piece]]:
         spans = [(0, len(self.text))] if not own.text else []
-        waiting: list[ast.AST] = [own.tree]
-        # Most nodes are inside expressions, where only these two calls hold a quoted type.
-        deep = "cast(" in own.text or "TypeVar(" in own.text
-        for node in waiting:
-            waiting += ast.iter_child_nodes(node) if deep or not isinstance(node, ast.expr) else ()
+        # Calls are many, and only these two hold a quoted type.
+        kinds = _HIDING | {ast.Call} if "cast(" in own.text or "TypeVar(" in own.text else _HIDING
+        for node in [it for it in self.scopes.of if type(it) in kinds and it not in self.ghosts]:
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 spans.append(own.span(node))
-            for quoted in _quoted_types(node) if isinstance(node, _TYPED) else ():
+            for quoted in () if type(node) is ast.Expr else _quoted_types(node):
                 start, end = own.span(quoted)
                 code = self.text[start + 1 : end - 1]
                 if code == quoted.value and _parses(code):

@@ -195,7 +195,8 @@ def elsewhere(corpus: Corpus, subject: Subject) -> Iterator[Use]:
         runs = "python" if ".py" in family else "node" if ".js" in family else "\0"
         hosted = suffix in hosts or (text.startswith("#!") and runs in text.partition("\n")[0])
         hosted = hosted or (subject.linked and bool(_FOREIGN_CALLS.search(text)))
-        code = _code(path, text)
+        end = f"{text}\n".find("\n", min(text.rfind(subject.word) + 200, len(text)))
+        code = _code(path, text if suffix in _MARKUP else text[:end])  # a tag may close later
         if suffix == ".ipynb":  # there a line's end is spelled out, and touches the next word
             code = code.replace("\\n", "  ")
         for found in word(subject.word).finditer(code):

@@ -18,6 +18,8 @@ _IMPORTS_BY_STRING = re.compile(r"import_module|__import__|importorskip|sys\.mod
 _PASSES_ON = ("replace", "dict", "partial", "multiple")
 _LISTS_MEMBERS = re.compile("__(?:slots|match_args)__")
 _READS_LOCALS = re.compile(r"\b(?:locals|vars|eval|exec)\(")
+_NAMELESS = {ast.Expr, ast.Assign, ast.Tuple, ast.List, ast.BinOp, ast.Compare, ast.Subscript}
+"""The commonest nodes that hold a word only through their children."""
 _DOTTED = r"(?<![\w.:/-])(?:[^\W\d]\w*[.:]){1,20}"
 
 
@@ -34,18 +36,23 @@ class Occurrences:
 
     def gather(self) -> "Occurrences":
         word = self.target.word
-        for node in (each for each in self.file.scopes.of if each not in self.file.ghosts):
+        nodes = [
+            node
+            for node in self.file.scopes.of
+            if word == getattr(node, "id", word) == getattr(node, "attr", word)
+            if type(node) not in _NAMELESS and node not in self.file.ghosts
+        ]
+        for node in nodes:
             match node:
-                case _ if word != getattr(node, "id", word) or word != getattr(node, "attr", word):
-                    pass  # half of all nodes
+                case ast.Constant():
+                    if isinstance(node.value, str) and word in node.value:
+                        self._string(node, node.value)
                 case ast.alias() if word in (node.name, node.asname):
                     self._alias(node)
                 case ast.Attribute(value):
                     self._judge(node, self._member(value), last=True)
                 case ast.Call(keywords=[_, *_]):
                     self._call(node)
-                case ast.Constant(str(text)) if word in text:
-                    self._string(node, text)
                 case ast.MatchClass() if word in node.kwd_attrs:
                     self._judge(node, self._member(node.cls), followed_by=r"(?=\s*=)")
                 case ast.Name():

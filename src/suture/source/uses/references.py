@@ -16,9 +16,12 @@ from suture.source.uses.targets import Target
 _KEYWORDS = {*keyword.kwlist, *keyword.softkwlist, "type", "print", "exec"}
 _BOUNDARY = re.compile(r"""["'#{}\n]|\\.""")
 _SIDE_BY_SIDE = re.compile(r"\b(?=([^\W\d]\w*)[ \t]+([^\W\d]\w*))")
-_IN_A_COMMENT = re.compile(r"""[^"'{#]*#(?!.*(?:\{|"{3}|'{3})).*""")
-_HEADER = re.compile(r"\n *(?:def|class) \w+(?:\(.*\))?(?: -> .*)?:\n +r?\Z")
-_MOST_RESCANNED = 200_000
+_LITERAL = re.compile(
+    r"""#.*|"{3}(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3}|'{3}(?:[^'\\]++|\\[\s\S]|'(?!''))*+'{3}"""
+    r"""|"(?:[^"\\\n]++|\\[\s\S])*+"|'(?:[^'\\\n]++|\\[\s\S])*+'"""
+)
+_FORMATTED = re.compile(r"""\b(?i:r?[ft]r?)["'][^{]*+\{""")
+_HEADER = re.compile(r"(?:\)(?: -> .*)?|class \w+):\n +r?\Z")
 _BY_CLASS = re.compile(r"(?:\)|__class__|cls)\.__name__")
 _CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
 
@@ -86,9 +89,9 @@ def _worth_parsing(resolver: Resolver, home: Path, target: Target) -> Iterator[t
     if target.is_local and not target.functions:
         return
     for path, text in corpus.holding(word):
-        if path.suffix.lower() in PYTHON or _holds_python(path, text):
-            if _is_outside_sentences(text, word):
-                yield path, text
+        is_python = path.suffix.lower() in PYTHON
+        if _is_outside_sentences(text, word) if is_python else _holds_python(path, text):
+            yield path, text
     for callee in target.callees:  # for calls that pass `**options`
         yield from ((p, text) for p, text in corpus.holding(callee, home) if "**" in text)
 
@@ -100,24 +103,30 @@ def _holds_python(path: Path, text: str) -> bool:
 
 
 def _is_outside_sentences(text: str, word: str) -> bool:
-    """In code, two words stand side by side only if one of them is a keyword."""
+    literals = (each.span() for each in _LITERAL.finditer(text))
+    start = end = 0
     for found in mentions.word(word).finditer(text):
-        line = text[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
-        if _IN_A_COMMENT.fullmatch(line) and len(line) < 200:
-            continue
-        rest = text[found.start() : found.end() + 200].partition("\n")[0]
-        stretch = _BOUNDARY.split(line)[-1] + _BOUNDARY.split(rest)[0]
-        whole = len(line) < 200 and len(rest) < 200  # else a keyword may have been cut short
-        pairs = (each.groups() for each in _SIDE_BY_SIDE.finditer(stretch))
-        if not whole or not any(map(_KEYWORDS.isdisjoint, pairs)):
-            if len(text) > _MOST_RESCANNED or not _is_in_plain_docstring(text, found.start()):
+        if not _is_beside_a_word(text, found):
+            while end <= found.start():
+                start, end = next(literals, (len(text), len(text)))
+            if found.start() < start or not _is_prose(text, found, start, end):
                 return True
     return bool(re.search(mentions.word(word).pattern + r"""[\w\s]*["']+\.split\(""", text))
 
 
-def _is_in_plain_docstring(text: str, at: int) -> bool:
-    """One with examples holds code."""
-    start, end = text.rfind('"""', 0, at), text.find('"""', at)
-    if min(start, end) < 0 or ">>>" in text[start:end] or text.count('"""', 0, start) % 2:
+def _is_beside_a_word(text: str, found: re.Match[str]) -> bool:
+    """In code, two words stand side by side only if one of them is a keyword."""
+    line = text[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
+    rest = text[found.start() : found.end() + 200].partition("\n")[0]
+    stretch = _BOUNDARY.split(line)[-1] + _BOUNDARY.split(rest)[0]
+    whole = len(line) < 200 and len(rest) < 200  # else a keyword may have been cut short
+    return whole and any(map(_KEYWORDS.isdisjoint, _SIDE_BY_SIDE.findall(stretch)))
+
+
+def _is_prose(text: str, found: re.Match[str], start: int, end: int) -> bool:
+    """For a word in a comment or a string. Examples and an f-string's fields are code."""
+    before = text[min(text.rfind("\n", 0, found.start()) + 1, max(start - 2, 0)) : found.start()]
+    if ">>>" in text[start:end] or _FORMATTED.search(before):
         return False
-    return not start or bool(_HEADER.search(text, max(start - 300, 0), start))
+    is_docstring = not start or _HEADER.search(text, max(start - 300, 0), start)
+    return text[start] == "#" or bool(is_docstring) or not mentions.is_code(text, *found.span())

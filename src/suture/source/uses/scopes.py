@@ -10,7 +10,7 @@ from suture.source.python.module import Block, Function
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _Named = Block | ast.ExceptHandler | ast.MatchAs | ast.MatchStar
 _Opens = Block | ast.Lambda | _Comprehension
-_INERT = {ast.Constant, ast.Attribute, ast.Call, ast.Expr, ast.Assign, ast.Compare, ast.Tuple}
+_INERT = {ast.Attribute, ast.Call, ast.Expr, ast.Assign, ast.Compare, ast.Tuple}
 """The commonest nodes that bind nothing."""
 
 
@@ -65,11 +65,18 @@ class Scopes:
         self.opened: dict[ast.AST, Scope] = {}
         self.named: dict[str, list[ast.AST]] = {}
         """The nodes that open a scope, by its dotted name."""
-        waiting = [(node, self.top) for node in reversed(list(ast.iter_child_nodes(tree)))]
+        self.add(tree.body)
+
+    def add(self, statements: list[ast.stmt]) -> None:
+        waiting: list[tuple[ast.AST, Scope]] = [(node, self.top) for node in reversed(statements)]
         moved: dict[ast.AST, Scope] = {}
         while waiting:
             node, scope = waiting.pop()
             scope = self.of[node] = moved.pop(node, scope)
+            if type(node) is ast.Constant or (
+                type(node) is ast.Name and type(node.ctx) is ast.Load
+            ):
+                continue  # half of all nodes
             if type(node) not in _INERT:
                 self._note(node, scope, moved)
             inner = self.opened.get(node, scope)
