@@ -26,9 +26,8 @@ def leads(space: Workspace) -> str:
     except SutureError:
         return ""  # the tools say what is wrong, if the model goes there
     alike = [it for it, score in ranked if score >= _LIKELY and not matches.is_aside(draft, it)]
-    found = [
-        it for it in dict.fromkeys([*named[:3], *alike[:2]]) if not files.is_test(draft, it.path)
-    ]
+    best = dict.fromkeys([*named[:3], *alike[:2], *named[3:6]])
+    found = [it for it in best if not files.is_test(draft, it.path)]
     shown = space.public({each.path for each in found})
     lines = [
         json.dumps({"path": draft.root.show(each.path), "name": each.symbol.label})

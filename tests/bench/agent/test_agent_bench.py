@@ -120,6 +120,12 @@ def test_runs_that_shared_the_model_show_no_effect_on_time():
     assert "".join(agent.sections(pairs(*runs))).endswith("not timed.\nNo effect shown.")
 
 
+def test_the_slow_runs_that_were_repeated_alone_give_no_time_for_the_rest():
+    shared, alone = replace(a_run(), at_once=4), a_run(seconds=120)
+    said = "".join(agent.sections(pairs((alone, alone), (shared, shared))))
+    assert "120" not in said and said.count("not timed") == 3
+
+
 def test_the_intervals_match_values_worked_out_by_formula():
     seconds = stats.mean_difference(enumerate([1, 2, 3, 4, 5]))  # 3 +- 2.776 * 0.7071
     assert (seconds.low, seconds.high) == pytest.approx((1.037, 4.963), abs=0.005)

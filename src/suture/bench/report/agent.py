@@ -42,7 +42,7 @@ def _comparison(pairs: Sequence[tuple[Record, Record]]) -> Iterator[str]:
         for on, off in pairs
         if on.seconds is not None and off.seconds is not None
     ]
-    seconds = mean_difference(timed) if timed else None
+    seconds = mean_difference(timed) if len(timed) == len(pairs) else None
     first, fired = pairs[0][0], sum(bool(on.fired) for on, _ in pairs)
     yield (
         f"{first.extension} on {escaped(first.model)}: {len(pairs)} pairs, "

@@ -123,8 +123,10 @@ class Cell:
 
     @property
     def strict_seconds(self) -> float | None:
-        """The median, with every timeout counted at its limit."""
-        return _median(record.seconds for record in self.records)
+        """The median, with every timeout counted at its limit. None unless all are timed, since
+        of runs side by side only the slowest are, when they run again alone."""
+        times = [record.seconds for record in self.records]
+        return None if None in times else _median(times)
 
     @property
     def seconds(self) -> float | None:

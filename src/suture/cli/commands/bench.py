@@ -18,7 +18,11 @@ if TYPE_CHECKING:
     from suture.bench.config import Config
     from suture.bench.results import Record
 
-USUAL_SETS = {"edit-anchor-recovery": "anchors", "batch-nudge": "lookups"}
+USUAL_SETS = {
+    "edit-anchor-recovery": "anchors",
+    "context-economy": "copies",
+    "batch-nudge": "lookups",
+}
 AtOnce = Annotated[
     int | None,
     Option(metavar="N", min=1, max=32, help="Run N tasks side by side, and report no times."),
