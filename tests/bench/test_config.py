@@ -141,7 +141,6 @@ def test_the_shipped_sweep_starts_with_what_is_quick_and_runs_every_cell_alike(m
     monkeypatch.chdir(EXPERIMENT)
     stages = config.load()
     planned = plan.scenarios(plan.open_suite(stages[0]), stages)
-    assert {scenario.condition for scenario in planned[:12]} == {"guided"}
-    assert {scenario.case.size for scenario in planned[12:32]} == {100}
+    assert {scenario.case.size for scenario in planned[:20]} == {100}
     cells = Counter((s.config.label, s.condition, s.case.size) for s in planned)
-    assert list(cells.values()) == [4] * (18 + 9)
+    assert list(cells.values()) == [4] * 18
