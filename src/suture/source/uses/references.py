@@ -22,6 +22,7 @@ _LITERAL = re.compile(
 )
 _FORMATTED = re.compile(r"""\b(?i:r?[ft]r?)["'][^{]*+\{""")
 _HEADER = re.compile(r"(?:\)(?: -> .*)?|class \w+):\n +r?\Z")
+_MOST_RESCANNED = 200_000
 _BY_CLASS = re.compile(r"(?:\)|__class__|cls)\.__name__")
 _CHANGELOG = re.compile(r"changes|changelog|history|news|release", re.IGNORECASE)
 
@@ -126,7 +127,7 @@ def _is_beside_a_word(text: str, found: re.Match[str]) -> bool:
 def _is_prose(text: str, found: re.Match[str], start: int, end: int) -> bool:
     """For a word in a comment or a string. Examples and an f-string's fields are code."""
     before = text[min(text.rfind("\n", 0, found.start()) + 1, max(start - 2, 0)) : found.start()]
-    if ">>>" in text[start:end] or _FORMATTED.search(before):
+    if end - start > _MOST_RESCANNED or ">>>" in text[start:end] or _FORMATTED.search(before):
         return False
     is_docstring = not start or _HEADER.search(text, max(start - 300, 0), start)
     return text[start] == "#" or bool(is_docstring) or not mentions.is_code(text, *found.span())
