@@ -192,6 +192,14 @@ def test_any_request_and_reply_give_a_plan_in_the_project_or_a_refusal(
         assert plan.steps and all(s.place.path.is_relative_to(project.root) for s in plan.steps)
 
 
+@pytest.mark.parametrize(
+    ("second", "step"),
+    [("types", "annotate"), ("code", "change"), ("docs", "change"), ("answer", "explain")],
+)
+def test_a_plan_of_only_type_hints_needs_a_second_reading_to_agree(project, second, step):
+    assert steps(project, "see to shorten", "annotate shorten", second) == f"{step} shorten"
+
+
 def test_a_further_step_is_dropped_if_the_second_reading_keeps_its_symbol(project):
     request, plan = "late_fee should round as shorten() does", "edit late_fee; edit shorten"
     assert steps(project, request, plan, "keep") == "change late_fee"

@@ -131,9 +131,8 @@ def test_one_failed_step_fails_the_whole_request(ask):
 
 
 def test_only_annotations_are_taken_from_a_new_signature(ask):
-    after = ask(
-        "type late_fee", "annotate late_fee", "(days: int, rate: float = 9) -> Optional[float]"
-    )
+    header = "(days: int, rate: float = 9) -> Optional[float]"
+    after = ask("type late_fee", "annotate late_fee", "types", header)
     assert "def late_fee(days: int, rate: float = 0.25) -> Optional[float]:" in after
     assert "from typing import Optional" in after
 

@@ -12,7 +12,7 @@ from suture.guided import exact
 from suture.guided.asking import Asker, Rejected, prompt_for
 from suture.guided.listing import Listing
 from suture.guided.placing import Impossible
-from suture.guided.plan import Plan
+from suture.guided.plan import Action, Plan
 from suture.guided.resolving import UNCLEAR, Resolver
 from suture.source.search import matches
 
@@ -30,8 +30,15 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     resolver = Resolver(listing, asker, is_exact=False)
     try:
         reply = asker.write(prompt_for("read", question, 120, stop=["\n"]))
-        lines = re.findall(r'(?:"[^"]*"|[^;])+', reply)
-        return resolver.plan(list(dict.fromkeys(filter(None, map(str.strip, lines)))))
+        said = re.findall(r'(?:"[^"]*"|[^;])+', reply)
+        plan = resolver.plan(lines := list(dict.fromkeys(filter(None, map(str.strip, said)))))
+        if all(step.action is Action.ANNOTATE for step in plan.steps):
+            # That writer writes only hints, and a small model chooses it for other requests too.
+            wanted = asker.choose("hints", request.text[:600], ("types", "docs", "code", "answer"))
+            if wanted != "types":
+                verb = "explain" if wanted == "answer" else "edit"
+                return resolver.plan([re.sub(r"(?i)^annotate", verb, line) for line in lines])
+        return plan
     except (Impossible, Rejected):
         choices = _every_step(listing)
     try:
