@@ -2,6 +2,7 @@ import asyncio
 import datetime
 import math
 import time
+from functools import partial
 from importlib import metadata
 
 import pytest
@@ -13,7 +14,7 @@ from suture.agent import history
 from suture.agent.extensions import loading
 from suture.agent.extensions.base import Extension
 from suture.agent.extensions.docs_gate import HOLDS, Doc
-from suture.agent.judge import LogprobJudge
+from suture.agent.judge import need_of
 from suture.errors import SutureError
 from suture.models.base import Reply, Token
 from suture.models.scripted import ScriptedModel
@@ -96,7 +97,7 @@ def test_the_sieve_gives_way_after_twenty_judge_calls_in_a_conversation(tmp_path
 
 def test_the_judge_gives_no_verdict_without_a_yes_or_no():
     other = Reply("The", tokens=(Token("The", -0.01, {"no": -6.0}),))
-    judge = LogprobJudge(ScriptedModel([verdict(0.25), other, Reply("no")]))
+    judge = partial(need_of, ScriptedModel([verdict(0.25), other, Reply("no")]))
     assert [judge("task", "block") for _ in range(3)] == [pytest.approx(0.25), None, None]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 
 from suture.agent.history import SUMMARY_HEADING, History
+from suture.agent.notes import clip
 from suture.models.base import Message, Model, ModelError, Prompt
 from suture.transcripts.records import Compaction
 
@@ -65,6 +66,4 @@ def _log(messages: Sequence[AnyMessage], characters: int) -> str:
         else:
             who = "" if message.text.startswith(SUMMARY_HEADING) else "User: "
             lines.append(who + message.text[: characters // 3])
-    log = "\n".join(lines)
-    third = characters // 3
-    return log if len(log) <= characters else f"{log[:third]}\n[...]\n{log[-2 * third :]}"
+    return clip("\n".join(lines), characters)

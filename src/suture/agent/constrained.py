@@ -18,6 +18,7 @@ from langchain_core.utils.json_schema import dereference_refs
 from suture.agent.history import PURPOSE
 from suture.agent.schemas import schema_of, signature
 from suture.models.base import Message, Prompt, Reply
+from suture.models.chat import metadata
 
 ANSWER = "answer"
 MAX_CALLS = 4
@@ -158,18 +159,4 @@ def _message(reply: Reply) -> AIMessage:
             calls.append(made)
     # An answer beside calls was written before their results, so it is dropped.
     text = wanted[0]["arguments"]["text"] if wanted and not calls else ""
-    message = AIMessage(text, tool_calls=calls)
-    message.response_metadata = {
-        "finish_reason": "length" if reply.cut_off else "stop",
-        "read_seconds": reply.read_seconds,
-        "write_seconds": reply.write_seconds,
-    }
-    if reply.tokens_in:
-        message.usage_metadata = {
-            "input_tokens": reply.tokens_in,
-            "output_tokens": reply.tokens_out,
-            "total_tokens": reply.tokens_in + reply.tokens_out,
-        }
-        if reply.tokens_cached is not None:
-            message.usage_metadata["input_token_details"] = {"cache_read": reply.tokens_cached}
-    return message
+    return AIMessage(text, tool_calls=calls, **metadata(reply))

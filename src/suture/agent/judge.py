@@ -1,7 +1,6 @@
 """suture's judge for the read sieve: a local model's log-probabilities of yes and no."""
 
 import math
-from dataclasses import dataclass
 
 from suture.models.base import Message, Model, Prompt
 
@@ -14,24 +13,18 @@ _TASK_CHARACTERS = 600
 _BLOCK_CHARACTERS = 6000
 
 
-@dataclass(frozen=True)
-class LogprobJudge:
-    model: Model
-
-    def __call__(self, task: str, block: str) -> float | None:
-        if len(block) > _BLOCK_CHARACTERS:
-            return None  # a verdict on a part of it would hide the rest unseen
-        text = f"Task: {task[-_TASK_CHARACTERS:]}\n\nPart:\n{block}\nDoes the task need this part?"
-        reply = self.model.ask(
-            Prompt("judge", (_QUESTION, Message("user", text)), 1, logprobs=True)
-        )
-        if not reply.tokens:
-            return None
-        first = reply.tokens[0]
-        mass = {"yes": 0.0, "no": 0.0}
-        for token, logprob in {**first.rivals, first.text: first.logprob}.items():
-            if (word := token.strip().lower()) in mass:
-                mass[word] += math.exp(logprob)
-        total = sum(mass.values())
-        # A model that mostly wanted to say something else has given no verdict.
-        return mass["yes"] / total if total >= 0.5 else None
+def need_of(model: Model, task: str, block: str) -> float | None:
+    """The chance that the task needs the block."""
+    if len(block) > _BLOCK_CHARACTERS:
+        return None  # a verdict on a part of it would hide the rest unseen
+    text = f"Task: {task[-_TASK_CHARACTERS:]}\n\nPart:\n{block}\nDoes the task need this part?"
+    reply = model.ask(Prompt("judge", (_QUESTION, Message("user", text)), 1, logprobs=True))
+    if not reply.tokens:
+        return None
+    first, mass = reply.tokens[0], {"yes": 0.0, "no": 0.0}
+    for token, logprob in {**first.rivals, first.text: first.logprob}.items():
+        if (word := token.strip().lower()) in mass:
+            mass[word] += math.exp(logprob)
+    total = sum(mass.values())
+    # A model that mostly wanted to say something else has given no verdict.
+    return mass["yes"] / total if total >= 0.5 else None

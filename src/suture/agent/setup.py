@@ -15,7 +15,7 @@ from suture.agent.config import Config
 from suture.agent.control import Display
 from suture.agent.extensions.docs_gate import Doc
 from suture.agent.extensions.read_sieve import Judge
-from suture.agent.judge import LogprobJudge
+from suture.agent.judge import need_of
 from suture.agent.tools.base import Tool
 from suture.agent.workspace import Workspace
 from suture.errors import Refused, SutureError
@@ -55,7 +55,7 @@ def judge(config: Config, model: Callable[[], Model]) -> Judge | None:
     if config.judge is None:
         return None
     if config.judge == "model":
-        return lambda task, block: LogprobJudge(model())(task, block)
+        return lambda task, block: need_of(model(), task, block)
     try:
         function: Judge = pkgutil.resolve_name(config.judge)
     except (ImportError, AttributeError, ValueError) as error:

@@ -118,23 +118,29 @@ def chunks(model: str, stream: Stream, backend: Streaming) -> Iterator[ChatGener
             )
             for index, call in enumerate(reply.calls)
         ],
-        response_metadata={
-            "model_name": model,
-            "finish_reason": "length" if reply.cut_off else "tool_calls" if reply.calls else "stop",
-            "read_seconds": reply.read_seconds,
-            "write_seconds": reply.write_seconds,
-        },
         chunk_position="last",
+        **metadata(reply, model_name=model),
     )
-    if reply.tokens_in:
-        cached = reply.tokens_cached
-        message.usage_metadata = {
-            "input_tokens": reply.tokens_in,
-            "output_tokens": reply.tokens_out,
-            "total_tokens": used,
-            "input_token_details": {} if cached is None else {"cache_read": cached},
-        }
     yield ChatGenerationChunk(message=message)
+
+
+def metadata(reply: Reply, **more: str) -> dict[str, Any]:
+    """How a reply ended and what it cost, as fields of a LangChain message."""
+    usage = {
+        "input_tokens": reply.tokens_in,
+        "output_tokens": reply.tokens_out,
+        "total_tokens": reply.tokens_in + reply.tokens_out,
+        "input_token_details": {} if (n := reply.tokens_cached) is None else {"cache_read": n},
+    }
+    response = {
+        "finish_reason": "length" if reply.cut_off else "tool_calls" if reply.calls else "stop",
+        "read_seconds": reply.read_seconds,
+        "write_seconds": reply.write_seconds,
+    }
+    return {
+        "response_metadata": more | response,
+        "usage_metadata": usage if reply.tokens_in else None,
+    }
 
 
 def _message(message: BaseMessage) -> Message:

@@ -11,12 +11,13 @@ import statistics
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from suture.agent.extensions.read_sieve import Judge
-from suture.agent.judge import LogprobJudge
+from suture.agent.judge import need_of
 from suture.bench.agent import tasks
 from suture.bench.stats import Rate
 from suture.models import open_model
@@ -117,7 +118,7 @@ def main() -> None:
     model = open_model(given.model, url=given.url)
     try:
         wanted = list(cases(tasks.load("failing-tests").task))
-        print(report(measure(LogprobJudge(model), Path(given.model).name, wanted, given.out)))
+        print(report(measure(partial(need_of, model), Path(given.model).name, wanted, given.out)))
     finally:
         model.close()
 
