@@ -137,6 +137,17 @@ def test_only_annotations_are_taken_from_a_new_signature(ask):
     assert "from typing import Optional" in after
 
 
+def test_an_f_string_with_no_field_is_no_change(ask):
+    old = 'def old_report(loans):\n    print("Nothing is overdue", file=sys.stderr)'
+    idle, filled = old.replace('("', '(f"'), old.replace('("Nothing', '(f"{loans}')
+    assert filled in ask("old_report should name the loans", "edit old_report", idle, filled)
+
+
+def test_an_idle_f_can_be_taken_off(run):
+    plain, idle = 'def hi():\n    return "Hi"', 'def hi():\n    return f"Hi"'
+    assert run({"m.py": f"{idle}\n"}, "hi needs no f", "edit hi", plain) == {"m.py": f"{plain}\n"}
+
+
 def test_a_docstring_stays_text(ask):
     after = ask("document shorten", "document shorten", 'Cut at \\N or "')
     assert 'width):\n    """Cut at \\\\N or \\""""\n    if len' in after

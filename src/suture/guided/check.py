@@ -12,6 +12,7 @@ from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
 from suture.source.draft import Draft
+from suture.source.layout import STRING
 from suture.source.python import facts
 from suture.source.python.facts import defaults, parameters, variables
 from suture.source.python.module import Definition, Function, Module
@@ -19,6 +20,7 @@ from suture.source.search import matches
 
 _BUILDS = ("append", "add", "format", "items", "keys", "values")
 """Methods that a rewrite can drop without a change of meaning."""
+_NO_FIELDS = re.compile(rf"JoinedStr\(values=\[(Constant\(value=(?:{STRING})\))\]\)")
 
 IsToGo = Callable[..., bool]
 """As `Job.is_to_go`."""
@@ -46,10 +48,12 @@ def judge(
 
 
 def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:
-    """Raises `Unchanged` if at most the layout differs."""
+    """Raises `Unchanged` if at most the layout differs, or a string gains an idle `f`."""
     old, new = python_module(before, path), python_module(after, path)
-    if old and new and len(new.text) < 20_000 and ast.dump(old.tree) == ast.dump(new.tree):
-        raise Unchanged
+    if old and new and len(new.text) < 20_000:
+        was, now = ast.dump(old.tree), ast.dump(new.tree)
+        if len(now) >= len(was) and _NO_FIELDS.sub(r"\1", was) == _NO_FIELDS.sub(r"\1", now):
+            raise Unchanged
     if "".join(before.text(path).split()) == "".join(after.text(path).split()):
         if not new or before.text(path) == new.text:
             raise Unchanged
