@@ -200,6 +200,14 @@ def test_a_plan_of_only_type_hints_needs_a_second_reading_to_agree(project, seco
     assert steps(project, "see to shorten", "annotate shorten", second) == f"{step} shorten"
 
 
+def test_the_second_reading_sees_the_earlier_request_and_the_hint(project):
+    with project.editing("put types on first") as draft:
+        draft.write("library.py", draft.text("library.py") + "X = 1\n")
+    model = ScriptedModel(["back", "annotate shorten", "types"])
+    planned(project, project.draft(), Asker(model), "shorten too", hint="use str")
+    assert model.prompts[-1].messages[-1].content == "put types on first\nshorten too\nuse str"
+
+
 def test_a_further_step_is_dropped_if_the_second_reading_keeps_its_symbol(project):
     request, plan = "late_fee should round as shorten() does", "edit late_fee; edit shorten"
     assert steps(project, request, plan, "keep") == "change late_fee"

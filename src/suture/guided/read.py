@@ -34,7 +34,8 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
         plan = resolver.plan(lines := list(dict.fromkeys(filter(None, map(str.strip, said)))))
         if all(step.action is Action.ANNOTATE for step in plan.steps):
             # That writer writes only hints, and a small model chooses it for other requests too.
-            wanted = asker.choose("hints", request.text[:600], ("types", "docs", "code", "answer"))
+            asked = f"{earlier[:160]}\n{request.text[:600]}\n{hint}".strip()
+            wanted = asker.choose("hints", asked, ("types", "docs", "code", "answer"))
             if wanted != "types":
                 verb = "explain" if wanted == "answer" else "edit"
                 return resolver.plan([re.sub(r"(?i)^annotate", verb, line) for line in lines])
