@@ -39,6 +39,13 @@ def test_every_writer_is_told_of_what_the_request_names_in_other_files(told, pla
     assert "def to_cents(x)" in question and "self.popitem(), self.shut(why)\n" in question
 
 
+def test_a_rewrite_is_told_which_names_are_the_projects_own(told):
+    code = "from os import sep\nfrom b import Base\nCAP = 1\nUNUSED = 2\n"
+    code += "def fits(x):\n    return isinstance(x, Base) and x.UNUSED < CAP and sep\n"
+    _, question = told(TILL | {"m.py": code}, "fits() takes None", "edit fits")
+    assert "to be used as they are: CAP, Base\n" in question
+
+
 def test_new_code_is_shown_the_selection(told):
     _, question = told(TILL, "make this a function same(x)", "add function same", at=("a.py", 4, 4))
     assert "The selected code:\n```python\nreturn x\n```" in question

@@ -54,8 +54,12 @@ def test_an_exact_command_needs_no_model(project, command, expected):
     [
         ("deleting old_report would be a mistake", ["nothing"], "doesn't seem to ask"),
         ("deleting old_report would be a mistake", ["delete old_report", "keep"], "isn't certain"),
-        ("get rid of the overdue thing", ["delete old_report"], "doesn't name old_report"),
-        ("remove add from Reader", ["delete Shelf.add"], "Reader has nothing named add"),
+        (
+            "get rid of the overdue thing",
+            ["delete old_report", "delete"],
+            "doesn't name old_report",
+        ),
+        ("remove add from Reader", ["delete Shelf.add", "delete"], "Reader has nothing named add"),
         ("remove add from Reader", ["delete Reader.add"], "Reader has nothing named add"),
         ("remove add from Reader", ["delete Reader", "change"], "isn't certain"),
         (
@@ -157,6 +161,14 @@ def test_a_place_that_is_not_named_must_be_the_first_that_the_search_finds(tmp_p
         steps(project, request, "edit other_3")
 
 
+def test_a_weak_match_is_enough_for_a_constant_and_not_for_a_function(tmp_path):
+    files = {"a.py": "TIMEOUT_SECONDS = 30\n", "b.py": 'def read(x):\n    """A number."""\n'}
+    project = make(tmp_path, files)
+    assert steps(project, "halve the timeout", "edit TIMEOUT_SECONDS") == "change TIMEOUT_SECONDS"
+    with pytest.raises(Refused, match="isn't clear which code"):
+        steps(project, "the export should have page numbers", "edit read")
+
+
 def test_a_selection_is_the_place_whatever_the_model_names(project):
     at = find.at(project.draft(), project.root / "library.py", 34, 34)
     assert steps(project, "unlike late_fee, copy it", "edit late_fee", at=at) == "change first"
@@ -200,6 +212,18 @@ def test_a_plan_of_only_type_hints_needs_a_second_reading_to_agree(project, seco
     assert steps(project, "see to shorten", "annotate shorten", second) == f"{step} shorten"
 
 
+@pytest.mark.parametrize("line", ["edit shorten", "guard shorten", "test shorten"])
+@pytest.mark.parametrize("mark", "?\uff1f")
+def test_a_question_that_was_planned_as_an_edit_is_read_again(project, line, mark):
+    assert steps(project, f"does shorten cut words{mark}", line, "answer") == "explain shorten"
+    assert "explain" not in steps(project, f"could shorten cut words{mark}", line, "code")
+
+
+def test_a_file_that_is_asked_about_is_not_created(project):
+    with pytest.raises(Refused, match=r"fees\.py does not exist"):
+        steps(project, "explain fees.py", "explain fees.py")
+
+
 def test_the_second_reading_sees_the_earlier_request_and_the_hint(project):
     with project.editing("put types on first") as draft:
         draft.write("library.py", draft.text("library.py") + "X = 1\n")
@@ -228,11 +252,18 @@ def test_a_position_on_a_line_of_its_own_belongs_to_the_new_definition(project):
     [
         ("give Shelf a __len__", ["add __len__ to Shelf"], "add Shelf.__len__"),
         (
-            "write count(self)",
+            "write count(self) below Shelf.add",
             ["add function count after Shelf.add"],
             "add Shelf.count after Shelf.add",
         ),
-        ("write count(self)", ["add function count after Shelf"], "add Shelf.count"),
+        ("Shelf: count(self)", ["add function count after Shelf"], "add Shelf.count"),
+        ("first() takes a `skip`", ["add parameter skip"], "change first"),
+        ("library.py needs last_of()", ["add last_of to library.py"], "add last_of"),
+        (
+            "rename shorten to clip_at, with docs",
+            ["rename shorten to clip_at; document clip_at", "rename"],
+            "rename shorten to clip_at; document shorten",
+        ),
         ("Shelf needs peek()", ["add method Shelf.peek; edit Shelf.peek"], "add Shelf.peek"),
         ("make a new `Loan`", ["add Loan"], "add Loan"),
         ("last_of() below first", ["add last_of after 'first' in it"], "add last_of after first"),

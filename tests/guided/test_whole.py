@@ -96,6 +96,12 @@ def test_a_reply_that_only_adds_a_twin_is_offered_as_what_it_is(ask):
     assert b"\n\n\nasync def afirst(items):" in declined.value.candidate.files[0].after
 
 
+def test_a_new_definition_that_the_request_names_does_not_stand_in_for_the_planned_change(ask):
+    reply = "MAX_LOANS = 3\ndef limit(most=MAX_LOANS):\n    return most"
+    with pytest.raises(Declined, match="leaves MAX_LOANS as it is"):
+        ask("limit should default to MAX_LOANS", "edit MAX_LOANS", *[reply] * 3)
+
+
 def test_of_a_copy_and_a_new_version_the_new_one_is_taken(ask):
     reply = "def first(items):\n    return items[0]\nasync def first(items):\n    return items[0]"
     after = ask("first() is for coroutines", "edit first", reply)
@@ -238,6 +244,13 @@ def test_a_reply_that_only_writes_a_docstring_is_asked_again_with_the_real_one(a
     revised = "Put a book on the shelf. Never fails."
     made = ask("say that Shelf.add never fails", "edit Shelf.add", reply, revised)
     assert f'"""{revised}"""' in made
+
+
+def test_so_is_one_that_only_writes_a_doc_comment(run):
+    code = "function half(n) {\n  return n / 2;\n}\n"
+    files = {"m.js": f"/** Halves. */\n{code}", "n.js": ""}
+    replies = "edit half", f"/** Exact. */\n{code}", "/** Halves exactly. */"
+    assert run(files, "say that half() is exact", *replies)["m.js"].startswith(replies[-1])
 
 
 def test_a_rename_that_the_model_made_up_does_not_sink_the_edit(run):

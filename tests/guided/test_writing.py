@@ -43,21 +43,31 @@ def test_docstrings_and_comments_stay_in_the_file_and_out_of_the_prompt(ask, pro
             f"{NEGATIVE}\nreturn 0",
             '"""\n    if days < 0:\n        raise ValueError("days")\n    # Fees',
         ),
-        (" fee > 99:\n    raise ValueError", "# per day\n    if fee > 99:\n"),
         (" math.isnan(days):\n    raise ValueError", "import math\nimport os\n"),
-        (
-            " days >= 0:\n    return days\nelse:\n    raise ValueError",
-            "if not days >= 0:\n        raise",
-        ),
     ],
 )
 def test_code_puts_a_guard_in_its_place(ask, reply, expected):
     assert expected in ask(*GUARD, reply)
 
 
-def test_a_guard_that_will_not_do_gives_way_to_a_rewrite(ask):
-    after = ask("first() takes the end", "guard first", " items:\n    items.reverse()", LAST)
-    assert LAST in after
+@pytest.mark.parametrize(
+    "guard",
+    [
+        " days:\n    days += 1",
+        " days >= 0:\n    return days\nelse:\n    raise ValueError",
+        " fee > 99:\n    raise ValueError",  # fee has no value yet
+    ],
+)
+def test_a_guard_that_will_not_do_gives_way_to_a_rewrite(ask, guard):
+    rewritten = "def late_fee(days, rate=0.25):\n    fee = days * rate\n    return min(fee, 99)"
+    after = ask(*GUARD, guard, rewritten)
+    assert "min(fee, 99)" in after and "    if " not in after.partition("def shorten")[0]
+
+
+def test_a_guard_is_not_added_twice(ask):
+    again, rewritten = " len(title) > width:\n    raise ValueError", "def shorten(title, width):\n"
+    rewritten += "    if len(title) > width:\n        raise ValueError\n    return title"
+    assert ask("shorten() refuses", "guard shorten", again, rewritten).count("> width") == 1
 
 
 def test_a_deletion_takes_its_export(ask):
@@ -79,14 +89,14 @@ def test_a_question_is_answered_and_changes_nothing(ask):
 
 
 def test_a_new_method_joins_its_class_without_the_example_call(ask):
-    reply = ":\n    self._books.clear()\n\nprint(1)"
+    reply = "):\n    self._books.clear()\n\nprint(1)"
     after = ask("add clear() to Shelf", "add method Shelf.clear", reply)
     assert 'books"\n\n    def clear(self):\n        self._books.clear()\n\n\nclass Reader' in after
     assert "self._books = []" in last_question(ask)
 
 
 def test_a_new_function_goes_beside_its_kin(ask):
-    after = ask("add lost_fee(price)", "add function lost_fee", ":\n    return price")
+    after = ask("add lost_fee(price)", "add function lost_fee", "):\n    return price")
     assert "min(fee, 20)\n\n\ndef lost_fee(price):\n    return price\n\n\ndef shorten" in after
 
 
@@ -320,6 +330,26 @@ def test_a_function_may_become_a_method_and_keeps_its_docstring(tmp_path):
     assert after.endswith('area(self):\n        """Square."""\n        return self.w * self.w\n')
 
 
+def test_a_definition_that_a_reply_renames_keeps_its_docstring(run):
+    code = 'class Square:\n    """A shape."""\n\n    sides = 4\n'
+    replies = "edit m.py", "class Hexagon:\n    sides = 6", "rename"
+    after = run({"m.py": code}, "turn Square into Hexagon", *replies)["m.py"]
+    assert after == code.replace("Square", "Hexagon").replace("4", "6")
+
+
+def test_mended_indentation_leaves_no_copy_of_the_broken_lines(run):
+    mended = (
+        "def double(xs):\n    out = []\n    for x in xs:\n        out += [x, x]\n    return out"
+    )
+    broken = mended.replace("    for", "  for").replace("    return", "return")
+    assert run({"m.py": f"{broken}\n"}, "mend it", "edit m.py", mended) == {"m.py": f"{mended}\n"}
+
+
+def test_a_new_file_of_tests_must_hold_a_test(run):
+    files, test = {"m.py": f"{LAST}\n"}, "def test_first():\n    assert first([1]) == 1"
+    assert test in run(files, "cover first", "test first", LAST, test)["test_m.py"]
+
+
 def test_top_level_statements_of_a_long_script_are_a_place(tmp_path):
     filler = "".join(f"def other_{n}(x):\n    return x\n\n\n" for n in range(40))
     files = {"m.py": f"{filler}# Go.\nfound = other_1(2)\nprint('total', found)\n"}
@@ -383,7 +413,7 @@ GO = "package h\n\nfunc Half(n int) int {\n\treturn n / 2\n}\n\nfunc Other() {}\
         (
             {"h.go": GO},
             "guard Half",
-            [" n < 0 {\n    return 0\n}\nreturn n / 2"],
+            ["func Half(n int) int {\n\tif n < 0 {\n\t\treturn 0\n\t}\n\treturn n / 2\n}"],
             "{\n\tif n < 0 {\n\t\treturn 0\n\t}\n\treturn n / 2\n}\n",
         ),
         (
@@ -464,7 +494,7 @@ def test_naming_a_parameter_is_no_leave_to_drop_it(ask):
     ],
 )
 def test_the_model_decides_whether_a_new_function_is_async(ask, plan, body, keyword):
-    after = ask("add load(x), async or not", plan, f":\n    {body}")
+    after = ask("add load(x), async or not", plan, f"):\n    {body}")
     assert f"\n{keyword} load(x):\n    {body}\n" in after
 
 

@@ -15,11 +15,9 @@ from suture.source.draft import Draft
 from suture.source.layout import STRING
 from suture.source.python import facts
 from suture.source.python.facts import defaults, parameters, variables
-from suture.source.python.module import Definition, Function, Module
+from suture.source.python.module import Function
 from suture.source.search import matches
 
-_BUILDS = ("append", "add", "format", "items", "keys", "values")
-"""Methods that a rewrite can drop without a change of meaning."""
 _NO_FIELDS = re.compile(rf"JoinedStr\(values=\[(Constant\(value=(?:{STRING})\))\]\)")
 
 IsToGo = Callable[..., bool]
@@ -39,12 +37,13 @@ def judge(
     old_module, module = python_module(before, path), python_module(after, path)
     if not old_module or not module:
         return
-    for new, old in _changed(old_module, module):
-        if isinstance(old, Function) and isinstance(new.node, Function):
-            faults = [*_idle(old, new.node), *_shadowed(module, old, new.node)]
-            faults += _unusual(old, new.node, is_to_go) if is_wary else []
-            if faults:
-                raise Doubtful(faults[0])
+    earlier = {each.symbol.label: each.node for each in old_module.definitions}
+    for each in module.definitions:
+        old, new = earlier.get(each.symbol.label), each.node
+        if isinstance(old, Function) and isinstance(new, Function):
+            if old_module.source(old) != module.source(new):
+                for fault in *_idle(old, new), *(_unusual(old, new, is_to_go) if is_wary else ()):
+                    raise Doubtful(fault)
 
 
 def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:
@@ -57,16 +56,6 @@ def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:
     if "".join(before.text(path).split()) == "".join(after.text(path).split()):
         if not new or before.text(path) == new.text:
             raise Unchanged
-
-
-def _changed(old: Module, new: Module) -> Iterator[tuple[Definition, ast.stmt | None]]:
-    earlier = {each.symbol.label: each for each in old.definitions}
-    for each in new.definitions:
-        was, symbol = earlier.get(each.symbol.label), each.symbol
-        text = was and old.text[was.symbol.start : was.symbol.end]
-        if text != new.text[symbol.start : symbol.end] and symbol.kind != "class":
-            if not isinstance(each.owner, Function):
-                yield each, was.node if was else None
 
 
 def _lost_definitions(before: Draft, after: Draft, path: Path, is_to_go: IsToGo) -> None:
@@ -115,14 +104,6 @@ def _idle(old: Function, new: Function) -> Iterator[str]:
             yield f"The new parameter {name} is never used. Use it in the body."
 
 
-def _shadowed(module: Module, old: Function, new: Function) -> Iterator[str]:
-    """A model that can't see a constant tends to redefine it."""
-    constants = {s.name for s in module.symbols if s.kind == "constant"} - set(parameters(old))
-    used = (variables(old, ast.Load) - variables(old, ast.Store)) & constants
-    for name in sorted(used & variables(new, ast.Store)):
-        yield f"{name} is defined elsewhere, and must not be defined again."
-
-
 def _unusual(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:
     unless = "unless the request says otherwise."
     before, after = parameters(old), parameters(new)
@@ -136,9 +117,3 @@ def _unusual(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:
             yield f"{name} needs a default value, so that existing calls still work, {unless}"
     if facts.gives(old) and not facts.gives(new):
         yield f"{new.name} must still return its result, {unless}"
-    kept = {node.attr for node in ast.walk(new) if isinstance(node, ast.Attribute)}
-    for node in ast.walk(old) if set(added) & set(defaults(new)) else ():
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            if node.func.attr not in (*kept, *_BUILDS):
-                call = ast.unparse(node)[:100]
-                yield f"A call without {added[0]} must work as before, with `{call}`."

@@ -1,7 +1,7 @@
 """What a model needs to know of the code around a place, and no more."""
 
-import ast
 import re
+import sys
 import textwrap
 from collections.abc import Collection, Iterator
 from contextlib import closing
@@ -16,9 +16,7 @@ from suture.source import supply
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.model import Symbol
-from suture.source.python import facts
-from suture.source.python.facts import parameters
-from suture.source.python.module import Function
+from suture.source.python import facts, imports
 from suture.source.search import bases, files, matches, ranking, stretches
 
 _TESTED_LINES = 25
@@ -33,7 +31,7 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
     if step.detail == "test":
         return [*_tested(job), *(_test_file(job) if step.action is Action.ADD else ())]
     if step.action is not Action.ADD:
-        return [*_named(job, labels), *_inherited(job, code), *(_around(job, code) if code else ())]
+        return [*_named(job, labels), *_inherited(job, code), *_around(job, code)]
     kin = _whole_file(job) or _kin(job)
     seen = "\n".join(kin)
     labels = [p.symbol for p in job.related if re.search(rf"\b{re.escape(p.short_name)}\b", seen)]
@@ -102,25 +100,22 @@ def _selected(job: Job) -> list[str]:
 
 
 def _around(job: Job, shown: str) -> list[str]:
-    """The constants, callees and attributes of a Python function that the request may concern."""
-    module, place = job.module, job.definition
-    if not module or not place or not isinstance(place.node, Function):
+    """A model tends to replace or redefine a name whose definition it can't see."""
+    if (
+        not shown
+        or not job.step.place.symbol
+        or not (module := job.module)
+        or job.symbol.kind == "constant"
+    ):
         return []
-    wanted = ranking.stems(job.request.text) - ranking.stems(place.symbol.name)
-    read = facts.variables(place.node) - set(parameters(place.node))
-    top = (s.name for s in module.symbols if s.kind == "constant" and not s.parent)
-    constants = ", ".join(dict.fromkeys(name for name in top if name in read and name in shown))
-    lines = [f"Defined elsewhere, to be used as they are: {constants}"] if constants else []
-    for spelled, callee in {ast.unparse(c.func): f for c, f in facts.calls(module, place)}.items():
-        unseen = [name for name in parameters(callee) if name not in shown.replace("self.", "")]
-        if f"{spelled}(" in shown and wanted & ranking.stems(" ".join(unseen)):
-            takes = [name for name in parameters(callee) if name not in ("self", "cls")]
-            lines.append(f"It calls {spelled}({', '.join(takes)})")
-    if isinstance(place.owner, ast.ClassDef):
-        held = (f"self.{name}" for name in facts.attributes(module, place.owner))
-        fitting = [each for each in held if wanted & ranking.stems(each) and each not in shown]
-        lines += [f"Attributes: {', '.join(fitting[:6])}"] if fitting else []
-    return lines[:4]
+    known = [s.name for s in module.symbols if s.kind == "constant" and not s.parent]
+    entries = imports.entries(module).items()
+    known += [
+        name for (source, _), name in entries if source and source not in sys.stdlib_module_names
+    ]
+    read = set(re.findall(r"(?<![\w.])\w+", shown))
+    names = ", ".join(dict.fromkeys(name for name in known if name in read))
+    return [f"Defined elsewhere, to be used as they are: {names}"] if names else []
 
 
 def _kin(job: Job) -> list[str]:

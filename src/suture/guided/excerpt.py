@@ -66,7 +66,7 @@ class Excerpt:
         if self._language == "Python":
             reply = replies.without_docstrings(reply)
         merged = self._view.merge(reply)
-        return docstrings.restored(merged, self._docs) if self._docs else merged
+        return docstrings.restored(merged, self._docs) if any(self._docs.values()) else merged
 
 
 def _unit(source: str) -> str:

@@ -34,7 +34,7 @@ class Listing:
         lines = list(filter(None, lines))
         spelled = {Path(word).name for word in self.request.paths}
         lines += [
-            f"{'' if self.exists(path) else 'new '}file {word}"
+            f"{'' if files.exists(self.draft, path) else 'new '}file {word}"
             for word, path in found.files.items()
             # Shown a file beside the function that is meant, a small model edits both.
             if not found.is_settled or not files.is_source(path) or path.name in spelled
@@ -67,8 +67,13 @@ class Listing:
         searched = ", ".join(map(show, paths)) or "the project"
         return f"No definition named {word} was found in {searched}."
 
-    def exists(self, path: Path) -> bool:
-        return files.exists(self.draft, path)
+    def is_missing(self, word: str) -> bool:
+        """Whether the request itself gives a name that the code doesn't have."""
+        short = dotted(word).rpartition(".")[2]
+        if any(dotted(name).rpartition(".")[2] == short for name in self.found.unknown):
+            return True
+        is_given = short in self.request.identifiers and not self.found.named
+        return is_given and not any(files.holding(self.draft, self.index.files, short))
 
     def symbols(self, word: str) -> list[Found]:
         """What a word of the model's can mean: a listed symbol, or else any that has that name."""

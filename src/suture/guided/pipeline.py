@@ -15,7 +15,7 @@ from suture.guided import answer, callers, check, direct, exact, find, order, re
 from suture.guided.asking import Asker, Doubtful
 from suture.guided.job import Job, python_module
 from suture.guided.listing import Listing
-from suture.guided.plan import Action, Place, Plan, Step
+from suture.guided.plan import ANSWERS, Action, Place, Plan, Step
 from suture.guided.write import Declined, Written, written
 from suture.guided.writers import rewrite
 from suture.models.base import Model
@@ -172,7 +172,7 @@ class _Work:
 
     def proposal(self) -> Proposal:
         steps = list(self.plan.steps)
-        if not (edits := [s for s in steps if s.action not in (Action.FIND, Action.EXPLAIN)]):
+        if not (edits := [s for s in steps if s.action not in ANSWERS]):
             said = answer.answer(self.draft, steps, self.request, self.asker)
             places = [step.place for step in steps if step.place.symbol]
             found = tuple(self.draft.symbol(place.path, place.symbol) for place in places)

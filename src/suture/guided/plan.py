@@ -25,6 +25,9 @@ class Action(StrEnum):
     EXPLAIN = "explain"
 
 
+ANSWERS = {Action.FIND, Action.EXPLAIN}
+
+
 @dataclass(frozen=True)
 class Place:
     """A symbol, some lines of a file, or a whole file, which need not exist yet."""

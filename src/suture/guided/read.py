@@ -6,44 +6,54 @@ asked for again, as a choice.
 """
 
 import re
+from dataclasses import replace
 
 from suture.errors import Refused
 from suture.guided import exact
 from suture.guided.asking import Asker, Rejected, prompt_for
 from suture.guided.listing import Listing
 from suture.guided.placing import Impossible
-from suture.guided.plan import Action, Plan
+from suture.guided.plan import ANSWERS, Action, Plan, Step
 from suture.guided.resolving import UNCLEAR, Resolver
 from suture.source.search import matches
 
 
 def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> Plan:
     """`earlier` is the request that this one follows up; `hint` corrects a rejected edit."""
-    request = listing.request
-    if line := exact.step_line(request.text):
+    text = listing.request.text
+    if line := exact.step_line(text):
         try:
             return Resolver(listing, asker, is_exact=True).plan([line])
         except Impossible:
             pass  # "delete duplicates" has the form of a command, and names nothing
     asker.progress.stage("Reading the request")
-    question = "\n".join(filter(None, [listing.question(earlier), hint]))
+    plan = _first_reading(listing, asker, f"{listing.question(earlier)}\n{hint}".strip())
+    # A small model plans type hints for other requests too, and edits for half of all questions.
+    actions = {step.action for step in plan.steps}
+    is_hints = actions == {Action.ANNOTATE}
+    if is_hints or (text.endswith(("?", "\uff1f", "\u061f")) and not hint and actions - ANSWERS):
+        asked = f"{earlier[:160]}\n{text[:600]}\n{hint}".strip()
+        wanted = asker.choose("wants", asked, ("types", "docs", "code", "answer"))
+        if wanted == "answer":
+            own = [step.place for step in plan.steps if step.action is Action.CHANGE]
+            if not (places := own or plan.related or plan.guessed):
+                raise Refused(f"It isn't clear what the question is about. {UNCLEAR}")
+            return Plan(tuple(Step(Action.EXPLAIN, place) for place in places))
+        if is_hints and wanted != "types":
+            return replace(plan, steps=tuple(Step(Action.CHANGE, s.place) for s in plan.steps))
+    return plan
+
+
+def _first_reading(listing: Listing, asker: Asker, question: str) -> Plan:
     resolver = Resolver(listing, asker, is_exact=False)
     try:
         reply = asker.write(prompt_for("read", question, 120, stop=["\n"]))
-        said = re.findall(r'(?:"[^"]*"|[^;])+', reply)
-        plan = resolver.plan(lines := list(dict.fromkeys(filter(None, map(str.strip, said)))))
-        if all(step.action is Action.ANNOTATE for step in plan.steps):
-            # That writer writes only hints, and a small model chooses it for other requests too.
-            asked = f"{earlier[:160]}\n{request.text[:600]}\n{hint}".strip()
-            wanted = asker.choose("hints", asked, ("types", "docs", "code", "answer"))
-            if wanted != "types":
-                verb = "explain" if wanted == "answer" else "edit"
-                return resolver.plan([re.sub(r"(?i)^annotate", verb, line) for line in lines])
-        return plan
+        lines = map(str.strip, re.findall(r'(?:"[^"]*"|[^;])+', reply))
+        return resolver.plan(list(dict.fromkeys(filter(None, lines))))
     except (Impossible, Rejected):
-        choices = _every_step(listing)
+        line = asker.choose("read", question, _every_step(listing))
     try:
-        return resolver.plan([asker.choose("read", question, choices)])
+        return resolver.plan([line])
     except Impossible:
         raise Refused(f"It isn't clear what to change. {UNCLEAR}") from None
 

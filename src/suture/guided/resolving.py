@@ -1,7 +1,6 @@
 """From the lines in which the model names its steps, to steps on places that exist."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from suture.errors import Refused
@@ -9,74 +8,61 @@ from suture.guided import exact, exports
 from suture.guided.asking import Asker
 from suture.guided.certainty import Certainty
 from suture.guided.find import place_of
-from suture.guided.listing import Listing, parameters
+from suture.guided.listing import Listing
 from suture.guided.placing import SIDES, Impossible, Placer
 from suture.guided.plan import MAX_STEPS, Action, Place, Plan, Step
+from suture.source.index import Found
 from suture.source.search import files, matches
 from suture.source.search.request import dotted
 
 _ON_A_PLACE = {
-    "edit": Action.CHANGE,
-    "comment": Action.CHANGE,
-    "guard": Action.GUARD,
-    "document": Action.DOCUMENT,
-    "annotate": Action.ANNOTATE,
+    **dict.fromkeys(("edit", "comment"), Action.CHANGE),
+    **{verb: Action(verb) for verb in ("guard", "document", "annotate", "find", "explain")},
     "callers": Action.CALLERS,
-    "find": Action.FIND,
-    "explain": Action.EXPLAIN,
 }
 UNCLEAR = "Say which code is meant and what it should do, or select its lines (--at)."
 
 
 class Resolver:
     def __init__(self, listing: Listing, asker: Asker, is_exact: bool) -> None:
-        self._listing, self._found, self._request = listing, listing.found, listing.request
-        self._draft, self._is_exact = listing.draft, is_exact
+        self._listing, self._found, self._is_exact = listing, listing.found, is_exact
         self._sure = Certainty(listing, asker, is_exact)
         self._steps: list[Step] = []
-        self._places = Placer(listing, self._sure, self._steps)
+        self._places = places = Placer(listing, self._sure, self._steps)
+        self._verbs = {
+            **{"add": places.add, "test": places.test, "create": places.create},
+            **{"append": places.append, "delete": self._delete, "rename": self._rename},
+            **{"move": self._move, "import": self._import, "export": self._export},
+        }
 
     def plan(self, lines: list[str]) -> Plan:
-        self._steps.clear()
-        lines = [re.sub(r"^add (?=export )", "", line) for line in lines]
+        steps, found = self._steps, self._found
+        steps.clear()
+        lines = [re.sub(r"^add (?=export |import )", "", line) for line in lines]
         # Code supplies the imports that the other steps need. One that none needs is passed over.
-        others = [line for line in lines if not re.match("(add )?import ", line)] or lines
-        impossible, lines = [line for line in lines if line not in others], others
+        others = [line for line in lines if not line.startswith("import ")] or lines
+        impossible = [line for line in lines if line not in others]
         exporting = (line.split()[-1] for line in lines if re.match(r"export \S+ \w+ ", line))
         self._places.exporters = set(map(self._listing.file, exporting))
-        for line in lines[: MAX_STEPS + 1]:
+        for line in others[: MAX_STEPS + 1]:
             try:
-                self._steps += [step for step in self._line(line) if step not in self._steps]
+                steps += [step for step in self._line(line) if step not in steps]
             except Impossible:
                 impossible += [] if self._is_remark(line) else [line]
-        if impossible and not self._steps:
+        if impossible and not steps:
             raise Impossible
-        if not self._steps:
-            nearest = ", ".join(each.symbol.label for each in self._found.searched)
-            raise Refused(
-                "The request doesn't seem to ask for a change, so nothing was changed. "
-                + UNCLEAR
-                + (f" Nearest: {nearest}." if nearest and not self._found.named else "")
-            )
-        if len(self._steps) > MAX_STEPS:
-            raise Refused(
-                f"That takes more than {MAX_STEPS} edits. Ask for some of them at a time."
-            )
-        self._sure.of_files(self._steps)
-        first = self._steps[0]
-        if (
-            len(self._steps) > 1
-            and first.action is Action.ADD
-            and not self._found.pointed
-            and self._places.is_one_place(first.place.path)
-        ):
-            self._steps.insert(0, Step(Action.CHANGE, Place(first.place.path)))
-        return Plan(
-            tuple(self._steps),
-            related=tuple(map(place_of, [*self._found.named, *self._found.elsewhere])),
-            guessed=tuple(self._sure.guessed),
-            passed_over=tuple(impossible),
-        )
+        if not steps:
+            nearest = ", ".join(each.symbol.label for each in found.searched if not found.named)
+            why = "The request doesn't seem to ask for a change, so nothing was changed."
+            raise Refused(f"{why} {UNCLEAR}" + (nearest and f" Nearest: {nearest}."))
+        if len(steps) > MAX_STEPS:
+            raise Refused(f"That takes more than {MAX_STEPS} edits. Ask for a few at a time.")
+        self._sure.of_files(steps)
+        if steps[1:] and steps[0].action is Action.ADD and not found.pointed:
+            if self._places.is_one_place(path := steps[0].place.path):
+                steps.insert(0, Step(Action.CHANGE, Place(path)))
+        related = tuple(map(place_of, [*found.named, *found.elsewhere]))
+        return Plan(tuple(steps), related, tuple(self._sure.guessed), tuple(impossible))
 
     def _is_remark(self, line: str) -> bool:
         """Whether a line only says what an earlier step is to do, as `add parameter key` does."""
@@ -84,151 +70,104 @@ class Resolver:
         done = {step.subject for step in self._steps} | {step.place.path for step in self._steps}
         places = {self._listing.file(word) for word in words} - {None}
         places |= {word for word in words if word in self._listing.words}
-        is_step = verb in (*_ON_A_PLACE, "create", "append", "delete", "rename", "move")
-        is_step |= verb == "export" and any(
-            s.place.path.suffix in exports.SUFFIXES for s in self._steps
-        )
+        is_step = verb != "add" and verb in (*_ON_A_PLACE, *self._verbs)
         return bool(self._steps) and not is_step and places <= done
 
     def _line(self, line: str) -> list[Step]:
         verb, _, rest = line.partition(" ")
         verb = verb.lower().rstrip(":.,")
-        words = re.sub(r"""\([^()]*\)(?!/)|[`'"]""", "", rest).split()
+        words = [it.rstrip(":,") for it in re.sub(r"""\([^()]*\)(?!/)|[`'"]""", "", rest).split()]
         if verb == "nothing":
             return []
-        others: dict[str, Callable[[list[str]], list[Step]]] = {
-            "add": self._places.add,
-            "test": self._places.test,
-            "create": self._places.create,
-            "append": self._places.append,
-            "delete": self._delete,
-            "rename": self._rename,
-            "move": self._move,
-            "import": self._import,
-            "export": self._export,
-        }
         if words and (verb in _ON_A_PLACE or verb == "delete"):
-            spelled, words = words, self._in_its_file(words)
-            is_part = words != spelled and words[0] in self._found.files
-            verb = "edit" if is_part else verb
-        if words and verb in others:
-            return others[verb](words)
+            words = self._in_its_file(words)
+        if words and verb in self._verbs:
+            return self._verbs[verb](words)
         if words and verb in _ON_A_PLACE:
-            steps = self._places.on(_ON_A_PLACE[verb], words[0].rstrip(":,"))
-            return [
-                replace(each, detail="comments") if verb == "comment" else each for each in steps
-            ]
+            steps = self._places.on(_ON_A_PLACE[verb], words[0])
+            return [replace(it, detail="comments") for it in steps] if verb == "comment" else steps
         raise Impossible
 
     def _in_its_file(self, words: list[str]) -> list[str]:
         """In `NAME in FILE` or `FILE#NAME`, the file is the place unless it defines the name."""
         said = words[:3:2] if words[1:2] in (["in"], ["from"]) else words[:1]
         parts = [part for word in said for part in re.split(r"(?<=\w)(?:#|::?)(?=\D)", word)]
-        given = [it for it in parts if "." in it and self._listing.file(it)]
-        names = [it for it in parts if it not in given]
-        if not given or not names:
+        given = {it: path for it in parts if "." in it and (path := self._listing.file(it))}
+        if not given or not (name := next((it for it in parts if it not in given), "")):
             return words
-        path, found = self._listing.file(given[0]), self._listing.symbols(names[0])
-        if here := [each for each in found if each.path == path]:
-            listed = (word for word, each in self._listing.words.items() if [each] == here)
-            return [next(listed, names[0])]
-        if path and files.is_source(path) and self._places.is_missing(names[0]):
-            return names[:1]
-        return [word for word, each in self._found.files.items() if each == path][:1]
+        file, path = given.popitem()
+        if any(each.path == path for each in self._listing.symbols(name)):
+            full = f"{self._listing.draft.root.show(path)}:{name}"
+            return [full if full in self._listing.words else name]
+        return [name if files.is_source(path) and self._listing.is_missing(name) else file]
+
+    def _target(self, word: str) -> tuple[Found, str]:
+        """The symbol that a word means; or else the one that holds that name, with the name."""
+        if found := self._listing.symbols(word):
+            return self._sure.one_of(found, word), ""
+        parent, _, part = dotted(word).rpartition(".")
+        homes = self._listing.symbols(parent) if parent else self._found.named
+        codes = ((each, matches.code_of(self._listing.draft, each)) for each in homes)
+        if holders := [each for each, code in codes if part in re.findall(r"\w+", code)]:
+            return self._sure.one_of(holders, word), part
+        if self._listing.is_missing(word):
+            return self._sure.nearest(word), ""
+        if parent and homes:
+            raise Refused(f"{homes[0].symbol.name} has nothing named {part}.")
+        raise Impossible
 
     def _delete(self, words: list[str]) -> list[Step]:
-        word = words[0].rstrip(":,")
-        if found := self._listing.symbols(word) if len(words) == 1 else []:
-            target = self._sure.one_of(found, word)
-            if self._sure.of_removal(Action.DELETE, target):
-                return [Step(Action.DELETE, place_of(target))]
-        elif self._places.is_imported(words[-1]):
-            word = "imports"
-        elif self._is_exact and not self._places.is_missing(word):
+        if words[1:] or words[0] == "imports" or ("." in words[0] and self._listing.file(words[0])):
+            return self._places.part(words)
+        target, part = self._target(words[0])
+        if part and self._is_exact:
             raise Impossible
-        elif (homes := self._listing.symbols(word.rpartition(".")[0])) and matches.is_type(
-            homes[0].symbol
-        ):
-            short = word.rpartition(".")[2]
-            if not re.search(rf"\b{re.escape(short)}\b", matches.source_of(self._draft, homes[0])):
-                raise Refused(f"{homes[0].symbol.name} has nothing named {short}.")
-        elif self._places.is_missing(word):
-            return [Step(Action.DELETE, place_of(self._sure.nearest(word)))]
-        return self._places.on(Action.CHANGE, word)
+        if part or not self._sure.of_removal(Action.DELETE, target):
+            return self._places.on_symbol(Action.CHANGE, target)
+        return [Step(Action.DELETE, place_of(target))]
 
     def _rename(self, words: list[str]) -> list[Step]:
-        if len(words) > 3:
+        if len(words) != 3:
             raise Impossible
-        if len(words) < 3:
-            raise Refused("It isn't clear what the new name is. Say `rename OLD to NEW`.")
         if words[0] == words[2] and not self._is_exact:
             return []
-        word, new = dotted(words[0]), words[2].rpartition(".")[2]
-        parent, _, part = word.rpartition(".")
-        if found := self._listing.symbols(word):
-            part = ""
-        elif not (found := self._listing.symbols(parent) if parent else []):
-            found = [
-                f
-                for f in self._found.named
-                if part in re.findall(r"\w+", matches.code_of(self._draft, f))
-            ]
-        if not found and not self._places.is_missing(word):
-            raise Impossible
-        target, part = (
-            (self._sure.one_of(found, word), part) if found else (self._sure.nearest(word), "")
-        )
-        if part and part not in re.findall(r"\w+", matches.code_of(self._draft, target)):
-            if self._is_exact or len(taken := parameters(target.symbol)) != 1:
-                raise Refused(f"{target.symbol.name} has nothing named {part}.")
-            (part,) = taken
-        is_invented = new not in self._request.identifiers and not part
-        if is_invented and self._sure.reading(target.symbol.name) == "change":
-            return self._places.on_symbol(Action.CHANGE, target)
+        (target, part), new = self._target(words[0]), words[2].rpartition(".")[2]
         if not self._sure.of_removal(Action.RENAME, target, part):
             return self._places.on_symbol(Action.CHANGE, target)
         self._sure.of_new_name(new)
         return [Step(Action.RENAME, place_of(target), new, part)]
 
     def _move(self, words: list[str]) -> list[Step]:
-        if len(words) != 3 or not (found := self._listing.symbols(words[0])):
-            if self._places.is_missing(words[0]):
-                return self._move([self._sure.nearest(words[0]).symbol.label, *words[1:]])
-            if words[2:] and words[1] == "from" and not self._listing.symbols(words[0]):
-                return self._places.on(Action.CHANGE, words[2])  # only a part of it goes
+        if words[2:] and words[1] == "from" and not self._listing.symbols(words[0]):
+            return self._places.part(words[2:3])
+        if len(words) != 3:
             raise Impossible
-        target = self._sure.one_of(found, words[0])
-        if not self._sure.of_removal(Action.MOVE, target):
+        target, part = self._target(words[0])
+        if part or not self._sure.of_removal(Action.MOVE, target):
             return self._places.on_symbol(Action.CHANGE, target)
         step = Step(Action.MOVE, place_of(target))
         if path := self._listing.file(words[2]):
             return [replace(step, destination=path)]
-        anchors = [f for f in self._listing.symbols(words[2]) if f in self._found.named]
-        if words[1] not in SIDES or not anchors:
-            raise Refused(
-                f"Say where {target.symbol.name} goes: to a file, or beside another name."
-            )
-        path = None if anchors[0].path == target.path else anchors[0].path
-        return [
-            replace(
-                step, beside=anchors[0].symbol.label, before=words[1] == "before", destination=path
-            )
-        ]
+        anchor = next(filter(self._sure.is_named, self._listing.symbols(words[2])), None)
+        if words[1] not in SIDES or not anchor:
+            raise Refused(f"Say where {words[0]} goes: to a file, or beside another name.")
+        step = replace(step, beside=anchor.symbol.label, before=words[1] == "before")
+        return [step if anchor.path == target.path else replace(step, destination=anchor.path)]
 
     def _export(self, words: list[str]) -> list[Step]:
         known = [Place(step.place.path, step.subject) for step in self._steps]
-        known += [place_of(each) for each in self._found.named]
+        known += map(place_of, self._found.named)
         place = next((each for each in known if each.symbol == words[0]), None)
-        path = self._listing.file(words[-1]) if words[1:] else None
-        if not place or "." in place.symbol or place.path.suffix not in exports.SUFFIXES:
+        path = self._listing.file(words[-1]) if words[1:] else place and place.path
+        if not place or "." in place.symbol or not path or not files.is_source(path):
             raise Impossible
-        if words[1:] and not (path and self._listing.exists(path) and files.is_source(path)):
-            raise Impossible
+        if place.path.suffix not in exports.SUFFIXES:
+            return []  # the writer makes it public
         return [Step(Action.EXPORT, place, destination=path)]
 
     def _import(self, words: list[str]) -> list[Step]:
         if not self._is_exact:
             return self._places.on(Action.CHANGE, "imports")
         path = self._places.file()
-        statement = exact.import_statement(words[0], self._draft.language(path).name)
+        statement = exact.import_statement(words[0], self._listing.draft.language(path).name)
         return [Step(Action.IMPORT, Place(path), statement)]

@@ -9,7 +9,7 @@ from suture.source.layout import STRING
 LIMIT = 5.0
 """Above this, most edits were wrong. docs/results.md has the count."""
 
-_WORDING = re.compile(rf'(?s:""".*?(?:"""|\Z)|/\*.*?\*/)|{STRING}|(?:#|//).*')
+_WORDING = re.compile(rf'(?s:""".*?(?:"""|\Z)|/\*.*?\*/)|{STRING}|(?:#|//|\bimport ).*')
 
 
 def of(text: str, tokens: Sequence[Token]) -> float:

@@ -123,12 +123,16 @@ def _only_documented(before: Draft, job: Job) -> list[Step]:
 
     The model wasn't shown the real docstrings, so it is to be asked again with those in view.
     """
-    if job.step.action is not Action.CHANGE or not job.replies or not job.module:
+    if job.step.action is not Action.CHANGE or not job.replies or not files.is_source(job.path):
         return []
     if job.draft.text(job.path) != before.text(job.path):
         return []
     written = replies.definitions(job.replies[-1].code, job.path)
-    names = {symbol.short_name for symbol, code in written.items() if facts.summary(code)}
+    names = {
+        symbol.short_name
+        for symbol, code in written.items()
+        if facts.summary(code) or code.startswith("/**")
+    }
     return [Step(Action.DOCUMENT, s.place) for s in job.steps if s.place.short_name in names]
 
 

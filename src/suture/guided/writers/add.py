@@ -59,7 +59,7 @@ def _start(job: Job) -> str:
         if given or (given is not None and receiver):  # people write f() for any function
             ast.parse(f"def f({given}): pass")
             listed = [given] if re.match(rf"{receiver}\b", given) else [receiver, given]
-            return f"{opening}({', '.join(filter(None, listed))})"
+            return f"{opening}({', '.join(filter(None, listed))}"  # `):` is one token
     return f"{opening}({receiver}" if receiver else opening
 
 
@@ -119,8 +119,8 @@ def create(job: Job) -> None:
     package = next((found[0] + "\n" for found in islice(heads, 3) if found), "")
     where = f"Write the new file {job.draft.root.show(job.path)}."
     reply = job.code("add", *context.gathered(job), where, start=package, most=900)
-    if not reply.strip():
-        raise Rejected("Write the code of the file.")
+    if not re.search(r"(?i)test|assert|expect" if job.step.detail == "test" else r"\S", reply):
+        raise Rejected(f"Write the {job.step.detail or 'code'} that the file is for.")
     return job.draft.write(job.path, reply.rstrip() + "\n")
 
 

@@ -46,7 +46,7 @@ def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
     about += "".join(f" `{line.strip()}`" for line in pointed[:20] or job.earlier if line.strip())
     # Folding depends on the request, and would waste what was read before that was known.
     tier = max(job.number, job.is_selected)
-    budget = MOST_LINES if matches.is_type(symbol) else WHOLE_UP_TO[tier]
+    budget = max(WHOLE_UP_TO[tier], stretches.SMALL_FILE * matches.is_type(symbol))
     return Excerpt(
         source,
         job.language,
@@ -91,14 +91,16 @@ def _symbols(job: Job) -> None:
         told.append(f"Steps: {', '.join(step.describe() for step in (*added, *changed))}")
     most = len(shown) // 2 + 250 * (1 + len(added))
     reply = job.code("change", *_shown(job, parts), *told, stop=("\nprint(",), most=most)
-    if not _take(job, parts, reply, added) and len(parts) == 1:
-        (symbol,) = parts
-        if not replies.cut(reply, symbol.short_name, job.language):
-            raise Rejected(f"Write the whole of {symbol.short_name}, under that name.")
+    (first, *others), before = parts, job.draft.text(job.path)
+    _take(job, parts, reply, added)
+    if not others and not added and job.source(first.label) == parts[first].source:
+        if not replies.cut(reply, first.short_name, job.language):
+            raise Rejected(f"Write the whole of {first.short_name}, under that name.")
         new = [s for s in replies.definitions(reply, job.path) if s.kind != "constant"]
-        steps = [Step(Action.ADD, Place(job.path, symbol.parent), s.short_name) for s in new]
-        if _take(job, parts, reply, [s for s in steps if s.name != symbol.short_name]):
-            job.doubts.append(f"The edit adds new code, and leaves {symbol.name} as it is.")
+        steps = [Step(Action.ADD, Place(job.path, first.parent), s.short_name) for s in new]
+        _take(job, parts, reply, [s for s in steps if s.name != first.short_name])
+        if job.draft.text(job.path) != before:
+            job.doubts.append(f"The edit adds new code, and leaves {first.name} as it is.")
 
 
 def _shown(job: Job, parts: dict[Symbol, Excerpt]) -> list[str]:
@@ -214,7 +216,10 @@ def _lines(job: Job) -> None:
         s for s in job.draft.symbols(job.path) if first <= s.start_line and s.end_line <= last
     ]
     outer = [s for s in inside if not any(it.start < s.start < it.end for it in inside)]
-    defined = [s for s in outer if s.kind != "constant"]
+    # Where Python doesn't parse, a definition's extent is a guess.
+    defined = [
+        s for s in outer if s.kind != "constant" and (job.module or job.language != "Python")
+    ]
     about = context.purpose(job, defined[0], 300) if len(defined) == 1 else ""
     told = context.gathered(job, part.text, [symbol.label for symbol in inside])
     if not inside and job.module and job.path.stem != "__init__":

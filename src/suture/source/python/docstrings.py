@@ -27,10 +27,11 @@ def taken_out(code: str) -> tuple[str, dict[str, list[str]]]:
     goes with it.
     """
     parsed = parse_fragment(code)
-    lines, docs = parsed.text.split("\n"), {}
+    lines, docs = parsed.text.split("\n"), dict[str, list[str]]()
     blocks = list(_blocks(parsed.statements))
     names = [name for name, _ in blocks]
     for name, node in reversed(blocks):
+        docs[name] = []
         if has_docstring(node) and len(node.body) > 1 and names.count(name) == 1:
             if parsed.module.owns_lines(node.body[0]):
                 first = header_end(parsed.module, node) - parsed.offset
@@ -41,10 +42,16 @@ def taken_out(code: str) -> tuple[str, dict[str, list[str]]]:
 
 
 def restored(code: str, docs: Mapping[str, list[str]]) -> str:
-    """Code with docstrings put back. A definition that moved into a class takes its own along."""
+    """Code with docstrings put back. One that is renamed, or joins a class, takes its own along."""
     parsed = parse_fragment(code)
     text, blocks = parsed.text, dict(_blocks(parsed.statements))
     moved = {name.rpartition(".")[2]: doc for name, doc in docs.items() if name not in blocks}
+    lost = moved.keys() - {node.name for node in blocks.values()}
+    new = [
+        node.name for name, node in blocks.items() if name not in docs and node.name not in moved
+    ]
+    if len(lost) == len(new) == 1:
+        moved[new[0]] = moved[lost.pop()]
     for name, node in reversed(blocks.items()):
         doc = docs.get(name) or moved.get(node.name)
         if doc and not parsed.module.starts_line(node.body[0]):
