@@ -82,6 +82,7 @@ def test_an_exact_command_needs_no_model(project, command, expected):
         ("describe() should shout", ["edit Shelf.describe"], "can mean Shelf.describe"),
         ("add a function shorten", ["add function shorten"], "already exists"),
         ("add size() to Book_case", ["add method Book_case.size"], "named Book_case"),
+        ("add a method size to Bookcase", ["add method Bookcase.size"], "named Bookcase"),
         ("delete new_report", [], "named new_report"),
     ],
 )
@@ -137,6 +138,11 @@ def test_the_model_chooses_between_a_getter_and_its_setter(tmp_path, label):
     assert "Box.size#2(value): setter" in shown()
 
 
+def test_a_special_method_that_is_only_asked_about_is_not_added(project):
+    with pytest.raises(Refused, match="No definition named"):
+        steps(project, "where is Shelf.__len__")
+
+
 def test_a_special_method_that_a_class_lacks_is_added(project):
     assert steps(project, "len() of a Shelf", "edit Shelf.__len__") == "add Shelf.__len__"
 
@@ -167,6 +173,13 @@ def test_a_weak_match_is_enough_for_a_constant_and_not_for_a_function(tmp_path):
     assert steps(project, "halve the timeout", "edit TIMEOUT_SECONDS") == "change TIMEOUT_SECONDS"
     with pytest.raises(Refused, match="isn't clear which code"):
         steps(project, "the export should have page numbers", "edit read")
+
+
+def test_the_name_of_a_file_is_not_searched_for_in_the_code(tmp_path):
+    code = "class Oops(Exception): pass\nclass Box:\n    def __init__(self): pass\n"
+    project = make(tmp_path, {"p/__init__.py": "X = 1\n", "p/m.py": code})
+    steps(project, "export Oops from __init__.py", "export Oops from __init__.py")
+    assert "Box" not in shown()
 
 
 def test_a_selection_is_the_place_whatever_the_model_names(project):
@@ -257,6 +270,14 @@ def test_a_position_on_a_line_of_its_own_belongs_to_the_new_definition(project):
             "add Shelf.count after Shelf.add",
         ),
         ("Shelf: count(self)", ["add function count after Shelf"], "add Shelf.count"),
+        (
+            "first() takes a skip",
+            ["document first; add skip to first", "change"],
+            "document first; change first",
+        ),
+        ("Shelf needs a kind", ["add class attribute Shelf.kind"], "change Shelf"),
+        ("a Shelf's label is upper case", ["add property Shelf.label"], "change Shelf"),
+        ("drop the os import", ["delete import os"], "change library.py:3-4"),
         ("first() takes a `skip`", ["add parameter skip"], "change first"),
         ("library.py needs last_of()", ["add last_of to library.py"], "add last_of"),
         (

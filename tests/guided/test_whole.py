@@ -58,6 +58,14 @@ def test_a_name_outside_any_definition_is_not_called_absent(run, plan):
     assert "Not in the code" not in run.asked(0)
 
 
+def test_a_long_file_that_has_a_word_only_among_its_imports_has_those_edited(run):
+    rest = "".join(f"\n\ndef f{n}():\n    return re\n" for n in range(40))
+    after = run({"m.py": f"import json\nimport re\n{rest}"}, "no json", "edit m.py", "import re")
+    assert after["m.py"] == f"import re\n{rest}"
+    with pytest.raises(Refused, match="isn't clear what"):
+        run({"m.py": f"from a import b\n{rest}"}, "import from afar", "edit m.py", "edit m.py")
+
+
 @pytest.mark.parametrize(
     ("name", "says"), [("to_cents", r"to_cents is defined in b\.py"), ("Till.shut", "Base.shut")]
 )
@@ -73,7 +81,7 @@ def test_a_name_that_is_defined_elsewhere_is_not_called_absent(run, name, says):
 
 def test_a_correction_finds_the_last_edit_whatever_else_it_names(project):
     better = "def first(items):\n    return shorten(items[-1], 9)"
-    model = ScriptedModel(["edit first", LAST, "back", "edit first", better])
+    model = ScriptedModel(["edit first", LAST, "back", "edit first", "keep", better])
     for request in ("first() should take from the end", "no, pass it through shorten()"):
         rounds.run(project, Asker(model), rounds.Task(request))
     assert "function first(items)" in model.prompts[3].messages[-1].content

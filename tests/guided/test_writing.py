@@ -80,6 +80,14 @@ def test_an_unused_import_is_removed_and_a_used_one_is_not(ask):
     assert "import sys" in ask("drop unused imports", "edit imports", "")
 
 
+@pytest.mark.parametrize("reading", ["delete", "keep"])
+def test_a_whole_file_comes_with_its_unused_imports_only_if_they_are_to_go(run, reading):
+    run(
+        {"m.py": f"import os\n{LAST}\n"}, "tidy m.py", "edit m.py", reading, LAST.replace("-1", "0")
+    )
+    assert ("Not used in the file: os" in run.asked(-1)) is (reading == "delete")
+
+
 def test_a_question_is_answered_and_changes_nothing(ask):
     assert ask("where is Shelf.add") == "library.py:42-44  Shelf.add  def add(self, book)"
     assert ask("why is late_fee low?", "explain late_fee", "It is capped.").endswith(

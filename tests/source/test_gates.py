@@ -237,3 +237,13 @@ def test_an_edit_that_breaks_an_untouched_definition_is_refused(tmp_path, before
     project = make(tmp_path, {"m.py": before})
     with pytest.raises(Refused, match=r"not defined|still used"), project.editing("") as draft:
         draft.write("m.py", after)
+
+
+def test_a_package_exports_only_its_names_and_its_modules(tmp_path):
+    project = make(tmp_path, {"p/__init__.py": "__all__ = ['gone']\n", "p/sub.py": "X = 1\n"})
+    draft = project.draft()
+    draft.write("p/__init__.py", "from .sub import X\n__all__ = ['gone', 'sub', 'X']\n")
+    assert draft.check().files
+    draft.write("p/__init__.py", "__all__ = ['gone', 'sub', 'X']\n")
+    with pytest.raises(GateRefused, match="__all__ lists X"):
+        draft.check()

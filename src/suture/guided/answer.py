@@ -7,7 +7,6 @@ from suture.guided.asking import Asker, Rejected, fenced, prompt_for
 from suture.guided.plan import Action, Place, Step
 from suture.source import private
 from suture.source.draft import Draft
-from suture.source.search import files
 from suture.source.search.request import Request
 
 _SHOWN_LINES, _USES = 60, 6
@@ -36,24 +35,19 @@ def _location(draft: Draft, place: Place) -> str:
 
 
 def _described(draft: Draft, place: Place) -> list[str]:
-    lines = (
-        draft.show(place.path, place.symbol) if place.symbol else draft.text(place.path)
-    ).split("\n")
-    first, last = place.lines if place.lines and not place.symbol else (1, len(lines))
-    code = fenced(place.path.suffix[1:], "\n".join(lines[first - 1 : last][:_SHOWN_LINES]).rstrip())
-    if not place.symbol or not files.is_source(place.path):
+    own = draft.symbol(place.path, place.symbol) if place.symbol else None
+    first, last = (own.start_line, own.end_line) if own else place.lines or (1, _SHOWN_LINES)
+    lines = draft.text(place.path).split("\n")[first - 1 : last]
+    code = fenced(place.path.suffix[1:], "\n".join(lines[:_SHOWN_LINES]).rstrip())
+    if not own:
         return [code]
-    own, word = (
-        draft.symbol(place.path, place.symbol),
-        re.compile(rf"\b{re.escape(place.short_name)}\b"),
-    )
+    word = re.compile(rf"\b{re.escape(place.short_name)}\b")
     uses = (
         f"{draft.root.show(path)}:{number}: {line.strip()[:80]}"
         for path, document in draft.search(place.path, place.short_name)
         if not private.is_private(draft.root.path, path)
         for number, line in enumerate(document.text.split("\n"), 1)
-        if word.search(line)
-        and not (path == place.path and own.start_line <= number <= own.end_line)
+        if word.search(line) and not (path == place.path and first <= number <= last)
     )
     found = list(islice(uses, _USES))
     return [code, "Its name also appears at:" if found else "No other code names it.", *found]

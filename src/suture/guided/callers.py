@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from suture.errors import Refused
 from suture.guided.job import python_module
@@ -14,8 +13,6 @@ from suture.source import names, private
 from suture.source.draft import Draft
 from suture.source.model import Use
 from suture.source.python.module import Function
-
-_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -38,41 +35,29 @@ def updated(
     If `is_asked`, the model is shown the other callers too.
     """
     change = _signature_change(before, after, place)
-    notes = []
+    notes, found = [], []
     if change and (change.is_narrower or is_asked):
         change = change.with_calls_refitted()
         after, (calls, unsure) = change.after, change.calls
-        found = [
-            (call.use, ast.unparse(call.node.func).rpartition(".")[2], change.breaks(call))
-            for call in calls
-            if change.breaks(call)
-            or (is_asked and (call.use.path, call.use.line) not in change.mended)
-        ]
-        if unsure:
-            notes.append(
-                f"These may call {place.symbol}, and are unchanged: {_where(after, unsure)}."
-            )
-    else:
-        found = (
-            [(use, place.short_name, False) for use in _by_text(after, place)] if is_asked else []
-        )
+        for call in calls:
+            is_left = is_asked and (call.use.path, call.use.line) not in change.mended
+            if (is_broken := change.breaks(call)) or is_left:
+                found.append((call.use, ast.unparse(call.node.func).rpartition(".")[2], is_broken))
+        if places := [*dict.fromkeys(f"{after.root.show(it.path)}:{it.line}" for it in unsure)]:
+            notes.append(f"These may call {place.symbol}, and are unchanged: {names.some(places)}.")
+    elif is_asked:
+        found = [(use, place.short_name, False) for use in _by_text(after, place)]
     callers: dict[Place, Caller] = {}
     for use, name, is_broken in sorted(found, key=lambda each: (each[0].path, -each[0].line)):
         at = _place_of(after, use)
         if (at.path, at.symbol) != (place.path, place.symbol) and (is_broken or at not in callers):
             callers[at] = Caller(at, name, is_broken)
     if len(callers) > MAX_STEPS:
-        raise Refused(
-            f"{place.symbol} has {len(callers)} callers to update; the limit is {MAX_STEPS}."
-        )
+        raise Refused(f"{place.symbol} has {len(callers)} callers to update, over {MAX_STEPS}.")
     for caller in callers.values():
-        if caller.place.path != place.path and private.is_private(
-            after.root.path, caller.place.path
-        ):
-            name = after.root.show(caller.place.path)
-            raise Refused(
-                f"{name} calls {place.symbol}, and is private. Update that call yourself."
-            )
+        path, name = caller.place.path, after.root.show(caller.place.path)
+        if path != place.path and private.is_private(after.root.path, path):
+            raise Refused(f"{name} calls {place.symbol}, and is private. Update it yourself.")
         after = update(after, caller)
     return after, notes
 
@@ -85,12 +70,10 @@ def _signature_change(before: Draft, after: Draft, place: Place) -> SignatureCha
         for each in (module.definitions if module else ())
         if each.symbol.label == place.symbol and isinstance(each.node, Function)
     ]
+    if len(nodes) != 2:
+        return None
     name = place.symbol.partition("#")[0]
-    return (
-        SignatureChange(place.path, name, (nodes[0], nodes[1]), before, after)
-        if len(nodes) == 2
-        else None
-    )
+    return SignatureChange(place.path, name, (nodes[0], nodes[1]), before, after)
 
 
 def _by_text(draft: Draft, place: Place) -> list[Use]:
@@ -105,22 +88,9 @@ def _by_text(draft: Draft, place: Place) -> list[Use]:
 
 
 def _place_of(draft: Draft, use: Use) -> Place:
-    symbol = names.innermost(draft.symbols(use.path), use.line)
-    return (
-        Place(use.path, symbol.label)
-        if symbol
-        else Place(use.path, lines=_statement(draft, use.path, use.line))
-    )
-
-
-def _statement(draft: Draft, path: Path, line: int) -> tuple[int, int]:
-    module = python_module(draft, path)
+    """The symbol that holds a call, or else its statement."""
+    if symbol := names.innermost(draft.symbols(use.path), use.line):
+        return Place(use.path, symbol.label)
+    module, line = python_module(draft, use.path), use.line
     spans = ((node.lineno, node.end_lineno or 0) for node in (module.tree.body if module else ()))
-    return next((span for span in spans if span[0] <= line <= span[1]), (line, line))
-
-
-def _where(draft: Draft, uses: list[Use]) -> str:
-    places = list(dict.fromkeys(f"{draft.root.show(use.path)}:{use.line}" for use in uses))
-    return ", ".join(places[:_LISTED]) + f" and {len(places) - _LISTED} more" * (
-        len(places) > _LISTED
-    )
+    return Place(use.path, lines=next((it for it in spans if it[0] <= line <= it[1]), (line, line)))

@@ -34,7 +34,9 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
         return [*_named(job, labels), *_inherited(job, code), *_around(job, code)]
     kin = _whole_file(job) or _kin(job)
     seen = "\n".join(kin)
-    labels = [p.symbol for p in job.related if re.search(rf"\b{re.escape(p.short_name)}\b", seen)]
+    labels = [
+        p.symbol for p in job.plan.related if re.search(rf"\b{re.escape(p.short_name)}\b", seen)
+    ]
     labels += [step.place.symbol] if step.place.symbol else []
     return [*kin, *_named(job, labels), *_inherited(job, seen), *_selected(job)]
 
@@ -57,7 +59,9 @@ def _whole_file(job: Job) -> list[str]:
 
 def _named(job: Job, shown: Collection[str] = ()) -> Iterator[str]:
     """The symbols that the request names, which the model may have to use."""
-    for place in islice((p for p in job.related if p.path != job.path or p.symbol not in shown), 3):
+    for place in islice(
+        (p for p in job.plan.related if p.path != job.path or p.symbol not in shown), 3
+    ):
         symbol = next((s for s in job.draft.symbols(place.path) if s.label == place.symbol), None)
         is_around = any(label.startswith(f"{place.symbol}.") for label in shown)
         is_new = any(s.action is Action.ADD and s.name == place.short_name for s in job.steps)
@@ -77,7 +81,7 @@ def _inherited(job: Job, shown: str) -> list[str]:
     symbols = job.draft.symbols(job.path) if job.step.place.symbol else ()
     name = f"{job.step.place.symbol}."
     homes = [s for s in symbols if matches.is_type(s) and name.startswith(f"{s.name}.")]
-    known = {place.short_name for place in job.related} | set(re.findall(r"\w+", shown))
+    known = {place.short_name for place in job.plan.related} | set(re.findall(r"\w+", shown))
     # Every mapping has `items`, and a request may say "items". An override shows that it is a name.
     names = {it.parts[-1] for it in job.request.names if it.is_code}
     names |= job.request.identifiers & {s.short_name for s in symbols if s.kind == "method"}
@@ -88,7 +92,7 @@ def _inherited(job: Job, shown: str) -> list[str]:
 
 
 def _selected(job: Job) -> list[str]:
-    if not (place := job.selection):
+    if not (place := job.plan.selected):
         return []
     start = Draft(job.draft.root)  # the lines are numbered as they were before any step
     if place.lines:
@@ -121,7 +125,7 @@ def _around(job: Job, shown: str) -> list[str]:
 def _kin(job: Job) -> list[str]:
     """The code that a new definition is most likely to use, or to resemble."""
     home, wanted = job.step.place.symbol, ranking.stems(job.request.text)
-    labels = {p.symbol for p in job.related if p.path == job.path} - {job.step.beside}
+    labels = {p.symbol for p in job.plan.related if p.path == job.path} - {job.step.beside}
     symbols = [s for s in job.draft.symbols(job.path) if s.end_line - s.start_line < 60]
     kinds = ("class",) if job.step.detail == "class" else ("function", "method")
     siblings = [s for s in symbols if s.parent == home and s.kind in kinds]
@@ -187,7 +191,7 @@ def _tested(job: Job) -> list[str]:
     found = [f for f in found if not matches.is_aside(job.draft, f)]
     found = files.public(job.draft, sorted(found, key=lambda f: -len(f.symbol.short_name)))
     places = [
-        *(p for p in job.related if not files.is_test(job.draft, p.path)),
+        *(p for p in job.plan.related if not files.is_test(job.draft, p.path)),
         *map(find.place_of, found),
     ]
     told = []

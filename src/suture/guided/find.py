@@ -104,7 +104,10 @@ def shortlist(
         found.searched = [] if pointed else matches.special_methods(index, request)[:_LISTED]
         found.leading = found.searched if len(found.searched) == 1 else []
     elif not is_elsewhere:
-        _add_searched(draft, index, request, unsure, found)
+        about = " ".join(
+            it for it in request.text.split(" ") if it.strip("`,.:") not in named_files
+        )
+        _add_searched(draft, index, Request(about), unsure, found)
         if not found.files and (text := files.best_text(draft, request, scope)):
             found.files, found.likely_text = _only(draft, text), text
     if len(index.files) == 1 and not found.files:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from suture.guided.asking import Asker, Block, prompt_for
-from suture.guided.plan import Place, Step
+from suture.guided.plan import Plan, Step
 from suture.models.base import Prompt
 from suture.source import languages
 from suture.source.draft import Draft
@@ -20,14 +21,13 @@ class Job:
     steps: tuple[Step, ...]
     request: Request
     asker: Asker
-    related: tuple[Place, ...] = ()
+    plan: Plan
     background: str = ""
     """What was asked or changed before."""
     feedback: str = ""
     """Why the last attempt failed, the user's hint, or a test's output."""
     is_free: bool = False
     """Whether parameters may change at will, because the callers are to be updated."""
-    selection: Place | None = None
     earlier: tuple[str, ...] = ()
     """In a follow-up, the lines that the last change wrote."""
     number: int = 0
@@ -43,7 +43,7 @@ class Job:
     @property
     def is_selected(self) -> bool:
         """Whether the user gave the place, so that its code may have been read ahead."""
-        return self.step.place == self.selection
+        return self.step.place == self.plan.selected
 
     @property
     def path(self) -> Path:
@@ -86,11 +86,9 @@ class Job:
         lines = [*parts, self.background, f"Request: {self.request.text}", self.feedback]
         return prompt_for(purpose, "\n".join(filter(None, lines)), most, start, stop, self.number)
 
-    def code(
-        self, purpose: str, *parts: str, start: str = "", stop: tuple[str, ...] = (), most: int
-    ) -> str:
-        prompt = self.prompt(purpose, *parts, start=start, stop=stop, most=most)
-        self.replies.append(self.asker.code(prompt, self.language))
+    def code(self, purpose: str, *parts: str, **limits: Any) -> str:
+        """The reply to that `prompt`."""
+        self.replies.append(self.asker.code(self.prompt(purpose, *parts, **limits), self.language))
         return self.replies[-1].code
 
 

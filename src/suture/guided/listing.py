@@ -30,8 +30,7 @@ class Listing:
 
     def question(self, earlier: str) -> str:
         found = self.found
-        lines = [self._line(word, each) for word, each in self.words.items()]
-        lines = list(filter(None, lines))
+        lines = [line for word, each in self.words.items() if (line := self._line(word, each))]
         spelled = {Path(word).name for word in self.request.paths}
         lines += [
             f"{'' if files.exists(self.draft, path) else 'new '}file {word}"
@@ -41,17 +40,13 @@ class Listing:
         ]
         there = {each.symbol.short_name: each.symbol.name for each in found.elsewhere}
         absent = [name for name in found.unknown if dotted(name).rpartition(".")[2] not in there]
-        if any(
-            each.path.suffix == ".py" and each.symbol.kind in _OF_A_CLASS for each in found.symbols
-        ):
+        if any(f.path.suffix == ".py" and f.symbol.kind in _OF_A_CLASS for f in found.symbols):
             special = matches.operator_methods(self.request)
             absent += [name for name in special if not self.index.named(name)]
         lines += [f"Not in the code: {', '.join(absent[:5])}"] if absent else []
         lines += [f"Defined elsewhere: {', '.join(there.values())}"] if there else []
-        if found.pointed:
-            lines.append(
-                f"Selected: {found.pointed.symbol or self.draft.root.show(found.pointed.path)}"
-            )
+        if at := found.pointed:
+            lines.append(f"Selected: {at.symbol or self.draft.root.show(at.path)}")
         lines += [f"Earlier request: {earlier[:160]}"] if earlier else []
         recent = [word for word, each in self.words.items() if each in found.recent]
         lines += [f"It was done in: {', '.join(recent)}"] if recent else []
@@ -95,33 +90,23 @@ class Listing:
         return [Found(home.path, each) for each in symbols if each.parent == home.symbol.name]
 
     def _line(self, word: str, found: Found) -> str:
-        symbol = found.symbol
+        symbol, named = found.symbol, self.found.named
         if matches.is_type(symbol):
-            members = [
-                m.symbol.short_name for m in self.members(found) if m.symbol.kind == "method"
-            ]
-            shown = list(dict.fromkeys(members))
+            methods = (it.symbol for it in self.members(found) if it.symbol.kind == "method")
+            shown = list(dict.fromkeys(each.short_name for each in methods))
             return f"class {word}: {', '.join(shown[:_MEMBERS])}{', ...' * (len(shown) > _MEMBERS)}"
         if symbol.kind == "constant":
             return f"constant {word} = {symbol.signature.partition('=')[2].strip()[:40]}"
-        about = (
-            ""
-            if found in self.found.named
-            else facts.summary(matches.source_of(self.draft, found), 60)
-        )
+        about = "" if found in named else facts.summary(matches.source_of(self.draft, found), 60)
         about = symbol.role if symbol.role in ("setter", "deleter") else about
-        homes = (each.symbol.name for each in self.found.named)
-        if found not in self.found.named and not about and symbol.parent in homes:
+        if found not in named and not about and any(symbol.parent == f.symbol.name for f in named):
             return ""  # its class's line has it, and every token takes time to read
-        return f"{symbol.kind} {word}({', '.join(parameters(symbol))[:60]})" + (
-            f": {about}" if about else ""
-        )
+        return f"{symbol.kind} {word}({_parameters(symbol)[:60]}){about and ': '}{about}"
 
 
-def parameters(symbol: Symbol) -> list[str]:
+def _parameters(symbol: Symbol) -> str:
     """Roughly, in any language: without defaults, types after a colon, or the receiver."""
     taken = re.search(rf"{re.escape(symbol.short_name)}[^(]*\((.*)\)", symbol.signature)
     listed = re.sub(r"\s*[:=][^,]*", "", re.sub(r"\[[^()]*\]", "", taken[1])) if taken else ""
-    return [
-        it for it in map(str.strip, listed.split(",")) if it.lstrip("&") not in ("", "self", "cls")
-    ]
+    each = map(str.strip, listed.split(","))
+    return ", ".join(it for it in each if it.lstrip("&") not in ("", "self", "cls"))

@@ -46,8 +46,8 @@ def next_group(draft: Draft, waiting: list[Step]) -> list[Step]:
         return [first]
     if whole := [step for step in changes if not step.place.symbol]:
         return [*whole[:1], *adds, *(step for step in changes if step.place.symbol)]
-    symbols = [draft.symbol(path, step.place.symbol) for step in changes]
-    size = sum(len(_code_lines(draft.show(path, symbol.label))) for symbol in symbols)
+    code = facts.without_docs("".join(draft.show(path, step.place.symbol) for step in changes))
+    size = sum(bool(line.strip()) for line in code.split("\n"))
     return [*changes, *adds] if changes and size <= _TOGETHER_LINES else [first]
 
 
@@ -55,20 +55,13 @@ def _has(draft: Draft, place: Place) -> bool:
     return not place.symbol or any(s.label == place.symbol for s in draft.symbols(place.path))
 
 
-def _code_lines(source: str) -> list[str]:
-    return [line for line in facts.without_docs(source).split("\n") if line.strip()]
-
-
 def is_done(draft: Draft, step: Step) -> bool:
     """Whether an earlier reply held more than its own step, and so did this one too."""
     if step.action not in (Action.ADD, Action.DOCUMENT) or step.place.path not in draft.edited:
         return False
     path = step.place.path
-    now = (
-        next((s for s in draft.symbols(path) if s.name == step.subject), None)
-        if step.subject
-        else None
-    )
+    symbols = draft.symbols(path) if step.subject else ()
+    now = next((each for each in symbols if each.name == step.subject), None)
     if not now or step.action is Action.ADD:
         return bool(now)
     is_new = now.signature not in draft.original(path).text

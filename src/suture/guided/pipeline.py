@@ -89,7 +89,7 @@ def read_ahead(project: Project, asker: Asker, step: Step) -> None:
     asker.will_read()
     with suppress(Refused):
         if step.action is Action.CHANGE and step.place.symbol:
-            job = Job(draft, (step,), unsaid, asker, selection=step.place)
+            job = Job(draft, (step,), unsaid, asker, Plan((step,), selected=step.place))
             asker.read_ahead("change", rewrite.opening(job))
         with _listed(project, draft, asker, unsaid, (), step.place) as listing:
             asker.read_ahead("read", listing.question(""))
@@ -132,9 +132,8 @@ def _listed(
     named = files.named(draft, request, scope)
     searched = files.to_search(draft, request, scope, list(named.values()))
     with closing(Index(project.paths, searched, asker.progress.stage)) as index:
-        yield Listing(
-            draft, index, request, find.shortlist(draft, index, request, scope, named, at)
-        )
+        found = find.shortlist(draft, index, request, scope, named, at)
+        yield Listing(draft, index, request, found)
 
 
 def _followed_up(project: Project, asker: Asker, request: Request) -> str:
@@ -239,19 +238,9 @@ class _Work:
         if draft.edited:
             diff = draft.fork(allow=list(Gate)).check(quick=True).diff
             told += ["Already done, elsewhere:", *_told_of(draft, diff)]
-        related, background = self.plan.related, "\n".join(told)
-        return Job(
-            draft,
-            tuple(steps),
-            self.request,
-            self.asker,
-            related,
-            background,
-            self.feedback,
-            is_free,
-            self.plan.selected,
-            tuple(line[1:] for line in earlier if line.startswith("+")),
-        )
+        job = Job(draft, tuple(steps), self.request, self.asker, self.plan, "\n".join(told))
+        wrote = tuple(line[1:] for line in earlier if line.startswith("+"))
+        return replace(job, feedback=self.feedback, is_free=is_free, earlier=wrote)
 
     def _see_to_callers(self, before: Draft, place: Place, is_asked: bool) -> None:
         self.draft, notes = callers.updated(before, self.draft, place, is_asked, self._update)

@@ -17,6 +17,7 @@ from suture.source.search.request import dotted
 SIDES = ("after", "before")
 _MEMBERS = ("method", "property", "classmethod", "staticmethod")
 _KINDS = (*_MEMBERS, "function", "class", "constant")
+_LEAVE_THE_BODY = (Action.RENAME, Action.MOVE, Action.DOCUMENT, Action.ANNOTATE)
 _SPECIAL_METHOD = re.compile(r"__(?!getattr__|dir__)[a-z_]+__")
 """Python looks for these only in a class. A module may have the other two."""
 
@@ -45,7 +46,7 @@ class Placer:
         found, path = self._listing.symbols(word), self._listing.file(word)
         if (pointed := self._found.pointed) and action is not Action.CALLERS:
             others = [
-                f for f in found if self._sure.is_named(f) and f.symbol.label != pointed.symbol
+                f for f in found if f in self._found.named and f.symbol.label != pointed.symbol
             ]
             also = [f for f in others[:1] if self._steps and self._sure.of_further_step(f)]
             return [Step(action, place) for place in (pointed, *map(place_of, also))]
@@ -57,7 +58,7 @@ class Placer:
             path = self.file()
             return [Step(action, Place(path, lines=stretches.imports(self._draft, path)))]
         parent, _, short = dotted(word).rpartition(".")
-        if _SPECIAL_METHOD.fullmatch(short):
+        if _SPECIAL_METHOD.fullmatch(short) and action not in ANSWERS:
             return self.add([word])
         if self._listing.is_missing(word):
             return self.on_symbol(action, self._sure.nearest(word))
@@ -67,15 +68,17 @@ class Placer:
 
     def part(self, words: list[str]) -> list[Step]:
         """A line that is about no whole definition changes the listed place that it mentions."""
-        if self._steps and self._steps[-1].action is Action.RENAME:
-            return [Step(Action.CHANGE, self._steps[-1].place)]
-        listed = self._listing.words if len(self._listing.words) == 1 and not self._steps else ()
+        rewritten = [step for step in self._steps if step.action not in _LEAVE_THE_BODY]
         mentioned = [it for word in words[::-1] for it in (dotted(word), word.rpartition(".")[0])]
-        for word in (*mentioned, *listed):
-            path, found = self._listing.file(word), self._listing.symbols(word) if word else []
-            if word == "imports" or path or set(found) & set(self._found.symbols):
-                is_done = any(word == s.subject or path == s.place.path for s in self._steps)
+        for word in filter(None, mentioned):
+            if word in ("import", "imports"):
+                return self.on(Action.CHANGE, "imports")
+            path = self._listing.file(word)
+            if path or set(self._listing.symbols(word)) & set(self._found.symbols):
+                is_done = any(word == s.subject or path == s.place.path for s in rewritten)
                 return [] if is_done else self.on(Action.CHANGE, word)
+        if len(self._listing.words) == 1 and not rewritten:
+            return self.on(Action.CHANGE, *self._listing.words)
         raise Impossible
 
     def on_symbol(self, action: Action, found: Found) -> list[Step]:
@@ -91,7 +94,8 @@ class Placer:
         if action is Action.GUARD:
             members = self._listing.members(found)
             found = next((f for f in members if f.symbol.short_name == "__init__"), found)
-        elif action is Action.CHANGE and not self._steps and not is_named:  # as does a small class
+        elif action is Action.CHANGE and not self._steps and not is_named:
+            # A small class is better shown whole than by a guess at the member that is meant.
             small = (f for f in self._found.named if f.symbol.end_line - f.symbol.start_line <= 60)
             homes = (f for f in small if (f.path, f.symbol.name) == (found.path, symbol.parent))
             found = next(homes, found)
@@ -117,6 +121,8 @@ class Placer:
             outside, inside = ranking.passages(self._request, rivals)
             if inside > outside:
                 return self.on_symbol(action, leading[0])
+        if not lines and files.is_source(path):
+            lines = stretches.imports(self._draft, path, self._request.identifiers)
         if not lines:
             raise Impossible
         return [Step(kind, Place(path, lines=lines))]
@@ -126,9 +132,10 @@ class Placer:
         parent, _, pattern = pattern.rpartition(".")
         if homes := self._listing.symbols(parent) if parent else []:
             pool = self._listing.members(homes[0])
-        else:
-            path = self._listing.file(parent) or self.file()
+        elif path := self._listing.file(parent) if parent else self.file():
             pool = [Found(path, symbol) for symbol in self._draft.symbols(path)]
+        else:
+            raise Impossible
         chosen = [
             Step(action, place_of(each))
             for each in pool
@@ -157,11 +164,13 @@ class Placer:
         is_special = bool(_SPECIAL_METHOD.fullmatch(name))
         is_placed = where and where[0] in SIDES and self._listing.is_missing(word)
         is_filed = where and word in self._found.unknown and self._listing.file(where[-1])
-        if not name.isidentifier() or (where and not (kind or is_special or is_placed or is_filed)):
-            return self.part(words)
-        kind = kind or (
-            "constant" if name.isupper() else "class" if name[0].isupper() else "function"
+        is_whole = (
+            not where or (kind and "." not in where[0]) or is_special or is_placed or is_filed
         )
+        if not name.isidentifier() or not is_whole:
+            return self.part(words)
+        usual = "constant" if name.isupper() else "class" if name[0].isupper() else "function"
+        kind = kind or usual
         if kind == "function" and re.match(r"self\b", self._request.arguments(name) or ""):
             kind = "method"
         side, beside = where[:2] if where[1:] and where[0] in SIDES else ("", "")
@@ -177,18 +186,20 @@ class Placer:
         if not (place := self._home(parent, anchors[:1])):
             return self.part([parent])
         step = Step(Action.ADD, place, name, kind, is_async="async" in words[:1])
-        for anchor in (
-            f for f in anchors if (f.path, f.symbol.parent) == (place.path, place.symbol)
-        ):
-            step = replace(step, beside=anchor.symbol.label, before=side == "before")
+        if kin := [f for f in anchors if Place(f.path, f.symbol.parent) == place]:
+            step = replace(step, beside=kin[0].symbol.label, before=side == "before")
         return self._if_new(step)
 
     def _if_new(self, step: Step) -> list[Step]:
         path, is_made_up = step.place.path, step.name not in self._request.identifiers
         is_test = step.name.startswith("test") and is_made_up and files.is_test(self._draft, path)
         if is_test or not files.exists(self._draft, path) or not files.is_source(path):
-            return self.append([self._draft.root.show(path)])
-        if not (same := [s for s in self._draft.symbols(path) if s.name == step.subject]):
+            return self._onto(path)
+        symbols, held = self._draft.symbols(path), rf"\b(?:self|this)\.{step.name} *[:=](?!=)"
+        for home in (Found(path, s) for s in symbols if s.label == step.place.symbol):
+            if re.search(held, matches.source_of(self._draft, home)):  # a member would clash
+                return self.on_symbol(Action.CHANGE, home)
+        if not (same := [s for s in symbols if s.name == step.subject]):
             return [step]
         if self._steps:
             return []  # the earlier steps only use it
@@ -209,7 +220,8 @@ class Placer:
                 return place_of(home)
             scope = matches.enclosing(self._draft, home.path, parent)
             return Place(home.path, scope) if scope and self._listing.members(home) else None
-        if parent and not self._listing.file(parent) and self._listing.is_missing(parent):
+        is_lacking = parent.istitle() or self._listing.is_missing(parent)
+        if is_lacking and not self._listing.file(parent):
             return place_of(self._sure.nearest(parent))
         path = anchors[0].path if anchors else self.file()
         near = anchors or [f for f in self._found.named if f.path == path]
@@ -238,10 +250,14 @@ class Placer:
     def append(self, words: list[str]) -> list[Step]:
         if not (path := self._listing.file(words[0])):
             raise Impossible
+        return self._onto(path)
+
+    def _onto(self, path: Path) -> list[Step]:
+        exists = files.exists(self._draft, path)
         if files.is_source(path) and files.is_test(self._draft, path):
-            return self.test(words)
+            return [Step(Action.ADD if exists else Action.CREATE, Place(path), detail="test")]
         is_nested = path.suffix in (".json", ".toml", ".yml", ".yaml", ".xml")
-        if is_nested or files.is_source(path) or not files.exists(self._draft, path):
+        if is_nested or files.is_source(path) or not exists:
             return self._on_file(Action.CHANGE, path)
         return [Step(Action.ADD, Place(path))]
 

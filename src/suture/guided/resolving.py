@@ -162,7 +162,9 @@ class Resolver:
         if not place or "." in place.symbol or not path or not files.is_source(path):
             raise Impossible
         if place.path.suffix not in exports.SUFFIXES:
-            return []  # the writer makes it public
+            return self._places.part(words[:1])
+        if not files.exists(self._listing.draft, path):
+            raise Impossible
         return [Step(Action.EXPORT, place, destination=path)]
 
     def _import(self, words: list[str]) -> list[Step]:

@@ -146,7 +146,7 @@ def _supply_imports(job: Job) -> None:
 
 def _home(job: Job, name: str) -> Path | None:
     """The one file of the project that defines a name which the request gives, or a test uses."""
-    if named := [place.path for place in job.related if place.symbol == name]:
+    if named := [place.path for place in job.plan.related if place.symbol == name]:
         return named[0]
     if name not in job.request.identifiers and job.step.detail != "test":
         return None

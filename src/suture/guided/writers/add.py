@@ -29,7 +29,8 @@ def write(job: Job) -> None:
         return text.add(job)
     if step.detail == "test":
         return _test(job)
-    start, stop = (_start(job), _NEXT) if job.module else ("", ())
+    ends = ("\n\n",) if step.detail == "constant" else _NEXT
+    start, stop = (_start(job), ends) if job.module else ("", ())
     told = *context.gathered(job), "" if start else f"Write the {step.detail} {step.name}."
     reply = job.code("add", *told, start=start, stop=stop, most=500)
     written = replies.definitions(reply, job.path)
@@ -101,7 +102,7 @@ def _for_constant(siblings: list[Symbol], code: str) -> tuple[Symbol | None, boo
 
 def _closest(job: Job, defined: list[Symbol], name: str) -> Symbol | None:
     """The last definition that the request names, or that has the most words of the new name."""
-    related, words = {place.symbol for place in job.related}, set(split_words(name))
+    related, words = {place.symbol for place in job.plan.related}, set(split_words(name))
     return max(
         reversed(defined),
         key=lambda s: (s.label in related, len(words & set(split_words(s.name))), s.name != "main"),

@@ -78,27 +78,20 @@ def _revise(job: Job, module: Module, node: Block | ast.Module) -> None:
 
 def _write_comment(job: Job) -> None:
     """In other languages, documentation is a comment above the symbol."""
-    form = _FORMS.get(job.language, "/** {} */")
-    if not job.step.place.symbol:
-        comment = form.replace("///", "//!").format(
-            " ".join(_ask(job).split()).replace("*/", "* /")
-        )
-        whole = job.draft.text(job.path)
-        job.draft.write(
-            job.path, layout.insert(whole, int(whole.startswith("#!")), comment, below=1)
-        )
-        return
-    source = job.source(job.symbol.label)
-    head = job.draft.head(job.path, job.symbol)
+    label, form = job.step.place.symbol, _FORMS.get(job.language, "/** {} */")
+    head = job.draft.head(job.path, job.symbol) if label else ""
     if re.search(r"/[/*]", head):
-        old = textwrap.dedent(head).rstrip()
         what = f"comment on {job.symbol.signature}"
-        new = text.edited(job, old, f"The {what}:", f"the {what}")
+        new = text.edited(job, textwrap.dedent(head).rstrip(), f"The {what}:", f"the {what}")
         if not re.fullmatch(r"(?:\s*(?://.*|/\*(?s:.*?)\*/|@.*|#\[.*))*\s*", new):
             raise Rejected("Write only the comment.")
     else:
+        form = form if label else form.replace("///", "//!")
         head, new = "", form.format(" ".join(_ask(job).split()).replace("*/", "* /"))
-    comment = textwrap.indent(new, layout.indent_of(source))
-    job.draft.edit(
-        job.path, Op.REPLACE, job.symbol.label, f"{comment}\n{source.removeprefix(head)}"
-    )
+    if label:
+        source = job.source(label)
+        comment = textwrap.indent(new, layout.indent_of(source))
+        job.draft.edit(job.path, Op.REPLACE, label, f"{comment}\n{source.removeprefix(head)}")
+    else:
+        whole = job.draft.text(job.path)
+        job.draft.write(job.path, layout.insert(whole, int(whole.startswith("#!")), new, below=1))

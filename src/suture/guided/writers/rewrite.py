@@ -93,7 +93,8 @@ def _symbols(job: Job) -> None:
     reply = job.code("change", *_shown(job, parts), *told, stop=("\nprint(",), most=most)
     (first, *others), before = parts, job.draft.text(job.path)
     _take(job, parts, reply, added)
-    if not others and not added and job.source(first.label) == parts[first].source:
+    now = (job.source(s.label) for s in job.draft.symbols(job.path) if s.label == first.label)
+    if not others and not added and parts[first].source in now:
         if not replies.cut(reply, first.short_name, job.language):
             raise Rejected(f"Write the whole of {first.short_name}, under that name.")
         new = [s for s in replies.definitions(reply, job.path) if s.kind != "constant"]
@@ -216,15 +217,14 @@ def _lines(job: Job) -> None:
         s for s in job.draft.symbols(job.path) if first <= s.start_line and s.end_line <= last
     ]
     outer = [s for s in inside if not any(it.start < s.start < it.end for it in inside)]
-    # Where Python doesn't parse, a definition's extent is a guess.
-    defined = [
-        s for s in outer if s.kind != "constant" and (job.module or job.language != "Python")
-    ]
+    is_broken = job.language == "Python" and not job.module  # so a definition's end is a guess
+    defined = [s for s in outer if s.kind != "constant" and not is_broken]
     about = context.purpose(job, defined[0], 300) if len(defined) == 1 else ""
     told = context.gathered(job, part.text, [symbol.label for symbol in inside])
-    if not inside and job.module and job.path.stem != "__init__":
-        unused = [name for name in supply.unused(job.module) if name in source]
-        told += [f"Not used in the file: {', '.join(unused)}"] if unused else []
+    if "import " in source and job.module and job.path.stem != "__init__":
+        unused = ", ".join(name for name in supply.unused(job.module) if f" {name}" in source)
+        if unused and (not inside or job.is_to_go("the unused imports")):
+            told.append(f"Not used in the file: {unused}")
     most = len(part.text) // 2 + 400
     reply = job.code("change", about, fenced(job.language, part.text), *told, most=most)
     written = _definitions(job, reply)

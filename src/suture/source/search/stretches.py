@@ -1,7 +1,7 @@
 """Runs of lines that are no symbol: imports, top-level statements, and part of a text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -35,14 +35,15 @@ def is_small(draft: Draft, path: Path) -> bool:
     return filled <= (SMALL_FILE if files.is_source(path) else _WINDOW)
 
 
-def imports(draft: Draft, path: Path) -> Lines | None:
-    """The first run of import statements, if there is one."""
+def imports(draft: Draft, path: Path, names: Set[str] | None = None) -> Lines | None:
+    """The first run of import statements, if there is one and it has one of the `names`."""
     text, start, end = draft.text(path), -1, 0
     for found in IMPORT.finditer(text):
         if start >= 0 and re.search(r"(?m)^\s*[^\s#/]", text[end : found.start()]):
             break
         start, end = found.start() if start < 0 else start, found.end()
-    if start < 0:
+    words = re.findall(r"(?<=[ ,{/<'\"])(?!import\b|from\b|as\b)\w+", text[start:end])
+    if start < 0 or (names is not None and names.isdisjoint(words)):
         return None
     return text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1
 

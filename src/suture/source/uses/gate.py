@@ -24,6 +24,10 @@ def problems(draft: View, path: Path, old: Document, new: Document) -> list[Prob
         from suture.source.uses import imports as loading
 
         found += loading.problems(draft, path, was, added)
+    if path.stem == "__init__":
+        from suture.source.uses import imports as loading
+
+        found += loading.missing_exports(draft, path, was, now)
     if lost := list(uses.lost(was, now)):
         from suture.source.uses import removal
 

@@ -1,4 +1,4 @@
-"""What a new Python import breaks that no checker reports: a cycle, or a name that `*` hides."""
+"""What no checker reports of Python's imports: a cycle, a name that `*` hides or would miss."""
 
 import builtins
 import re
@@ -11,7 +11,7 @@ from suture.source import policy
 from suture.source.languages import python_fallback
 from suture.source.model import Gate, Problem
 from suture.source.python import gates
-from suture.source.python.imports import Import, bound_name, entries, origin
+from suture.source.python.imports import Import, bound_name, entries, exports, origin
 from suture.source.python.module import Module, bound_names, parse
 from suture.source.uses.resolver import FOREIGN, Resolver
 from suture.source.view import View
@@ -38,6 +38,16 @@ def problems(
             if offered is None or name in offered:
                 if name.isidentifier() and gates.keeps_reading(old, draft.text(path), name):
                     yield policy.hides(name, f"the {name} of `from {star} import *`")
+
+
+def missing_exports(draft: View, path: Path, old: Module, new: Module) -> Iterator[Problem]:
+    """pyflakes passes over a package's `__all__`, since that may name its modules."""
+    known = {*(it.value for it in exports(old)), *entries(new).values()}
+    known |= {symbol.name for symbol in new.symbols}
+    known |= {it.name.partition(".")[0] for it in (*path.parent.glob("*"), *draft.in_memory())}
+    for name in () if _OPEN_ENDED.search(new.text) else (str(it.value) for it in exports(new)):
+        if name not in known:
+            yield Problem(Gate.UNDEFINED, f"__all__ lists {name}. Import it first.", name)
 
 
 def _module(draft: View, path: Path) -> Module:
