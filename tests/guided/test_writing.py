@@ -56,6 +56,8 @@ def test_code_puts_a_guard_in_its_place(ask, reply, expected):
         " days:\n    days += 1",
         " days >= 0:\n    return days\nelse:\n    raise ValueError",
         " fee > 99:\n    raise ValueError",  # fee has no value yet
+        "fy = days",
+        " days < 0:\n    raise ValueError\n(days).clear()",
     ],
 )
 def test_a_guard_that_will_not_do_gives_way_to_a_rewrite(ask, guard):

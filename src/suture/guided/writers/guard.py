@@ -31,7 +31,9 @@ def write(job: Job) -> None:
     # What follows the `if` statements is the function, retyped.
     new = parse_fragment(re.split(r"\n(?!if |elif |else:)(?=[\w.#])", reply)[0])
     ends = [arm[-1] for each in new.statements for arm in inner_blocks(each)]
-    if "\nelse:" in new.text or not all(isinstance(it, ast.Return | ast.Raise) for it in ends):
+    only_ifs = all(isinstance(each, ast.If) for each in new.statements)
+    leaves = all(isinstance(each, ast.Return | ast.Raise) for each in ends)
+    if "\nelse:" in new.text or not (only_ifs and leaves):
         raise Rejected("Keep all the code that the request doesn't concern.")
     if (test := ast.unparse(new.statements[0]).partition("\n")[0]) in facts.bare(node):
         raise Rejected(f"The function has `{test}` already. Change what it does then.")
