@@ -42,8 +42,9 @@ def judge(
         old, new = earlier.get(each.symbol.label), each.node
         if isinstance(old, Function) and isinstance(new, Function):
             if old_module.source(old) != module.source(new):
-                for fault in *_idle(old, new), *(_unusual(old, new, is_to_go) if is_wary else ()):
-                    raise Doubtful(fault)
+                faults = [*_idle(old, new), *(_unusual(old, new, is_to_go) if is_wary else ())]
+                if faults:
+                    raise Doubtful(faults[0])
 
 
 def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:

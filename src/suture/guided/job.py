@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from suture.guided.asking import Asker, Block, prompt_for
 from suture.guided.plan import Plan, Step
@@ -86,9 +85,11 @@ class Job:
         lines = [*parts, self.background, f"Request: {self.request.text}", self.feedback]
         return prompt_for(purpose, "\n".join(filter(None, lines)), most, start, stop, self.number)
 
-    def code(self, purpose: str, *parts: str, **limits: Any) -> str:
-        """The reply to that `prompt`."""
-        self.replies.append(self.asker.code(self.prompt(purpose, *parts, **limits), self.language))
+    def code(
+        self, purpose: str, *parts: str, start: str = "", stop: tuple[str, ...] = (), most: int
+    ) -> str:
+        prompt = self.prompt(purpose, *parts, start=start, stop=stop, most=most)
+        self.replies.append(self.asker.code(prompt, self.language))
         return self.replies[-1].code
 
 

@@ -238,9 +238,17 @@ class _Work:
         if draft.edited:
             diff = draft.fork(allow=list(Gate)).check(quick=True).diff
             told += ["Already done, elsewhere:", *_told_of(draft, diff)]
-        job = Job(draft, tuple(steps), self.request, self.asker, self.plan, "\n".join(told))
-        wrote = tuple(line[1:] for line in earlier if line.startswith("+"))
-        return replace(job, feedback=self.feedback, is_free=is_free, earlier=wrote)
+        return Job(
+            draft,
+            tuple(steps),
+            self.request,
+            self.asker,
+            self.plan,
+            background="\n".join(told),
+            feedback=self.feedback,
+            is_free=is_free,
+            earlier=tuple(line[1:] for line in earlier if line.startswith("+")),
+        )
 
     def _see_to_callers(self, before: Draft, place: Place, is_asked: bool) -> None:
         self.draft, notes = callers.updated(before, self.draft, place, is_asked, self._update)

@@ -26,6 +26,10 @@ class Impossible(Exception):
     """A line of the model's is no step that could be carried out."""
 
 
+def _is_small(found: Found) -> bool:
+    return found.symbol.end_line - found.symbol.start_line <= stretches.SMALL_FILE
+
+
 class Placer:
     def __init__(self, listing: Listing, sure: Certainty, steps: list[Step]) -> None:
         """`steps` is the plan so far, which the caller goes on adding to."""
@@ -42,7 +46,8 @@ class Placer:
             if step.action is Action.RENAME and step.name == word:
                 return [Step(action, step.place)]
             if step.action is Action.ADD and step.subject == word:  # its writer sees the request
-                return [Step(action, Place(step.place.path, word))] * (action is Action.DOCUMENT)
+                new = Place(step.place.path, word)
+                return [Step(action, new)] if action is Action.DOCUMENT else []
         found, path = self._listing.symbols(word), self._listing.file(word)
         if (pointed := self._found.pointed) and action is not Action.CALLERS:
             others = [
@@ -96,9 +101,9 @@ class Placer:
             found = next((f for f in members if f.symbol.short_name == "__init__"), found)
         elif action is Action.CHANGE and not self._steps and not is_named:
             # A small class is better shown whole than by a guess at the member that is meant.
-            small = (f for f in self._found.named if f.symbol.end_line - f.symbol.start_line <= 60)
-            homes = (f for f in small if (f.path, f.symbol.name) == (found.path, symbol.parent))
-            found = next(homes, found)
+            home = found.path, symbol.parent
+            homes = (f for f in self._found.named if (f.path, f.symbol.name) == home)
+            found = next(filter(_is_small, homes), found)
         self._sure.of_place(found)
         return [Step(action, place_of(found))]
 
