@@ -239,6 +239,31 @@ def test_an_edit_that_breaks_an_untouched_definition_is_refused(tmp_path, before
         draft.write("m.py", after)
 
 
+@pytest.mark.parametrize(
+    "binding",
+    [
+        "for X in (1, 2):\n    pass",
+        "with open(__file__) as X:\n    pass",
+        "print(X := 1)",
+        "def start():\n    global X\n    X = 1",
+    ],
+)
+def test_a_package_may_export_a_name_however_it_is_bound(tmp_path, binding):
+    draft = make(tmp_path, {"p/__init__.py": f"{binding}\n__all__ = []\n"}).draft()
+    draft.write("p/__init__.py", f"{binding}\n__all__ = ['X']\n")
+    assert draft.check().files
+
+
+def test_a_new_module_can_be_exported_only_by_its_own_package(tmp_path):
+    draft = make(tmp_path, {"p/__init__.py": "__all__ = []\n"}).draft()
+    draft.write("p/__init__.py", "__all__ = ['new']\n")
+    draft.write("new.py", "X = 1\n")
+    with pytest.raises(GateRefused, match="__all__ lists new"):
+        draft.check()
+    draft.write("p/new/__init__.py", "X = 1\n")
+    assert draft.check().files
+
+
 def test_a_package_exports_only_its_names_and_its_modules(tmp_path):
     project = make(tmp_path, {"p/__init__.py": "__all__ = ['gone']\n", "p/sub.py": "X = 1\n"})
     draft = project.draft()

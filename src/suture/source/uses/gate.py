@@ -20,14 +20,12 @@ def problems(draft: View, path: Path, old: Document, new: Document) -> list[Prob
 
     was, now = map(python_fallback.module, (old, new))
     found: list[Problem] = []
-    if added := imports.entries(now).keys() - imports.entries(was).keys():
+    added = imports.entries(now).keys() - imports.entries(was).keys()
+    if added or path.stem == "__init__":
         from suture.source.uses import imports as loading
 
-        found += loading.problems(draft, path, was, added)
-    if path.stem == "__init__":
-        from suture.source.uses import imports as loading
-
-        found += loading.missing_exports(draft, path, was, now)
+        found += loading.problems(draft, path, was, added) if added else ()
+        found += loading.missing_exports(draft, path, was, now) if path.stem == "__init__" else ()
     if lost := list(uses.lost(was, now)):
         from suture.source.uses import removal
 

@@ -14,6 +14,7 @@ from suture.source.python import gates
 from suture.source.python.imports import Import, bound_name, entries, exports, origin
 from suture.source.python.module import Module, bound_names, parse
 from suture.source.uses.resolver import FOREIGN, Resolver
+from suture.source.uses.scopes import Scopes
 from suture.source.view import View
 
 _MAX_MODULES = 60
@@ -42,12 +43,15 @@ def problems(
 
 def missing_exports(draft: View, path: Path, old: Module, new: Module) -> Iterator[Problem]:
     """pyflakes passes over a package's `__all__`, since that may name its modules."""
-    known = {*(it.value for it in exports(old)), *entries(new).values()}
-    known |= {symbol.name for symbol in new.symbols}
-    known |= {it.name.partition(".")[0] for it in (*path.parent.glob("*"), *draft.in_memory())}
-    for name in () if _OPEN_ENDED.search(new.text) else (str(it.value) for it in exports(new)):
-        if name not in known:
-            yield Problem(Gate.UNDEFINED, f"__all__ lists {name}. Import it first.", name)
+    added = {str(it.value) for it in exports(new)} - {it.value for it in exports(old)}
+    if not added or _OPEN_ENDED.search(new.text):
+        return
+    beside = (
+        it for it in (*path.parent.glob("*"), *draft.in_memory()) if path.parent in it.parents
+    )
+    modules = {it.relative_to(path.parent).parts[0].partition(".")[0] for it in beside}
+    for name in sorted(added - modules - Scopes(new.tree).top.bound.keys()):
+        yield Problem(Gate.UNDEFINED, f"__all__ lists {name}. Import it first.", name)
 
 
 def _module(draft: View, path: Path) -> Module:
