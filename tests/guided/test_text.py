@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from support.projects import make
 
 from suture.errors import Refused
+from suture.guided import retyping
 from suture.guided.pipeline import propose
 from suture.guided.plan import Place
 from suture.guided.write import Declined
@@ -297,6 +298,83 @@ def test_an_item_joins_the_newest_entry(edit):
     before = f"{entry('Unreleased')}- More.\n\n{entry('1.0')}"
     after = edit("CHANGES.md", before, "- Milk.", verb="append")
     assert after == before.replace("More.\n", "More.\n- Milk.\n")
+
+
+WRAPPED = (
+    "# Shop\n\nPut `tea` in the basket, and\npay for all of them.\n\n```\npay\n```\n\nThanks.\n"
+)
+
+
+def test_lines_that_a_reply_wraps_anew_beside_its_edit_stay_as_they_were(edit):
+    after = WRAPPED.replace("Thanks", "Bye")
+    assert edit("a.md", WRAPPED, after.replace("and\n", "and ").replace(".\n\n", ".\n")) == after
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("`tea`", "`tea"), (" of them", ""), ("`\npay", "`\n# pay")]
+)
+def test_a_slip_of_retyping_beside_the_edit_is_left_to_the_user(edit, old, new):
+    with pytest.raises(Declined, match="This line was altered"):
+        edit("a.md", WRAPPED, WRAPPED.replace(old, new).replace("Thanks", "Bye"), "say bye")
+
+
+@pytest.mark.parametrize(
+    ("asked", "end"), [("no code style for tea; bye", "Bye"), ("plain", "Thanks")]
+)
+def test_marks_may_change_where_the_request_points_or_if_that_is_all(edit, asked, end):
+    after = WRAPPED.replace("`tea`", "tea").replace("Thanks", end)
+    assert edit("a.md", WRAPPED, after, asked) == after
+
+
+def test_a_paragraph_may_be_split(edit):
+    after = WRAPPED.replace("Put `tea` in", "## Put `tea`\n\nin")
+    assert edit("a.md", WRAPPED, after, "a heading for tea") == after
+
+
+TEXTS = st.lists(st.sampled_from(["a", "b", "c", "d", " ", " ", "\n", "\n\n"])).map("".join)
+
+
+@given(TEXTS, TEXTS)
+def test_putting_line_breaks_back_changes_no_word(old, new):
+    lines = retyping.with_line_breaks(old.split("\n"), new.split("\n"))
+    assert " ".join(lines).split() == new.split()
+
+
+MANUAL = "# Shop\n\n" + "".join(f"## Part {n}\n\nIt can also be {n}.\n\n" for n in range(12))
+
+
+def test_a_heading_counts_for_the_words_that_the_request_shares_with_it(edit):
+    before = f"It has postal rates.\n\n{MANUAL}## Postal rates abroad\n\nTen.\n"
+    after = edit("a.md", before, swap("Ten", "Nine"), "postal rates fell to nine")
+    assert after == before.replace("Ten", "Nine")
+
+
+def test_a_section_written_in_place_of_its_neighbour_follows_it(edit):
+    basket, refunds = "## Basket\n\nFill it with tea.\n\n", "## Refunds\n\nWe take back goods."
+    after = edit("a.md", f"{basket}{MANUAL}", refunds, "describe refunds of tea")
+    assert after == f"{basket}{refunds}\n\n{MANUAL}"
+    with pytest.raises(Declined):
+        edit("a.md", f"{basket}{MANUAL}", refunds, "turn the basket part into one on refunds")
+
+
+@pytest.mark.parametrize(
+    ("name", "links"),
+    [("a.md", "[a]: /a\n[b]: /b\n"), ("a.rst", ".. |a| image:: a.png\n   :alt: A\n.. _b: /b\n")],
+)
+def test_new_text_goes_above_the_links_that_end_a_document(edit, name, links):
+    assert edit(name, f"Hi.\n\n{links}", "Bye.", verb="append") == f"Hi.\n\nBye.\n\n{links}"
+    assert edit.model.shown == "Hi."
+
+
+def test_appending_loses_no_blank_line_above_what_was_shown(edit):
+    before = "Top.\n\n" + "".join(f"- item {n}\n" for n in range(11))
+    after = edit("a.md", before, lambda shown: f"{shown.strip()}\n- more", verb="append")
+    assert after == f"{before}- more\n"
+
+
+def test_no_section_is_appended_twice(edit):
+    with pytest.raises(Declined):
+        edit("a.md", "# A\n\nOne.\n\n# B\n\nTwo.\n", "# C\n\nNew.\n\n# A\n\nOne.", verb="append")
 
 
 KEYS = "alpha bravo charlie delta echo foxtrot golf hotel".split()

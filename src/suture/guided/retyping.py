@@ -38,6 +38,32 @@ def with_line_ends(old: Sequence[str], new: Sequence[str], comment: str) -> list
     return lines
 
 
+def with_line_breaks(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """The copy, broken into lines as before wherever its words are the same, unless that is all."""
+    was, now = (re.split(r"(\s+)", "\n".join(each)) for each in (old, new))
+    matcher = SequenceMatcher(None, was[::2], now[::2], autojunk=False)
+    for a, b, size in matcher.get_matching_blocks() if was[::2] != now[::2] else ():
+        for n in range(1, 2 * size - 1, 2):
+            had, has = was[2 * a + n].count("\n"), now[2 * b + n].count("\n")
+            if has < had or (has, had) == (1, 0):  # a new blank line is no slip
+                now[2 * b + n] = was[2 * a + n]
+    return "".join(now).split("\n")
+
+
+def slip(old: Sequence[str], new: Sequence[str], request: str) -> str:
+    """The first line that only lost words, or had its marks changed beside a real edit, unasked."""
+    (was, _), (now, _) = _filled(old), _filled(new)
+    is_reworded = _words(was) != _words(now)
+    for tag, a1, a2, b1, b2 in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
+        had, has = was[a1:a2], now[b1:b2]
+        is_idle = not _words(has) - _words(had) if has else not _words(had)
+        changed = " ".join(set(" ".join(had).split()) ^ set(" ".join(has).split()))
+        if tag != "equal" and had and is_idle and is_reworded and changed:
+            if _words([changed]).keys().isdisjoint(_words([request])):
+                return had[0][:80]
+    return ""
+
+
 def _margin(lines: Sequence[str]) -> str:
     return min((indent_of(line) for line in lines if line.strip()), key=len, default="")
 

@@ -8,7 +8,7 @@ from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.source import layout
 from suture.source.placeholders import is_placeholder
-from suture.source.search import ranking, sections
+from suture.source.search import files, ranking, sections
 
 _SHOWN_LINES = 12
 _ITEM = re.compile(r"\s*[-*] ")
@@ -44,6 +44,10 @@ def edited(job: Job, old: str, title: str, name: str = "") -> str:
     lines = retyping.with_line_ends(
         before, new or _with_left_out(job, before, lines, name), comment
     )
+    if (sections.is_prose(job.path) or files.is_source(job.path)) and not job.is_selected:
+        lines = retyping.with_line_breaks(before, lines)
+        if slip := retyping.slip(before, lines, job.request.text):
+            job.doubts.append(f"This line was altered, and the request isn't about it: {slip}")
     return above + "\n".join(lines) + below if any(lines) else ""
 
 
@@ -80,10 +84,13 @@ def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[
 
 
 def _is_new_entry(job: Job, old: list[str], new: list[str]) -> bool:
-    """Whether a reply has a changelog's new entry in the place of the one that was shown."""
-    if not sections.is_changelog(job.path) or job.is_selected:
+    """Whether a reply has a new entry or section in the place of the one that was shown."""
+    if not sections.is_prose(job.path) or job.is_selected:
         return False
     was, now = ({each[n] for n in sections.headings(job.path, each)} for each in (old, new))
+    is_meant = not job.step.place.lines or any(ranking.share(it, job.request) >= 0.5 for it in was)
+    if not sections.is_changelog(job.path) and (is_meant or was & now):
+        return False
     lost, written = set(old) - set(new) - was, set(new) - set(old) - now
     return all(re.search(r"\w", "".join(it)) for it in (was - now, now - was, lost, written))
 
@@ -91,7 +98,7 @@ def _is_new_entry(job: Job, old: list[str], new: list[str]) -> bool:
 def _with_entry(job: Job, old: list[str], new: list[str]) -> list[str]:
     """The old lines, all of them, with what is new in a reply where the file takes new text."""
     if retyping.keeps_all(old, new):
-        return retyping.with_line_ends(old, new, "")
+        return retyping.with_line_ends(old, retyping.with_line_breaks(old, new), "")
     whole, top = job.draft.text(job.path).split("\n"), None
     if sections.newest_entry(job.path, whole):
         top = next(iter(sections.entries(job.path, old)), 0)
@@ -117,12 +124,11 @@ def add(job: Job) -> None:
         title, where = f"The newest entry of {job.path.name}:", "above"
     else:
         section = sections.named(job.path, lines, job.request.text)
-        last = (
-            section.stop - layout.blanks_before(lines, section.stop + 1) if section else len(lines)
-        )
+        last = sections.end_of_text(job.path, lines, section.stop if section else len(lines))
         first = max(last - _SHOWN_LINES, section.start if section else 0)
         code = sections.in_code_blocks(job.path, lines)
         first = next(n for n in range(first, -1, -1) if n not in code)
+        first = next((n for n in range(first, last) if lines[n].strip()), first)
         part = f"the section {lines[section.start].strip('# ')} of " if section else ""
         title, where = f"The end of {part}{job.path.name}:", "below"
     old, told = lines[first:last], f"Write only the text to add {where} it."
@@ -130,6 +136,8 @@ def add(job: Job) -> None:
     reply = _ask(job, title, "\n".join(shown), told, most=500)
     reply = reply if sections.is_prose(job.path) else retyping.indented_like(lines, reply)
     new = _with_entry(job, old, reply)
+    if sections.repeats(job.path, new) > sections.repeats(job.path, old):
+        raise Rejected("Write only the new text. Don't repeat a section.")
     if any(new) and new != old:
         text = layout.replace_lines(whole, first + 1, last, "\n".join(new))
         job.draft.write(job.path, text.removesuffix("\n") + "\n")

@@ -24,6 +24,12 @@ def stems(text: str) -> set[str]:
     return {_STEMS[word] for word in words}
 
 
+def share(text: str, request: Request) -> float:
+    """How much of a text's wording a request has, from 0 to 1."""
+    words = stems(text)
+    return len(words & stems(request.text)) / max(len(words), 1)
+
+
 def _learn(words: Iterable[str]) -> None:
     if not (new := [word for word in words if word not in _STEMS]):
         return

@@ -5,12 +5,14 @@ Lines count from 0 here.
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 _PROSE = ("", ".md", ".markdown", ".mdx", ".rst", ".txt")
 _NO_PROSE = re.compile(r"\..*|\w+file|(?:requirements|constraints|cmakelists).*", re.IGNORECASE)
 _CHANGELOG = re.compile(r"change[-_]?(?:log|s)|history|news|release(?:s|[-_]?notes)", re.IGNORECASE)
 _UNDERLINE = re.compile(r"""([-=~^"'*+#])\1{2,}\s*""")
+_LINK = re.compile(r"\[[^]^]+\]: |\.\. [_|]")
 _KEYS = {
     **dict.fromkeys((".toml", ".ini", ".cfg"), re.compile(r"\[")),
     **dict.fromkeys((".yml", ".yaml"), re.compile(r"[\w\"'.].*:(?:\s|$)")),
@@ -82,10 +84,26 @@ def named(path: Path, lines: Sequence[str], request: str) -> range | None:
     return None
 
 
+def end_of_text(path: Path, lines: Sequence[str], end: int) -> int:
+    """Where some lines end, less the blank ones and the definitions of links that close them."""
+    last, is_link = 0, False
+    for number, line in enumerate(lines[:end], 1):
+        if line.strip():
+            is_link = is_prose(path) and bool(_LINK.match(line) or (is_link and line[0] == " "))
+            last = last if is_link else number
+    return last or end
+
+
 def _mark(lines: Sequence[str], title: int) -> str:
     """What shows a heading's rank. A document brings its marks in from the highest down."""
     hashes = re.match(r"#+ ", lines[title])
     return hashes[0] if hashes else lines[title + 1][0]
+
+
+def repeats(path: Path, lines: Sequence[str]) -> int:
+    """How many sections are word for word the same as an earlier one."""
+    parts = [" ".join(lines[a:b]).split() for a, b in pairwise([*starts(path, lines), len(lines)])]
+    return len(parts) - len(set(map(tuple, parts)))
 
 
 def is_changelog(path: Path) -> bool:

@@ -108,7 +108,7 @@ def best(draft: Draft, path: Path, request: Request) -> Lines | None:
     if not any(scores):
         return None
     for title in sections.headings(path, lines) if sections.is_prose(path) else ():
-        scores[title] *= 2 if ranking.stems(lines[title]) <= ranking.stems(request.text) else 1
+        scores[title] *= 1 + 3 * ranking.share(lines[title], request)
     # A key is known by its section too, so the lines above a line speak for it.
     near = [
         own and own + max((scores[i - d] / (2 + d) for d in range(1, min(i, 8) + 1)), default=0)
