@@ -247,20 +247,6 @@ def test_a_plan_that_gives_only_the_file_takes_the_code_that_has_the_quoted_text
     assert reply in run(files, 'give n with "the tank is dry"', "edit m.py", reply)["m.py"]
 
 
-def test_a_reply_that_only_writes_a_docstring_is_asked_again_with_the_real_one(ask):
-    reply = 'def add(self, book):\n    """Never fails."""\n    self._books.append(book)'
-    revised = "Put a book on the shelf. Never fails."
-    made = ask("say that Shelf.add never fails", "edit Shelf.add", reply, revised)
-    assert f'"""{revised}"""' in made
-
-
-def test_so_is_one_that_only_writes_a_doc_comment(run):
-    code = "function half(n) {\n  return n / 2;\n}\n"
-    files = {"m.js": f"/** Halves. */\n{code}", "n.js": ""}
-    replies = "edit half", f"/** Exact. */\n{code}", "/** Halves exactly. */"
-    assert run(files, "say that half() is exact", *replies)["m.js"].startswith(replies[-1])
-
-
 def test_a_rename_that_the_model_made_up_does_not_sink_the_edit(run):
     files = {"m.py": "def first(items):\n    return items[0]\n"}
     plan = "edit first; rename first to last"
@@ -271,3 +257,17 @@ def test_a_special_method_joins_the_class_even_if_the_plan_names_none(run):
     reply = "):\n    return self.size"
     made = run({"box.py": BOX}, "a length, beside fill()", "add __len__", reply, paths=["box.py"])
     assert "\n    def __len__(self):\n" in made["box.py"]
+
+
+def test_an_edit_that_lacks_an_idle_step_is_offered_and_not_made(ask):
+    same = 'def old_report(loans):\n    print("Nothing is overdue", file=sys.stderr)'
+    replies = "edit first; edit old_report", "change", f"{LAST}\n{same}", same, same
+    with pytest.raises(Declined, match=r"nothing to change \(change old_report") as declined:
+        ask("first() and old_report() take from the end", *replies)
+    assert "+    return items[-1]" in declined.value.candidate.diff
+
+
+def test_a_reply_that_was_pressed_for_is_judged_as_a_first_one(ask):
+    same, idle = "def first(items):\n    return items[0]", "def first(items):\n    items[0]"
+    assert LAST in ask("first() should give the end", "edit first", same, idle, LAST)
+    assert "must still return" in ask.model.prompts[-1].messages[-1].content

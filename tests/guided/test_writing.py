@@ -522,3 +522,10 @@ def test_a_correction_is_shown_the_part_of_a_long_function_that_it_corrects(tmp_
     reading, writing = (prompt.messages[-1].content for prompt in model.prompts[1:])
     assert "It was done in: build" in reading
     assert "\n    step_40 = make(zero=1)" in writing and "step_9 " not in writing
+
+
+def test_a_new_test_file_may_not_test_its_own_copy_of_the_code(ask):
+    test = "def test_first():\n    assert first([1]) == 1"
+    copied, imported = f"{LAST}\n\n\n{test}", f"from library import first\n\n\n{test}"
+    assert ask("cover first()", "test first", copied, imported) == f"{imported}\n"
+    assert "Import first." in last_question(ask)

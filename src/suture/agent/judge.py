@@ -1,7 +1,5 @@
 """suture's judge for the read sieve: a local model's log-probabilities of yes and no."""
 
-import math
-
 from suture.models.base import Message, Model, Prompt
 
 _QUESTION = Message(
@@ -19,12 +17,6 @@ def need_of(model: Model, task: str, block: str) -> float | None:
         return None  # a verdict on a part of it would hide the rest unseen
     text = f"Task: {task[-_TASK_CHARACTERS:]}\n\nPart:\n{block}\nDoes the task need this part?"
     reply = model.ask(Prompt("judge", (_QUESTION, Message("user", text)), 1, logprobs=True))
-    if not reply.tokens:
-        return None
-    first, mass = reply.tokens[0], {"yes": 0.0, "no": 0.0}
-    for token, logprob in {**first.rivals, first.text: first.logprob}.items():
-        if (word := token.strip().lower()) in mass:
-            mass[word] += math.exp(logprob)
-    total = sum(mass.values())
+    total = reply.chance_of("yes", "no")
     # A model that mostly wanted to say something else has given no verdict.
-    return mass["yes"] / total if total >= 0.5 else None
+    return reply.chance_of("yes") / total if total >= 0.5 else None

@@ -62,6 +62,11 @@ def prompt_for(
     return Prompt(purpose, messages, most, start, tuple(stop), temperature=heat, seed=seed)
 
 
+def choice_for(purpose: str, question: str, choices: Sequence[str]) -> Prompt:
+    prompt = prompt_for(purpose, question, max(map(len, choices)) + 2)
+    return replace(prompt, choices=tuple(choices))
+
+
 class Block(NamedTuple):
     code: str
     surprise: float
@@ -99,15 +104,20 @@ class Asker:
         return self._readings[question]
 
     def choose(self, purpose: str, question: str, choices: Sequence[str]) -> str:
-        prompt = prompt_for(purpose, question, max(map(len, choices)) + 2)
-        return self.write(replace(prompt, choices=tuple(choices)))
+        return self.ask(choice_for(purpose, question, choices)).text
 
     def write(self, prompt: Prompt) -> str:
-        return self._ask(prompt).text
+        """Prose. At a loss, a small model copies a sentence from its examples."""
+        text, (*examples, question) = self.ask(prompt).text, prompt.messages
+        answers = "\n".join(it.content for it in examples if it.role == "assistant")
+        for sentence in re.findall(r"\w+(?: \w+){4,}", answers):
+            if sentence in text and sentence not in question.content:
+                raise Rejected("Write about this text only. Don't copy an earlier answer.")
+        return text
 
     def code(self, prompt: Prompt, language: str) -> Block:
         """A fenced block that begins with the prompt's own start."""
-        reply = self._ask(replace(_fencing(prompt, language), logprobs=True))
+        reply = self.ask(replace(_fencing(prompt, language), logprobs=True))
         return Block(_unfenced(prompt.prefill + reply.text), surprise.of(reply.text, reply.tokens))
 
     def samples(self, prompt: Prompt, language: str, count: int) -> Iterator[str]:
@@ -135,7 +145,7 @@ class Asker:
             return prompt
         return prompt.variants(10 * self._sample)[-1]  # apart from the attempts' own seeds
 
-    def _ask(self, prompt: Prompt) -> Reply:
+    def ask(self, prompt: Prompt) -> Reply:
         reply = self.model.ask(replace(self._varied(prompt), lead=self._lead), self.progress.wrote)
         self._count(reply)
         if reply.cut_off:

@@ -18,6 +18,7 @@ from suture.source.python.facts import defaults, parameters, variables
 from suture.source.python.module import Function
 from suture.source.search import matches
 
+_comments = re.compile("#.*").findall
 _NO_FIELDS = re.compile(rf"JoinedStr\(values=\[(Constant\(value=(?:{STRING})\))\]\)")
 
 IsToGo = Callable[..., bool]
@@ -50,7 +51,7 @@ def judge(
 def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:
     """Raises `Unchanged` if at most the layout differs, or a string gains an idle `f`."""
     old, new = python_module(before, path), python_module(after, path)
-    if old and new and len(new.text) < 20_000:
+    if old and new and len(new.text) < 20_000 and _comments(old.text) == _comments(new.text):
         was, now = ast.dump(old.tree), ast.dump(new.tree)
         if len(now) >= len(was) and _NO_FIELDS.sub(r"\1", was) == _NO_FIELDS.sub(r"\1", now):
             raise Unchanged

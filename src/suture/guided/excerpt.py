@@ -24,25 +24,36 @@ class Excerpt:
         *,
         about: Request | None = None,
         budget: int = MOST_LINES,
-        with_comments: bool = False,
+        also: str = "",
     ) -> None:
-        """Past `budget` lines, only those most like the request `about` are shown."""
-        self.source, self._language, self._with_comments = source, language, with_comments
+        """Past `budget` lines, only those most like the request `about` are shown.
+
+        `also` shows "comments", or "docs": those and the outermost docstrings. Shown its members'
+        too, a model that is to reword a class's rewords them all.
+        """
+        self.source, self._language, self._also = source, language, also
         self._docs: dict[str, list[str]] = {}
-        verbatim: set[int] = set()
+        verbatim, prose = set[int](), set[int]()
         code, unit = source, _unit(source)
         if language == "Python":
             try:
                 code, self._docs = docstrings.taken_out(source)
                 verbatim = {number - 1 for number in string_lines(code + "\n")}
+                if also == "docs":  # a docstring's lines are indented as code is
+                    values = {line for n, line in enumerate(code.split("\n")) if n in verbatim}
+                    code = docstrings.taken_out(source, inner_only=True)[0]
+                    inside, lines = string_lines(code + "\n"), code.split("\n")
+                    verbatim = {number - 1 for number in inside if lines[number - 1] in values}
+                    own = {line for doc in self._docs.values() for line in doc if line.strip()}
+                    prose = {n for n, it in enumerate(lines) if it in own and n not in verbatim}
                 parsed = parse_fragment(code)
                 unit = next(filter(None, map(parsed.module.unit_inside, parsed.statements)), unit)
             except GateRefused:
                 pass  # code that doesn't parse is shown as it is
         lines = code.split("\n")
         hidden = {number for number, line in enumerate(lines) if not line.strip()}
-        hidden |= set() if with_comments else replies.comment_lines(lines, language)
-        hidden -= verbatim
+        hidden |= set() if also else replies.comment_lines(lines, language)
+        hidden = (hidden - verbatim) | prose  # which is neither counted nor folded
         shown = every = set(range(len(lines))) - hidden
         if about and len(every) > budget:
             opens = (n for n in sorted(every) if lines[n].rstrip().endswith(("{", ":", "[")))
@@ -53,20 +64,22 @@ class Excerpt:
                 f"That is {len(every)} lines of code, and the request doesn't say which part to "
                 "change. Quote a line of it, or select the lines (--at)."
             )
-        marker = "" if with_comments else "#" if language == "Python" else "//"
+        marker = "" if also else "#" if language == "Python" else "//"
         self._view = View(
-            lines, hidden, every - shown, verbatim=verbatim, unit=unit, comment=marker
+            lines, hidden - prose, every - shown, verbatim=verbatim, unit=unit, comment=marker
         )
         self.text, self.size = self._view.text, len(shown)
 
     def merged(self, reply: str) -> str:
         """The source, with the changes that the model made to `text`."""
-        if not self._with_comments:
+        if not self._also:
             reply = replies.without_remarks(reply, self.text, self._language)
         if self._language == "Python":
-            reply = replies.without_docstrings(reply)
+            reply = replies.without_docstrings(reply, inner_only=self._also == "docs")
         merged = self._view.merge(reply)
-        return docstrings.restored(merged, self._docs) if any(self._docs.values()) else merged
+        if not any(self._docs.values()):
+            return merged
+        return docstrings.restored(merged, self._docs, if_lacking=self._also == "docs")
 
 
 def _unit(source: str) -> str:

@@ -221,9 +221,17 @@ class _Work:
             return [*group[1:], *waiting]
         with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
         job = self._job(before, group, is_free=bool(with_callers))
-        is_last = all(each.action is Action.EXPORT for each in waiting)
+        # A docstring can't mend code, so the checker runs before the first one and after the last.
+        later = {each.action for each in waiting} - {Action.EXPORT}
+        is_last = not later or (later == {Action.DOCUMENT} and step.action is not Action.DOCUMENT)
         is_outside = files.is_source(step.place.path) and not step.place.symbol
-        done = written(job, is_last, may_stay=is_outside or step.place in self.plan.guessed)
+        try:
+            done = written(job, is_last, may_stay=is_outside or step.place in self.plan.guessed)
+        except Declined as declined:
+            if declined.cause != "unchanged" or not before.edited:
+                raise
+            self.doubts.append(f"It saw nothing to change ({step.describe()}).")
+            return [*group[1:], *waiting]
         self.draft = self._taken(done)
         for place in order.changed_functions(before, self.draft, step.place.path):
             if place not in with_callers:

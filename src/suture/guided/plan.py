@@ -51,7 +51,7 @@ class Step:
     name: str = ""
     """What is added, the new name, or the import statement."""
     detail: str = ""
-    """The kind of thing that is added, or the parameter that is renamed."""
+    """The kind of thing that is added, the parameter that is renamed, or what a change shows."""
     beside: str = ""
     """For `add` and `move`: the symbol to go next to."""
     before: bool = False

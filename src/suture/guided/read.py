@@ -10,12 +10,22 @@ from dataclasses import replace
 
 from suture.errors import Refused
 from suture.guided import exact
-from suture.guided.asking import Asker, Rejected, prompt_for
+from suture.guided.asking import Asker, Rejected, choice_for, prompt_for
 from suture.guided.listing import Listing
 from suture.guided.placing import Impossible
 from suture.guided.plan import ANSWERS, Action, Plan, Step
 from suture.guided.resolving import UNCLEAR, Resolver
+from suture.models.base import Reply
 from suture.source.search import matches
+
+_DOCS = ("document", "doc", "comment")
+"""How the model begins a plan for docs."""
+_TORN = 0.01
+"""If it gave those and an answer this chance, the request is read again."""
+_AGREED = 0.3
+"""That chance, times the second reading's odds against code. Neither will do alone: SmolLM3 plans
+`edit` for most changes to a docstring, and then takes many a bug report for docs."""
+_WANTS = ("types", "docs", "code", "answer")
 
 
 def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> Plan:
@@ -27,33 +37,44 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
         except Impossible:
             pass  # "delete duplicates" has the form of a command, and names nothing
     asker.progress.stage("Reading the request")
-    plan = _first_reading(listing, asker, f"{listing.question(earlier)}\n{hint}".strip())
+    plan, first = _first_reading(listing, asker, f"{listing.question(earlier)}\n{hint}".strip())
     # A small model plans type hints for other requests too, and edits for half of all questions.
     actions = {step.action for step in plan.steps}
-    is_hints = actions == {Action.ANNOTATE}
-    if is_hints or (text.endswith(("?", "\uff1f", "\u061f")) and not hint and actions - ANSWERS):
-        asked = f"{earlier[:160]}\n{text[:600]}\n{hint}".strip()
-        wanted = asker.choose("wants", asked, ("types", "docs", "code", "answer"))
-        if wanted == "answer":
-            own = [step.place for step in plan.steps if step.action is Action.CHANGE]
-            if not (places := own or plan.related or plan.guessed):
-                raise Refused(f"It isn't clear what the question is about. {UNCLEAR}")
-            return Plan(tuple(Step(Action.EXPLAIN, place) for place in places))
-        if is_hints and wanted != "types":
-            return replace(plan, steps=tuple(Step(Action.CHANGE, s.place) for s in plan.steps))
-    return plan
+    is_hints, is_asking = actions == {Action.ANNOTATE}, text.endswith(("?", "\uff1f", "\u061f"))
+    docs, no_code = first.chance_of(*_DOCS), first.chance_of(*_DOCS, "explain")
+    if not is_hints and (hint or actions <= ANSWERS or (no_code < _TORN and not is_asking)):
+        return plan
+    asked = f"{earlier[:160]}\n{text[:600]}\n{hint}".strip()
+    wanted = asker.ask(replace(choice_for("wants", asked, _WANTS), logprobs=True))
+    code = _AGREED * wanted.chance_of("code")
+    is_agreed = is_hints or is_asking or no_code * wanted.chance_of("answer") > code
+    if wanted.text == "answer" and is_agreed:
+        own = [step.place for step in plan.steps if step.action is Action.CHANGE]
+        if not (places := own or plan.related or plan.guessed):
+            raise Refused(f"It isn't clear what the question is about. {UNCLEAR}")
+        return Plan(tuple(Step(Action.EXPLAIN, place) for place in places))
+    steps = plan.steps
+    if is_hints and wanted.text != "types":
+        steps = tuple(Step(Action.CHANGE, step.place) for step in steps)
+    if docs * wanted.chance_of("docs") > code:
+        # The writer is shown the docs that have no step yet, and may still change the code.
+        own = [step.place for step in steps if step.action is Action.DOCUMENT]
+        bare = {step for step in steps if step.action is Action.CHANGE and step.place not in own}
+        shown = "comments" if first.chance_of("comment") > docs / 2 else "docs"
+        steps = tuple(replace(it, detail=shown) if it in bare else it for it in steps)
+    return replace(plan, steps=steps)
 
 
-def _first_reading(listing: Listing, asker: Asker, question: str) -> Plan:
-    resolver = Resolver(listing, asker, is_exact=False)
+def _first_reading(listing: Listing, asker: Asker, question: str) -> tuple[Plan, Reply]:
+    resolver, reply = Resolver(listing, asker, is_exact=False), Reply("")
     try:
-        reply = asker.write(prompt_for("read", question, 120, stop=["\n"]))
-        lines = map(str.strip, re.findall(r'(?:"[^"]*"|[^;])+', reply))
-        return resolver.plan(list(dict.fromkeys(filter(None, lines))))
+        reply = asker.ask(replace(prompt_for("read", question, 120, stop=["\n"]), logprobs=True))
+        lines = map(str.strip, re.findall(r'(?:"[^"]*"|[^;])+', reply.text))
+        return resolver.plan(list(dict.fromkeys(filter(None, lines)))), reply
     except (Impossible, Rejected):
         line = asker.choose("read", question, _every_step(listing))
     try:
-        return resolver.plan([line])
+        return resolver.plan([line]), reply
     except Impossible:
         raise Refused(f"It isn't clear what to change. {UNCLEAR}") from None
 

@@ -3,6 +3,8 @@
 import re
 import textwrap
 import tokenize
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from suture.errors import Refused
@@ -67,10 +69,10 @@ def _string_lines(code: str) -> set[int]:
         return set()
 
 
-def without_docstrings(reply: str) -> str:
+def without_docstrings(reply: str, inner_only: bool) -> str:
     """The real ones are put back, and the model wasn't asked for others."""
     try:
-        return docstrings.taken_out(reply)[0]
+        return docstrings.taken_out(reply, inner_only)[0]
     except GateRefused:
         return reply  # an excerpt need not parse; the merged code must
 
@@ -90,6 +92,15 @@ def without_remarks(reply: str, shown: str, language: str) -> str:
             code = lines[row][:column].rstrip()
             lines[row : row + 1] = [code] if code else []
     return "\n".join(lines)
+
+
+def remarks(code: str, language: str) -> list[str]:
+    """The worded lines of some code's comments and docstrings."""
+    lines = code.split("\n")
+    found = [lines[row] for row in sorted(comment_lines(lines, language))]
+    with suppress(GateRefused):
+        found += chain(*docstrings.taken_out(code)[1].values()) if language == "Python" else ()
+    return [line.strip(" \t\"'#/*") for line in found if re.search(r"\w", line)]
 
 
 def _comments(code: str, language: str) -> list[tuple[int, int]]:

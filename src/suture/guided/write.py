@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, replies, surprise
+from suture.guided import check, surprise
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
-from suture.guided.plan import Action, Step
+from suture.guided.plan import Action
 from suture.guided.writers import add, annotate, docstring, guard, rewrite
 from suture.source import diffs, supply, usual_imports
 from suture.source.draft import Draft
 from suture.source.index import Index
 from suture.source.model import Change, Gate, GateRefused
-from suture.source.python import facts
 from suture.source.search import files, stretches
 
 ATTEMPTS = 3
@@ -73,7 +72,7 @@ def written(
             job, draft=job.draft.fork(), number=number, feedback=told.strip(), replies=[], doubts=[]
         )
         try:
-            _attempt(job.draft, attempt, is_last, veto)
+            _attempt(job.draft, attempt, is_last, veto, is_wary=isinstance(fault, Unchanged))
             is_unsure = any(reply.surprise > surprise.LIMIT for reply in attempt.replies[-1:])
             return Written(attempt.draft, is_unsure=is_unsure or number == ATTEMPTS - 1)
         except (Rejected, GateRefused) as rejection:
@@ -89,26 +88,24 @@ def written(
     raise _declined(what, fault, diff)
 
 
-def _attempt(before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], None] | None) -> None:
+def _attempt(
+    before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], None] | None, is_wary: bool
+) -> None:
     step = job.step
     is_alone = len(job.steps) == 1 or step.action is Action.CREATE
     _WRITERS.get(step.action if is_alone else Action.CHANGE, rewrite.write)(job)
-    documented = _only_documented(before, job)
-    for each in documented:
-        docstring.write(replace(job, steps=(each,)))
     if step.action is Action.CREATE:
         before = before.fork()
         before.write(job.path, "")
     if job.draft.text(job.path) == before.text(job.path):
         raise Unchanged
     if files.is_source(job.path):
-        if step.action is not Action.DOCUMENT and not documented and step.detail != "comments":
-            check.refuse_same_code(before, job.draft, job.path)
+        check.refuse_same_code(before, job.draft, job.path)
         _supply_imports(job)
     # A later step may remove the last use of what an earlier one deleted.
     job.draft.fork(allow=[Gate.USES]).check(quick=True)
     if files.is_source(job.path):
-        is_wary = not job.number and bool(step.place.symbol) and not job.is_free
+        is_wary &= bool(step.place.symbol) and not job.is_free
         check.judge(before, job.draft, job.steps, job.is_to_go, is_wary)
     if job.doubts:
         raise Doubtful(job.doubts[0])
@@ -116,24 +113,6 @@ def _attempt(before: Draft, job: Job, is_last: bool, veto: Callable[[Draft], Non
         veto(job.draft)
     if is_last:
         job.draft.check()
-
-
-def _only_documented(before: Draft, job: Job) -> list[Step]:
-    """The steps whose symbols a reply gives a docstring, if it changes no code.
-
-    The model wasn't shown the real docstrings, so it is to be asked again with those in view.
-    """
-    if job.step.action is not Action.CHANGE or not job.replies or not files.is_source(job.path):
-        return []
-    if job.draft.text(job.path) != before.text(job.path):
-        return []
-    written = replies.definitions(job.replies[-1].code, job.path)
-    names = {
-        symbol.short_name
-        for symbol, code in written.items()
-        if facts.summary(code) or code.startswith("/**")
-    }
-    return [Step(Action.DOCUMENT, s.place) for s in job.steps if s.place.short_name in names]
 
 
 def _supply_imports(job: Job) -> None:

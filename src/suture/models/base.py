@@ -1,6 +1,7 @@
 """The small protocol through which suture asks a model a question. It imports no LangChain."""
 
 import json
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
@@ -126,6 +127,11 @@ class Reply:
     out tokens that a guess settled, and both engines those of a choice once it is clear."""
     calls: tuple[Call, ...] = ()
     """Empty if the reply was cut off."""
+
+    def chance_of(self, *words: str) -> float:
+        """That the reply would begin with one of these tokens, in any case. 0 if it isn't known."""
+        scores = ({**first.rivals, first.text: first.logprob} for first in self.tokens[:1])
+        return sum(math.exp(it[t]) for it in scores for t in it if t.strip().lower() in words)
 
 
 class ModelError(SutureError):

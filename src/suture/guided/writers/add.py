@@ -122,6 +122,10 @@ def create(job: Job) -> None:
     reply = job.code("add", *context.gathered(job), where, start=package, most=900)
     if not re.search(r"(?i)test|assert|expect" if job.step.detail == "test" else r"\S", reply):
         raise Rejected(f"Write the {job.step.detail or 'code'} that the file is for.")
+    tested = {place.symbol for place in job.plan.related if job.step.detail == "test"}
+    for copy in replies.definitions(reply, job.path) if tested else ():
+        if copy.name in tested and copy.kind != "constant":
+            raise Rejected(f"Import {copy.name}. Don't write it again.")
     return job.draft.write(job.path, reply.rstrip() + "\n")
 
 

@@ -8,6 +8,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from suture.guided import context, replies
 from suture.guided.asking import Rejected, fenced
@@ -52,7 +53,7 @@ def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
         job.language,
         about=Request(about),
         budget=max(budget, 2 * len(pointed)),
-        with_comments=_is_about_comments(job, source),
+        also=_remarks_shown(job, source),
     )
 
 
@@ -63,10 +64,11 @@ def _pointed(job: Job, label: str = "") -> list[str]:
     return job.draft.original(job.path).text.split("\n")[first - 1 : last] if last else []
 
 
-def _is_about_comments(job: Job, source: str) -> bool:
+def _remarks_shown(job: Job, source: str) -> str:
     comments = "\n".join(re.findall(r"(?m)^\s*(?:#|//).*", source))
     is_quoted = any(len(each) > 3 and each in comments for each in job.request.quoted)
-    return is_quoted or any(step.detail == "comments" for step in job.steps)
+    planned = (step.detail for step in job.steps if step.detail in ("comments", "docs"))
+    return next(planned, "comments" if is_quoted else "")
 
 
 def _symbols(job: Job) -> None:
@@ -165,12 +167,22 @@ def _definitions(job: Job, reply: str) -> dict[Symbol, str]:
 
 def _replace(job: Job, symbol: Symbol, merged: str) -> None:
     old = job.source(symbol.label)
+    _doubt_lost_remarks(job, old, merged)
     marks = {mark for mark in re.findall(r"(?m)^\s*@([\w.]+)", old) if f"@{mark}" not in merged}
     names = (mark.rpartition(".")[2] for mark in sorted(marks))
     if marks and all(job.is_to_go(f"the decorator {it} of {symbol.name}", it) for it in names):
         job.draft.allow |= {Gate.DECORATOR}
     if merged != old:
         job.draft.edit(job.path, Op.REPLACE, symbol.label, merged)
+
+
+def _doubt_lost_remarks(job: Job, old: str, new: str) -> None:
+    """Comments and docstrings that the model is shown, it can also forget to copy."""
+    if _remarks_shown(job, old) == "docs":
+        was, now = replies.remarks(old, job.language), replies.remarks(new, job.language)
+        for _, a1, a2, b1, b2 in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
+            if a2 - a1 > b2 - b1 and not job.is_to_go(f'the comment "{was[a1][:80]}"'):
+                job.doubts.append(f"This is left out, and should stay: {was[a1][:80]}")
 
 
 def _add_new(
@@ -212,7 +224,7 @@ def _lines(job: Job) -> None:
     """Imports, top-level statements, a selection, or all of a small file."""
     whole, (first, last) = job.draft.text(job.path), _extent(job)
     source = "\n".join(whole.split("\n")[first - 1 : last])
-    part = Excerpt(source, job.language, with_comments=_is_about_comments(job, source))
+    part = Excerpt(source, job.language, also=_remarks_shown(job, source))
     inside = [
         s for s in job.draft.symbols(job.path) if first <= s.start_line and s.end_line <= last
     ]
@@ -239,6 +251,7 @@ def _lines(job: Job) -> None:
         if missing and not written:
             raise Rejected("Reply with all of the code, as valid code.")
     merged = part.merged(reply)
+    _doubt_lost_remarks(job, source, merged)
     if merged.strip():
         job.draft.write(job.path, layout.replace_lines(whole, first, last, merged))
     else:

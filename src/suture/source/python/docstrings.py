@@ -20,7 +20,7 @@ def _blocks(statements: list[ast.stmt], scope: str = "") -> Iterator[tuple[str, 
             yield from _blocks(node.body, f"{scope}{node.name}.")
 
 
-def taken_out(code: str) -> tuple[str, dict[str, list[str]]]:
+def taken_out(code: str, inner_only: bool = False) -> tuple[str, dict[str, list[str]]]:
     """Code without its definitions' docstrings, and their lines by the definition's name.
 
     One that is all of its body stays, and so do those of namesakes. A comment above a docstring
@@ -33,7 +33,7 @@ def taken_out(code: str) -> tuple[str, dict[str, list[str]]]:
     for name, node in reversed(blocks):
         docs[name] = []
         if has_docstring(node) and len(node.body) > 1 and names.count(name) == 1:
-            if parsed.module.owns_lines(node.body[0]):
+            if parsed.module.owns_lines(node.body[0]) and ("." in name or not inner_only):
                 first = header_end(parsed.module, node) - parsed.offset
                 last = last_line(node.body[0]) - parsed.offset
                 last += layout.blanks_after(lines, last)
@@ -41,7 +41,7 @@ def taken_out(code: str) -> tuple[str, dict[str, list[str]]]:
     return "\n".join(lines), docs
 
 
-def restored(code: str, docs: Mapping[str, list[str]]) -> str:
+def restored(code: str, docs: Mapping[str, list[str]], if_lacking: bool = False) -> str:
     """Code with docstrings put back. One that is renamed, or joins a class, takes its own along."""
     parsed = parse_fragment(code)
     text, blocks = parsed.text, dict(_blocks(parsed.statements))
@@ -54,9 +54,11 @@ def restored(code: str, docs: Mapping[str, list[str]]) -> str:
         moved[new[0]] = moved[lost.pop()]
     for name, node in reversed(blocks.items()):
         doc = docs.get(name) or moved.get(node.name)
+        if if_lacking and has_docstring(node):
+            continue
         if doc and not parsed.module.starts_line(node.body[0]):
             spread = unfolded(parsed.module, node).split("\n")[parsed.offset :]
-            return restored("\n".join(spread), docs)
+            return restored("\n".join(spread), docs, if_lacking)
         if doc:
             opening = next(line for line in doc if line.strip()[:1] not in ("", "#"))
             old, indent = layout.indent_of(opening), parsed.module.indent(node.body[0])
