@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support.projects import make, suture
+from support.projects import command, make, suture
 
 SOURCE = "class Box:\n    def size(self):\n        return 1\n"
 
@@ -51,6 +51,20 @@ def test_a_refusal_names_the_flag_that_overrides_it(folder):
 def test_a_mistake_gets_its_status_and_a_message_on_stderr(folder, arguments, status, says):
     done = suture(folder, *arguments.split())
     assert (done.returncode, done.stdout) == (status, "") and says in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "says"),
+    [
+        (["rename", "box.py", "Box", "Crate"], 0, "+class Crate"),
+        (["edit", "rename Box to Crate"], 1, "No answer"),
+        (["run", "-"], 2, "Say what to do"),
+    ],
+)
+def test_a_closed_standard_input_counts_as_an_empty_one(folder, arguments, status, says):
+    closing = ["sh", "-c", 'exec "$@" <&-', "sh", *command(*arguments)]
+    done = subprocess.run(closing, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == status and says in done.stdout + done.stderr
 
 
 def test_text_from_a_file_cannot_control_the_terminal(folder):

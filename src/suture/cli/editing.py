@@ -41,7 +41,7 @@ def edit(options: Edit) -> None:
 
 
 def _is_attended(options: Edit) -> bool:
-    return not options.yes and bool(sys.stdin and sys.stdin.isatty())
+    return not options.yes and sys.stdin.isatty()
 
 
 def _task(run: Run, options: Edit, at: tuple[Path, int, int] | None) -> rounds.Task:

@@ -8,6 +8,7 @@ import os
 import pkgutil
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -52,6 +53,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if sys.stdin is None:  # it was closed, which commands should take for empty
+        sys.stdin = Path(os.devnull).open(encoding="utf-8")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Or the collector rescans a large file's syntax tree again and again, and once more at exit.
