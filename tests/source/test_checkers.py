@@ -10,6 +10,7 @@ from support.projects import make, suture
 from suture.source.checkers import dependents, running
 from suture.source.model import FileChange, Gate, GateRefused, Op
 from suture.source.project import Project
+from suture.source.root import Root
 
 # Taken before each test gets an empty home: rustup keeps the compiler there.
 RUSTUP = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
@@ -299,7 +300,7 @@ def test_python_is_checked_against_a_package_that_it_only_imports(tmp_path, is_s
     files = {"app/m.py": "from lib import box\n\n\ndef f():\n    return 1\n", "lib/__init__.py": ""}
     box = "def size(width):\n    return width\n"
     make(tmp_path, files | {"lib/box.py": box if is_saved else "def size():\n    return 1\n"})
-    project = Project(tmp_path, unsaved={} if is_saved else {tmp_path / "lib/box.py": box.encode()})
+    project = Project(Root(tmp_path, {} if is_saved else {tmp_path / "lib/box.py": box.encode()}))
     assert replaced(project, "app/m.py", "f", "def f():\n    return box.size(1)").files
     with pytest.raises(GateRefused, match="width"):
         replaced(project, "app/m.py", "f", "def f():\n    return box.size()")

@@ -50,11 +50,9 @@ def _anchor(old: Sequence[str], new: Sequence[str]) -> tuple[int, int] | None:
 
 def gaps(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[range, range]]:
     """The indexes of each stretch of old lines that went, and of the new ones in its place."""
-    a = b = 0
-    for run in [*matches(old, new), Match(len(old), len(new), 0)]:
-        if (a, b) != (run.a, run.b):
-            yield range(a, run.a), range(b, run.b)
-        a, b = run.a + run.size, run.b + run.size
+    for tag, a1, a2, b1, b2 in _Matcher(old, new).get_opcodes():
+        if tag != "equal":
+            yield range(a1, a2), range(b1, b2)
 
 
 def changed_lines(old: Sequence[str], new: Sequence[str]) -> tuple[set[int], set[int]]:

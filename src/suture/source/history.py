@@ -17,8 +17,7 @@ from suture.errors import Refused, SutureError
 from suture.source import atomic, diffs, journal
 from suture.source.atomic import Swap
 from suture.source.history_folder import HistoryFolder
-from suture.source.journal import SavedFile
-from suture.source.journal import Step as Step
+from suture.source.journal import SavedFile, Step
 from suture.source.model import Change
 from suture.source.root import Root
 

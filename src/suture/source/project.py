@@ -1,7 +1,7 @@
 """The engine's front door. Every write to a user's file goes through a `Project`."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -10,7 +10,8 @@ from pathlib import Path
 from suture import folders
 from suture.errors import SutureError
 from suture.source.draft import Draft
-from suture.source.history import History, Step
+from suture.source.history import History
+from suture.source.journal import Step
 from suture.source.model import Change, Gate, Symbol
 from suture.source.root import Root
 
@@ -25,14 +26,10 @@ class Project:
     """Relative paths count from the root. Pass a model's paths through `confine` first."""
 
     def __init__(
-        self,
-        root: Path | Root,
-        state: Path | None = None,
-        unsaved: Mapping[Path, bytes] | None = None,
-        origin: Path | None = None,
+        self, root: Path | Root, state: Path | None = None, origin: Path | None = None
     ) -> None:
         """`state` is where the undo history is kept, if not in the user's state folder."""
-        self.paths = root if isinstance(root, Root) else Root(root.resolve(), unsaved or {})
+        self.paths = root if isinstance(root, Root) else Root(root.resolve())
         self.root = self.paths.path
         self.trusted: Callable[[Path], bool] = lambda _root: False
         """May a checker run the project's code? It is asked only when that matters."""

@@ -38,11 +38,9 @@ def supply(draft: Draft, path: Path, offered: Iterable[str]) -> None:
         ):
             draft.edit(path, Op.ADD_IMPORT, code=statement)
     for use, statement in _USUAL.get(language, {}).items():
-        name = use.rstrip(".(")
-        is_covered = re.search(r"java\.util\.\*|collections::\*", old) or f"{name};" in draft.text(
-            path
-        )
-        if _is_new(old, draft.text(path), use) and not is_covered and not _uses(old, f"{name} "):
+        name, new = use.rstrip(".("), draft.text(path)
+        is_covered = re.search(r"java\.util\.\*|collections::\*", old) or f"{name};" in new
+        if _is_new(old, new, use) and not is_covered and not _uses(old, f"{name} "):
             draft.edit(path, Op.ADD_IMPORT, code=statement)
 
 

@@ -25,7 +25,8 @@ class View:
     def document(self, path: Path | str) -> Document:
         path = self.root.resolve(path)
         if path not in self._read:
-            self._read[path] = self._load(path)
+            data = self.root.read(path)
+            self._read[path] = data, decode(path, self.root.show(path), data)
         return self._edited.get(path) or self._read[path][1]
 
     @property
@@ -96,11 +97,6 @@ class View:
                 continue
             if word in document.text:
                 yield path, document
-
-    def _load(self, path: Path) -> tuple[bytes, Document]:
-        name = self.root.show(path)
-        data = self.root.read(path)
-        return data, decode(path, name, data)
 
 
 def decode(path: Path, name: str, data: bytes) -> Document:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from suture.errors import SutureError
 from suture.source import atomic, diffs
-from suture.source.history import Step
+from suture.source.journal import Step
 from suture.source.model import Change
 from suture.source.names import some
 from suture.source.project import Project

@@ -29,10 +29,9 @@ def _shapes(file: FileChange, data: bytes) -> Iterator[tuple[str, str]]:
     """Each name, with as much of its declaration as other files can depend on."""
     document, language = decode(file.path, file.path.name, data), languages.for_path(file.path)
     assert language
+    infers_types = language.name in ("TypeScript", "TSX")
     for each in language.symbols(document):
-        inferred = language.name in ("TypeScript", "TSX") and not re.search(
-            r"\)\s*:", each.signature
-        )
+        inferred = infers_types and not re.search(r"\)\s*:", each.signature)
         has_body = each.kind in ("class", "impl") or (
             each.kind in ("function", "method") and not inferred
         )

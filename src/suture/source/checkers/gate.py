@@ -187,17 +187,15 @@ def _fresh(
         for each in before.diagnostics
     ]
     stayed = set(old) & set(after.diagnostics)
-    known = {(each.file, each.message) for each in old}
-    left = Counter((each.file, each.message) for each in old if each not in stayed)
+    gone = [each for each in old if each not in stayed]
+    known, left = set(map(_text, old)), Counter(map(_text, gone))
     respelled = Counter(
         (each.file, each.line, _form(each.message))
-        for each in old
-        if each not in stayed and not lost.isdisjoint(re.findall(r"\w+", each.message))
+        for each in gone
+        if not lost.isdisjoint(re.findall(r"\w+", each.message))
     )
-    for each in after.diagnostics:
-        said, place = (each.file, each.message), (each.file, each.line, _form(each.message))
-        if each in stayed:
-            continue
+    for each in (each for each in after.diagnostics if each not in stayed):
+        said, place = _text(each), (each.file, each.line, _form(each.message))
         if left[said] > 0:
             left[said] -= 1
         elif respelled[place] > 0:

@@ -45,12 +45,8 @@ def _jobs(tree: Tree) -> Iterator[Job]:
     words = (json.dumps(str(each), ensure_ascii=False) for each in (*options, *files))
     listing.write_text("\n".join(words), errors="surrogateescape")
     command = [javac, *_OPTIONS.split(), "-cp", ".", "-d", ".", f"@{listing}"]
-    names = (
-        each.name
-        for folder in near
-        if folder.is_relative_to(tree.root)
-        for each in folder.iterdir()
-    )
+    above = (folder for folder in near if folder.is_relative_to(tree.root))
+    names = (each.name for folder in above for each in folder.iterdir())
     yield Job(command, tree.scratch, files, blind=any(re.fullmatch(_BUILDS, n) for n in names))
 
 

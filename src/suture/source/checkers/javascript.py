@@ -117,25 +117,22 @@ def _tsc(tree: Tree, config: Path, near: Path, more: str = "") -> Job:
     command += ["--tsBuildInfoFile", str(tree.kept / f"{built}.tsbuildinfo")]
     # The project's own settings would send these to the user's folders, through a link.
     command += ["--generateTrace", "null"]
-    installed = any((folder / "node_modules").is_dir() for folder in folders)
-    lacking = not installed and config.parent != tree.scratch
-    blind = config.parent == tree.scratch or (lacking and bool(tree.nearest(near, "package.json")))
-    # Type packages that can't be found would stop it before it looks at any code.
-    command += ["--types", "null"] if lacking else []
-    if not lacking and not is_inside(tsc, tree.project) and not _lists_types(tree, config):
+    if config.parent == tree.scratch:  # written by `_loose`, it lists its own types
+        return Job(command, tree.scratch, blind=True)
+    if not any((folder / "node_modules").is_dir() for folder in folders):
+        # Type packages that can't be found would stop it before it looks at any code.
+        command += ["--types", "null"]
+        return Job(command, tree.scratch, blind=bool(tree.nearest(near, "package.json")))
+    if not is_inside(tsc, tree.project) and not _lists_types(tree, config):
         # Up to version 5 all were loaded, and the project may be written for that.
         types = {p.name for folder in folders for p in folder.glob("node_modules/@types/[!.]*")}
         command += ["--types", ",".join(sorted(types))] if types else []
-    return Job(command, tree.scratch, blind=blind)
+    return Job(command, tree.scratch)
 
 
 def _lists_types(tree: Tree, config: Path) -> bool:
-    above = (
-        data
-        for p, data in tree.files.items()
-        if p.match("tsconfig*.json") and p.parent in config.parents
-    )
-    return config.parent == tree.scratch or any(b'"types"' in data for data in above)
+    above = (p for p in tree.files if p.match("tsconfig*.json") and p.parent in config.parents)
+    return any(b'"types"' in tree.files[path] for path in above)
 
 
 checker = Checker(

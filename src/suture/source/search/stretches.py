@@ -23,6 +23,7 @@ _AS_WRITTEN = re.compile(r"(?<=\s)(?:[A-Z]|[-:@$]+\w)[\w-]*")
 _VERSION = re.compile(r"\d+(?:\.\d+)+")
 _TEST = re.compile(r"\s*(?:it|test)\(['\"`]")
 _SET_UP = re.compile(r"\s*(?:before(?:Each|All)?\(|(?:const|let|var) )")
+_COMMENT_OR_PACKAGE = re.compile(r'(?ms)^(?:[rR]?""".*?"""|/\*.*?\*/|(?:#|//|package )[^\n]*)')
 IMPORT = re.compile(
     r"(?m)^(?:import \([^)]*\)|from \S+ import \([^)]*\)|(?:import|use) [^\n;{]*\{[^}]*\}.*"
     r"|from \S+ import .*|import\b.*|(?:pub )?use .*;|#include\b.*|(?:const|var) .* = require\(.*)"
@@ -50,12 +51,8 @@ def imports(draft: Draft, path: Path, names: Set[str] | None = None) -> Lines | 
 
 def top_level(text: str, symbols: Sequence[Symbol]) -> list[Lines]:
     """The runs of a source file's lines that are in no definition, and hold a statement."""
-    text = IMPORT.sub(lambda found: "\n" * found[0].count("\n"), text)
-    text = re.sub(
-        r'(?ms)^(?:[rR]?""".*?"""|/\*.*?\*/|(?:#|//|package )[^\n]*)',
-        lambda found: "\n" * found[0].count("\n"),
-        text,
-    )
+    for no_statement in (IMPORT, _COMMENT_OR_PACKAGE):
+        text = no_statement.sub(lambda found: "\n" * found[0].count("\n"), text)
     lines = text.split("\n")
     kinds = ["statement" if line.strip() else "" for line in lines]
     for symbol in reversed(symbols):
