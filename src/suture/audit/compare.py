@@ -55,9 +55,11 @@ def _measures(corpus: Corpus) -> Iterator[_Measure]:
 def _estimate(corpus: Corpus, measure: _Measure, by_conversation: bool) -> Estimate | None:
     clusters = corpus.files_of(measure.rows) if by_conversation else measure.rows["step"]
     tops, bottoms = np.bincount(clusters, measure.top), np.bincount(clusters, measure.bottom)
-    found = intervals.ratio(tops, bottoms, measure.kind == "share", measure.kind == "rate")
+    found = intervals.ratio(tops, bottoms, trials=measure.kind == "rate")
     if found and found.interval:
-        return Estimate(found.value, (max(found.interval[0], 0), found.interval[1]))
+        low, high = found.interval
+        high = min(high, 1) if measure.kind == "share" else high
+        return Estimate(found.value, (max(low, 0), high))
     return found
 
 

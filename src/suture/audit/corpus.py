@@ -65,7 +65,7 @@ class Table:
 
     def __init__(self, columns: Columns, chosen: Column | None = None) -> None:
         self._columns = columns
-        self.index = np.arange(len(columns["line"])) if chosen is None else chosen
+        self.index = np.arange(len(columns["step"])) if chosen is None else chosen
 
     def __len__(self) -> int:
         return len(self.index)

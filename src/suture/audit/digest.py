@@ -17,7 +17,6 @@ from suture.transcripts import events, readers
 from suture.transcripts.events import Action, key_of
 from suture.transcripts.readers.recent import remember
 
-LATENCY_EXTENSION = "latency-metrics"
 _READS_THROUGH_THE_SHELL = {"codex"}
 _SHOW = key_of("show")
 """It reads one symbol, and read-sieve leaves it alone."""
@@ -55,7 +54,6 @@ class _Builder:
         self.digest = Digest(reading.format)
         self.started = False
         self.steps = Steps()
-        self.calls, self.notes = bytearray(), bytearray()
         self.endings: list[tuple[float, tables.Ending]] = []
         self.undone: list[float] = []
         self.call_count = 0
@@ -83,18 +81,16 @@ class _Builder:
             events.Ending: self._ending,
             events.Undone: lambda event: self.undone.append(event.written),
             events.Offered: self._offered,
-            events.Decision: self._decision,
-            events.Latency: self._latency,
+            events.Note: self._note,
         }
 
     def finish(self) -> Digest:
         for row in self.held + [row for _, row, _, _ in self.open.values()]:
-            self.calls += tables.pack_call(row)
+            self.digest.calls += tables.pack_call(row)
         digest, lines = self.digest, self.lines
-        digest.skipped = {why: (n, lines.first_skipped[why]) for why, n in lines.skipped.items()}
+        digest.skipped = lines.skipped
         digest.names = {key: name for name, key in self.keys.items()}
         digest.steps, digest.preamble = self.steps.finish(lines.events), self.steps.preamble
-        digest.calls, digest.notes = self.calls, self.notes
         digest.endings = self._packed_endings()
         return digest
 
@@ -171,7 +167,7 @@ class _Builder:
         thread.earlier, thread.previous = row.previous, row.tool
         step.calls += 1
         if call.id in self.open:  # some providers number each reply's calls from 0
-            self.calls += tables.pack_call(self.open[call.id][1])
+            self.digest.calls += tables.pack_call(self.open[call.id][1])
         self.open[call.id] = (call, row, step, thread)
 
     def _classify(self, row: CallRow, action: Action | None) -> None:
@@ -228,7 +224,7 @@ class _Builder:
         if row.rescue:
             self.held.append(row)  # a later sight of the file may yet change its verdict
         else:
-            self.calls += tables.pack_call(row)
+            self.digest.calls += tables.pack_call(row)
 
     def _follow(self, row: CallRow, action: Action, result: events.Result, files: Files) -> None:
         if isinstance(action, events.Shell):
@@ -250,28 +246,26 @@ class _Builder:
         if row.read and row.tool != _SHOW:
             row.sieved = read_sieve.eligible(result.text)
 
-    def _note(self, line: int, extension: str, mode: int, action: str, turn: int | None) -> Note:
-        step = max(self.steps.count - 1, 0)
-        return Note(step, line, self._name(extension), mode, self._name(action), _known(turn))
-
-    def _decision(self, event: events.Decision) -> None:
-        mode = self._name(event.mode)
-        note = self._note(event.line, event.extension, mode, event.action, event.turn)
-        note.tokens = _known(event.tokens)
-        self.notes += tables.pack_note(note)
-
-    def _latency(self, event: events.Latency) -> None:
-        note = self._note(event.line, LATENCY_EXTENSION, 0, event.kind, event.turn)
-        note.seconds = _duration(event.seconds)
-        self.notes += tables.pack_note(note)
+    def _note(self, event: events.Note) -> None:
+        note = Note(
+            step=max(self.steps.count - 1, 0),
+            line=event.line,
+            extension=self._name(event.extension),
+            mode=self._name(event.mode) if event.mode else 0,
+            action=self._name(event.action),
+            turn=_known(event.turn),
+            tokens=_known(event.tokens),
+            seconds=_duration(event.seconds),
+        )
+        self.digest.notes += tables.pack_note(note)
 
     def _ending(self, event: events.Ending) -> None:
         if not self.digest.subagent:  # a nested run's request is the agent's, not the user's
             spent = event.model_seconds, event.read_seconds, event.write_seconds, event.test_seconds
-            model, read, write, test = map(_duration, spent)
             step = max(self.steps.count - 1, 0)
             status, cause = self._name(event.status), self._name(event.cause or "unknown")
-            row = tables.Ending(step, event.line, status, cause, model, read, write, test)
+            model, read, write, test = map(_duration, spent)
+            row = tables.Ending(step, status, cause, model, read, write, test)
             self.endings.append((event.time, row))
 
 

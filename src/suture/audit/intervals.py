@@ -16,9 +16,7 @@ class Estimate:
     interval: tuple[float, float] | None
 
 
-def ratio(
-    tops: NDArray[Any], bottoms: NDArray[Any], share: bool = False, trials: bool = False
-) -> Estimate | None:
+def ratio(tops: NDArray[Any], bottoms: NDArray[Any], trials: bool = False) -> Estimate | None:
     """Sum over sum, from a pair for each cluster. With `trials`, bottoms count yes/no events."""
     used = (bottoms > 0) | (tops != 0)
     tops, bottoms = tops[used], bottoms[used]
@@ -34,8 +32,7 @@ def ratio(
         # Wilson's interval at the effective sample size, so that no failures isn't certainty.
         size = min(total, value * (1 - value) * (Z_95 / margin) ** 2) if margin > 1e-12 else total
         return Estimate(value, wilson(value * size, size))
-    low, high = value - margin, value + margin
-    return Estimate(value, (max(low, 0), min(high, 1)) if share else (low, high))
+    return Estimate(value, (value - margin, value + margin))
 
 
 def difference(before: Estimate, after: Estimate) -> Estimate:

@@ -1,6 +1,6 @@
 """What the extensions would have done. Their rules ran on each call as it was digested."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -87,20 +87,13 @@ class Succession:
 
 
 def _commonest(corpus: Corpus, rows: Table, columns: tuple[str, ...]) -> list[Succession]:
-    counts: Counter[tuple[str, ...]] = Counter()
-    hits: Counter[tuple[str, ...]] = Counter()
-    starts: Counter[tuple[str, ...]] = Counter()
+    def descend(rows: Table, before: tuple[str, ...]) -> Iterator[Succession]:
+        for key, group in rows.groups(columns[len(before)]).items():
+            tools = (*before, corpus.names[key])
+            if len(tools) < len(columns):
+                yield from descend(group, tools)
+            else:
+                chance = len(group) / len(rows)
+                yield Succession(tools, len(group), chance, group.total("predicted"))
 
-    def descend(rows: Table, names: tuple[str, ...]) -> None:
-        if len(names) == len(columns):
-            counts[names], hits[names] = len(rows), rows.total("predicted")
-            starts[names[:-1]] += len(rows)
-            return
-        for key, group in rows.groups(columns[len(names)]).items():
-            descend(group, (*names, corpus.names[key]))
-
-    descend(rows, ())
-    return [
-        Succession(names, counts[names], counts[names] / starts[names[:-1]], hits[names])
-        for names in sorted(counts, key=lambda names: (-counts[names], names))[:SEQUENCES_LISTED]
-    ]
+    return sorted(descend(rows, ()), key=lambda it: (-it.count, it.tools))[:SEQUENCES_LISTED]

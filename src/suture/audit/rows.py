@@ -16,14 +16,6 @@ from suture.transcripts import events, readers
 
 FORMAT = 1
 _AT_ONCE = 2000
-_FLAGS = {
-    "same_path_read": "same_path",
-    "exact_repeat_read": "exact",
-    "cacheable_read": "cacheable",
-    "passes_sieve_gate": "sieved",
-    "identical_result": "duplicate",
-    "predicted": "predicted",
-}
 
 
 def calls_in(path: Path) -> Iterator[events.Call]:
@@ -77,7 +69,12 @@ def _row(corpus: Corpus, call: dict[str, Any]) -> dict[str, object]:
         "payload_characters": call["characters"] if answered else None,
         "payload_tokens": call["tokens"] if answered else None,
         "native_tool": tables.JOBS[call["job"]],
-        **{name: call[column] for name, column in _FLAGS.items()},
+        "same_path_read": call["same_path"],
+        "exact_repeat_read": call["exact"],
+        "cacheable_read": call["cacheable"],
+        "passes_sieve_gate": call["sieved"],
+        "identical_result": call["duplicate"],
+        "predicted": call["predicted"],
         "edit_error": tables.FAILURES[call["failure"]],
         "edit_cause": tables.HISTORIES[call["history"]],
         "whitespace": tables.RESCUES[call["rescue"]],

@@ -6,8 +6,9 @@ import numpy as np
 
 from suture.audit import intervals, replay
 from suture.audit.corpus import Column, Corpus, Table
-from suture.audit.digest import LATENCY_EXTENSION
 from suture.audit.metrics import known_total
+
+LATENCY_EXTENSION = "latency-metrics"
 
 
 @dataclass(frozen=True)

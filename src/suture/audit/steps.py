@@ -57,21 +57,17 @@ def _mark(steps: list[Step]) -> None:
 
 def _mark_runs(steps: list[Step]) -> None:
     sizes: list[int] = []
-    run: list[Step] = []
+    turns: list[Step] = []
     for step in steps:
         if step.kind == tables.TURN:
             step.nudged = step.nudged or batch_nudge.due(sizes)
             sizes.append(step.calls)
-            if step.calls != 1:
-                run = []
-            elif len(run) < SINGLE_CALL_RUN - 1:
-                run.append(step)
-            else:
-                step.in_run = True
-                for earlier in run:
-                    earlier.in_run = True
+            turns.append(step)
+            if sizes[-SINGLE_CALL_RUN:] == [1] * SINGLE_CALL_RUN:
+                for turn in turns[-SINGLE_CALL_RUN:]:
+                    turn.in_run = True
         elif step.kind != tables.SPENDING:
-            sizes, run = [], []
+            sizes, turns = [], []
 
 
 def _give_prompts_a_model(steps: list[Step]) -> None:

@@ -104,15 +104,14 @@ class Note(Struct, gc=False):
     mode: Key
     action: Key
     turn: Known
-    tokens: Known = UNKNOWN
-    seconds: Seconds = math.nan
+    tokens: Known
+    seconds: Seconds
 
 
 class Ending(Struct, gc=False):
     """How a request to suture ended."""
 
     step: Whole
-    line: Whole
     status: Key
     cause: Key
     model_seconds: Seconds

@@ -4,6 +4,7 @@ Events come in file order. A time is seconds since the epoch, or NaN where there
 that the format doesn't record is None.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -164,26 +165,21 @@ class Offered(Value, frozen=True):
     tools: tuple[str, ...]
 
 
-class Decision(Value, frozen=True):
+class Note(Value, frozen=True):
+    """An extension's decision, or with no mode a latency record whose kind is in `action`."""
+
     line: int
-    extension: str
-    mode: str
     action: str
     turn: int | None
-    tokens: int | None
-
-
-class Latency(Value, frozen=True):
-    line: int
-    kind: str
-    turn: int
-    seconds: float
+    extension: str = ""
+    mode: str = ""
+    tokens: int | None = None
+    seconds: float = math.nan
 
 
 class Ending(Value, frozen=True):
     """How a request to suture ended, and where its time went. NaN is not recorded."""
 
-    line: int
     time: float
     status: str
     cause: str
@@ -207,8 +203,7 @@ Event = (
     | Compaction
     | Branch
     | Offered
-    | Decision
-    | Latency
+    | Note
     | Dropped
     | Ending
     | Undone

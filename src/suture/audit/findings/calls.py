@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from suture.audit import metrics, replay, tables
 from suture.audit.corpus import Corpus
-from suture.audit.digest import LATENCY_EXTENSION
 from suture.audit.figures import Report
 from suture.audit.finding import ENOUGH, Finding, Verdict
+from suture.audit.shadow import LATENCY_EXTENSION
 from suture.audit.wording import clipped, counted, part, percent, seconds
 
 

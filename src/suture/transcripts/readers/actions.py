@@ -4,7 +4,6 @@ Models misspell and mistype arguments, so nothing here trusts their shape.
 """
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from suture.transcripts.events import Action, Change, Edit, Read, Shell, Write
@@ -22,7 +21,7 @@ def action_of(tool: str, arguments: Any) -> Action | None:
     name = tool.lower()
     if name == "apply_patch":
         text = _first(arguments, "input", "patch") if isinstance(arguments, dict) else arguments
-        return _patch(text) if isinstance(text, str) else Edit(())
+        return patch_of(text) if isinstance(text, str) else Edit(())
     if not isinstance(arguments, dict):
         return None
     if name in _SHELLS:
@@ -65,7 +64,7 @@ def _first(arguments: dict[str, Any], *names: str) -> str | None:
 def _shell(arguments: dict[str, Any]) -> Action:
     command = command_line(arguments.get("command") or arguments.get("cmd"))
     if _PATCH_COMMAND.match(command):
-        return _patch(command)
+        return patch_of(command)
     return Shell(command, _first(arguments, "workdir", "working_directory") or "")
 
 
@@ -80,7 +79,7 @@ def _edit(path: str, arguments: dict[str, Any]) -> Edit:
     return Edit(tuple(changes))
 
 
-def _patch(text: str) -> Edit:
+def patch_of(text: str) -> Edit:
     _, *parts = _PATCHED_FILE.split(text)
     changes: list[Change] = []
     for verb, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
@@ -88,16 +87,18 @@ def _patch(text: str) -> Edit:
         if verb == "Add":
             changes.append(Change(path, None, _side(body, "+")))
         else:
-            changes += list(hunks(path, body)) or [Change(path)]
+            changes += hunks(path, body)
     return Edit(tuple(changes))
 
 
-def hunks(path: str, body: str) -> Iterator[Change]:
+def hunks(path: str, body: str) -> list[Change]:
+    changes = []
     for hunk in _HUNK_START.split(body):
         if old := _side(hunk, "-"):
-            yield Change(path, old, _side(hunk, "+"))
+            changes.append(Change(path, old, _side(hunk, "+")))
         elif _side(hunk, "+"):
-            yield Change(path)
+            changes.append(Change(path))
+    return changes or [Change(path)]
 
 
 def _side(hunk: str, mark: str) -> str:

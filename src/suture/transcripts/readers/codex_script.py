@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from suture.transcripts.events import Change, Edit, Nested, Result, Shell
-from suture.transcripts.readers.actions import action_of, command_line, hunks
+from suture.transcripts.readers.actions import command_line, hunks, patch_of
 from suture.transcripts.readers.codex_output import item_type, seconds_of
 from suture.transcripts.readers.lines import text_of
 
@@ -65,7 +65,7 @@ def _recorded(item: dict[str, Any]) -> Edit:
         if facts.get("type") == "add":
             changes.append(Change(path, None, text_of(facts.get("content"))))
         else:
-            changes += list(hunks(path, text_of(facts.get("unified_diff")))) or [Change(path)]
+            changes += hunks(path, text_of(facts.get("unified_diff")))
     return Edit(tuple(changes))
 
 
@@ -78,5 +78,4 @@ def _written(source: str, number: int) -> Edit:
             text = json.loads(f'"{text}"')
         except ValueError:  # in single quotes, whose escapes JSON doesn't know
             text = text.replace("\\n", "\n")
-    patch = action_of("apply_patch", text)
-    return patch if isinstance(patch, Edit) else Edit(())
+    return patch_of(text)

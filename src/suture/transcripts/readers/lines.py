@@ -4,7 +4,6 @@ import contextlib
 import json
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
@@ -30,8 +29,8 @@ class Lines:
     def __init__(self, stream: IO[bytes]) -> None:
         self.number = 0
         """The line being read, from 1."""
-        self.skipped: Counter[str] = Counter()
-        self.first_skipped: dict[str, int] = {}
+        self.skipped: dict[str, tuple[int, int]] = {}
+        """For each reason, how many lines, and the first."""
         self._not_events = 0
         self._stream = stream
         self._current = b""
@@ -86,8 +85,8 @@ class Lines:
             self._skip("unknown_records_with_tokens")
 
     def _skip(self, reason: str) -> None:
-        self.skipped[reason] += 1
-        self.first_skipped.setdefault(reason, self.number)
+        count, first = self.skipped.get(reason, (0, self.number))
+        self.skipped[reason] = count + 1, first
 
     def _salvage(self, raw: bytes, shape: type[T]) -> T | None:
         value = _object(raw)

@@ -36,7 +36,7 @@ def read(lines: Lines, name: str) -> Iterator[Event]:
     requests = _Requests()
     for record in lines.records(cast("type[records.Record]", records.AnyRecord)):
         line = lines.number
-        yield from requests.see(record, line)
+        yield from requests.see(record)
         match record:
             case records.Header():
                 name = record.id
@@ -61,12 +61,11 @@ def read(lines: Lines, name: str) -> Iterator[Event]:
                 yield events.Compaction(messages[-kept] if kept else line)
             case records.Decision():
                 turn, tokens = (_count(record.detail.get(key)) for key in ("turn", "tokens"))
-                yield events.Decision(
-                    line, record.extension, record.mode, record.action, turn, tokens
-                )
+                yield events.Note(line, record.action, turn, record.extension, record.mode, tokens)
             case records.Latency():
-                yield events.Latency(line, record.kind, _count(record.turn) or 0, record.seconds)
-    yield from requests.cut_short(lines.number)
+                turn = _count(record.turn) or 0
+                yield events.Note(line, record.kind, turn, seconds=record.seconds)
+    yield from requests.cut_short()
 
 
 class _Requests:
@@ -76,10 +75,10 @@ class _Requests:
         self._begun = False
         self._seconds: list[float | None] = [None, None, None]
 
-    def see(self, record: records.Record, line: int) -> Iterator[Event]:
+    def see(self, record: records.Record) -> Iterator[Event]:
         match record:
             case records.User():
-                yield from self.cut_short(line)
+                yield from self.cut_short()
                 self._begun = True
             case records.ModelCall():
                 spent = record.seconds, record.read_seconds, record.write_seconds
@@ -87,20 +86,20 @@ class _Requests:
                     if seconds is not None:
                         self._seconds[kind] = (self._seconds[kind] or 0) + seconds
             case records.Outcome():
-                yield self._end(line, record)
+                yield self._end(record)
             case records.Undo():
                 yield events.Undone(record.written)
 
-    def cut_short(self, line: int) -> Iterator[Event]:
+    def cut_short(self) -> Iterator[Event]:
         """A request with no outcome was killed, or is still running."""
         if self._begun:
-            yield self._end(line, records.Outcome(time=0, ok=False, message="Interrupted."))
+            yield self._end(records.Outcome(time=0, ok=False, message="Interrupted."))
 
-    def _end(self, line: int, outcome: records.Outcome) -> events.Ending:
+    def _end(self, outcome: records.Outcome) -> events.Ending:
         seconds = [math.nan if s is None else s for s in (*self._seconds, outcome.test_seconds)]
         self._begun, self._seconds = False, [None, None, None]
         status = outcome.status or _status(outcome)
-        return events.Ending(line, outcome.time, status, outcome.cause or "", *seconds)
+        return events.Ending(outcome.time, status, outcome.cause or "", *seconds)
 
 
 def _status(outcome: records.Outcome) -> records.Status:
