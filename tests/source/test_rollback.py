@@ -47,8 +47,8 @@ project.commit(draft.check(), "rename")
 """
 
 
-def killed(folder, before_replacing=""):
-    run = subprocess.run([sys.executable, "-c", KILLED, before_replacing], cwd=folder)
+def killed(folder, before_replacing="", script=KILLED):
+    run = subprocess.run([sys.executable, "-c", script, before_replacing], cwd=folder)
     assert run.returncode == -signal.SIGKILL
     time.sleep(0.02)  # file times are coarse
 
@@ -71,6 +71,15 @@ def test_recovery_finishes_a_half_written_change_that_cannot_be_taken_back(tmp_p
     work = {"a.py": RENAMED["a.py"].replace("w", "width")}
     make(tmp_path, work)
     assert texts(tmp_path) == RENAMED | work
+
+
+def test_recovery_finishes_a_file_that_the_change_empties(tmp_path):
+    make(tmp_path, FILES)
+    emptying = KILLED.replace("project.commit(", 'draft.write("u.py", "")\nproject.commit(')
+    killed(tmp_path, "u.py", emptying)
+    work = {"a.py": RENAMED["a.py"].replace("w", "width")}
+    assert "stays in place" in make(tmp_path, work).recovered[0]
+    assert texts(tmp_path) == work | {"u.py": ""}
 
 
 def test_recovery_writes_nothing_of_a_change_that_was_never_begun(tmp_path):

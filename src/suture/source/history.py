@@ -198,8 +198,8 @@ class History:
             self.rolled_back |= not step.undoes
             return f"Rolled back an unfinished change ({step.label})."
         # With nothing staged, a file was written, and it is the user who has put it back.
-        cut_off = [s for s in unwritten if s.after and atomic.staging_path(s.path).exists()]
-        atomic.swap_all(cut_off, self._root.show)
+        cut_off = [s for s in unwritten if atomic.staging_path(s.path).exists()]
+        atomic.swap_all([s for s in cut_off if s.after is not None], self._root.show)
         atomic.remove_staged(now)
         self._close(entry)
         why = f"{', '.join(saved)} changed" if saved else "the project was worked on"
