@@ -232,3 +232,9 @@ def test_junit_files_that_a_build_tool_leaves_are_read_but_not_old_ones(tmp_path
     os.utime(tmp_path / "old/TEST-b.xml", (0, 0))
     run = Trial(project, suite).run({})
     assert (run.failed, run.passed) == (("a.T.two(int, int)[1]",), {"a.T.one"})
+
+
+def test_a_log_line_that_only_starts_like_one_of_gos_is_kept_as_text(tmp_path):
+    line = '{"Time": "12:00", "Level": "info"}'
+    run = Trial(*opened(tmp_path, "cat log", {"log": line})).run({})
+    assert run.ok and run.text == line

@@ -31,6 +31,7 @@ _LISTED = re.compile(
       (?P<more>\n\ +---(?:\n(?!\ +\.\.\.$)(?:\ .*)?)*)?
     | \ *(?P<mark>[✔✖﹣])\ (?P<spec>.+?)\ \([\d.]+ms\)(?P<note>\ \#.*)?)$"""
 )
+_GO_EVENT = ('{"Time"', '{"ImportPath"')
 _WORDS = dict.fromkeys(("passed", "pass", "ok", "✔"), "passed")
 _WORDS |= dict.fromkeys(("failed", "fail", "FAILED", "not ok", "✖"), "failed")
 _SKIPS = re.compile(r"skipped=(\d{1,9})|(\d{1,9}) (?:skipped|pending|ignored)")
@@ -160,7 +161,7 @@ def _printed(printed: str) -> tuple[str, list[_Record]]:
     said, records, lines, failing = defaultdict[str, str](str), list[_Record](), [], set[str]()
     for line in printed.splitlines():
         with contextlib.suppress(ValueError):
-            if line.startswith(('{"Time"', '{"ImportPath"')) and (event := json.loads(line)):
+            if line.startswith(_GO_EVENT) and "Action" in (event := json.loads(line)):
                 package, line = event.get("Package", ""), event.get("Output", "").rstrip("\n")
                 said[name := "::".join(filter(None, [package, event.get("Test")]))] += f"{line}\n"
                 # A Go package that fails with no failing test did not build, or was cut off.
