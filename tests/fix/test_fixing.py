@@ -350,3 +350,12 @@ def test_a_candidate_that_deletes_the_project_deletes_only_its_copy(tmp_path):
     wipe = "    __import__('shutil').rmtree(__import__('os').path.dirname(__file__), True)"
     files = {"m.py": SHOUT, "test_m.py": SHOUT_TEST, "notes.md": "a week of notes"}
     assert added(fixed(tmp_path, files, replies=[wipe, GOOD])[0]) == [GOOD.strip()]
+
+
+@needs_node
+def test_a_comment_that_leaves_out_a_calls_arguments_does_not_stop_the_search(tmp_path):
+    code = "function area(w, h) {\n  // area(...) is in square metres.\n  return w / h;\n}\n"
+    test = "const { area } = require('./m');\nrequire('assert').equal(area(3, 4), 12);\n"
+    files = {"m.js": f"{code}exports.area = area;\n", "m.test.js": test}
+    found, _ = fixed(tmp_path, files, "node m.test.js")
+    assert added(found) == ["return w * h;"]

@@ -7,6 +7,7 @@ import random
 import re
 import warnings
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,7 +61,8 @@ def nearby(examples: Sequence[Example], python: bool, count: int) -> list[Exampl
     for name, _, rest in [it.call.partition("(") for it in [*examples] * count][:count]:
         if isinstance(arguments := _value(f"[{rest[:-1]}]"), list):
             varied = (_varied(it, chance) if chance.random() < 0.7 else it for it in arguments)
-            calls.append(Example(f"{name}({', '.join(map(spell, varied))})"))
+            with suppress(TypeError, OverflowError):  # `f(...)` has no JSON, infinity no neighbour
+                calls.append(Example(f"{name}({', '.join(map(spell, varied))})"))
     return calls
 
 
