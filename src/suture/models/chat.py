@@ -7,7 +7,7 @@ cut off ("length") carries no tool call.
 import json
 import secrets
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any, Literal
 
@@ -38,13 +38,12 @@ def chat_model(
     timeout: float | None = None,
     threads: int | None = None,
     think: bool = False,
-    on_thought: Callable[[str], None] = lambda _: None,
     temperature: float = 0.0,
     seed: int | None = None,
     max_tokens: int = DEFAULT_MAX_TOKENS,
 ) -> BaseChatModel:
     """Nothing is contacted, downloaded or loaded until the first call."""
-    options = Options(url, window, timeout or DEFAULT_TIMEOUT, threads, think, on_thought)
+    options = Options(url, window, timeout or DEFAULT_TIMEOUT, threads, think)
     usual = {"temperature": temperature, "seed": seed, "max_tokens": max_tokens}
     return Chat(model=name, backend=open_backend(name, options), usual=usual)
 

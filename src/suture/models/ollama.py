@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from functools import cached_property
 from typing import Any
 
-from suture.models.base import RIVALS, Call, Message, ModelError, Prompt, Reply, Token
+from suture.models.base import Call, Message, ModelError, Prompt, Reply, Token
 from suture.models.names import DEFAULT_WINDOW, Options
 from suture.models.remote import Heard, Remote, chat_message
 from suture.models.wire import Deadline, Server, api_key, checked_url
@@ -43,9 +43,9 @@ def server(model: str, url: str | None) -> Server:
     )
 
 
-def installed(url: str | None = None, wait: float = 2.0) -> list[str]:
+def installed(url: str | None = None) -> list[str]:
     """The models on the server that can chat, and run there."""
-    models = server("NAME", url).call("/api/tags", None, Deadline(wait)).get("models") or ()
+    models = server("NAME", url).call("/api/tags", None, Deadline(2)).get("models") or ()
     return [it["name"] for it in models if "embed" not in it["name"] and not it.get("remote_host")]
 
 
@@ -108,7 +108,7 @@ class Ollama(Remote):
             calls=tuple(calls),
         )
 
-    def body(self, prompt: Prompt) -> dict[str, Any]:
+    def fields(self, prompt: Prompt) -> dict[str, Any]:
         options = {
             "num_ctx": self.window(),
             "num_predict": prompt.max_tokens,
@@ -121,7 +121,7 @@ class Ollama(Remote):
             "num_thread": self.options.threads,
         }
         called = {call.id: call.name for message in prompt.messages for call in message.calls}
-        body: dict[str, Any] = {
+        return {
             "model": self.model,
             "messages": [_message(message, called) for message in prompt.with_prefill()],
             "options": {name: value for name, value in options.items() if value is not None},
@@ -130,9 +130,6 @@ class Ollama(Remote):
             "tools": [with_plain_types(tool) for tool in prompt.tools] or None,
             **NEVER_CUT,
         }
-        if prompt.logprobs and "logprobs" not in self.known.refused:
-            body |= {"logprobs": True, "top_logprobs": RIVALS}
-        return self.accepted(body)
 
 
 def _message(message: Message, called: Mapping[str, str]) -> dict[str, Any]:

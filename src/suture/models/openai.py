@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
-from suture.models.base import RIVALS, Call, Message, ModelError, Prompt, Reply, Token
+from suture.models.base import Call, Message, ModelError, Prompt, Reply, Token
 from suture.models.names import Options
 from suture.models.remote import Heard, Remote, chat_message
 from suture.models.wire import Deadline, Server, api_key, checked_url, overflow, parsed
@@ -57,7 +57,7 @@ class OpenAI(Remote):
         name = super().refused_field(_MUST_REASON.sub("reasoning_effort", detail), body)
         return "no thought" if name and body[name] == "none" else name
 
-    def body(self, prompt: Prompt) -> dict[str, Any]:
+    def fields(self, prompt: Prompt) -> dict[str, Any]:
         refused, think = self.known.refused, self.options.think
         body: dict[str, Any] = {
             "model": self.model,
@@ -81,9 +81,7 @@ class OpenAI(Remote):
         if prompt.schema is not None:
             schema = {"name": "reply", "schema": dict(prompt.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        if prompt.logprobs and "logprobs" not in refused:
-            body |= {"logprobs": True, "top_logprobs": RIVALS}
-        return self.accepted(body)
+        return body
 
     def listen(self, body: dict[str, Any], heard: Heard, deadline: Deadline) -> Iterator[None]:
         finish = None

@@ -9,7 +9,7 @@ from typing import Any
 
 from suture.models import abilities
 from suture.models.backend import Stream, Streaming, drain, together
-from suture.models.base import Message, ModelError, Prompt, Reply, Token
+from suture.models.base import RIVALS, Message, ModelError, Prompt, Reply, Token
 from suture.models.names import Options
 from suture.models.wire import Deadline, Rejected, Server, parsed
 
@@ -58,8 +58,8 @@ class Remote(Streaming):
         self.known = abilities.load(self._file)
 
     @abstractmethod
-    def body(self, prompt: Prompt) -> dict[str, Any]:
-        """One request, with the prefill as a last message."""
+    def fields(self, prompt: Prompt) -> dict[str, Any]:
+        """Those of one request, with the prefill as a last message. `None` leaves one out."""
 
     @abstractmethod
     def listen(self, body: dict[str, Any], heard: Heard, deadline: Deadline) -> Iterator[None]:
@@ -68,8 +68,12 @@ class Remote(Streaming):
     @abstractmethod
     def choice_schema(self, choices: tuple[str, ...]) -> Mapping[str, Any]: ...
 
-    def accepted(self, body: Mapping[str, Any]) -> dict[str, Any]:
-        return {k: v for k, v in body.items() if v is not None and k not in self.known.refused}
+    def body(self, prompt: Prompt) -> dict[str, Any]:
+        """One request, without what the server has refused."""
+        fields = self.fields(prompt)
+        if prompt.logprobs and "logprobs" not in self.known.refused:
+            fields |= {"logprobs": True, "top_logprobs": RIVALS}
+        return {k: v for k, v in fields.items() if v is not None and k not in self.known.refused}
 
     def refused_field(self, detail: str, body: Mapping[str, Any]) -> str | None:
         """The first that the error names: it may go on to list those that the server takes."""

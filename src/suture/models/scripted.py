@@ -12,7 +12,6 @@ class ScriptedModel:
         self.replies = list(replies)
         """What is still to be said or raised."""
         self.prompts: list[Prompt] = []
-        self.closed = False
 
     def ask(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
         self.prompts.append(prompt)
@@ -31,4 +30,4 @@ class ScriptedModel:
         return reply
 
     def close(self) -> None:
-        self.closed = True
+        """It keeps nothing open."""

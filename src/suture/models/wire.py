@@ -38,7 +38,7 @@ class Unreachable(ModelError):
 class Rejected(ModelError):
     """The server answered with an error."""
 
-    def __init__(self, message: str, status: int = 0, detail: str = "") -> None:
+    def __init__(self, message: str, status: int, detail: str) -> None:
         super().__init__(message)
         self.status, self.detail = status, detail
 
@@ -55,10 +55,9 @@ class Deadline:
         return left
 
 
-def timed_out(seconds: float | None) -> Timeout:
-    limit = f"{seconds:g} s" if seconds else "time"
+def timed_out(seconds: float) -> Timeout:
     return Timeout(
-        f"The model did not finish in {limit}. Allow more seconds with SUTURE_TIMEOUT or "
+        f"The model did not finish in {seconds:g} s. Allow more seconds with SUTURE_TIMEOUT or "
         "`timeout` in suture.toml, or choose a smaller model."
     )
 
