@@ -126,8 +126,9 @@ def test_remembering_a_model_keeps_the_rest_of_the_file(tmp_path):
 
 def test_opening_the_default_model_imports_nothing_heavy(tmp_path):
     code = (
-        "import sys, pathlib; from suture.cli.model_choice import open_for_command as o;"
-        "o(pathlib.Path(), model=None, url=None, transcript=None, assume_yes=True);"
+        "import sys, pathlib; from suture import settings;"
+        "from suture.cli.model_choice import OnDemand;"
+        "OnDemand(settings.load(pathlib.Path()), transcript=None, assume_yes=True);"
         "print(*{name.split('.')[0] for name in sys.modules})"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()

@@ -174,9 +174,7 @@ def test_an_ollama_model_is_offered_at_the_first_question_and_remembered(
         screen.write("(paused)")
         yield
 
-    model = model_choice.open_for_command(
-        tmp_path, model=None, url=None, transcript=None, assume_yes=False, pause=pause
-    )
+    model = model_choice.OnDemand(settings.load(tmp_path), None, assume_yes=False, pause=pause)
     assert (screen.getvalue(), fake_hub.server.requests) == ("", [])
     assert model.ask(Prompt("test", (Message("user", "Hi"),), 5)).text == "hello"
     assert model.name == settings.load(tmp_path).model == "ollama:mine:3b"

@@ -83,7 +83,7 @@ class TerminalDisplay(Display):
 
     def settle(self) -> None:
         """Leave the cursor at the start of an empty line."""
-        self._write("\r\x1b[K" if self._status else "\n" * self._mid_line)
+        self._write(terminal.CLEAR_LINE if self._status else "\n" * self._mid_line)
         self._status = self._mid_line = False
 
     def approve(self, action: Action) -> Answer:
@@ -142,5 +142,4 @@ class TerminalDisplay(Display):
         return f"\x1b[{style}m{text}\x1b[0m" if style and self._colour else text
 
     def _write(self, text: str) -> None:
-        self._stream.write(text)
-        self._stream.flush()
+        terminal.put(text, self._stream)

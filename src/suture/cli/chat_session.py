@@ -34,22 +34,20 @@ def open_session(command: str, flags: Agent, display: TerminalDisplay) -> Sessio
     merged = merged.model_copy(update=changes)
     # Before a download.
     backends.check_allowed(stored.model or DEFAULT_MODEL, merged.allowed_models)
-    first = model_choice.choose(
-        project.root, model=flags.model, url=flags.url, assume_yes=flags.yes
-    )
+    first = model_choice.made_ready(stored, flags.yes)
+    first_name = first.model or DEFAULT_MODEL
 
     def open_backend(name: str) -> backends.Backend:
         """A model of the same kind is on the same server. Another kind has its own settings."""
-        named = parse(name)
-        if name == first.model:
+        if name == first_name:
             return backends.open_backend(first)
-        url = first.url if named.kind == parse(first.model or DEFAULT_MODEL).kind else None
+        url = first.url if parse(name).kind == parse(first_name).kind else None
         return backends.open_backend(
             model_choice.choose(project.root, model=name, url=url, assume_yes=flags.yes)
         )
 
     approvals = Approvals(merged.allow, flags.yes, display.approve if display.can_ask else None)
-    made = Setup(project, merged, approvals, first.model or DEFAULT_MODEL, open_backend, display)
+    made = Setup(project, merged, approvals, first_name, open_backend, display)
     transcript = Transcript(saved) if saved else Transcript.start(command, project.root)
     session = Session(made, transcript)
     display.interrupted = session.space.interrupted

@@ -1,6 +1,8 @@
 """Before a download: say what and how big, ask if someone can answer, and show progress."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from suture import settings
 from suture.cli import terminal
@@ -10,7 +12,6 @@ from suture.models.base import ModelError
 from suture.models.hub import download
 from suture.models.names import parse
 
-CLEAR_LINE = "\r\x1b[K"
 MAX_OFFERED = 9
 
 
@@ -35,15 +36,12 @@ def get_model(name: str, *, is_default: bool, assume_yes: bool) -> str:
         terminal.note(stronger)
     if asking and (picked := _ask(own, can_download=True)):
         return picked
-    meter = _Meter()
     try:
-        download.carry_out(plan, target, meter.show)
+        with _meter() as show:
+            download.carry_out(plan, target, show)
     except KeyboardInterrupt:
-        meter.clear()
         terminal.note("Stopped. The next run continues from here.")
         raise
-    finally:
-        meter.clear()
     terminal.note("The model is ready.")
     return name
 
@@ -65,8 +63,7 @@ def _ask(own: list[str], *, can_download: bool) -> str | None:
         question = "Download it [Y/n], or" if can_download else "Stop [n], or"
         question += " type a model's number:"
     while True:
-        sys.stderr.write(f"{question} ")
-        sys.stderr.flush()
+        terminal.put(f"{question} ", sys.stderr)
         line = sys.stdin.readline()
         answer = line.strip().lower()
         if not line or answer in ("n", "no"):
@@ -79,23 +76,22 @@ def _ask(own: list[str], *, can_download: bool) -> str | None:
             return picked
 
 
-class _Meter:
+@contextmanager
+def _meter() -> Iterator[download.Progress]:
     """One changing line in a terminal; elsewhere, a line for each tenth."""
+    live = sys.stderr.isatty()
+    last: tuple[str, int] | None = None
 
-    def __init__(self) -> None:
-        self._live = sys.stderr.isatty()
-        self._last: tuple[str, int] | None = None
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        step = (stage, done * (1000 if live else 10) // max(total, 1))
+        if step != last:
+            last = step
+            line = f"{stage}: {done / max(total, 1):.0%} of {hub.size_text(total)}"
+            terminal.put(terminal.CLEAR_LINE + line if live else f"{line}\n", sys.stderr)
 
-    def show(self, stage: str, done: int, total: int) -> None:
-        step = (stage, done * (1000 if self._live else 10) // max(total, 1))
-        if step == self._last:
-            return
-        self._last = step
-        line = f"{stage}: {done / max(total, 1):.0%} of {hub.size_text(total)}"
-        sys.stderr.write(f"{CLEAR_LINE}{line}" if self._live else f"{line}\n")
-        sys.stderr.flush()
-
-    def clear(self) -> None:
-        if self._live:
-            sys.stderr.write(CLEAR_LINE)
-            sys.stderr.flush()
+    try:
+        yield show
+    finally:
+        if live:
+            terminal.put(terminal.CLEAR_LINE, sys.stderr)

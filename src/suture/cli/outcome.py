@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from suture.cli import model_choice, options, status, terminal
+from suture import settings
+from suture.cli import options, status, terminal
+from suture.cli.model_choice import OnDemand
 from suture.cli.review import Rejection
 from suture.cli.shared import open_project
 from suture.errors import Refused, SutureError, describe
@@ -57,15 +59,8 @@ class Run:
         command = "edit" if isinstance(given, options.Edit) else "fix"
         self._transcript = Transcript.start(command, self.project.root)
         self.project.history.transcript = self._transcript.path
-        model = model_choice.open_for_command(
-            self.project.root,
-            model=given.model,
-            url=given.url,
-            transcript=self._transcript,
-            assume_yes=given.yes,
-            pause=progress.paused,
-            on_thought=progress.wrote,
-        )
+        chosen = settings.load(self.project.root, model=given.model, url=given.url)
+        model = OnDemand(chosen, self._transcript, given.yes, progress.paused, progress.wrote)
         self.asker = Asker(model, progress)
         self._transcript.add(User(text=request))
         self.tests = Suite(given.test, Path.cwd(), given.test_timeout) if given.test else None

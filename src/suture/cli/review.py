@@ -126,8 +126,7 @@ def _choose(question: str) -> str:
 
 
 def _ask(question: str) -> str:
-    sys.stderr.write(question)
-    sys.stderr.flush()
+    terminal.put(question, sys.stderr)
     answer = sys.stdin.readline()
     if not answer:
         raise Refused("\nNo answer, so nothing was written. Add --yes to write without asking.")

@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from suture.cli import terminal
 from suture.guided.asking import Progress
 
-_CLEAR = "\r\x1b[K"
-
 
 class Status(Progress):
     def __init__(self, confirm: Callable[[str], bool] | None = None) -> None:
@@ -71,5 +69,5 @@ class Status(Progress):
 
     def _show(self, text: str) -> None:
         line = " ".join(terminal.plain(text).expandtabs().split("\n"))
-        sys.stderr.write(_CLEAR + line[: shutil.get_terminal_size().columns - 1])
-        sys.stderr.flush()
+        width = shutil.get_terminal_size().columns - 1
+        terminal.put(terminal.CLEAR_LINE + line[:width], sys.stderr)

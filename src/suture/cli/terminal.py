@@ -6,6 +6,8 @@ import re
 import sys
 from typing import TextIO
 
+CLEAR_LINE = "\r\x1b[K"
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _DIFF_COLOURS = {"+++": "1", "---": "1", "@@": "36", "+": "32", "-": "31"}
 
@@ -15,9 +17,14 @@ def plain(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def _write(text: str, stream: TextIO) -> None:
-    stream.write(text if text.endswith("\n") else text + "\n")
+def put(text: str, stream: TextIO) -> None:
+    """Exactly this, at once. Whatever isn't suture's own must be `plain` already."""
+    stream.write(text)
     stream.flush()
+
+
+def _write(text: str, stream: TextIO) -> None:
+    put(text if text.endswith("\n") else text + "\n", stream)
 
 
 def say(text: str) -> None:
