@@ -10,7 +10,7 @@ from suture.errors import Refused
 from suture.lsp_server import hunks
 from suture.lsp_server.buffers import Buffer, Buffers, Edit, project_with
 from suture.lsp_server.editor import Editor
-from suture.lsp_server.meter import Meter
+from suture.lsp_server.job import Job
 from suture.source import languages
 from suture.source.hunks import between, split_lines
 from suture.source.model import Change, FileChange, GateRefused
@@ -32,24 +32,23 @@ def checked(root: Root, buffers: Buffers, edits: Sequence[Edit]) -> Change:
     return draft.check()
 
 
-def deliver(
-    editor: Editor, meter: Meter, root: Root, then: Buffers, planned: list[Edit], label: str
-) -> None:
+def deliver(job: Job, planned: list[Edit], label: str) -> None:
     """All of the edits land, or none."""
+    editor = job.editor
     for _ in range(TRIES):
         now = editor.buffers()
-        edits = [_carried_over(it, root, then, _current(it, now)) for it in planned]
-        if now != then or edits != planned:
-            meter.stage("Checking it again, since you typed")
+        edits = [_carried_over(job, it, _current(it, now)) for it in planned]
+        if now != job.buffers or edits != planned:
+            job.meter.stage("Checking it again, since you typed")
             try:
-                checked(root, now, edits)
+                checked(job.root, now, edits)
             except GateRefused as refusal:
                 raise Refused(
                     f"The edit doesn't fit what you typed meanwhile, so it was dropped: {refusal}"
                 ) from None
             if not editor.checks_versions:  # it can't refuse a stale edit, so wait for a pause
                 editor.wait_until(partial(ne, now))
-        meter.check()
+        job.meter.check()
         if editor.buffers() == now and _landed(editor, now, edits, label):
             return
     raise Refused("The buffer kept changing, so the edit was dropped. Ask again.")
@@ -121,13 +120,13 @@ def _current(edit: Edit, now: Buffers) -> Buffer:
     return saved
 
 
-def _carried_over(edit: Edit, root: Root, then: Buffers, now: Buffer) -> Edit:
+def _carried_over(job: Job, edit: Edit, now: Buffer) -> Edit:
     old = edit.buffer
     if old.text == now.text:
         return replace(edit, buffer=now)
     now.check_line_ends()
     # What the model wrote for a function was written for all of it, as it then was.
-    project = project_with(root, {**then, old.path: old})
+    project = project_with(job.root, {**job.buffers, old.path: old})
     symbols = project.outline(old.path) if languages.for_path(old.path) else ()
     functions = [it for it in symbols if it.kind in ("function", "method")]
     spans = [range(it.start_line - 1, it.end_line) for it in functions]

@@ -1,4 +1,4 @@
-"""The editor, as a job in another thread sees it: its buffers, messages, questions and edits."""
+"""The editor, as a job in another thread sees it: its buffers, messages and edits."""
 
 import os
 import threading
@@ -16,7 +16,6 @@ from suture.errors import Refused
 from suture.lsp_server import hunks
 from suture.lsp_server.actions import one_line
 from suture.lsp_server.buffers import Buffer, Buffers, Edit
-from suture.lsp_server.meter import Meter
 
 ANSWER_SECONDS = 60
 SYNC_SECONDS = 2.0
@@ -28,9 +27,13 @@ def path_of(uri: str) -> Path | None:
     return Path(os.path.realpath(path)) if path and "\0" not in path else None
 
 
+def _named(buffer: Buffer) -> types.OptionalVersionedTextDocumentIdentifier:
+    return types.OptionalVersionedTextDocumentIdentifier(buffer.uri, buffer.version)
+
+
 class Editor:
     def __init__(self, server: LanguageServer) -> None:
-        self._server = server
+        self.server = server
         self._open: dict[str, Buffer] = {}
         self._changed = threading.Condition()
 
@@ -56,21 +59,18 @@ class Editor:
             return self._changed.wait_for(lambda: holds(self.buffers()), SYNC_SECONDS)
 
     def folders(self) -> list[Path]:
-        workspace = self._server.workspace
+        workspace = self.server.workspace
         uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
         return [path for uri in uris if (path := path_of(uri))]
 
-    def meter(self, title: str | None) -> Meter:
-        return Meter(self._server, title)
-
     def say(self, text: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        self._server.window_show_message(types.ShowMessageParams(kind, one_line(text)))
+        self.server.window_show_message(types.ShowMessageParams(kind, one_line(text)))
 
     def show(self, uri: str, line: int = 0, character: int = 0) -> None:
         if self._declared("window.show_document.support"):
             at = types.Position(line, character)
             shown = types.ShowDocumentParams(uri, take_focus=True, selection=types.Range(at, at))
-            self._server.window_show_document(shown)
+            self.server.window_show_document(shown)
 
     @property
     def lists_actions(self) -> bool:
@@ -103,56 +103,23 @@ class Editor:
                 "in a terminal."
             )
 
-    def confirm(self, meter: Meter, question: str, yes: str = "Yes", no: str = "No") -> bool:
-        """An editor that can't ask says no."""
-        if not self.can_ask:
-            return False
-        choices = [types.MessageActionItem(yes), types.MessageActionItem(no)]
-        asked = types.ShowMessageRequestParams(types.MessageType.Info, one_line(question), choices)
-        stage = meter.current
-        chosen = self.request(meter, types.WINDOW_SHOW_MESSAGE_REQUEST, asked)
-        meter.stage(stage)
-        return bool(chosen and chosen.title == yes)
-
-    def text(self, meter: Meter, title: str, prompt: str, value: str) -> str:
-        """A line that the user types or accepts, in an editor that `can_review`."""
-        asked = {"title": title, "prompt": one_line(prompt), "value": value}
-        typed = self.request(meter, "suture/input", asked)
-        return typed.strip() if isinstance(typed, str) else ""
-
-    def request(self, meter: Meter, method: str, params: object) -> Any:
-        """The user's answer, however long it takes."""
-        meter.stage("Waiting for your answer")
-        try:
-            return meter.result(self._server.protocol.send_request(method, params))
-        except JsonRpcException as error:
-            raise Refused(f"The editor couldn't ask you: {error}.") from None
-
     def apply(self, label: str, edits: Sequence[Edit]) -> types.ApplyWorkspaceEditResult:
         """The editor checks each buffer's version. `failed_change` counts `edits` alone."""
         create = [it.buffer for it in edits if it.is_new]
         operations = self._declared("workspace.workspace_edit.resource_operations") or ()
-        is_versioned = self.checks_versions
-        if create and not (is_versioned and types.ResourceOperationKind.Create in operations):
+        can_create = self.checks_versions and types.ResourceOperationKind.Create in operations
+        if create and not can_create:
             raise Refused(
                 f"This editor can't create {create[0].path.name}. Create it, and ask again."
             )
-        changes = [
-            types.TextDocumentEdit(
-                types.OptionalVersionedTextDocumentIdentifier(it.buffer.uri, it.buffer.version),
-                self._texts(it),
-            )
-            for it in edits
-        ]
-        whole = (
-            types.WorkspaceEdit(
-                document_changes=[*(types.CreateFile(uri=it.uri) for it in create), *changes]
-            )
-            if is_versioned
-            else types.WorkspaceEdit({it.buffer.uri: self._texts(it) for it in edits})
-        )
+        if self.checks_versions:
+            changes = [types.TextDocumentEdit(_named(it.buffer), self._texts(it)) for it in edits]
+            creations = [types.CreateFile(uri=it.uri) for it in create]
+            whole = types.WorkspaceEdit(document_changes=[*creations, *changes])
+        else:
+            whole = types.WorkspaceEdit({it.buffer.uri: self._texts(it) for it in edits})
         try:
-            asked = self._server.workspace_apply_edit(types.ApplyWorkspaceEditParams(whole, label))
+            asked = self.server.workspace_apply_edit(types.ApplyWorkspaceEditParams(whole, label))
             result = asked.result(ANSWER_SECONDS)
         except JsonRpcException as error:
             return types.ApplyWorkspaceEditResult(False, str(error))
@@ -163,11 +130,11 @@ class Editor:
         return result
 
     def _texts(self, edit: Edit) -> list[types.TextEdit]:
-        width = self._server.workspace.position_codec.client_num_units
+        width = self.server.workspace.position_codec.client_num_units
         return [hunks.text_edit(hunk, edit.buffer.lines, width) for hunk in edit.hunks]
 
     def _declared(self, path: str) -> Any:
-        found: Any = self._server.client_capabilities
+        found: Any = self.server.client_capabilities
         for name in path.split("."):
             found = found and getattr(found, name)
         return found

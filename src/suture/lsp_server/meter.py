@@ -1,17 +1,19 @@
-"""One job's progress in the editor, and how Cancel reaches the job."""
+"""One job's progress and questions in the editor, and how Cancel reaches the job."""
 
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
 from lsprotocol import types
-from pygls.lsp.server import LanguageServer
+from pygls.exceptions import JsonRpcException
 
+from suture.errors import Refused
+from suture.guided.asking import Progress
 from suture.lsp_server.actions import one_line
+from suture.lsp_server.editor import Editor
 
 REPORT_SECONDS = 0.25
 
@@ -20,18 +22,19 @@ class Cancelled(BaseException):
     """Like Ctrl-C, it passes through whatever retries on an error."""
 
 
-class Meter:
-    def __init__(self, server: LanguageServer, title: str | None) -> None:
+class Meter(Progress):
+    def __init__(self, editor: Editor, title: str | None) -> None:
         """It shows from the moment the job is queued. A job with no title shows nothing."""
         self.token = str(uuid.uuid4())
-        self._bar = server.work_done_progress
+        self._editor = editor
+        self._bar = editor.server.work_done_progress
         self._title = title or ""
         self._state = threading.Condition()
         self._begun = self._ended = self._left = False
         self._waits = 0
         self._hang_up: Callable[[], None] = lambda: None
         self.current, self._written, self._reported = "Starting", 0, 0.0
-        window = server.client_capabilities.window
+        window = editor.server.client_capabilities.window
         self._is_shown = bool(title and window and window.work_done_progress)
         if self._is_shown:
             self._bar.create(self.token, self._begin)
@@ -104,12 +107,35 @@ class Meter:
                 hang_up()
                 raise Cancelled
 
-    def result(self, answer: Future[Any]) -> Any:
+    def confirm(self, question: str, yes: str = "Yes", no: str = "No") -> bool:
+        """An editor that can't ask says no."""
+        if not self._editor.can_ask:
+            return False
+        choices = [types.MessageActionItem(yes), types.MessageActionItem(no)]
+        asked = types.ShowMessageRequestParams(types.MessageType.Info, one_line(question), choices)
+        stage = self.current
+        chosen = self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, asked)
+        self.stage(stage)
+        return bool(chosen and chosen.title == yes)
+
+    def text(self, title: str, prompt: str, value: str) -> str:
+        """A line that the user types or accepts, in an editor that `can_review`."""
+        asked = {"title": title, "prompt": one_line(prompt), "value": value}
+        typed = self.request("suture/input", asked)
+        return typed.strip() if isinstance(typed, str) else ""
+
+    def request(self, method: str, params: object) -> Any:
+        """The user's answer, however long it takes."""
+        self.stage("Waiting for your answer")
+        answer = self._editor.server.protocol.send_request(method, params)
         answer.add_done_callback(self._wake)
         with self._state:
             self._state.wait_for(lambda: self._ended or answer.done())
         self.check()
-        return answer.result()
+        try:
+            return answer.result()
+        except JsonRpcException as error:
+            raise Refused(f"The editor couldn't ask you: {error}.") from None
 
     def leave(self) -> None:
         """The job's thread is done."""

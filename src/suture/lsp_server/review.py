@@ -1,6 +1,6 @@
 """Let the user see a change first, in an editor that declares `sutureReview`."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
@@ -12,12 +12,10 @@ from suture.guided.pipeline import Proposal
 from suture.guided.write import Declined
 from suture.lsp_server import delivery
 from suture.lsp_server.actions import one_line
-from suture.lsp_server.buffers import Buffers, Edit
-from suture.lsp_server.editor import Editor
-from suture.lsp_server.meter import Meter
+from suture.lsp_server.buffers import Edit
+from suture.lsp_server.job import Job
 from suture.lsp_server.steps import Task
 from suture.source.model import Change
-from suture.source.root import Root
 
 METHOD = "suture/review"
 
@@ -41,22 +39,16 @@ class Candidate:
     """What the user has yet to be told."""
 
 
-@dataclass
 class Review:
-    editor: Editor
-    meter: Meter
-    root: Root
-    buffers: Buffers
-    task: Task
-    _hints: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
+    def __init__(self, job: Job, task: Task) -> None:
+        self.job, self.task = job, task
+        self._hints: list[str] = []
         self._seen = Candidates(self._edit, lambda it: it.edits)
 
     def run(self) -> Candidate | str:
         """What is to land, or else the answer to a question."""
         first = self._proposed()
-        if isinstance(first, str) or not self.editor.can_review:
+        if isinstance(first, str) or not self.job.editor.can_review:
             return first
         self._seen.add(first)
         remark, left_out = "", list[int]()
@@ -78,13 +70,13 @@ class Review:
         try:
             proposal = self.task.propose("\n".join(self._hints), sample)
         except Declined as declined:
-            if not (declined.candidate and self.editor.can_review):
+            if not (declined.candidate and self.job.editor.can_review):
                 raise
             warnings = (str(declined), *declined.candidate.warnings)
             proposal = Proposal(declined.candidate, warnings=warnings)
         if not (change := proposal.change):
             return proposal.answer
-        return Candidate(change, delivery.edits_of(change, self.buffers), proposal.warnings)
+        return Candidate(change, delivery.edits_of(change, self.job.buffers), proposal.warnings)
 
     def _edit(self, sample: int = 0) -> Candidate:
         if isinstance(new := self._proposed(sample), str):
@@ -109,9 +101,9 @@ class Review:
             return replace(whole, notes=())
         if not (parts := [it for it in parts if it.hunks]):
             raise Rejected("Rejected.")
-        self.meter.stage("Checking that part")
+        self.job.meter.stage("Checking that part")
         try:
-            change = delivery.checked(self.root, self.buffers, parts)
+            change = delivery.checked(self.job.root, self.job.buffers, parts)
         except Refused as refusal:
             raise Refused(f"That part can't stand alone. {refusal}") from None
         notes = [it for it in change.warnings if it not in whole.notes]
@@ -123,14 +115,14 @@ class Review:
         files = [
             {
                 "uri": edit.buffer.uri,
-                "name": self.root.show(edit.buffer.path),
+                "name": self.job.root.show(edit.buffer.path),
                 "lines": edit.buffer.lines,
                 "hunks": msgspec.to_builtins(edit.hunks),
             }
             for edit in candidate.edits
         ]
         shown = {
-            "token": self.meter.token,
+            "token": self.job.meter.token,
             "request": one_line(self.task.request),
             "notes": [one_line(it) for it in (remark, *candidate.notes) if it],
             "candidate": self._seen.at + 1,
@@ -139,7 +131,7 @@ class Review:
             "files": files,
             "leftOut": left_out,
         }
-        answer = self.editor.request(self.meter, METHOD, shown)
+        answer = self.job.meter.request(METHOD, shown)
         try:  # pygls makes a named tuple of an object that it doesn't know
             return msgspec.convert(getattr(answer, "_asdict", dict)(), _Decision)
         except msgspec.ValidationError as error:

@@ -1,7 +1,6 @@
 """What runs the project's code: fixing its tests, and calling an edit if the user wants that."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from suture.errors import Refused
 from suture.fix import behaviour, fixing, remembered
@@ -10,27 +9,26 @@ from suture.fix.suite import Suite
 from suture.guided.asking import Asker, Rejected
 from suture.guided.pipeline import Proposal
 from suture.guided.write import Declined
-from suture.lsp_server.editor import Editor
-from suture.lsp_server.meter import Meter
+from suture.lsp_server.job import Job
 from suture.running import confinement
 from suture.source.project import Project
 
 
-def agreed_suite(editor: Editor, meter: Meter, root: Path, near: Path) -> Suite | None:
-    """The tests of the package that holds `near`, if the user agrees to their command."""
-    folder = package_of(near, root)
+def agreed_suite(job: Job) -> Suite | None:
+    """The tests of the package that holds the job's file, if the user agrees to their command."""
+    folder = package_of(job.path, job.root.path)
     command, warning = remembered.usual_command(folder) or "", confinement.warning()
-    if editor.can_review:
+    if job.editor.can_review:
         prompt = warning or f"This runs in a private copy of {folder.name}."
-        command = editor.text(meter, "suture: the command for the tests", prompt, command)
-    elif not command or not editor.can_ask:
+        command = job.meter.text("suture: the command for the tests", prompt, command)
+    elif not command or not job.editor.can_ask:
         raise Refused("This editor can't ask which tests to run. Use `suture fix` in a terminal.")
-    elif not editor.confirm(meter, f"Run `{command}` in {folder.name}? {warning}"):
+    elif not job.meter.confirm(f"Run `{command}` in {folder.name}? {warning}"):
         return None
     if not command:
         return None
     remembered.remember(folder, command)
-    return Suite(command, folder, check=meter.check)
+    return Suite(command, folder, check=job.meter.check)
 
 
 def fixed(project: Project, asker: Asker, suite: Suite) -> Proposal:

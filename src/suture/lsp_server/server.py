@@ -10,7 +10,8 @@ from pygls.lsp.server import LanguageServer
 from suture.lsp_server import actions
 from suture.lsp_server.actions import Command, Selection
 from suture.lsp_server.editor import Editor
-from suture.lsp_server.jobs import Job, Jobs
+from suture.lsp_server.job import Job
+from suture.lsp_server.jobs import Jobs
 from suture.lsp_server.model import Models
 from suture.version import __version__
 
@@ -19,7 +20,7 @@ def build(models: Models) -> LanguageServer:
     # Whole texts, since pygls patches them by lines that it splits at form feeds too.
     server = LanguageServer("suture", __version__, types.TextDocumentSyncKind.Full)
     editor = Editor(server)
-    jobs = Jobs(editor, models)
+    jobs = Jobs(models)
     _follow_buffers(server, editor)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(actions.KINDS))
@@ -38,10 +39,7 @@ def build(models: Models) -> LanguageServer:
 
     def handler(command: Command) -> Any:
         def start(*arguments: Any) -> None:
-            selection = _parsed(command, arguments)
-            title = None if command is Command.READ_AHEAD else "suture"
-            job = Job(command, selection, editor.buffers(), editor.meter(title))
-            jobs.add(job)
+            jobs.add(Job(editor, command, _parsed(command, arguments), editor.buffers()))
 
         return start
 
