@@ -82,9 +82,7 @@ def _tidy(old: str, new: str) -> str:
 
 
 def _qualifiers(text: str) -> set[str]:
-    code = re.sub(
-        r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\\n])*'""", "", text
-    )
+    code = re.sub(rf"//.*|/\*[\s\S]*?\*/|`[^`]*`|{layout.STRING}", "", text)
     return set(re.findall(r"(?<!\w)(?<![^.]\.)(\w+)\.", code))
 
 

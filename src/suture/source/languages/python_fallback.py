@@ -58,10 +58,8 @@ def edit(
 ) -> str:
     """Whether what is masked in the new code may stay is for `problems` to say."""
     cover = masked(document)
-    parsed = parse(cover.text)
-    own = parsed.definition(target.label).symbol if target else None
     code, hidden = _masked_code(code)
-    return unmask(edits.edit(parsed, op, own, code, allow), cover.hidden | hidden)
+    return unmask(edits.edit(parse(cover.text), op, target, code, allow), cover.hidden | hidden)
 
 
 def _masked_code(code: str) -> tuple[str, dict[str, tuple[str, str]]]:
@@ -87,9 +85,8 @@ def problems(old: Document, new: Document) -> tuple[list[Problem], list[str]]:
         if known[code] < 0 and not (is_newer and _is_newer(code)):
             quoted = code.partition("\n")[0][:120]
             where = f"line {line}, `{quoted}`: {reason}"
-            return [
-                Problem(None, f"{new.name} would have a new error: {where}. Fix that line.")
-            ], []
+            message = f"{new.name} would have a new error: {where}. Fix that line."
+            return [Problem(None, message)], []
     found, warnings = gates.check(replace(old, text=before.text), replace(new, text=after.text))
     # A masked statement may be what defines a name.
     words = {word for code, _ in after.faults.values() for word in re.findall(r"\w+", code)}

@@ -11,25 +11,28 @@ def takes(callee: Function) -> list[str]:
     return [name for name in facts.parameters(callee) if name not in ("self", "cls")]
 
 
+def _has_stars(call: ast.Call, *callees: Function) -> bool:
+    """With `*` or `**` on either side, there is no telling which argument goes where."""
+    unpacks = any(isinstance(each, ast.Starred) for each in call.args)
+    unpacks |= any(each.arg is None for each in call.keywords)
+    return unpacks or any(each.args.vararg or each.args.kwarg for each in callees)
+
+
 def fits(call: ast.Call, callee: Function) -> bool:
-    keywords = [keyword.arg for keyword in call.keywords]
-    unpacks = None in keywords or any(isinstance(each, ast.Starred) for each in call.args)
-    if unpacks or callee.args.vararg or callee.args.kwarg:
+    if _has_stars(call, callee):
         return True
+    keywords = {keyword.arg for keyword in call.keywords}
     names = takes(callee)
     positional = len(names) - len(callee.args.kwonlyargs)
     left = names[len(call.args) :]
     required = set(left) - set(facts.defaults(callee))
-    return len(call.args) <= positional and required <= set(keywords) <= set(left)
+    return len(call.args) <= positional and required <= keywords <= set(left)
 
 
 def refitted(module: Module, call: ast.Call, old: Function, new: Function) -> str:
     """The call's new text, or "" if its arguments don't simply carry over."""
     had, has = takes(old), takes(new)
-    is_starred = any(f.args.vararg or f.args.kwarg for f in (old, new))
-    is_unpacked = any(isinstance(each, ast.Starred) for each in call.args)
-    is_unpacked |= any(each.arg is None for each in call.keywords)
-    if is_starred or is_unpacked or not set(has) <= set(had) or call.lineno != call.end_lineno:
+    if _has_stars(call, old, new) or not set(has) <= set(had) or call.lineno != call.end_lineno:
         return ""
     placed = dict(zip(had, call.args, strict=False))
     made = ast.Call(call.func, [], [])

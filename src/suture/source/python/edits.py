@@ -119,9 +119,8 @@ def _with_attribute_doc(block: list[ast.stmt], node: ast.stmt) -> ast.stmt:
 def _comments_above(module: Module, line: int) -> int:
     """The first line of the comments that sit right on top of a statement."""
     indent = layout.indent_of(module.lines[line - 1])
-    floor = max(
-        (last_line(s.node) for s in module.statements if last_line(s.node) < line), default=0
-    )
+    ends = (last_line(each.node) for each in module.statements)
+    floor = max((end for end in ends if end < line), default=0)
     first = line
     while first - 1 > floor and module.lines[first - 2].startswith(f"{indent}#"):
         first -= 1

@@ -39,12 +39,12 @@ class Fragment:
         if (own_indent, own_unit) == (indent, unit):
             return self
         lines = list(self.module.lines[:-1])
-        for number, old, depth in _placements(self.module.text, self.offset):
+        for number, old, depth in _placements(self.module.text):
             line = lines[number - 1]
             if own_unit == unit and old.startswith(own_indent):
                 new = indent + old.removeprefix(own_indent)
             else:
-                new = indent + unit * depth
+                new = indent + unit * max(depth - self.offset, 0)
             if line.strip() and line.startswith(old):
                 lines[number - 1] = new + _in_unit(line.removeprefix(old), own_unit, unit)
         return parse_fragment("\n".join(lines[self.offset :]))
@@ -58,7 +58,7 @@ def _in_unit(rest: str, old: str, new: str) -> str:
     return rest
 
 
-def _placements(text: str, offset: int) -> Iterator[tuple[int, str, int]]:
+def _placements(text: str) -> Iterator[tuple[int, str, int]]:
     """For each line that may move: its number, and its statement's indentation and depth.
 
     A line that starts inside a string is part of its value and stays, unless that is a docstring.
@@ -67,7 +67,7 @@ def _placements(text: str, offset: int) -> Iterator[tuple[int, str, int]]:
     levels = [""]
     statement: list[tokenize.TokenInfo] = []
     comments: list[int] = []
-    opens_body = not offset
+    opens_body = True
     for token in tokens(text):
         if token.type == tokenize.INDENT:
             levels.append(token.string)
@@ -79,25 +79,25 @@ def _placements(text: str, offset: int) -> Iterator[tuple[int, str, int]]:
             is_doc = opens_body and all(t.type == tokenize.STRING for t in statement)
             fixed = set() if is_doc else _inside_strings(statement)
             rows = set(range(statement[0].start[0], token.start[0] + 1)) - fixed
-            yield from ((row, levels[-1], len(levels) - 1 - offset) for row in rows)
+            yield from ((row, levels[-1], len(levels) - 1) for row in rows)
             opens_body = statement[-1].string == ":"
             statement = []
         elif token.type not in _NO_CODE:
-            yield from _comment_placements(lines, comments, levels, offset)
+            yield from _comment_placements(lines, comments, levels)
             comments = []
             statement.append(token)
-    yield from _comment_placements(lines, comments, levels, offset)
+    yield from _comment_placements(lines, comments, levels)
 
 
 def _comment_placements(
-    lines: list[str], rows: list[int], levels: list[str], offset: int
+    lines: list[str], rows: list[int], levels: list[str]
 ) -> Iterator[tuple[int, str, int]]:
     for row in rows:
         own = indent_of(lines[row - 1])
         depth = max((i for i, level in enumerate(levels) if own.startswith(level)), default=0)
         if own != levels[depth]:  # it closes a block that has already ended
             depth += 1
-        yield row, own, max(depth - offset, 0)
+        yield row, own, depth
 
 
 def string_lines(text: str) -> set[int]:

@@ -194,11 +194,10 @@ def without_export(module: Module, name: str) -> str:
         items = node.elts if isinstance(node, ast.List | ast.Tuple) else []
         if name not in (names := [getattr(item, "value", None) for item in items]):
             continue
-        text = _without_item(module, items, names.index(name))
+        index = names.index(name)
+        text = _without_item(module, items, index)
         if isinstance(node, ast.Tuple) and len(items) <= 2:  # only a comma makes a tuple of one
-            rest = "".join(
-                f"{module.source(it)}," for it in items if it is not items[names.index(name)]
-            )
+            rest = "".join(f"{module.source(it)}," for it in items if it is not items[index])
             start, end = module.span(node)
             text = f"{module.text[:start]}({rest}){module.text[end:]}"
         return without_export(parse(text), name)

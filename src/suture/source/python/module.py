@@ -254,7 +254,7 @@ class Module:
 
     def unit_inside(self, node: ast.stmt) -> str:
         """How much deeper than a statement its block is, or "" if it has none on its own lines."""
-        blocks = [node.cases[0].body] if isinstance(node, ast.Match) else inner_blocks(node)
+        blocks = inner_blocks(node)
         if not blocks or not self.starts_line(blocks[0][0]):
             return ""
         inner = self.indent(blocks[0][0])

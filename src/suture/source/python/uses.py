@@ -23,17 +23,16 @@ def lost(old: Module, new: Module) -> Iterator[Definition]:
     always = {d.symbol.name for d in new.definitions if d.block is (d.owner or new.tree).body}
     for gone in {(each.symbol.name, each.symbol.role): each for each in old.definitions}.values():
         name, role = gone.symbol.name, gone.symbol.role
-        # A getter doesn't make up for its setter, nor one arm of an `if` for another.
-        partly = role == "setter" or (name in defined and name not in always)
-        if (name not in kept and role != "setter") or (
-            partly and name in defined and counts[name, role] < 0
-        ):
-            if gone.scope in defined and not isinstance(gone.owner, Function):
-                yield gone
+        if name in defined:
+            # A getter doesn't make up for its setter, nor one arm of an `if` for another.
+            is_lost = counts[name, role] < 0 and (role == "setter" or name not in always)
+        else:
+            is_lost = name not in kept and role != "setter"
+        if is_lost and gone.scope in defined and not isinstance(gone.owner, Function):
+            yield gone
     for each in old.statements:
         if isinstance(each.node, imports.Import) and not each.scope:
             for name in sorted({*map(imports.bound_name, each.node.names)} - kept - {"*"}):
                 line, span = each.node.lineno, old.span(each.node)
-                yield Definition(
-                    **vars(each), symbol=Symbol(name, name, "import", "", line, line, *span)
-                )
+                symbol = Symbol(name, name, "import", "", line, line, *span)
+                yield Definition(**vars(each), symbol=symbol)

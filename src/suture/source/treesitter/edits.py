@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -11,7 +11,7 @@ from suture.source import layout, policy
 from suture.source.model import Gate, GateRefused, Op, Problem, Symbol
 from suture.source.treesitter import imports, neighbours, replacing, shape
 from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, unit_of
-from suture.source.treesitter.grammar import CALLABLE, child, is_comment, text_of
+from suture.source.treesitter.grammar import CALLABLE, child, code_in, field, is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed, parse
 
 _LEAVES = re.compile(r"(?:return|throw)\b")
@@ -38,7 +38,7 @@ def edit(old: Parsed, op: Op, target: Symbol | None, code: str, allow: Collectio
         guarded = f"{text.removesuffix(rest)};{rest}"
         if not neighbours.disturbed(old, parse(old.grammar, guarded), own):
             return guarded
-    first = old.line(old.span(node)[0])
+    first = old.first_line(node)
     message = (
         f"The edit would change how line {first}, `{old.lines[first - 1].strip()[:80]}`, is read. "
         "Check the ends of the statements there, and what each attribute belongs to."
@@ -60,7 +60,7 @@ def _edited(old: Parsed, op: Op, target: Symbol | None, code: str, allow: Collec
     if op is Op.ADD_IMPORT:
         return imports.add(old, code)
     if target is None:
-        return _add_to_file(old, code, lambda new: shape.check_insertion(op, new, allow))
+        return _add_to_file(old, op, code, allow)
     item = old.table[target.label][1]
     if op is Op.REPLACE:
         return replacing.replace(old, item, code, allow)
@@ -88,12 +88,7 @@ def _delete(old: Parsed, item: Item, symbol: Symbol) -> str:
 
 
 def _put(
-    old: Parsed,
-    line: int,
-    code: str,
-    indent: str,
-    check: Check,
-    gaps: tuple[int, int] = (0, 0),
+    old: Parsed, line: int, code: str, indent: str, check: Check, gaps: tuple[int, int] = (0, 0)
 ) -> str:
     """Put code under a line."""
     before = "".join(f"{each}\n" for each in old.lines[:line])
@@ -109,10 +104,6 @@ def _gap(old: Parsed, container: Node, neighbour: str, code: str) -> int:
     large = [i for i in old.items if i.container == container and i.declaration.body]
     gaps = (layout.blanks_after(old.lines, old.line(a.end)) for a, _ in pairwise(large))
     return layout.usual(gaps, default=1)
-
-
-def _code_in(node: Node) -> list[Node]:
-    return [each for each in node.named_children if not is_comment(each)]
 
 
 def _with_mark(old: Parsed, node: Node, mark: str = ",") -> Parsed:
@@ -141,15 +132,15 @@ def _beside(old: Parsed, item: Item, op: Op, code: str, allow: Collection[Gate])
     return _put(old, line, code, indent, lambda new: shape.check_insertion(op, new, allow), gaps)
 
 
-def _add_to_file(old: Parsed, code: str, check: Check) -> str:
+def _add_to_file(old: Parsed, op: Op, code: str, allow: Collection[Gate]) -> str:
     line = len(old.text.rstrip().split("\n")) if old.text.strip() else 0
-    last = [node for node in _code_in(old.root) if node.type != ";"][-1:]
-    if imports.include_guard(old):
-        return _put(old, old.line(old.span(last[0])[1]) - 1, code, "", check, (1, 1))
-    if last and text_of(last[0]).startswith(("module.exports", "mod tests")):
+    last = [node for node in code_in(old.root) if node.type != ";"][-1:]
+    if guard := imports.include_guard(old):
+        line = old.last_line(guard) - 1
+    elif last and text_of(last[0]).startswith(("module.exports", "mod tests")):
         item = next((each for each in old.items if each.node == last[0]), None)
-        line = old.line(item.start if item else old.span(last[0])[0]) - 1
-    return _put(old, line, code, "", check, (1, 1))
+        line = (old.line(item.start) if item else old.first_line(last[0])) - 1
+    return _put(old, line, code, "", lambda new: shape.check_insertion(op, new, allow), (1, 1))
 
 
 def _opened(old: Parsed, item: Item) -> tuple[Parsed, Item, Node]:
@@ -174,8 +165,8 @@ def _opened(old: Parsed, item: Item) -> tuple[Parsed, Item, Node]:
 
 
 def _contents(body: Node) -> list[Node]:
-    nodes = _code_in(body)
-    return _code_in(nodes[0]) if [n.type for n in nodes] == ["statement_list"] else nodes
+    nodes = code_in(body)
+    return code_in(nodes[0]) if [n.type for n in nodes] == ["statement_list"] else nodes
 
 
 def _inner_indent(old: Parsed, body: Node) -> str:
@@ -185,8 +176,9 @@ def _inner_indent(old: Parsed, body: Node) -> str:
     return old.indent(old.span(body)[1] - 1) + unit_of(old) if own is None else own
 
 
-def _last_filled_line(old: Parsed, line: int) -> int:
-    """The last line with something on it above this one."""
+def _last_inner_line(old: Parsed, body: Node) -> int:
+    """The last line with something on it above a body's closing brace."""
+    line = old.last_line(body)
     return line - 1 - layout.blanks_before(old.lines, line)
 
 
@@ -199,7 +191,7 @@ def _add_member(old: Parsed, item: Item, code: str, allow: Collection[Gate]) -> 
         return _add_outside(old, item, code, allow)
     old, item, body = _opened(old, item)
     members, indent = _contents(body), _inner_indent(old, body)
-    line = _last_filled_line(old, old.line(old.span(body)[1] - 1))
+    line = _last_inner_line(old, body)
     gap = _gap(old, body, text_of(members[-1]), code) if members else 0
     if body.type in grammar.comma_lists:
         old, code = _with_mark(old, members[-1]) if members else old, ended(code, ",")
@@ -215,13 +207,13 @@ def _add_outside(old: Parsed, item: Item, code: str, allow: Collection[Gate]) ->
         methods = [each for each in old.items if each.names[0].startswith(f"{name}.")]
         anchor = next((each for each in reversed(methods) if not each.parent), item)
         if anchor.container != old.root:
-            return _add_to_file(old, code, lambda n: shape.check_insertion(Op.ADD_MEMBER, n, allow))
+            return _add_to_file(old, Op.ADD_MEMBER, code, allow)
         return _beside(old, anchor, Op.INSERT_AFTER, code, allow)
     wanted = [header.format(name)]
     blocks = [i for i in old.items if i.declaration.names == wanted and i.scope == item.scope]
     if blocks:
         return _add_member(old, blocks[0], code, allow)
-    if item.node.child_by_field_name("type_parameters"):
+    if field(item.node, "type_parameters"):
         raise Refused(f"{name} is generic and has no `{wanted[0]}`. Add one with insert_after.")
     text = _beside(old, item, Op.INSERT_AFTER, f"{wanted[0]} {{\n}}", allow)
     return _add_outside(parse(old.grammar, text), item, code, allow)
@@ -232,13 +224,13 @@ def _add_statement(old: Parsed, item: Item, op: Op, code: str, allow: Collection
         raise Refused(f"{item.names[0]} is no function. Use add_member or replace.")
     old, item, body = _opened(old, item)
     statements = _contents(body)
-    start, end = old.span(body)
     if op is Op.ADD_STATEMENT:
-        opening = takewhile(
-            lambda n: is_comment(n) or _COMES_FIRST.match(text_of(n)), body.named_children
-        )
-        first = [node for node in opening if _COMES_FIRST.match(text_of(node))]
-        line = old.line(old.span(first[-1])[1] if first else start)
+        line = old.first_line(body)
+        for node in body.named_children:
+            if _COMES_FIRST.match(text_of(node)):
+                line = old.last_line(node)
+            elif not is_comment(node):
+                break
     elif statements and _gives_result(item, statements[-1]):
         at = old.span(statements[-1])[0]
         if not old.starts_line(at):
@@ -247,15 +239,13 @@ def _add_statement(old: Parsed, item: Item, op: Op, code: str, allow: Collection
         while old.lines[line - 1].lstrip().startswith("//"):
             line -= 1
     else:
-        line = _last_filled_line(old, old.line(end - 1))
+        line = _last_inner_line(old, body)
     indent = _inner_indent(old, body)
     return _put(old, line, code, indent, lambda new: shape.check_contents(item, new, allow))
 
 
 def _gives_result(function: Item, last: Node) -> bool:
     """A `return` or `throw`, or the expression that a Rust function ends with."""
-    text = text_of(last)
-    returns = function.node.type == "function_item" and function.node.child_by_field_name(
-        "return_type"
-    )
+    text, node = text_of(last), function.node
+    returns = node.type == "function_item" and field(node, "return_type")
     return bool(_LEAVES.match(text) or (returns and not text.endswith(";")))

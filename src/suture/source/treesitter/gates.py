@@ -66,14 +66,14 @@ def new_error(old: Parsed, new: Parsed) -> str:
     if not extra:
         return ""
     added = diffs.changed_lines(old.lines, new.lines)[1]
-    found = [(new.line(new.span(node)[0]), kind) for kind, node in faults if kind in extra]
+    found = [(new.first_line(node), kind) for kind, node in faults if kind in extra]
     line, kind = next((each for each in found if each[0] in added), found[0])
     return f"line {line}, `{new.lines[line - 1].strip()[:120]}`: {kind}"
 
 
 def _clashes(parsed: Parsed) -> Counter[str]:
     seen = Counter(
-        (name, item.block, item.declaration.key, parsed.conditions(item))
+        (name, item.block, item.declaration.key, item.conditions)
         for item in parsed.items
         for name in item.names
         if item.declaration.key is not None and name.rpartition(".")[2] != "_"

@@ -99,3 +99,7 @@ def child(node: Node | None, *types: str) -> Node | None:
 
 def is_comment(node: Node) -> bool:
     return node.type.endswith("comment")
+
+
+def code_in(node: Node) -> list[Node]:
+    return [each for each in node.named_children if not is_comment(each)]

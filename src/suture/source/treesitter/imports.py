@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from suture.source import layout, policy
 from suture.source.treesitter.fragment import placed
-from suture.source.treesitter.grammar import child, field, is_comment, text_of
+from suture.source.treesitter.grammar import child, code_in, field, is_comment, text_of
 from suture.source.treesitter.parsed import Parsed, parse
 from suture.source.treesitter.shape import is_import
 
@@ -19,8 +19,7 @@ _NAMED = re.compile(r"""import \{([^{}\n]*)\} from ["'](.*)["'];?""")
 def add(old: Parsed, code: str) -> str:
     """What the file already imports is not imported again."""
     grammar = old.grammar
-    new = placed(parse(grammar, ""), "", code, "\n").parsed
-    nodes = [node for node in new.root.named_children if not is_comment(node)]
+    nodes = code_in(placed(parse(grammar, ""), "", code, "\n").parsed.root)
     if not nodes or not all(is_import(grammar, node) for node in nodes):
         raise policy.only_imports(grammar.name)
     for node in nodes:
@@ -42,7 +41,7 @@ def _plain(statement: str) -> str:
 
 def include_guard(parsed: Parsed) -> Node | None:
     """The `#ifndef X`, `#define X` and `#endif` around the whole of a C header."""
-    nodes = [node for node in parsed.root.named_children if not is_comment(node)]
+    nodes = code_in(parsed.root)
     if len(nodes) != 1 or nodes[0].type != "preproc_ifdef" or field(nodes[0], "alternative"):
         return None
     return nodes[0] if child(nodes[0], "#ifndef") else None
@@ -56,16 +55,13 @@ def _top_level(old: Parsed) -> list[Node]:
 
 def unconditional(old: Parsed, code: str) -> Parsed:
     """The file, less the `#[cfg(...)]` of each import that `code` asks for."""
+    asked = {_plain(statement) for statement in code.split(";")}
     for node in reversed(old.root.named_children):
-        asked = node.type in old.grammar.imports and _plain(text_of(node)) in map(
-            _plain, code.split(";")
-        )
-        marks = [it for it in (old.lead(node) if asked else ()) if text_of(it).startswith("#[cfg(")]
-        if marks:
-            start, end = old.span(marks[0])
-            return unconditional(
-                parse(old.grammar, old.text[:start] + old.text[end:].lstrip()), code
-            )
+        if node.type in old.grammar.imports and _plain(text_of(node)) in asked:
+            if marks := [it for it in old.lead(node) if text_of(it).startswith("#[cfg(")]:
+                start, end = old.span(marks[0])
+                text = old.text[:start] + old.text[end:].lstrip()
+                return unconditional(parse(old.grammar, text), code)
     return old
 
 
@@ -79,8 +75,8 @@ def _add_one(old: Parsed, statement: str) -> str:
         same = None  # it comes too late, and a header may be included twice
     if same and old.span(same)[0] > limit and "require(" in statement:
         if not old.starts_line(old.span(same)[0]):
-            raise policy.crowded_line(old.line(old.span(same)[0]))
-        rest = layout.remove(old.text, old.line(old.span(same)[0]), _last_line(old, same))
+            raise policy.crowded_line(old.first_line(same))
+        rest = layout.remove(old.text, old.first_line(same), _last_line(old, same))
         return _add_one(parse(old.grammar, rest), statement)
     if same or any(_plain(f"import {text_of(spec)}") == _plain(statement) for spec in specs):
         return old.text
@@ -124,17 +120,14 @@ def _last_line(old: Parsed, node: Node) -> int:
 def _below_preamble(old: Parsed, nodes: list[Node]) -> int:
     """Under what must open the file, and above the comments that belong to the first code."""
     inner_docs = [n for n in old.root.children if text_of(n).startswith(("//!", "/*!"))]
-    line = max(
-        (old.line(old.span(node)[1]) for node in inner_docs if old.grammar.name == "Rust"),
-        default=0,
-    )
+    line = old.last_line(inner_docs[-1]) if inner_docs and old.grammar.name == "Rust" else 0
     for node in nodes:
         if node.type in old.grammar.preamble or _OPENS.match(text_of(node)):
             line = max(line, _last_line(old, node))
         elif line:
             return line
         else:
-            return old.line(old.span([*old.lead(node), node][0])[0]) - 1
+            return old.first_line([*old.lead(node), node][0]) - 1
     return line or (len(old.text.rstrip().split("\n")) if old.text.strip() else 0)
 
 
@@ -145,8 +138,8 @@ def _merged(old: Parsed, present: list[Node], statement: str) -> str:
     wanted = [name.strip() for name in new[1].split(",") if name.strip()]
     for node in present:
         listing = child(child(node, "import_clause"), "named_imports")
-        source = text_of(node.child_by_field_name("source"))[1:-1]
-        entries = [n for n in listing.named_children if not is_comment(n)] if listing else []
+        source = text_of(field(node, "source"))[1:-1]
+        entries = code_in(listing) if listing else []
         if entries and source == new[2] and not child(node, "type"):
             start, end = old.span(entries[-1])
             gap = f"\n{old.indent(start)}" if old.starts_line(start) else " "

@@ -60,9 +60,13 @@ class Item:
 
     @property
     def is_local(self) -> bool:
-        return bool(
-            self.parent and (self.parent.declaration.kind in CALLABLE or self.parent.is_local)
-        )
+        parent = self.parent
+        return bool(parent and (parent.declaration.kind in CALLABLE or parent.is_local))
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """The attributes that decide whether it is compiled."""
+        return tuple(text for text in map(text_of, self.lead) if text.startswith("#[cfg"))
 
 
 def _tree(grammar: Grammar, data: bytes) -> tree_sitter.Tree:
@@ -111,10 +115,8 @@ class Parsed:
         """Without the line end that some nodes hold."""
         start, end = node.byte_range
         if self._tails:
-            start, end = (
-                start - bisect_left(self._tails, start),
-                end - bisect_left(self._tails, end),
-            )
+            start -= bisect_left(self._tails, start)
+            end -= bisect_left(self._tails, end)
         end = min(end, len(self.text))
         while end > start and self.text[end - 1].isspace():
             end -= 1
@@ -127,6 +129,12 @@ class Parsed:
 
     def line(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self.lines))
+
+    def first_line(self, node: Node) -> int:
+        return self.line(self.span(node)[0])
+
+    def last_line(self, node: Node) -> int:
+        return self.line(self.span(node)[1])
 
     def line_start(self, line: int) -> int:
         return self._starts[line - 1]
@@ -232,14 +240,10 @@ class Parsed:
         scope, block = item.names[0], own.body.id
         if own.members_of is not None:
             scope = f"{item.scope}.{own.members_of}".strip(".")
-            shared = (item.block, own.role, self.conditions(item))
+            shared = (item.block, own.role, item.conditions)
             yield from self._items(own.body, item, scope, shared, depth, False)
         elif own.kind not in CALLABLE or self._nested.search(self.text, *self.span(own.body)):
             yield from self._items(own.body, item, scope, block, depth, own.kind in CALLABLE)
-
-    def conditions(self, item: Item) -> tuple[str, ...]:
-        """The attributes that decide whether it is compiled."""
-        return tuple(text for text in map(text_of, item.lead) if text.startswith("#[cfg"))
 
     def _end(self, nodes: list[Node], index: int) -> int:
         end = self.span(nodes[index])[1]

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from suture.source.treesitter.grammar import CALLABLE, text_of
+from suture.source.treesitter.grammar import CALLABLE, child, field, text_of
 from suture.source.treesitter.parsed import Item, Parsed
 
 _SCRIPTS = (".js", ".ts")
 _MODULE = re.compile(r"\b(?:import|export|require|exports)\b")
 _IN_A_FORMAT = re.compile(r"(?<!\{)(?:\{\{)*\{(?P<spec>\w*:[^{}]*)?\Z")
+_LOADS = re.compile(r"require\(|\bimport\(")
 _RENAMING = ("import_specifier", "pair_pattern")
 _SCOPE = re.compile(
     r"block|compound|_body|^for_statement|_for_statement|^if_|^catch_clause|^try_with|_case$|lambda_"
@@ -40,10 +41,10 @@ def tokens(parsed: Parsed, word: str) -> Iterator[tuple[int, Node]]:
 def _formatted(found: re.Match[str], node: Node) -> bool:
     """As the value, `{word}`, or as a width or precision, `{:word$}`."""
     holder = node.parent.parent if node.type == "string_content" and node.parent else None
-    field = _IN_A_FORMAT.search(found.string, max(found.start() - 80, 0), found.start())
-    if not field or not holder or holder.type != "token_tree":
+    opened = _IN_A_FORMAT.search(found.string, max(found.start() - 80, 0), found.start())
+    if not opened or not holder or holder.type != "token_tree":
         return False
-    return found.string.startswith("$" if field["spec"] else ("}", ":"), found.end())
+    return found.string.startswith("$" if opened["spec"] else ("}", ":"), found.end())
 
 
 def holder(node: Node) -> str:
@@ -116,9 +117,7 @@ def is_module(specifier: str, importer: Path, module: Path) -> bool:
 
 
 def is_default_export(item: Item) -> bool:
-    return item.node.type == "export_statement" and any(
-        each.type == "default" for each in item.node.children
-    )
+    return item.node.type == "export_statement" and bool(child(item.node, "default"))
 
 
 def has_default_export(text: str) -> bool:
@@ -131,7 +130,7 @@ def declared_at(parsed: Parsed, word: str) -> dict[int, Item]:
     pattern = re.compile(rf"(?<![\w$#]){re.escape(word)}(?![\w$])")
     for item in parsed.items:
         if any(name.rpartition(".")[2] == word for name in item.declaration.names):
-            own = item.node.child_by_field_name("name")
+            own = field(item.node, "name")
             start = parsed.span(own)[0] if own and text_of(own) == word else item.head
             if match := pattern.search(parsed.text, start, item.end):
                 found[match.start()] = item
@@ -144,52 +143,51 @@ def candidates(item: Item, word: str, parsed: Parsed, at_home: bool) -> Iterator
         return
     declared = declared_at(parsed, word)
     rivals = [i for i in declared.values() if i.declaration.role != "prototype" and not i.is_local]
-    imported = re.compile(r"require\(|\bimport\(")
-    has_own = any(not is_member(i) and not imported.search(text_of(i.node)) for i in rivals)
+    has_own = any(not is_member(i) and not _LOADS.search(text_of(i.node)) for i in rivals)
+    bare_calls = parsed.grammar.name == "Java" and (at_home or not rivals)
     for offset, node in found:
         taken_apart = is_member(item) and "pattern" in node.type
-        if (
-            offset in declared
-            and not taken_apart
-            and not imported.search(text_of(declared[offset].node)[:300])
-        ):
-            continue
+        if offset in declared and not taken_apart:
+            if not _LOADS.search(text_of(declared[offset].node)[:300]):
+                continue
         before = qualifier(parsed, offset)
+        plain = node.type not in ("property_identifier", "field_identifier")
         if is_member(item):
-            bare_calls = parsed.grammar.name == "Java" and (at_home or not rivals)
-            around = holder(node)
-            keyed = node.type not in ("identifier", "type_identifier", "string_content")
-            keyed |= around in (
-                "literal_element",
-                "shorthand_field_initializer",
-                "token_tree",
-            ) and (item.declaration.kind == "field")
-            of_a_struct = around in ("field_initializer", "field_pattern", "field_designator")
-            keyed &= item.declaration.kind == "field" or not of_a_struct
-            possible = before is not None or ((bare_calls or keyed) and not declares(node))
+            unqualified = bare_calls or _is_key(item, node)
+            possible = before is not None or (unqualified and not declares(node))
             # A macro's arguments are not parsed, and may define or name anything.
-            possible |= around == "token_tree" and parsed.text.endswith("fn ", 0, offset)
+            possible |= holder(node) == "token_tree" and parsed.text.endswith("fn ", 0, offset)
         elif before is None:
-            possible = node.type not in ("property_identifier", "field_identifier")
-            possible = possible and (at_home or not has_own)
-            # `import { name as other }` and `const { name: other } = require(...)`
-            parent = node.parent if not at_home else None
-            possible |= bool(
-                parent and parent.type in _RENAMING and parent.named_children[0] == node
-            )
+            possible = plain if at_home else (plain and not has_own) or _is_renamed(node)
         else:
-            # A Go type is also the name of the field that embeds it.
-            embedded = parsed.grammar.name == "Go" and item.declaration.kind not in CALLABLE
-            own = (
-                before in ("window", "globalThis", "exports") and item.declaration.key == "exports"
-            )
-            own |= before in ("window", "globalThis", "self") and not _MODULE.search(parsed.text)
-            plain = node.type not in ("property_identifier", "field_identifier")
-            possible = (
-                not at_home or plain or own or (embedded and item.declaration.kind != "constant")
-            )
+            possible = not at_home or plain or _is_also_property(item, parsed, before)
         if possible:
             yield offset, node
+
+
+def _is_key(member: Item, node: Node) -> bool:
+    """Whether a name with nothing before it stands where a member's may, as in a literal."""
+    is_bare = node.type in ("identifier", "type_identifier", "string_content")
+    if member.declaration.kind == "field":
+        places = ("literal_element", "shorthand_field_initializer", "token_tree")
+        return not is_bare or holder(node) in places
+    of_a_struct = holder(node) in ("field_initializer", "field_pattern", "field_designator")
+    return not is_bare and not of_a_struct
+
+
+def _is_renamed(node: Node) -> bool:
+    """`import { name as other }` and `const { name: other } = require(...)`."""
+    parent = node.parent
+    return bool(parent and parent.type in _RENAMING and parent.named_children[0] == node)
+
+
+def _is_also_property(item: Item, parsed: Parsed, owner: str) -> bool:
+    """Whether `owner.name` may be a top-level item of the same file."""
+    if parsed.grammar.name == "Go" and item.declaration.kind not in (*CALLABLE, "constant"):
+        return True  # a type is also the name of the field that embeds it
+    if owner in ("window", "globalThis", "exports") and item.declaration.key == "exports":
+        return True
+    return owner in ("window", "globalThis", "self") and not _MODULE.search(parsed.text)
 
 
 def _in_arms(parsed: Parsed) -> Counter[str]:
@@ -200,15 +198,14 @@ def _in_arms(parsed: Parsed) -> Counter[str]:
 def lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
     """Symbols that are gone, but not their members, nor what overrode something that stays."""
     kept = {n for i in new.items for n in i.names if i.declaration.role != "prototype"}
-    declared = {name for item in new.items for name in item.names}
+    declared = Counter(name for item in new.items for name in item.names)
     # A `typedef struct S S;` that stays doesn't make up for the struct.
     extras = {name for i in new.items if i.declaration.kind != "type" for name in i.names}
     extras |= {name for item in new.items for name in item.declaration.also}
     # The definition in one arm of an `#if` doesn't make up for the one in another.
-    thinned = _in_arms(old) - Counter(name for i in new.items for name in i.names)
+    thinned = _in_arms(old) - declared
     # Nor does `struct S` for the typedef S.
-    tags = [item for item in new.items if item.declaration.key == "tag"]
-    plain = Counter(n for i in new.items for n in i.names) - Counter(i.names[0] for i in tags)
+    plain = declared - Counter(i.names[0] for i in new.items if i.declaration.key == "tag")
     kept = (kept & plain.keys()) - thinned.keys()
     for item in old.items:
         yield from ((name, item) for name in item.declaration.also if name not in extras)
@@ -216,9 +213,8 @@ def lost(old: Parsed, new: Parsed) -> Iterator[tuple[str, Item]]:
         if role in ("getter", "setter") and item.names[0] in kept:
             if all((i.names, i.declaration.role) != (item.names, role) for i in new.items):
                 yield item.names[0], item
-        passed_over = item.declaration.key == "tag"
-        with_parent = item.parent and item.parent.declaration.members_of is None
-        if passed_over or (with_parent and item.parent and item.parent.names[0] not in kept):
+        owner = item.parent if item.parent and item.parent.declaration.members_of is None else None
+        if item.declaration.key == "tag" or (owner and owner.names[0] not in kept):
             continue
         remaining = declared if item.declaration.role == "prototype" else kept
         yield from ((n, item) for n in item.names if n not in remaining and " " not in n)
