@@ -85,7 +85,7 @@ def test_a_name_stays_text_in_markdown():
 
 def test_every_published_chart_is_made_for_each_model_and_for_all():
     records = [made_up(model="gemma4:latest"), made_up("harness", model="a/b.c")]
-    names = {name for name, _ in charts.figures(records, [100], 100)}
+    names = {name for name, _ in charts.figures(records, [100])}
     kinds = ("charts/model", "clean_success", "failures", "ci_10k", "latency")
     models = ("gemma4_latest", "a_b_c", "Aggregate")
     assert names == {f"{kind}_{model}.png" for kind in kinds for model in models} | {
@@ -96,7 +96,7 @@ def test_every_published_chart_is_made_for_each_model_and_for_all():
 
 def test_a_timeout_is_marked_and_never_drawn_as_a_wrong_answer():
     records = [made_up(), made_up(size=10000, bucket="gave_up", stop_reason="timeout")]
-    drawn = dict(charts.figures(records, [100, 10000], 10000))
+    drawn = dict(charts.figures(records, [100, 10000]))
     lines = {line.get_marker(): line for line in drawn["charts/model_m.png"].axes[0].lines}
     small, large = lines["o"].get_ydata()
     assert small == 100 and math.isnan(large)

@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from suture.bench import corpus, files
-from suture.bench.results import SuiteName
+from suture.bench.results import Runs, SuiteName
 from suture.bench.suite.requests import Half
 from suture.errors import SutureError
 
@@ -159,6 +159,10 @@ class Config(BaseModel):
         if self.backend == "ollama":
             return None if os.environ.get("OLLAMA_HOST") else self.ollama_url
         return self.openai_url if self.backend == "openai" else None
+
+    @property
+    def runs(self) -> Runs:
+        return Runs(Path(self.runs_dir))
 
     def window(self, lines: int) -> int:
         """A size without an entry takes "default", else that of the next size up."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 from suture.bench import archive, conditions, files, plan, serving, side_by_side
 from suture.bench.cases import Suite
@@ -23,7 +22,7 @@ def run(
     stages: Sequence[Config], say: Say = lambda line: None, redo: Collection[str] = ()
 ) -> list[Record]:
     """Returns the records that this run added. `redo` names conditions to run afresh, or MISSED."""
-    suite, runs = plan.open_suite(*stages), Runs(Path(stages[0].runs_dir))
+    suite, runs = plan.open_suite(*stages), stages[0].runs
     _check_names(stages, redo)
     planned = plan.scenarios(suite, stages)
     suite.load(scenario.case for scenario in planned)
@@ -149,7 +148,7 @@ def _check_programs(scenarios: Iterable[Scenario]) -> None:
 
 def rescore(*stages: Config) -> list[tuple[Record, Record]]:
     """Score every stored run again. Returns each record that changed, before and after."""
-    suite, runs = plan.open_suite(*stages), Runs(Path(stages[0].runs_dir))
+    suite, runs = plan.open_suite(*stages), stages[0].runs
     with archive.evidence(runs) as find:
         _check_apart(stages, runs)
         pairs = []

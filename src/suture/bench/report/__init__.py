@@ -8,8 +8,8 @@ from pathlib import Path
 from suture.bench import plan
 from suture.bench.config import Config
 from suture.bench.report import agent, notes, real, synthetic
-from suture.bench.report.cells import focus_size
-from suture.bench.results import Record, Runs
+from suture.bench.report.cells import Cell
+from suture.bench.results import Record
 from suture.errors import SutureError
 from suture.source import atomic
 
@@ -22,17 +22,16 @@ class Written:
 
 
 def write(stages: Sequence[Config]) -> Written:
-    runs = Runs(Path(stages[0].runs_dir))
-    records = [r for r in runs.records().values() if r.suite == stages[0].suite]
+    suite, runs = stages[0].suite, stages[0].runs
+    records = Cell(runs.records().values()).where(suite=suite)
     if not records:
         raise SutureError(f"There are no results in {runs.results}. Run `suture bench run` first.")
-    suite = stages[0].suite
     # Task files aren't kept with their results, and the results must be readable without them.
     known = [it for it in stages if suite != "public" or Path(it.tasks_file).is_file()]
     planned = plan.scenarios(plan.open_suite(*stages), known)
     sizes = sorted({r.file_lines for r in records} | {n for it in stages for n in it.sizes})
     if suite == "synthetic":
-        body = synthetic.sections(records, sizes, focus_size(sizes))
+        body = synthetic.sections(records, sizes)
     elif suite == "agent":
         body = agent.sections(records)
     else:
@@ -54,4 +53,4 @@ def _draw(records: Sequence[Record], sizes: Sequence[int], folder: Path) -> list
 
     if records[0].suite == "public":
         return style.save_all(verdict_chart.figures(records), folder)
-    return style.save_all(charts.figures(records, sizes, focus_size(sizes)), folder)
+    return style.save_all(charts.figures(records, sizes), folder)

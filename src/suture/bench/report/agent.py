@@ -1,32 +1,25 @@
 """The agent's tables. A task is the unit: its repeats are not independent."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from suture.bench.report.cells import Cell, escaped, is_correct, table
+from suture.bench.report.cells import Cell, escaped, table
 from suture.bench.results import Record
 from suture.bench.stats import Difference, mean_difference, success_difference
 
 
 def sections(records: Sequence[Record]) -> Iterator[str]:
-    groups: defaultdict[object, list[Record]] = defaultdict(list)
-    for it in Cell(records).attempted().records:
-        groups[it.model, it.half, it.extension, it.version, it.timeout_s].append(it)
-    for cell in map(Cell, groups.values()):
-        if not cell.records[0].extension:
+    ran = Cell(records).attempted
+    for cell in ran.by("model", "half", "extension", "version", "timeout_s").values():
+        if not cell[0].extension:
             yield from _tasks(cell)
         elif pairs := cell.pairs("on", "off"):
             yield from _comparison(pairs)
 
 
 def _tasks(cell: Cell) -> Iterator[str]:
-    first = cell.records[0]
-    yield f"{escaped(first.model)} solved {cell.strict_rate(is_correct)}."
-    if not first.held_out:
-        rows = (
-            [escaped(it.task), it.reason or "solved", _seconds([it]), it.model_calls]
-            for it in cell.records
-        )
+    yield f"{escaped(cell[0].model)} solved {cell.strict_rate('solved')}."
+    if not cell[0].held_out:
+        rows = ([escaped(r.task), r.reason or "solved", _seconds([r]), r.model_calls] for r in cell)
         yield table(["Task", "Result", "Seconds", "Turns"], rows)
 
 
@@ -36,7 +29,9 @@ def _seconds(runs: Sequence[Record]) -> str:
 
 
 def _comparison(pairs: Sequence[tuple[Record, Record]]) -> Iterator[str]:
-    success = success_difference((on.task, is_correct(on), is_correct(off)) for on, off in pairs)
+    success = success_difference(
+        (on.task, bool(on.correct), bool(off.correct)) for on, off in pairs
+    )
     timed = [
         (on.task, on.seconds - off.seconds)
         for on, off in pairs
@@ -64,7 +59,7 @@ def _mode(runs: Sequence[Record]) -> list[object]:
     cell, calls = Cell(runs), sum(run.tool_calls for run in runs)
     return [
         runs[0].condition,
-        cell.strict_rate(is_correct),
+        cell.strict_rate("solved"),
         cell.stops["timeout"],
         _seconds(runs),
         f"{calls / max(sum(run.model_calls for run in runs), 1):.2f}",

@@ -14,7 +14,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from suture.bench import files
 from suture.bench.report import style
-from suture.bench.report.cells import Cell, is_clean, is_correct, title
+from suture.bench.report.cells import Cell, focus_size, title
 from suture.bench.results import LIMITED, Record
 from suture.bench.score import BUCKETS
 from suture.bench.stats import Rate
@@ -27,28 +27,21 @@ _Series = tuple[str, str, Cell]
 """A label, a colour and its records."""
 
 
-def figures(
-    records: Sequence[Record], sizes: Sequence[int], focus: int
-) -> Iterator[tuple[str, Figure]]:
-    everything = Cell(records)
-    colours = style.colours_of(everything.conditions)
+def figures(records: Sequence[Record], sizes: Sequence[int]) -> Iterator[tuple[str, Figure]]:
+    everything, focus = Cell(records), focus_size(sizes)
+    colours = style.colours_of(everything.setups)
     for model, cell in everything.by_model():
         slug = files.slug(model)
-        setups = [(title(c), colours[c], cell.where(condition=c)) for c in cell.conditions]
-        yield (
-            f"charts/model_{slug}.png",
-            _lines(f"Correctness by file size: {model}", setups, sizes),
-        )
+        setups = [(title(name), colours[name], part) for name, part in cell.setups.items()]
+        heading = f"Correctness by file size: {model}"
+        yield f"charts/model_{slug}.png", _lines(heading, setups, sizes)
         yield f"clean_success_{slug}.png", _clean_success(model, cell, sizes)
         yield f"failures_{slug}.png", _failures(model, cell, focus)
         yield f"ci_10k_{slug}.png", _intervals(model, setups, focus)
         yield f"latency_{slug}.png", _costs(model, cell, sizes)
-    shades = {model: style.colour(4 + index) for index, model in enumerate(everything.models)}
-    for name in everything.conditions:
-        series = [
-            (model, shades.get(model, style.INK), cell)
-            for model, cell in everything.where(condition=name).by_model()
-        ]
+    shades = {model: style.colour(index) for index, model in enumerate(everything.by("model"), 4)}
+    for name, setup in everything.setups.items():
+        series = [(model, shades.get(model, style.INK), cell) for model, cell in setup.by_model()]
         heading = f"{title(name)}: correctness by file size"
         yield f"charts/setup_{files.slug(name)}.png", _lines(heading, series, sizes)
 
@@ -80,7 +73,7 @@ def _lines(heading: str, series: Sequence[_Series], sizes: Sequence[int]) -> Fig
         xs, ys = [size * 10**offset for size in sizes], []
         for x, size in zip(xs, sizes, strict=True):
             part = cell.where(file_lines=size)
-            rate = part.rate(is_correct)
+            rate = part.rate("correct")
             ys.append(100 * rate.value if rate.n else math.nan)
             style.mark_stops(axes, x, part, shade)
             if rate.n:
@@ -94,7 +87,7 @@ def _lines(heading: str, series: Sequence[_Series], sizes: Sequence[int]) -> Fig
     axes.set_xlabel("Lines in the file")
     style.percent_axis(axes, "Correct")
     style.explain(axes, _INTERVALS)
-    everything = Cell([record for _, _, cell in series for record in cell.records])
+    everything = Cell(record for _, _, cell in series for record in cell)
     style.legend(figure, [*keys, *style.stop_keys(everything)], columns=3)
     return figure
 
@@ -110,15 +103,15 @@ def _bars(
 ) -> list[Artist]:
     """A group for each setup, and in it a place for each size."""
     shades = _size_shades(sizes)
-    for position, name in enumerate(cell.conditions):
+    for position, setup in enumerate(cell.setups.values()):
         for size, shade, offset in zip(sizes, shades, style.offsets(len(sizes), 0.84), strict=True):
-            x, part = position + offset, cell.where(condition=name, file_lines=size)
+            x, part = position + offset, setup.where(file_lines=size)
             style.mark_stops(axes, x, part, shade)
             if part.finished:
                 draw(x, part, shade, 0.78 / len(sizes))
             else:
                 _aside(axes, x, _absent(part))
-    style.label_conditions(axes, cell.conditions)
+    style.label_conditions(axes, cell.setups)
     keys = [Patch(color=c, label=f"{n:,} lines") for n, c in zip(sizes, shades, strict=True)]
     return [*keys, *style.stop_keys(cell)]
 
@@ -133,7 +126,7 @@ def _clean_success(model: str, cell: Cell, sizes: Sequence[int]) -> Figure:
     axes = figure.subplots()
 
     def draw(x: float, part: Cell, shade: str, width: float) -> None:
-        rate = part.rate(is_clean)
+        rate = part.rate("outcome", "clean")
         axes.bar(x, 100 * rate.value, width, color=shade, edgecolor=shade)
         _whisker(axes, x, rate, "#8a8a85", alpha=1)
 
@@ -155,8 +148,8 @@ def _failures(model: str, cell: Cell, size: int) -> Figure:
         ),
     ]
     tallest = 1
-    for position, name in enumerate(cell.conditions):
-        part = cell.where(condition=name, file_lines=size)
+    for position, setup in enumerate(cell.setups.values()):
+        part = setup.where(file_lines=size)
         counts = Counter(str(record.failure_bucket) for record in part.finished) + part.stops
         for kind, offset in zip(kinds, style.offsets(len(kinds), 0.88), strict=True):
             if count := counts[str(kind.get_label())]:
@@ -170,7 +163,7 @@ def _failures(model: str, cell: Cell, size: int) -> Figure:
         axes.text(position, 0.96, summary, size=8, ha="center", color=style.FAINT, transform=where)
         if position:
             axes.axvline(position - 0.5, color=style.SETTINGS["grid.color"], linewidth=0.8)
-    style.label_conditions(axes, cell.conditions)
+    style.label_conditions(axes, cell.setups)
     axes.set_ylim(0, tallest * 1.18)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_ylabel("Runs")
@@ -185,7 +178,7 @@ def _intervals(model: str, setups: Sequence[_Series], size: int) -> Figure:
     axes = figure.subplots()
     for y, (_, shade, cell) in enumerate(setups):
         part = cell.where(file_lines=size)
-        rate = part.rate(is_clean)
+        rate = part.rate("outcome", "clean")
         if rate.n:
             low, high = (100 * end for end in rate.interval)
             axes.barh(y, high - low, 0.45, left=low, color=shade, alpha=0.55)
@@ -217,7 +210,7 @@ def _costs(model: str, cell: Cell, sizes: Sequence[int]) -> Figure:
 def _cost_panel(
     axes: Axes, cell: Cell, sizes: Sequence[int], median: Callable[[Cell], float | None]
 ) -> list[Artist]:
-    parts = (cell.where(condition=c, file_lines=n) for c in cell.conditions for n in sizes)
+    parts = cell.by("condition", "file_lines").values()
     values = [value for part in parts if (value := median(part))] or [1]
     floor = 10 ** math.floor(math.log10(min(values) / 1.5))
     top = max(values) * 2.5

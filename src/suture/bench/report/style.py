@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,7 @@ def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
 
-def colours_of(conditions: Sequence[str]) -> dict[str, str]:
+def colours_of(conditions: Collection[str]) -> dict[str, str]:
     """A condition keeps its colour whichever others are drawn."""
     order = [*TITLES, *(name for name in conditions if name not in TITLES)]
     return {name: colour(order.index(name)) for name in conditions}
@@ -82,7 +82,7 @@ def _wrapped(label: str) -> str:
     return textwrap.fill(label, 16, break_on_hyphens=False)
 
 
-def label_conditions(axes: Axes, conditions: Sequence[str]) -> None:
+def label_conditions(axes: Axes, conditions: Collection[str]) -> None:
     labels = [_wrapped(title(name)) for name in conditions]
     axes.set_xticks(range(len(conditions)), labels)
     axes.set_xlim(-0.5, len(conditions) - 0.5)

@@ -5,26 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from suture.bench import plan, tasks
 from suture.bench.config import PUBLISHED_CONDITIONS, PUBLISHED_REPEATS, PUBLISHED_SIZES
-from suture.bench.report.cells import (
-    AGGREGATE,
-    Cell,
-    Test,
-    escaped,
-    is_clean,
-    is_correct,
-    table,
-    title,
-)
+from suture.bench.report.cells import AGGREGATE, Cell, escaped, focus_size, table, title
 from suture.bench.results import Record
 from suture.bench.score import BUCKETS
 
 GOAL_HOURS = 3
 CODE_TASKS = ("T2", "T3")
-_RATES: dict[str, Test] = {
-    "Clean success": is_clean,
-    "Correct": is_correct,
-    "Localized": lambda record: bool(record.localized),
-    "Hallucinated": lambda record: bool(record.hallucinated),
+_RATES = {
+    "Clean success": ("outcome", "clean"),
+    "Correct": ("correct", True),
+    "Localized": ("localized", True),
+    "Hallucinated": ("hallucinated", True),
 }
 _KEY = (
     "A cell reads `rate (count/n; 95% Wilson interval)`, over the runs that finished. Repeats "
@@ -35,7 +26,7 @@ _KEY = (
 )
 
 
-def sections(records: Sequence[Record], sizes: Sequence[int], focus: int) -> Iterator[str]:
+def sections(records: Sequence[Record], sizes: Sequence[int]) -> Iterator[str]:
     yield from ("# Representation against reliability", _KEY)
     for model, cell in Cell(records).by_model():
         yield f"## {escaped(model)}"
@@ -45,7 +36,7 @@ def sections(records: Sequence[Record], sizes: Sequence[int], focus: int) -> Ite
                 "task still counts once."
             )
         yield from _rates(cell, sizes)
-        yield from (f"### Failures at {focus:,} lines", _failures(cell, focus))
+        yield from _failures(cell, focus_size(sizes))
         yield from _costs(cell, sizes)
         if model != AGGREGATE:
             yield from ("### Time for the published sweep", projection(cell))
@@ -53,28 +44,28 @@ def sections(records: Sequence[Record], sizes: Sequence[int], focus: int) -> Ite
 
 def _grid(cell: Cell, sizes: Sequence[int], show: Callable[[Cell], str]) -> str:
     rows = (
-        [escaped(title(name)), *(show(cell.where(condition=name, file_lines=n)) for n in sizes)]
-        for name in cell.conditions
+        [escaped(title(name)), *(show(setup.where(file_lines=size)) for size in sizes)]
+        for name, setup in cell.setups.items()
     )
     return table(["Setup", *(f"{size:,} lines" for size in sizes)], rows)
 
 
 def _rates(cell: Cell, sizes: Sequence[int]) -> Iterator[str]:
-    def shown(test: Test) -> Callable[[Cell], str]:
-        return lambda part: part.text(part.rate(test))
+    def shown(field: str, value: object) -> Callable[[Cell], str]:
+        return lambda part: part.text(part.rate(field, value))
 
     def strictly(part: Cell) -> str:
-        return str(rate) if (rate := part.strict_rate(is_clean)).n else part.text("")
+        return str(rate) if (rate := part.strict_rate("clean")).n else part.text("")
 
-    for heading, test in _RATES.items():
-        yield from (f"### {heading}", _grid(cell, sizes, shown(test)))
+    for heading, success in _RATES.items():
+        yield from (f"### {heading}", _grid(cell, sizes, shown(*success)))
     if cell.stops["timeout"] or cell.stops["overflow"]:
         yield "### Clean success within the time and the window"
         yield "Here alone, n includes timeouts and overflows: what a user of this machine gets."
         yield _grid(cell, sizes, strictly)
 
 
-def _failures(cell: Cell, size: int) -> str:
+def _failures(cell: Cell, size: int) -> Iterator[str]:
     def row(name: str) -> list[object]:
         part = cell.where(condition=name, file_lines=size)
         buckets = [record.failure_bucket for record in part.finished]
@@ -83,12 +74,12 @@ def _failures(cell: Cell, size: int) -> str:
         return [escaped(title(name)), len(buckets), *counts, *apart]
 
     header = ["Setup", "finished", "clean", *BUCKETS, "*timeout*", "*overflow*"]
-    return table(header, map(row, cell.conditions))
+    yield from (f"### Failures at {size:,} lines", table(header, map(row, cell.setups)))
 
 
 def _costs(cell: Cell, sizes: Sequence[int]) -> Iterator[str]:
     def seconds(part: Cell) -> str:
-        timed = part.timed().finished
+        timed = part.timed.finished
         warm = sum(bool(record.cache_warm) for record in timed)
         figure = f"{part.seconds or 0:.1f} s (n={len(timed)}, {warm} warm)"
         return part.text(figure if timed else "not timed")
@@ -102,16 +93,16 @@ def _costs(cell: Cell, sizes: Sequence[int]) -> Iterator[str]:
         "doesn't say, so there it counts the runs that followed one of the same setup and window."
     )
     yield _grid(cell, sizes, seconds)
-    if writing := [record for record in cell.records if record.task in CODE_TASKS]:
+    if writing := Cell(record for record in cell if record.task in CODE_TASKS):
         yield "### Median time where code is written (T2 and T3)"
-        yield _grid(Cell(writing), sizes, seconds)
+        yield _grid(writing, sizes, seconds)
     yield from ("### Median tokens, read and written", _grid(cell, sizes, tokens))
 
 
 def projection(cell: Cell) -> str:
     each = len(tasks.PUBLISHED) * PUBLISHED_REPEATS
     parts = [
-        cell.where(condition=name, file_lines=size).attempted().timed().records
+        cell.where(condition=name, file_lines=size).attempted.timed
         for name in PUBLISHED_CONDITIONS
         for size in PUBLISHED_SIZES
     ]

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from suture.bench import files
 from suture.bench.report import style
-from suture.bench.report.cells import Cell, has_verdict
+from suture.bench.report.cells import Cell
 from suture.bench.results import Record
 
 _STOPPED = "out of time or window"
@@ -26,15 +26,15 @@ _NAMES = {
 
 def figures(records: Sequence[Record]) -> Iterator[tuple[str, Figure]]:
     """One for each model and task file, on the tasks that every setup ran."""
-    for model, half, cell in Cell(records).by_half():
-        if (shared := cell.shared()).records:
+    for (model, half), cell in Cell(records).by("model", "half").items():
+        if shared := cell.shared():
             name = f"verdicts_{files.slug(half)}_{files.slug(model)}.png"
             yield name, _figure(f"{half}: {model}", shared)
 
 
 def _figure(heading: str, cell: Cell) -> Figure:
-    order = [*_NAMES, *cell.conditions]
-    setups = [cell.where(condition=name) for name in sorted(cell.conditions, key=order.index)]
+    order = [*_NAMES, *cell.setups]
+    setups = sorted(cell.setups.values(), key=lambda setup: order.index(setup[0].condition))
     figure = style.new_figure(heading, width=11, height=1.9 + 0.6 * len(setups))
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=(5, 2))
     for y, setup in enumerate(setups):
@@ -47,11 +47,9 @@ def _figure(heading: str, cell: Cell) -> Figure:
     right.set_xlim(0, right.get_xlim()[1] * 1.2)
     for axes in (left, right):
         axes.grid(axis="y", visible=False)
-    tasks = len({record.task for record in cell.records})
-    style.explain(
-        left, f"The same {tasks} tasks. Under a bar: the 95% interval of the share right."
-    )
-    mixed = len({record.processor for record in cell.records}) > 1
+    caption = "Under a bar: the 95% interval of the share right."
+    style.explain(left, f"The same {len(cell.by('task'))} tasks. {caption}")
+    mixed = len(cell.by("processor")) > 1
     style.explain(right, "Median seconds" + (", on different processors" if mixed else " a task"))
     shown = [word for word in _SHADES if word != _STOPPED or cell.stops]
     style.legend(figure, [Patch(color=_SHADES[word], label=word) for word in shown])
@@ -59,25 +57,24 @@ def _figure(heading: str, cell: Cell) -> Figure:
 
 
 def _name(setup: Cell) -> str:
-    first = setup.records[0]
+    first = setup[0]
     if first.condition not in _NAMES:
         return setup.setup
-    return _NAMES[first.condition] + (
-        f"\n({first.edit_format} format)" if first.edit_format else ""
-    )
+    name = _NAMES[first.condition]
+    return f"{name}\n({first.edit_format} format)" if first.edit_format else name
 
 
 def _verdicts(axes: Axes, y: int, setup: Cell) -> None:
     """Stopped runs are part of the bar, so that a slow setup isn't judged on its easy tasks."""
-    counts = Counter(r.verdict if r.finished else _STOPPED for r in setup.records)
+    counts = Counter(r.verdict if r.finished else _STOPPED for r in setup)
     start = 0.0
     for word, shade in _SHADES.items():
-        if width := 100 * counts[word] / len(setup.records):
+        if width := 100 * counts[word] / len(setup):
             bars = axes.barh(y, width, 0.55, left=start, color=shade)
             ink = style.INK if word == "declined" else "white"
             axes.bar_label(bars, [str(counts[word])], label_type="center", color=ink, weight=700)
             start += width
-    low, high = setup.strict_rate(has_verdict("right")).interval
+    low, high = setup.strict_rate("right").interval
     axes.plot([100 * low, 100 * high], [y + 0.38] * 2, "|-", color=style.INK, lw=1, markersize=5)
 
 

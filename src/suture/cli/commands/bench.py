@@ -16,7 +16,7 @@ from suture.errors import SutureError
 
 if TYPE_CHECKING:
     from suture.bench.config import Config
-    from suture.bench.results import Record
+    from suture.bench.results import Record, Runs
 
 USUAL_SETS = {
     "edit-anchor-recovery": "anchors",
@@ -85,7 +85,7 @@ def run(
         stages = [stages[stage - 1]]
     added = _sweep(stages, redo or (), "The model and its server are set in config.json. ")
     if show:
-        _show_misses(Path(stages[0].runs_dir))
+        _show_misses(stages[0].runs)
     terminal.say(f"Scenarios run: {len(added)}. `suture bench report` writes the report.")
     _raise_errors(added)
 
@@ -117,9 +117,8 @@ def rescore() -> None:
 def pack() -> None:
     """Put the workdirs and transcripts in one archive, which rescore reads."""
     from suture.bench import archive, config
-    from suture.bench.results import Runs
 
-    terminal.say(str(archive.pack(Runs(Path(config.load()[0].runs_dir)))))
+    terminal.say(str(archive.pack(config.load()[0].runs)))
 
 
 @bench.command()
@@ -175,7 +174,6 @@ def _measure(options: _Agent, tasks: str | None, **keys: object) -> None:
     """The sweep of the suite `agent`, with its config made from the flags and the settings."""
     from suture.bench import config, plan
     from suture.bench.report.agent import sections
-    from suture.bench.results import Runs
     from suture.cli import model_choice
     from suture.models.names import DEFAULT_WINDOW
 
@@ -189,7 +187,7 @@ def _measure(options: _Agent, tasks: str | None, **keys: object) -> None:
         keys |= {"ollama_url": chosen.url, "openai_url": chosen.url}
     stage = config.checked(config.SUITE_DEFAULTS["agent"] | keys, {}, "suture bench")
     _raise_errors(_sweep([stage]))
-    stored = Runs(options.out).records()
+    stored = stage.runs.records()
     records = [stored[it.key] for it in plan.scenarios(plan.open_suite(stage), [stage])]
     terminal.say("\n\n".join(sections(records)))
 
@@ -214,11 +212,10 @@ def _raise_errors(added: Sequence["Record"]) -> None:
         )
 
 
-def _show_misses(folder: Path) -> None:
-    from suture.bench.results import Runs, read_transcript
+def _show_misses(runs: "Runs") -> None:
+    from suture.bench.results import read_transcript
     from suture.transcripts.records import Outcome, User
 
-    runs = Runs(folder)
     for key, record in runs.records().items():
         if record.missed and not record.held_out and (path := runs.transcript(*key)).exists():
             lines = [f"=== {record.title}: {record.outcome}", record.reason]
