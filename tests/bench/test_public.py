@@ -1,6 +1,7 @@
 """Task files under the runner and the report."""
 
 import json
+import pickle
 import sys
 import threading
 from pathlib import Path
@@ -10,7 +11,7 @@ from support.bench import made_up, ollama, questions
 from support.servers import Answer, as_json, ollama_says
 
 from suture import folders
-from suture.bench import config, report, runner
+from suture.bench import config, plan, report, runner
 from suture.bench.conditions import commands
 from suture.bench.report import notes, real, verdict_chart
 from suture.bench.results import Runs
@@ -70,6 +71,16 @@ def test_a_larger_sample_and_another_file_go_on_from_what_is_stored():
         ("mine", "Set/1"),
         ("more", "Set/0"),
     ]
+
+
+def test_a_worker_on_another_machine_needs_no_task_file(tmp_path):
+    (stage,) = set_up("http://127.0.0.1:1", {})
+    suite = plan.open_suite(stage)
+    (case,) = suite.cases(stage)
+    Path("mine.jsonl").unlink()
+    sent = pickle.loads(pickle.dumps(suite))
+    sent.prepare(case, tmp_path).file.write_text(AFTER)
+    assert sent.judge(made_up(task=case.task, half=case.half), tmp_path, []).verdict == "right"
 
 
 @pytest.mark.parametrize(

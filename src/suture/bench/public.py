@@ -20,6 +20,7 @@ class Public:
 
     def __init__(self, stages: Iterable[Config]) -> None:
         self._paths: dict[str, Path] = {}
+        self._sets: dict[str, dict[str, Task]] = {}
         self._named: dict[str, Case] = {}
         self._sound: dict[Task, bool] = {}
         for path in (Path(config.tasks_file) for config in stages):
@@ -65,7 +66,10 @@ class Public:
         return self._sound[task]
 
     def _tasks(self, name: str) -> dict[str, Task]:
-        return {task.id: task for task in task_files.load(self._paths[name])}
+        """Kept, since a cluster's workers are sent this suite and have no task file."""
+        if name not in self._sets:
+            self._sets[name] = {task.id: task for task in task_files.load(self._paths[name])}
+        return self._sets[name]
 
     def _task(self, name: str | None, wanted: str) -> Task:
         if name in self._paths and (task := self._tasks(name).get(wanted)):
