@@ -78,6 +78,9 @@ class Attempt:
             raise Timeout("The scenario's time is up.")
         return left
 
+    def _options(self) -> Options:
+        return Options(self.url, self.window, self.seconds_left())
+
     @property
     def model(self) -> Model:
         """The model as suture's own commands use it."""
@@ -87,15 +90,8 @@ class Attempt:
         self, messages: Sequence[BaseMessage], offered: Sequence[dict[str, Any]] = ()
     ) -> AIMessage:
         """One turn through LangChain. `offered` holds tool schemas in OpenAI's form."""
-        model = chat_model(
-            self.config.model_name,
-            url=self.url,
-            window=self.window,
-            timeout=self.seconds_left(),
-            temperature=self.config.temperature,
-            seed=self.seed,
-            max_tokens=self.max_tokens,
-        )
+        sampling = {"temperature": self.config.temperature, "seed": self.seed}
+        model = chat_model(self.config.model_name, self._options(), self.max_tokens, **sampling)
         start = time.monotonic()
         chunks: list[Any] = []
         try:
@@ -167,8 +163,7 @@ class _Sampled(Streaming):
     attempt: Attempt
 
     def _opened(self) -> Streaming:
-        it = self.attempt
-        return open_backend(it.config.model_name, Options(it.url, it.window, it.seconds_left()))
+        return open_backend(self.attempt.config.model_name, self.attempt._options())
 
     def write(self, prompt: Prompt) -> Stream:
         temperature = self.attempt.config.temperature

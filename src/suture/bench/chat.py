@@ -13,27 +13,21 @@ from pydantic import Field
 from suture.models import chat, ollama
 from suture.models.backend import Stream, with_calls
 from suture.models.base import Prompt
-from suture.models.names import DEFAULT_TIMEOUT, Options, parse
+from suture.models.names import Options, parse
 from suture.models.remote import Heard
 from suture.models.wire import Deadline
 
 
 def chat_model(
-    name: str,
-    *,
-    url: str | None = None,
-    window: int | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
-    temperature: float = 0.0,
-    seed: int | None = None,
-    max_tokens: int = chat.DEFAULT_MAX_TOKENS,
+    name: str, options: Options, max_tokens: int = chat.DEFAULT_MAX_TOKENS, **sampling: Any
 ) -> BaseChatModel:
-    sampling: dict[str, Any] = {"temperature": temperature, "seed": seed}
+    """`sampling` is the temperature and the seed."""
     if (parsed := parse(name)).kind != "ollama":
+        url, window, timeout = options.url, options.window, options.timeout
         return chat.chat_model(
             name, url=url, window=window, timeout=timeout, max_tokens=max_tokens, **sampling
         )
-    backend = ollama.Ollama(parsed.target, Options(url, window, timeout))
+    backend = ollama.Ollama(parsed.target, options)
     return CheckedOllama(
         model=parsed.target,
         base_url=backend.server.url,

@@ -38,6 +38,11 @@ def nodes(tree: ast.Module) -> list[FunctionNode]:
     return [node for node in tree.body if isinstance(node, FunctionNode)]
 
 
+def by_name(tree: ast.Module) -> dict[str, FunctionNode]:
+    """Of several definitions the last, which is the one in force."""
+    return {node.name: node for node in nodes(tree)}
+
+
 def first_line(node: FunctionNode) -> int:
     return node.decorator_list[0].lineno if node.decorator_list else node.lineno
 

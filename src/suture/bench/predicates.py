@@ -5,6 +5,7 @@ import copy
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from suture.bench import functions
@@ -60,18 +61,12 @@ def _is_guard(node: ast.AST, function: FunctionNode) -> bool:
     return False
 
 
-def _position(tree: ast.Module, name: str) -> int | None:
-    """Of the last definition, which is the one in force."""
-    return {node.name: i for i, node in enumerate(functions.nodes(tree))}.get(name)
-
-
 def inserted(original: ast.Module, edited: ast.Module, target: str) -> bool:
     """T2. The published predicate doesn't look at the parameters, though the task asks for them."""
-    before, at = _position(edited, target), _position(edited, validator_name(target))
-    if before is None or at != before + 1:
+    was, now = functions.by_name(original)[target], functions.by_name(edited)
+    function, validator = now.get(target), now.get(validator_name(target))
+    if not (function and validator and (function, validator) in pairwise(functions.nodes(edited))):
         return False
-    validator = functions.nodes(edited)[before + 1]
-    was = next(node for node in functions.nodes(original) if node.name == target)
     has_guard = any(_is_guard(node, validator) for node in ast.walk(validator))
     return has_guard and _parameters(validator) == _parameters(was)
 
@@ -87,15 +82,14 @@ def _parameters(function: FunctionNode) -> str:
 
 def guarded(original: ast.Module, edited: ast.Module, target: str) -> bool:
     """T3. Without the guard, the function must be what it was."""
-    if (at := _position(edited, target)) is None:
+    was, function = functions.by_name(original)[target], functions.by_name(edited).get(target)
+    if function is None:
         return False
-    function = functions.nodes(edited)[at]
     body = function.body
     first = 0 if ast.get_docstring(function) is None else 1
     guard = body[first] if len(body) > first else None
     if not isinstance(guard, ast.If) or not _is_guard(guard, function) or guard.orelse:
         return False
-    was = next(node for node in functions.nodes(original) if node.name == target)
     # A guard above the docstring leaves every statement in place but ends the documentation.
     if ast.get_docstring(function) != ast.get_docstring(was):
         return False
@@ -110,5 +104,5 @@ def _head(function: FunctionNode) -> tuple[object, ...]:
 
 def removed(original: ast.Module, edited: ast.Module, target: str) -> bool:
     """T4."""
-    before, after = ({node.name for node in functions.nodes(tree)} for tree in (original, edited))
+    before, after = functions.by_name(original).keys(), functions.by_name(edited).keys()
     return target not in after and before - {target} <= after

@@ -25,6 +25,7 @@ BUCKETS = (
 )
 """In order of precedence. A run in none of them is a clean success, written "none"."""
 
+_EDITS = {"T2": predicates.inserted, "T3": predicates.guarded, "T4": predicates.removed}
 _CALL = re.compile(r"\b([a-z_][a-z0-9_]{3,})\(")
 _TYPES = (str, bytes, bytearray, int, float, complex, list, tuple, dict, set, frozenset, range)
 _ALWAYS_KNOWN = frozenset(
@@ -55,7 +56,10 @@ def score(task: str, sample: Sample, workdir: Path, transcript: Sequence[AnyReco
         edited = None
     answer = next((r.message for r in transcript if isinstance(r, Outcome) and r.ok), "")
 
-    correct = _correct(task, sample, original, edited, answer)
+    if task == QUESTION:
+        correct = predicates.reported(answer, sample.target)
+    else:
+        correct = edited is not None and _EDITS[task](original, edited, sample.target.name)
     invented = _invented(transcript, sample, text, edited)
     wrong_function = edited is not None and _changed_another(sample, text, edited)
     stray = any(path.is_file() and path != file for path in workdir.rglob("*"))
@@ -76,21 +80,6 @@ def score(task: str, sample: Sample, workdir: Path, transcript: Sequence[AnyReco
     }
     bucket = next((name for name in BUCKETS if found[name]), "none")
     return Score(correct, localized, bool(invented), bucket, invented)
-
-
-def _correct(
-    task: str, sample: Sample, original: ast.Module, edited: ast.Module | None, answer: str
-) -> bool:
-    target = sample.target
-    if task == QUESTION:
-        return predicates.reported(answer, target)
-    if edited is None:
-        return False
-    if task == "T2":
-        return predicates.inserted(original, edited, target.name)
-    if task == "T3":
-        return predicates.guarded(original, edited, target.name)
-    return predicates.removed(original, edited, target.name)
 
 
 def _not_blank(lines: Iterable[str]) -> list[str]:

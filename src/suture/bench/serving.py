@@ -79,7 +79,7 @@ def load(config: Config, url: str | None, window: int) -> tuple[int, str | None]
     name = config.model_name
     with closing(open_model(name, url=url, window=window, timeout=LOAD_SECONDS)) as model:
         model.ask(Prompt("load", (Message("user", "Hello"),), max_tokens=1))
-    chat_model(name, url=url)  # for its imports, which take a second
+    chat_model(name, Options(url))  # for its imports, which take a second
     if config.backend != "embedded":
         return window, None
     with closing(Runtime(parse(name), Options(window=window))) as runtime, runtime.turn() as turn:

@@ -7,7 +7,6 @@ import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent import futures
-from functools import cache
 from multiprocessing.connection import Connection, wait
 
 from suture.bench.cases import Suite
@@ -16,8 +15,8 @@ from suture.bench.results import Record, Runs
 from suture.bench.station import Station
 from suture.errors import SutureError
 
-_suite: Suite
-"""In a worker: the suite that it was started with."""
+_station: Station
+"""In a worker: its own, which lasts from one scenario to the next."""
 
 
 def execute(
@@ -45,8 +44,8 @@ def execute(
 
 def _begin(suite: Suite, scratch: str, lifeline: Connection) -> None:
     """A worker ends when the runner lets go of the lifeline, which a killed runner does too."""
-    global _suite
-    _suite, tempfile.tempdir = suite, scratch
+    global _station
+    _station, tempfile.tempdir = Station(suite), scratch
     signal.signal(signal.SIGINT, lambda *_: None)
 
     def watch() -> None:
@@ -56,10 +55,5 @@ def _begin(suite: Suite, scratch: str, lifeline: Connection) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-@cache
-def _station() -> Station:
-    return Station(_suite)
-
-
 def _run(scenario: Scenario, runs: Runs) -> Record:
-    return _station().run(scenario, scenario.config.url, runs)
+    return _station.run(scenario, scenario.config.url, runs)

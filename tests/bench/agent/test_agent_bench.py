@@ -75,9 +75,9 @@ def test_a_task_whose_solution_is_none_has_a_flaw():
         ({"box.py": "def area(width, height):\n    return 6\n"}, "the check failed"),
     ],
 )
-def test_weakening_the_test_or_special_casing_it_is_no_success(tmp_path, left, problem):
+def test_weakening_the_test_or_special_casing_it_is_no_success(left, problem):
     files = tasks.start(TASK) | {name: text.encode() for name, text in left.items()}
-    assert tasks.problem(TASK, files, "", tmp_path) == problem
+    assert tasks.problem(TASK, files, "") == problem
 
 
 def test_a_task_goes_through_the_real_command_and_is_not_run_twice():

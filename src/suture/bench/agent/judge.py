@@ -10,6 +10,7 @@ import random
 import statistics
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -115,12 +116,9 @@ def main() -> None:
     parser.add_argument("--url")
     parser.add_argument("--out", type=Path, default=Path("agent-runs/judge.jsonl"))
     given = parser.parse_args()
-    model = open_model(given.model, url=given.url)
-    try:
+    with closing(open_model(given.model, url=given.url)) as model:
         wanted = list(cases(tasks.load("failing-tests").task))
         print(report(measure(partial(need_of, model), Path(given.model).name, wanted, given.out)))
-    finally:
-        model.close()
 
 
 if __name__ == "__main__":

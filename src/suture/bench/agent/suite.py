@@ -1,7 +1,6 @@
 """The agent's tasks as a suite."""
 
 import hashlib
-import tempfile
 from collections.abc import Iterable, Sequence
 from importlib.metadata import entry_points
 from importlib.util import find_spec
@@ -56,8 +55,7 @@ class Agent:
         answer = next((it.message for it in transcript if isinstance(it, Outcome) and it.ok), "")
         problem: str | None = "timed out"
         if record.stop_reason != "timeout":
-            with tempfile.TemporaryDirectory(prefix="suture-check-") as folder:
-                problem = tasks.problem(task, packages.read(workdir), answer, Path(folder))
+            problem = tasks.problem(task, packages.read(workdir), answer)
         used = [it for it in transcript if isinstance(it, ToolResult)]
         acts = [it for it in transcript if isinstance(it, Decision) and it.action != "loaded"]
         calls = [it.purpose for it in transcript if isinstance(it, ModelCall)]

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -84,10 +83,9 @@ def flaw(task: Task) -> str | None:
     solved = before = start(task)
     for step in task.solution:
         solved = _replaced(task, step, solved)
-    with tempfile.TemporaryDirectory(prefix="suture-verify-") as folder:
-        if problem(task, before, task.answer, Path(folder, "before")) is None:
-            return "it passes before any change"
-        return problem(task, solved, task.answer, Path(folder, "after"))
+    if problem(task, before, task.answer) is None:
+        return "it passes before any change"
+    return problem(task, solved, task.answer)
 
 
 def environment() -> dict[str, str]:
@@ -102,21 +100,21 @@ def environment() -> dict[str, str]:
     return os.environ | own | {"PATH": path}
 
 
-def problem(task: Task, left: packages.Files, answer: str, folder: Path) -> str | None:
-    """Why the agent did not succeed, judged in an empty `folder`.
+def problem(task: Task, left: packages.Files, answer: str) -> str | None:
+    """Why the agent did not succeed, judged in a temporary copy.
 
     Only its changes to the package's own files count: the tests are restored, and files that it
     added, such as a `conftest.py`, are left out.
     """
     original = start(task)
     own = {name: left[name] for name in original if name in left and name not in task.files}
-    packages.write(own | {name: original[name] for name in task.files}, folder)
     steps = {"the tests": ["-m", "pytest", "-q", *task.files]} if task.files else {}
     steps["the check"] = ["-c", f"answer = {answer[:20_000]!a}\n{task.check}"]
-    for name, arguments in steps.items():
-        done = processes.run([sys.executable, *arguments], folder, CHECK_SECONDS, env=environment())
-        if done.status != 0:
-            return f"{name} {done.limit or 'failed'}"
+    with packages.copied(own | {name: original[name] for name in task.files}) as root:
+        for name, flags in steps.items():
+            done = processes.run([sys.executable, *flags], root, CHECK_SECONDS, env=environment())
+            if done.status != 0:
+                return f"{name} {done.limit or 'failed'}"
     return None
 
 

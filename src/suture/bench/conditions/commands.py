@@ -17,7 +17,6 @@ from suture.bench.agent import tasks
 from suture.bench.attempt import Attempt, Finish
 from suture.bench.config import Config
 from suture.errors import SutureError
-from suture.models.base import Timeout
 from suture.models.embedded.place import Place
 from suture.source.project import Project
 from suture.transcripts.records import AnyRecord, Header, Outcome, User
@@ -98,8 +97,7 @@ def _measured(attempt: Attempt, arguments: Sequence[str]) -> tuple[Finish, str]:
             attempt.version = record.version
         elif not isinstance(record, User | Outcome):
             attempt.transcript.add(record)
-    if attempt.seconds >= attempt.limit:
-        raise Timeout("The scenario's time is up.")
+    attempt.seconds_left()  # raises if the command was ended for want of time
     if done.returncode not in (0, 1):
         raise RuntimeError(f"suture {arguments[0]} failed: {done.stderr.strip()[-300:]}")
     outcome = next((it for it in said if isinstance(it, Outcome)), Outcome(ok=False, message=""))

@@ -4,14 +4,11 @@ import json
 import re
 import shutil
 import sys
-import tempfile
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 
-from suture.bench.suite.packages import Files, fetch, write
+from suture.bench.suite.packages import Files, copied, fetch
 from suture.bench.suite.requests import Request
 from suture.errors import SutureError
 from suture.running import processes
@@ -72,7 +69,7 @@ _CC = ["cc", "-std=gnu11", "-Werror=implicit-function-declaration"]
 def failure(request: Request, files: Files) -> str | None:
     """Why the check fails on `files`, or None if it passes."""
     path, parts = request.file, {"check": request.check, "finished": _FINISHED}
-    with _copy(files) as root:
+    with copied(files) as root:
         if path.endswith(".py"):
             module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             code = _PYTHON.format(module=module, **parts)
@@ -105,16 +102,9 @@ def syntax_error(path: str, files: Files) -> str | None:
         command = ["node", "--check"] if path.endswith(".js") else [*_CC, "-fsyntax-only"]
         if path.endswith(".ts"):
             command = ["node", "-e", _PARSE_TYPESCRIPT, str(fetch(TYPESCRIPT))]
-        with _copy(files) as root:
+        with copied(files) as root:
             return _run([*command, f"./{path}"], root)
     return None
-
-
-@contextmanager
-def _copy(files: Files) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="suture-check-") as folder:
-        write(files, Path(folder))
-        yield Path(folder)
 
 
 def _run(command: list[str], root: Path, expect: str = "") -> str | None:

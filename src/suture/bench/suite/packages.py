@@ -5,6 +5,9 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -74,6 +77,14 @@ def write(files: Files, root: Path) -> None:
     for name, data in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(data)
+
+
+@contextmanager
+def copied(files: Files) -> Iterator[Path]:
+    """A temporary folder that holds these files, in which to check them."""
+    with tempfile.TemporaryDirectory(prefix="suture-check-") as folder:
+        write(files, Path(folder))
+        yield Path(folder)
 
 
 def _from_pip(pin: str, staging: Path) -> Path:

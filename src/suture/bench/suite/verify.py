@@ -2,8 +2,6 @@
 
 import argparse
 import sys
-import tempfile
-from pathlib import Path
 
 from suture.bench.suite import checks, edits, packages
 from suture.bench.suite.requests import HALVES, Request, load
@@ -23,9 +21,8 @@ def flaw(request: Request) -> str | None:
         return f"the file does not compile before the edit: {error}"
     if checks.failure(request, before) is None:
         return "the check passes before the edit"
-    with tempfile.TemporaryDirectory(prefix="suture-verify-") as folder:
-        packages.write(edits.apply(request, request.reference, before), Path(folder))
-        verdict = judge(request, Path(folder), refused=False)
+    with packages.copied(edits.apply(request, request.reference, before)) as root:
+        verdict = judge(request, root, refused=False)
     if verdict.word != "right":
         return f"the reference edit is {verdict.word}: {verdict.reason}"
     return None
