@@ -1,5 +1,6 @@
 """Requests that the model plans as a change of code, though they may be about its docs."""
 
+import ast
 from math import log
 
 import pytest
@@ -154,3 +155,11 @@ def test_a_request_that_is_likelier_about_a_comment_shows_no_docstring(ask):
     assert "# Fees are capped." in asked(ask)
     assert ">>>" not in asked(ask)
     assert '1.0\n    """\n    fee = days' in made
+
+
+@pytest.mark.parametrize("prefix", ["", "r"])
+def test_a_backslash_in_a_reworded_docstring_stays_a_backslash(run, prefix):
+    files = {"m.py": f'def home():\n    {prefix}"""Give the folder."""\n    return 1\n'}
+    text = r"Give the folder, as C:\Users\new."
+    made = run(files, "say which folder in home's docs", "document home", text)["m.py"]
+    assert ast.get_docstring(ast.parse(made).body[0]) == text

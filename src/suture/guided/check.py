@@ -19,6 +19,7 @@ from suture.source.python.module import Function
 from suture.source.search import matches
 
 _comments = re.compile("#.*").findall
+_marks = re.compile(rf"{STRING}|`[^`]*`|\S").findall
 _NO_FIELDS = re.compile(rf"JoinedStr\(values=\[(Constant\(value=(?:{STRING})\))\]\)")
 
 IsToGo = Callable[..., bool]
@@ -55,9 +56,8 @@ def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:
         was, now = ast.dump(old.tree), ast.dump(new.tree)
         if len(now) >= len(was) and _NO_FIELDS.sub(r"\1", was) == _NO_FIELDS.sub(r"\1", now):
             raise Unchanged
-    if "".join(before.text(path).split()) == "".join(after.text(path).split()):
-        if not new or before.text(path) == new.text:
-            raise Unchanged
+    if not new and _marks(before.text(path)) == _marks(after.text(path)):
+        raise Unchanged
 
 
 def _lost_definitions(before: Draft, after: Draft, path: Path, is_to_go: IsToGo) -> None:

@@ -67,6 +67,8 @@ def _revise(job: Job, module: Module, node: Block | ast.Module) -> None:
             job.path, layout.replace_lines(module.text, doc.lineno, last_line(doc), filler)
         )
         return
+    if "\\" not in body and opening[0] not in "rR":  # the model wrote text, and no escapes
+        new = new.replace("\\", "\\\\")
     new = re.sub(r"\n(?=.)", f"\n{indent}", new.replace(quote, "")) + body.removeprefix(old)
     if new == body:
         return
