@@ -529,3 +529,28 @@ def test_a_new_test_file_may_not_test_its_own_copy_of_the_code(ask):
     copied, imported = f"{LAST}\n\n\n{test}", f"from library import first\n\n\n{test}"
     assert ask("cover first()", "test first", copied, imported) == f"{imported}\n"
     assert "Import first." in last_question(ask)
+
+
+def test_a_space_in_a_string_is_a_change_in_any_language(run):
+    code = 'function list(items) {\n  return items.join(",");\n}'
+    spaced = code.replace('","', '", "')
+    made = run({"m.js": f"{code}\n"}, "a space after list's commas", "edit m.js", spaced)
+    assert made == {"m.js": f"{spaced}\n"}
+
+
+@pytest.mark.parametrize(
+    ("beside", "name", "reply", "start"),
+    [
+        ({"noxfile.py": 'package = "shop"\n'}, "geo.py", "X = 1", ""),
+        (
+            {"a_test.go": "package shop_test\n", "b.go": "package shop\n"},
+            "geo.go",
+            "\nconst X = 1",
+            "package shop\n",
+        ),
+    ],
+)
+def test_a_new_file_takes_only_a_real_package_line_from_its_neighbours(
+    run, beside, name, reply, start
+):
+    assert run(beside, f"make {name}", f"create {name}", reply) == {name: f"{start}{reply}\n"}

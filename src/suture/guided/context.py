@@ -190,10 +190,8 @@ def _tested(job: Job) -> list[str]:
         found = [f for name in job.request.names[:60] for f in find.lookup(index, name)[:2]]
     found = [f for f in found if not matches.is_aside(job.draft, f)]
     found = files.public(job.draft, sorted(found, key=lambda f: -len(f.symbol.short_name)))
-    places = [
-        *(p for p in job.plan.related if not files.is_test(job.draft, p.path)),
-        *map(find.place_of, found),
-    ]
+    places = [p for p in job.plan.related if not files.is_test(job.draft, p.path)]
+    places += [p for p in map(find.place_of, found) if find.is_there(job.draft, p)]
     told = []
     for place in list(dict.fromkeys(places))[:2]:
         symbol = job.draft.symbol(place.path, place.symbol)

@@ -1,6 +1,5 @@
 """The steps that code carries out alone."""
 
-from suture.errors import Refused
 from suture.guided.exports import export
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
@@ -24,14 +23,12 @@ def carry_out(draft: Draft, step: Step) -> None:
 
         name = draft.symbol(path, label).name
         rename(draft, path, ".".join(filter(None, [name, step.detail])), step.name)
-    elif step.action is Action.MOVE:
+    else:
         from suture.refactor.move import move
 
         to = None if step.destination == path else step.destination
         after, before = (None, step.beside) if step.before else (step.beside or None, None)
         move(draft, path, label, to=to, after=after, before=before)
-    else:
-        raise Refused(f"Code alone can't {step.describe()}.")
 
 
 def _delete(draft: Draft, step: Step) -> None:

@@ -286,6 +286,20 @@ def _first_hand(draft: Draft, index: Index, request: Request, pointed: Place | N
     return []
 
 
+def is_there(draft: Draft, place: Place) -> bool:
+    return not place.symbol or any(s.label == place.symbol for s in draft.symbols(place.path))
+
+
+def named_now(draft: Draft, request: Request, before: Sequence[Place]) -> tuple[Place, ...]:
+    """What a request names, once some of its steps have added or renamed definitions."""
+    new = []
+    for path in filter(files.is_source, draft.edited):
+        old = {symbol.name for symbol in draft.language(path).symbols(draft.original(path))}
+        named = (s for s in draft.symbols(path) if s.short_name in request.identifiers)
+        new += [Place(path, symbol.label) for symbol in named if symbol.name not in old]
+    return tuple(place for place in dict.fromkeys([*new, *before]) if is_there(draft, place))
+
+
 def touched(draft: Draft, index: Index, diff: str) -> list[Found]:
     """The symbols, among the files searched, that hold the lines which a diff added."""
     found: dict[Found, None] = {}

@@ -27,6 +27,8 @@ class Listing:
             for each in found.symbols
         }
         """Each listed symbol, by the word that the model is to use for it."""
+        self.old_names: dict[str, str] = {}
+        """By the new name, where the plan so far has a rename."""
 
     def question(self, earlier: str) -> str:
         found = self.found
@@ -72,6 +74,7 @@ class Listing:
 
     def symbols(self, word: str) -> list[Found]:
         """What a word of the model's can mean: a listed symbol, or else any that has that name."""
+        word = re.sub(r"[\w$]+", lambda part: self.old_names.get(part[0], part[0]), word)
         if word in self.words:
             return [self.words[word]]
         name = dotted(word.rpartition(".py:")[2])

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from suture.guided.find import is_there
 from suture.guided.plan import Action, Place, Step
 from suture.source.draft import Draft
 from suture.source.index import Found
@@ -26,7 +27,8 @@ def ordered(steps: list[Step]) -> list[Step]:
 
     def rank(step: Step) -> tuple[int, int]:
         lines = None if step.place.symbol else step.place.lines
-        return (-1, -lines[0]) if lines else (_ORDER.index(step.action), 0)
+        action = Action.DOCUMENT if step.detail == "test" else step.action  # it needs the new code
+        return (-1, -lines[0]) if lines else (_ORDER.index(action), 0)
 
     return sorted(steps, key=rank)
 
@@ -40,8 +42,8 @@ def next_group(draft: Draft, waiting: list[Step]) -> list[Step]:
         return [first]
     here = [s for s in waiting if s.place.path == path and s.detail != "test"]
     here = [step for step in here if step.place.symbol or not step.place.lines]
-    adds = [s for s in here if s.action is Action.ADD and _has(draft, s.place)]
-    changes = [s for s in here if s.action in _REWRITES and _has(draft, s.place)]
+    adds = [s for s in here if s.action is Action.ADD and is_there(draft, s.place)]
+    changes = [s for s in here if s.action in _REWRITES and is_there(draft, s.place)]
     if first not in (*adds, *changes):
         return [first]
     if whole := [step for step in changes if not step.place.symbol]:
@@ -49,10 +51,6 @@ def next_group(draft: Draft, waiting: list[Step]) -> list[Step]:
     code = facts.without_docs("".join(draft.show(path, step.place.symbol) for step in changes))
     size = sum(bool(line.strip()) for line in code.split("\n"))
     return [*changes, *adds] if changes and size <= _TOGETHER_LINES else [first]
-
-
-def _has(draft: Draft, place: Place) -> bool:
-    return not place.symbol or any(s.label == place.symbol for s in draft.symbols(place.path))
 
 
 def is_done(draft: Draft, step: Step) -> bool:
@@ -93,7 +91,7 @@ def left_undone(before: Draft, after: Draft, group: list[Step]) -> list[Step]:
 
 def _is_same(before: Draft, after: Draft, place: Place) -> bool:
     path, label = place.path, place.symbol
-    return _has(after, place) and before.show(path, label) == after.show(path, label)
+    return is_there(after, place) and before.show(path, label) == after.show(path, label)
 
 
 def changed_functions(before: Draft, after: Draft, path: Path) -> list[Place]:
@@ -110,11 +108,13 @@ def changed_functions(before: Draft, after: Draft, path: Path) -> list[Place]:
 
 
 def after_rename(step: Step, done: Step) -> Step:
-    """A step, with its place under the name that an earlier step gave it."""
+    """A step, with the names that an earlier step gave."""
     old, place = done.place.symbol, step.place
     if done.action is not Action.RENAME or done.detail or place.path != done.place.path:
         return step
-    if not f"{place.symbol}.".startswith(f"{old}."):
-        return step
-    new = ".".join([*old.split(".")[:-1], done.name]) + place.symbol.removeprefix(old)
-    return replace(step, place=replace(place, symbol=new))
+    new = ".".join([*old.split(".")[:-1], done.name])
+    symbol, beside = (
+        new + it.removeprefix(old) if f"{it}.".startswith(f"{old}.") else it
+        for it in (place.symbol, step.beside)
+    )
+    return replace(step, place=replace(place, symbol=symbol), beside=beside)

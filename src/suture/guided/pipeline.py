@@ -221,8 +221,8 @@ class _Work:
             return [*group[1:], *waiting]
         with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
         job = self._job(before, group, is_free=bool(with_callers))
-        # A docstring can't mend code, so the checker runs before the first one and after the last.
-        later = {each.action for each in waiting} - {Action.EXPORT}
+        # A docstring or a test can't mend code, so the checker runs before those too.
+        later = {each.action for each in waiting if each.detail != "test"} - {Action.EXPORT}
         is_last = not later or (later == {Action.DOCUMENT} and step.action is not Action.DOCUMENT)
         is_outside = files.is_source(step.place.path) and not step.place.symbol
         try:
@@ -251,7 +251,7 @@ class _Work:
             tuple(steps),
             self.request,
             self.asker,
-            self.plan,
+            replace(self.plan, related=find.named_now(draft, self.request, self.plan.related)),
             background="\n".join(told),
             feedback=self.feedback,
             is_free=is_free,

@@ -37,6 +37,8 @@ class Placer:
         self._draft, self._sure, self._steps = listing.draft, sure, steps
         self.exporters: set[Path | None] = set()
         """Files that the request names because they are to export something, not to hold it."""
+        self.taken: set[Path] = set()
+        """Files that can't be meant by a step that names none."""
 
     def on(self, action: Action, word: str) -> list[Step]:
         """An action on whatever a word means."""
@@ -45,9 +47,8 @@ class Placer:
         for step in self._steps:  # a name that an earlier step gives
             if step.action is Action.RENAME and step.name == word:
                 return [Step(action, step.place)]
-            if step.action is Action.ADD and step.subject == word:  # its writer sees the request
-                new = Place(step.place.path, word)
-                return [Step(action, new)] if action is Action.DOCUMENT else []
+        if new := self._added(word):  # its writer sees the request
+            return [Step(action, new)] if action is Action.DOCUMENT else []
         found, path = self._listing.symbols(word), self._listing.file(word)
         if (pointed := self._found.pointed) and action is not Action.CALLERS:
             others = [
@@ -70,6 +71,14 @@ class Placer:
         if parent and self._listing.symbols(parent):  # something inside a definition
             return self.on(action, parent)
         raise Impossible
+
+    def _added(self, word: str) -> Place | None:
+        """The definition of this name that an earlier step adds."""
+        for step in self._steps:
+            is_short = word == step.name and not self._listing.symbols(word)
+            if step.action is Action.ADD and step.subject and (word == step.subject or is_short):
+                return Place(step.place.path, step.subject)
+        return None
 
     def part(self, words: list[str]) -> list[Step]:
         """A line that is about no whole definition changes the listed place that it mentions."""
@@ -115,7 +124,7 @@ class Placer:
         if action in (Action.DOCUMENT, Action.FIND) and files.is_source(path):
             return [Step(action, Place(path))]
         if action is Action.ANNOTATE:
-            return self._on_all(action, "*")
+            return self._on_all(action, "*", path)
         kind = Action.EXPLAIN if action in ANSWERS else Action.CHANGE
         if stretches.is_small(self._draft, path):
             return [Step(kind, Place(path))]
@@ -132,12 +141,12 @@ class Placer:
             raise Impossible
         return [Step(kind, Place(path, lines=lines))]
 
-    def _on_all(self, action: Action, pattern: str) -> list[Step]:
+    def _on_all(self, action: Action, pattern: str, path: Path | None = None) -> list[Step]:
         """Every function that matches and lacks what is asked for, but for the exceptions."""
         parent, _, pattern = pattern.rpartition(".")
         if homes := self._listing.symbols(parent) if parent else []:
             pool = self._listing.members(homes[0])
-        elif path := self._listing.file(parent) if parent else self.file():
+        elif path := self._listing.file(parent) if parent else path or self.file():
             pool = [Found(path, symbol) for symbol in self._draft.symbols(path)]
         else:
             raise Impossible
@@ -168,10 +177,8 @@ class Placer:
             return self.append([word])
         is_special = bool(_SPECIAL_METHOD.fullmatch(name))
         is_placed = where and where[0] in SIDES and self._listing.is_missing(word)
-        is_filed = where and word in self._found.unknown and self._listing.file(where[-1])
-        is_whole = (
-            not where or (kind and "." not in where[0]) or is_special or is_placed or is_filed
-        )
+        filed = self._listing.file(where[-1]) if where and word in self._found.unknown else None
+        is_whole = not where or (kind and "." not in where[0]) or is_special or is_placed or filed
         if not name.isidentifier() or not is_whole:
             return self.part(words)
         usual = "constant" if name.isupper() else "class" if name[0].isupper() else "function"
@@ -180,7 +187,8 @@ class Placer:
             kind = "method"
         side, beside = where[:2] if where[1:] and where[0] in SIDES else ("", "")
         anchors = self._listing.symbols(beside) if beside else []
-        if beside != name and beside in self._found.unknown:
+        is_known = anchors or beside == name or self._added(beside)
+        if beside in self._found.unknown and not is_known:
             anchors = [self._sure.nearest(beside)]
         if not parent and (kind in _MEMBERS or is_special):
             near = [f.symbol for f in (anchors if len(anchors) == 1 else self._found.named)]
@@ -188,7 +196,7 @@ class Placer:
             if len(owners) != 1 and is_special:
                 raise Impossible
             parent = owners.pop() if len(owners) == 1 else ""
-        if not (place := self._home(parent, anchors[:1])):
+        if not (place := self._home(parent, anchors[:1], filed)):
             return self.part([parent])
         step = Step(Action.ADD, place, name, kind, is_async="async" in words[:1])
         if kin := [f for f in anchors if Place(f.path, f.symbol.parent) == place]:
@@ -204,18 +212,22 @@ class Placer:
         for home in (Found(path, s) for s in symbols if s.label == step.place.symbol):
             if re.search(held, matches.source_of(self._draft, home)):  # a member would clash
                 return self.on_symbol(Action.CHANGE, home)
-        if not (same := [s for s in symbols if s.name == step.subject]):
+        same = [s for s in symbols if s.name == step.subject]
+        if not same or step.name in self._listing.old_names.values():
             return [step]
+        if (gone := Step(Action.DELETE, Place(path, same[0].label))) in self._steps:
+            self._steps.remove(gone)  # it is to be written anew
+            return [Step(Action.CHANGE, gone.place)]
         if self._steps:
             return []  # the earlier steps only use it
         if not self.is_one_place(path):
             self._sure.ask(f"{step.subject} already exists.", "Change it?")
         return self.on_symbol(Action.CHANGE, Found(path, same[0]))
 
-    def _home(self, parent: str, anchors: list[Found]) -> Place | None:
+    def _home(self, parent: str, anchors: list[Found], filed: Path | None) -> Place | None:
         """The class, closure, namespace or file that gains a definition. None for a function."""
-        if made := [s for s in self._steps if s.action is Action.ADD and s.subject == parent != ""]:
-            return Place(made[0].place.path, parent)
+        if made := self._added(parent):
+            return made
         same = [f for f in self._listing.symbols(parent) if parent and f.symbol.kind != "constant"]
         if same and (not self._listing.file(parent) or matches.is_type(same[0].symbol)):
             blocks = [each for each in same if each.symbol.kind == "impl"]
@@ -228,20 +240,26 @@ class Placer:
         is_lacking = parent.istitle() or self._listing.is_missing(parent)
         if is_lacking and not self._listing.file(parent):
             return place_of(self._sure.nearest(parent))
-        path = anchors[0].path if anchors else self.file()
+        path = anchors[0].path if anchors else filed or self.file()
         near = anchors or [f for f in self._found.named if f.path == path]
         scopes = {matches.enclosing(self._draft, path, each.symbol.parent) for each in near}
         return Place(path, scopes.pop() if len(scopes) == 1 else "")
 
     def test(self, words: list[str]) -> list[Step]:
         given = [p for p in self._found.files.values() if files.is_test(self._draft, p)]
-        found = self._listing.symbols(words[0]) or self._found.named
-        if not given and not found and self._listing.is_missing(words[0]):
-            found = [self._sure.nearest(words[0])]
-        tested = place_of(found[0]) if found else Place(given[0] if given else self.file())
-        path = given[0] if given else files.tests_for(self._draft, tested.path, tested.symbol)
+        path = given[0] if given else files.tests_for(self._draft, *self._tested(words[0]))
         action = Action.ADD if files.exists(self._draft, path) else Action.CREATE
-        return [Step(action, Place(path), detail="test")]
+        step = Step(action, Place(path), detail="test")
+        is_further = step in self._steps and words[0] in self._listing.words
+        return [replace(step, name=words[0]) if is_further and action is Action.ADD else step]
+
+    def _tested(self, word: str) -> tuple[Path, str]:
+        if new := self._added(word):
+            return new.path, new.symbol
+        found = self._listing.symbols(word) or self._found.named
+        if not found and not self._steps and self._listing.is_missing(word):
+            found = [self._sure.nearest(word)]
+        return (found[0].path, found[0].symbol.label) if found else (self.file(), "")
 
     def create(self, words: list[str]) -> list[Step]:
         """A new file is where the request spells it, whatever its kind and its namesakes."""
@@ -268,17 +286,17 @@ class Placer:
 
     def file(self) -> Path:
         """The one file that the request can be about."""
-        found = self._found
+        found, given = self._found, [p for p in self._found.files.values() if p not in self.taken]
         for paths in (
             [found.pointed.path] if found.pointed else [],
-            [p for p in found.files.values() if files.is_source(p) and p not in self.exporters],
-            [step.place.path for step in self._steps],
+            [p for p in given if files.is_source(p) and p not in self.exporters],
+            [step.place.path for step in self._steps if step.place.path not in self.taken],
             [each.path for each in found.named],
-            list(found.files.values()),
+            given or self._listing.index.files,
         ):
             if len(set(paths)) == 1:
                 return paths[0]
-        if not (likely := [*(each.path for each in found.symbols), *found.files.values()]):
+        if not (likely := [*(each.path for each in found.symbols), *given]):
             raise Refused("It isn't clear which file is meant. Give its path after the request.")
         name = self._draft.root.show(likely[0])
         self._sure.ask("It isn't clear which file is meant; give its path.", f"Use {name}?")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 from suture.errors import Refused
 from suture.guided import exact, exports
@@ -20,6 +21,7 @@ _ON_A_PLACE = {
     **{verb: Action(verb) for verb in ("guard", "document", "annotate", "find", "explain")},
     "callers": Action.CALLERS,
 }
+_TEST = re.compile(r"(?:add )?test ")
 UNCLEAR = "Say which code is meant and what it should do, or select its lines (--at)."
 
 
@@ -44,7 +46,8 @@ class Resolver:
         impossible = [line for line in lines if line not in others]
         exporting = (line.split()[-1] for line in lines if re.match(r"export \S+ \w+ ", line))
         self._places.exporters = set(map(self._listing.file, exporting))
-        for line in others[: MAX_STEPS + 1]:
+        self._places.taken = self._taken(others)
+        for line in sorted(others[: MAX_STEPS + 1], key=lambda line: bool(_TEST.match(line))):
             try:
                 steps += [step for step in self._line(line) if step not in steps]
             except Impossible:
@@ -63,6 +66,14 @@ class Resolver:
                 steps.insert(0, Step(Action.CHANGE, Place(path)))
         related = tuple(map(place_of, [*found.named, *found.elsewhere]))
         return Plan(tuple(steps), related, tuple(self._sure.guessed), tuple(impossible))
+
+    def _taken(self, lines: list[str]) -> set[Path]:
+        """The documents, settings and tests that a request names for a step of their own."""
+        named = self._found.files.values()
+        own = {self._listing.file(it.split()[-1]) for it in lines if not it.startswith("add ")}
+        tests = {it for it in named if files.is_test(self._listing.draft, it)}
+        own |= tests if any(map(_TEST.match, lines)) else set()
+        return {it for it in named if it in own and (it in tests or not files.is_source(it))}
 
     def _is_remark(self, line: str) -> bool:
         """Whether a line only says what an earlier step is to do, as `add parameter key` does."""
@@ -135,6 +146,8 @@ class Resolver:
         if not self._sure.of_removal(Action.RENAME, target, part):
             return self._places.on_symbol(Action.CHANGE, target)
         self._sure.of_new_name(new)
+        if not part and not self._listing.symbols(new):
+            self._listing.old_names[new] = target.symbol.short_name
         return [Step(Action.RENAME, place_of(target), new, part)]
 
     def _move(self, words: list[str]) -> list[Step]:
@@ -157,7 +170,9 @@ class Resolver:
     def _export(self, words: list[str]) -> list[Step]:
         known = [Place(step.place.path, step.subject) for step in self._steps]
         known += map(place_of, self._found.named)
-        place = next((each for each in known if each.symbol == words[0]), None)
+        name = self._listing.old_names.get(words[0], words[0])
+        known += [Place(s.place.path, name) for s in self._steps if s.action is Action.CREATE]
+        place = next((each for each in known if each.symbol == name), None)
         path = self._listing.file(words[-1]) if words[1:] else place and place.path
         if not place or "." in place.symbol or not path or not files.is_source(path):
             raise Impossible

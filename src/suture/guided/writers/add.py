@@ -4,7 +4,6 @@ import ast
 import re
 import textwrap
 from contextlib import suppress
-from itertools import islice
 
 from suture.guided import context, replies
 from suture.guided.asking import Rejected
@@ -113,13 +112,8 @@ def _closest(job: Job, defined: list[Symbol], name: str) -> Symbol | None:
 def create(job: Job) -> None:
     if not files.is_source(job.path):
         return text.create(job)
-    heads = (
-        re.search(r"(?m)^package .*", job.draft.text(p))
-        for p in job.path.parent.glob(f"*{job.path.suffix}")
-    )
-    package = next((found[0] + "\n" for found in islice(heads, 3) if found), "")
     where = f"Write the new file {job.draft.root.show(job.path)}."
-    reply = job.code("add", *context.gathered(job), where, start=package, most=900)
+    reply = job.code("add", *context.gathered(job), where, start=_package(job), most=900)
     if not re.search(r"(?i)test|assert|expect" if job.step.detail == "test" else r"\S", reply):
         raise Rejected(f"Write the {job.step.detail or 'code'} that the file is for.")
     tested = {place.symbol for place in job.plan.related if job.step.detail == "test"}
@@ -129,11 +123,19 @@ def create(job: Job) -> None:
     return job.draft.write(job.path, reply.rstrip() + "\n")
 
 
+def _package(job: Job) -> str:
+    """The line that opens the folder's files in Go and Java. Go's tests may have their own."""
+    beside = job.path.parent.glob(f"*{job.path.suffix}") if job.language in ("Go", "Java") else ()
+    paths = sorted(beside, key=lambda path: (files.is_test(job.draft, path), path))
+    texts = (document.text for _, document in job.draft.holding(paths, "package "))
+    return next((line for it in texts for line in re.findall(r"(?m)^package .*\n", it)), "")
+
+
 def _test(job: Job) -> None:
     """One more test, after the last that is beside the one which the model is shown."""
     whole, start = job.draft.text(job.path), "def test_" if job.module else ""
     stop = (*_NEXT, "\nif __name__", "\ntest_") if start else ()
-    told = *context.gathered(job), "Write one more test."
+    told = *context.gathered(job), f"Write one more test{job.step.name and ' of '}{job.step.name}."
     reply = job.code("add", *told, start=start, stop=stop, most=400)
     code = stretches.IMPORT.sub("", reply).strip("\n")
     if name := re.match(r"def (\w+)", code):

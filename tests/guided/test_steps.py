@@ -1,0 +1,133 @@
+"""Plans whose later steps build on their earlier ones."""
+
+import pytest
+from support.projects import make
+
+from suture.errors import Refused
+from suture.guided.asking import Asker
+from suture.guided.pipeline import planned
+from suture.models.scripted import ScriptedModel
+
+FILES = {
+    "prices.py": """
+        def net_price(gross):
+            return gross / 2
+
+
+        def old_total(items):
+            return sum(items)
+
+
+        class ShopCart:
+            def put_in(self, item):
+                return item
+    """,
+    "words.py": "def pad_text(text):\n    return text\n\n\ndef cut_text(text):\n    return ''\n",
+    "test_prices.py": "from prices import net_price\n\n\ndef test_net():\n    net_price(2)\n",
+    "__init__.py": "",
+    "README.md": "# Shop\n",
+}
+NEW = "(text):\n    return text.lower()"
+
+
+@pytest.fixture
+def steps(tmp_path):
+    def described(request, *replies):
+        project = make(tmp_path, FILES)
+        plan = planned(project, project.draft(), Asker(ScriptedModel(replies)), request)
+        assert not plan.passed_over
+        return [(step.describe(), step.place.path.name) for step in plan.steps]
+
+    return described
+
+
+@pytest.mark.parametrize(
+    "other", ["test to_slug", "append test_prices.py", "append README.md", "edit README.md"]
+)
+@pytest.mark.parametrize("form", ["{}; add function to_slug", "add function to_slug; {}"])
+def test_new_code_goes_in_no_file_that_is_named_for_another_step(steps, other, form):
+    file = "README.md" if "README" in other else "test_prices.py"
+    plan = steps(f"add to_slug, which uses pad_text, and update {file}", form.format(other))
+    assert ("add to_slug", "words.py") in plan
+    assert {name for _, name in plan} == {"words.py", file}
+
+
+def test_with_only_a_document_named_the_home_of_new_code_is_unclear(steps):
+    with pytest.raises(Refused, match="which file"):
+        steps("add to_slug, and note it in README.md", "add function to_slug; append README.md")
+
+
+def test_each_new_definition_goes_in_the_file_that_its_step_gives(steps):
+    plan = "add function to_slug to words.py; add function add_tax to prices.py"
+    assert steps(plan, plan) == [("add to_slug", "words.py"), ("add add_tax", "prices.py")]
+
+
+def test_type_hints_for_two_files_reach_both(steps):
+    plan = steps(
+        "types for words.py and prices.py", "annotate words.py; annotate prices.py", "types"
+    )
+    assert {name for _, name in plan} == {"words.py", "prices.py"}
+
+
+def test_a_definition_that_is_deleted_and_added_is_rewritten(steps):
+    replies = "delete old_total; add function old_total", "delete"
+    assert steps("replace old_total", *replies) == [("change old_total", "prices.py")]
+
+
+def test_a_new_method_can_be_documented_by_its_short_name(steps):
+    plan = steps("give ShopCart wipe(), with docs", "add method ShopCart.wipe; document wipe")
+    assert plan[1] == ("document ShopCart.wipe", "prices.py")
+
+
+def test_a_test_is_written_after_the_new_code_with_that_in_view(run):
+    replies = "test to_slug; add function to_slug", NEW, "def test_a():\n    assert to_slug('A')"
+    made = run(FILES, "add to_slug to words.py, and test it", *replies)
+    assert "def to_slug(text):" in run.asked(2).partition("to_slug, from ")[2]
+    assert "words import to_slug\n" in made["test_words.py"]
+
+
+def test_a_test_is_shown_the_code_as_the_request_changes_it(run):
+    changed = "def net_price(gross):\n    return gross / 4"
+    replies = "test net_price; edit net_price", changed, "quarter():\n    assert net_price(4) == 1"
+    run(FILES, "net_price gives a quarter; test that", *replies)
+    assert changed in run.asked(2)
+
+
+def test_each_of_two_functions_gets_its_test(run):
+    tests = "half():\n    assert net_price(4) == 2", "sum():\n    assert old_total([1]) == 1"
+    made = run(FILES, "cover net_price and old_total", "test net_price; test old_total", *tests)
+    assert all(f"def test_{each}" in made["test_prices.py"] for each in tests)
+    assert "Write one more test of old_total." in run.asked(2)
+
+
+def test_new_code_can_follow_code_that_is_new_itself(run):
+    plan = "add function to_slug after pad_text; add function to_key after to_slug"
+    text = run(FILES, plan, plan, NEW, NEW)["words.py"]
+    assert text.index("pad_text") < text.index("to_slug") < text.index("to_key") < text.index("cut")
+
+
+def test_a_new_file_s_function_can_be_exported(run):
+    plan = "create geo.py; export dist_of from __init__.py"
+    made = run(FILES, plan, plan, "def dist_of(a):\n    return a")
+    assert "geo import dist_of" in made["__init__.py"]
+
+
+@pytest.mark.parametrize(
+    ("then", "reply", "expected"),
+    [
+        ("add function to_slug after fill_text", NEW, "return text\n\n\ndef to_slug("),
+        ("add function pad_text", NEW, "\ndef pad_text(text):\n    return text.lower()"),
+        ("test fill_text", "def test_a():\n    assert fill_text('a')", "import fill_text\n"),
+    ],
+)
+def test_a_step_can_build_on_a_rename(run, then, reply, expected):
+    plan = f"rename pad_text to fill_text; {then}"
+    made = run(FILES, plan, plan, "rename", reply)
+    assert "def fill_text(" in made["words.py"]
+    assert expected in "".join(made.values())
+
+
+def test_a_renamed_class_can_gain_a_method(run):
+    plan = "rename ShopCart to ShopBag; add method ShopBag.wipe"
+    made = run(FILES, plan, plan, "rename", "):\n    return 0")["prices.py"]
+    assert made.partition("class ShopBag:")[2].endswith("    def wipe(self):\n        return 0\n")
