@@ -109,6 +109,12 @@ def test_a_repeated_result_is_a_pointer_only_while_the_first_is_in_context(tmp_p
     assert len(talk.decisions("context-economy")) == 1
 
 
+def test_every_repeat_points_to_the_first_result(tmp_path):
+    talk = ran(tmp_path, READ, READ, READ, files=FILES, window=200_000)
+    firsts = [it.detail["first"] for it in talk.decisions("context-economy")]
+    assert firsts == [talk.results()[0].call_id] * 2
+
+
 @pytest.mark.parametrize(
     "miss",
     [

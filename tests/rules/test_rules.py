@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from suture.rules import anchor_recovery, batch_nudge, read_sieve, tool_choice
 from suture.rules.arg_coerce import coerce
-from suture.rules.context_economy import Seen
+from suture.rules.context_economy import fingerprint
 
 CODE = "".join(f"def step_{n}(value):\n    return value * {n}\n\n" for n in range(100))
 
@@ -40,9 +40,9 @@ def test_a_block_is_hidden_only_on_a_verdict_under_a_tenth(needed, hidden):
 
 
 def test_only_a_long_identical_result_is_a_repeat():
-    seen, long = Seen(), "x\ud800" * 200
-    texts = [long, long + " ", long, "ok", "ok", long]
-    assert [seen.add(str(i), t) for i, t in enumerate(texts)] == [None, None, "0", None, None, "0"]
+    long = "x\ud800" * 200
+    first, other, again, short = map(fingerprint, [long, long + " ", long, "ok"])
+    assert first and first == again != other and short is None
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import copy
 import functools
 import logging
 import threading
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
@@ -56,6 +57,7 @@ class Extension(AgentMiddleware[Any, Any, Any]):
         self.mode: Mode = "off"
         self.turn = 0
         """The number of the conversation's latest request to the model, from 1."""
+        self.spent: Counter[str] = Counter()
         self._said: set[str] = set()
         self.set_mode(mode or self.default_mode)
 
@@ -100,11 +102,16 @@ class Extension(AgentMiddleware[Any, Any, Any]):
             self._said.add(key)
         return not known
 
-    def give_way(self, reason: str) -> None:
-        """Say, once, that a bound was reached."""
+    def spend(self, kind: str, most: int, reason: str) -> int:
+        """The number of this act among those of its kind. After `most`, 0, and the user is told."""
+        with self.lock:
+            if self.spent[kind] < most:
+                self.spent[kind] += 1
+                return self.spent[kind]
         if self.first_time(f"bound {reason}"):
             self.decide("bound", reason=reason)
             self.say(f"{self.label} gives way: {reason}.")
+        return 0
 
     def guarded(self, hook: Callable[..., T | None], *arguments: Any) -> T | None:
         if self.mode == "off":

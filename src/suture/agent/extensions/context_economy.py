@@ -12,7 +12,7 @@ from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 from suture.agent.extensions.base import Extension, Request
 from suture.agent.notes import reworded
 from suture.rules import tokens
-from suture.rules.context_economy import Seen
+from suture.rules.context_economy import fingerprint
 from suture.transcripts.records import Decision
 
 
@@ -24,7 +24,7 @@ class ContextEconomy(Extension):
             self.first_time(decision.detail.get("call_id", ""))
 
     def on_request(self, request: Request) -> Request:
-        seen = Seen()
+        firsts: dict[bytes, str] = {}
         calls: dict[str | None, ToolCall] = {}
         messages = list(request.messages)
         for index, message in enumerate(messages):
@@ -32,12 +32,15 @@ class ContextEconomy(Extension):
                 calls.update((call["id"], call) for call in message.tool_calls)
             if not isinstance(message, ToolMessage) or not isinstance(message.content, str):
                 continue
-            call_id = message.tool_call_id
-            if first := seen.add(call_id, message.content):
+            call_id, key = message.tool_call_id, fingerprint(message.content)
+            if key is None:
+                continue
+            if first := firsts.get(key):
                 messages[index] = reworded(message, _pointer(calls.get(first)))
                 if self.first_time(call_id):
                     size = tokens.estimate(message.content)
                     self.decide("pointer", call_id=call_id, first=first, tokens=size)
+            firsts.setdefault(key, call_id)
         return request.override(messages=messages)
 
 

@@ -1,7 +1,6 @@
 """Pause the first use of a technology, and reply with the Rules part of the user's doc on it."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -48,7 +47,6 @@ class DocsGate(Extension):
     def __init__(self, docs: Sequence[Doc] = (), **common: Any) -> None:
         super().__init__(**common)
         self._docs = {doc.name: doc for doc in docs}
-        self._holds: Counter[str] = Counter()
 
     @property
     def tools(self) -> Sequence[BaseTool]:  # type: ignore[override]
@@ -75,13 +73,10 @@ class DocsGate(Extension):
         return failure(call, "\n".join(["Not run yet. Follow these rules and call again.", *parts]))
 
     def _hold(self, doc: Doc, call_id: str | None) -> bool:
-        with self.lock:
-            if self.mode == "shadow" and not self.first_time(doc.name):
-                return False
-            if self._holds[doc.name] >= HOLDS:
-                self.give_way(f"it has paused {HOLDS} calls for {doc.name}")
-                return False
-            self._holds[doc.name] += 1
+        if self.mode == "shadow" and not self.first_time(doc.name):
+            return False
+        if not self.spend(doc.name, HOLDS, f"it has paused {HOLDS} calls for {doc.name}"):
+            return False
         self.decide("hold", call_id=call_id, doc=doc.name, tokens=tokens.estimate(doc.rules))
         return True
 

@@ -24,7 +24,6 @@ class ReadSieve(Extension):
     def __init__(self, judge: Judge | None = None, **common: Any) -> None:
         super().__init__(**common)
         self._judge = judge
-        self._judged = 0
         self._hidden: dict[int, str] = {}
 
     @property
@@ -34,7 +33,7 @@ class ReadSieve(Extension):
         return [StructuredTool.from_function(self._recall, name="recall")]
 
     def resume(self, decisions: Sequence[Decision]) -> None:
-        self._judged = sum(decision.action in ("hide", "keep") for decision in decisions)
+        self.spent["judge"] = sum(decision.action in ("hide", "keep") for decision in decisions)
         self._hidden = {
             d.detail["block"]: d.detail["text"] for d in decisions if "text" in d.detail
         }
@@ -60,11 +59,9 @@ class ReadSieve(Extension):
     def _sieve(self, block: read_sieve.Block, task: str, call_id: str) -> str:
         if block.kept or self._judge is None:
             return block.text
-        with self.lock:
-            if self._judged >= read_sieve.JUDGE_CALLS:
-                self.give_way(f"its {read_sieve.JUDGE_CALLS} judge calls are spent")
-                return block.text
-            number = self._judged = self._judged + 1
+        most = read_sieve.JUDGE_CALLS
+        if not (number := self.spend("judge", most, f"its {most} judge calls are spent")):
+            return block.text
         started = time.monotonic()
         needed = self._judge(task, block.text)
         detail = {

@@ -1,8 +1,5 @@
 """Send raw HTTP, search-page scraping and shell searches to the proper tool, if there is one."""
 
-from collections import Counter
-from typing import Any
-
 from langchain_core.messages import ToolMessage
 from langgraph.prebuilt.tool_node import ToolCallRequest
 
@@ -23,10 +20,6 @@ _JOBS = {
 class ToolChoice(Extension):
     label = "tool-choice"
 
-    def __init__(self, **common: Any) -> None:
-        super().__init__(**common)
-        self._redirects: Counter[str] = Counter()
-
     def on_call(self, request: ToolCallRequest) -> ToolMessage | None:
         call = request.tool_call
         kind = "shell" if call["name"] == "bash" else call["name"]
@@ -36,10 +29,8 @@ class ToolChoice(Extension):
         better = tool_choice.redirect(kind, argument, [t.name for t in request.runtime.tools])
         if better is None:
             return None
-        with self.lock:
-            if self._redirects[better.job] >= REDIRECTS:
-                self.give_way(f"it has redirected {REDIRECTS} calls to {better.tool}")
-                return None
-            self._redirects[better.job] += 1
+        reason = f"it has redirected {REDIRECTS} calls to {better.tool}"
+        if not self.spend(better.job, REDIRECTS, reason):
+            return None
         self.decide("redirect", call_id=call["id"], job=better.job, tool=better.tool)
         return failure(call, f"Not run. To {_JOBS[better.job]}, call the {better.tool} tool.")
