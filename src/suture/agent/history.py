@@ -60,9 +60,7 @@ class History:
                 if record.stop == "done" and (record.text or record.tool_calls):
                     self._reply(record)
             case ToolResult() if record.call_id in self._waiting:
-                self._waiting[record.call_id] = _result(
-                    record.call_id, record.name, record.text, record.error
-                )
+                self._answer(record.call_id, record.name, record.text, record.error)
             case records.Compaction(summary=summary, kept=kept):
                 self.compacted, self.counted = True, 0
                 recent = self.messages()[-kept:] if kept else []
@@ -79,13 +77,12 @@ class History:
         calls = [{"id": c.id, "name": c.name, "args": c.arguments} for c in record.tool_calls]
         self._say(AIMessage(record.text, tool_calls=calls))
         self.counted = record.tokens_in + (record.tokens_out or 0) if record.tokens_in else 0
-        self._waiting = {c.id: _result(c.id, c.name, UNFINISHED, True) for c in record.tool_calls}
+        for call in record.tool_calls:
+            self._answer(call.id, call.name, UNFINISHED, error=True)
 
-
-def _result(call_id: str, name: str, text: str, error: bool) -> ToolMessage:
-    return ToolMessage(
-        text, tool_call_id=call_id, name=name, status="error" if error else "success"
-    )
+    def _answer(self, call_id: str, name: str, text: str, error: bool) -> None:
+        status = "error" if error else "success"
+        self._waiting[call_id] = ToolMessage(text, tool_call_id=call_id, name=name, status=status)
 
 
 def read(path: Path) -> Iterator[AnyRecord]:

@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -30,9 +31,7 @@ class Batch:
     def turn(self, call: ToolCall, check: Callable[[], None]) -> Iterator[None]:
         """Wait for the earlier calls that this one conflicts with. `check` raises to give up."""
         try:
-            for earlier in self._calls:
-                if earlier["id"] == call["id"]:
-                    break
+            for earlier in takewhile(lambda it: it["id"] != call["id"], self._calls):
                 if self._conflict(earlier, call):
                     while not self._done[earlier["id"]].wait(0.1):
                         check()

@@ -2,12 +2,14 @@
 
 import re
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from langchain_core.messages import AIMessage
+from langchain_core.messages.tool import tool_call
 
 from suture.agent.history import PURPOSE
+from suture.models.base import Call
 from suture.models.calls import Splitter
 from suture.transcripts.records import ModelCall, ToolCall
 
@@ -26,31 +28,24 @@ def repaired(message: AIMessage, offered: Collection[str]) -> AIMessage:
     """Calls written as text become calls, broken ones become calls that fail with a reason, and
     each gets an id of its own, since servers repeat theirs or send none."""
     text = str(message.text)
-    calls: list[tuple[str | None, dict[str, Any]]] = [
-        *((call["name"], call["args"]) for call in message.tool_calls),
-        *((call["name"], _unreadable(call["args"])) for call in message.invalid_tool_calls),
-    ]
+    calls = [Call(it["name"], it["args"]) for it in message.tool_calls]
+    calls += [Call(it["name"] or "", None, it["args"] or "") for it in message.invalid_tool_calls]
     if cut_off(message):
         calls = []
     elif not calls:
         splitter = Splitter([*offered, *_LOOKS_LIKE_A_CALL.findall(text)])
         shown = splitter.take(text)
-        rest, found = splitter.finish(cut_off=False)
+        rest, calls = splitter.finish(cut_off=False)
         text = shown + rest
-        calls = [
-            (c.name, _unreadable(c.text) if c.arguments is None else c.arguments) for c in found
-        ]
-    made = [
-        {"type": "tool_call", "id": uuid.uuid4().hex[:9], "name": name or NAMELESS, "args": args}
-        for name, args in calls
-    ]
+    made = [_tool_call(it) for it in calls]
     return message.model_copy(
         update={"content": text.strip(), "tool_calls": made, "invalid_tool_calls": []}
     )
 
 
-def _unreadable(text: str | None) -> dict[str, Any]:
-    return {UNREADABLE: (text or "")[:200]}
+def _tool_call(call: Call) -> Mapping[str, Any]:
+    arguments = {UNREADABLE: call.text[:200]} if call.arguments is None else call.arguments
+    return tool_call(name=call.name or NAMELESS, args=arguments, id=uuid.uuid4().hex[:9])
 
 
 def record(message: AIMessage, model: str, seconds: float) -> ModelCall:

@@ -49,9 +49,8 @@ class Session:
             parent.space.writes if parent else Writes(project, transcript.path),
             parent.space.verdict if parent else Verdict(project.paths),
             usual_command(project.root),
+            unignored=parent.space.unignored if parent else set(),
         )
-        if parent:
-            self.space.unignored = parent.space.unignored
         opened = parent.context.opened if parent else {}
         self.context: Context = Context(made, self.history, self.space, opened)
         self._top = prompt.top_of_tree(project.root)  # once, so that a cached prompt stays good

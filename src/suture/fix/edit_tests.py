@@ -29,9 +29,8 @@ class FailedTest(Refused):
 
 class EditTests:
     def __init__(self, project: Project, suite: Suite) -> None:
-        """The caller has the user's consent to run `suite`."""
+        """The caller has the user's consent to run `suite`. The copy lasts as long as this does."""
         self._project, self.suite, self._trial = project, suite, Trial(project, suite)
-        self.close = self._trial.copy.close  # also done once nothing refers to this any more
 
     @cached_property
     def before(self) -> Run:

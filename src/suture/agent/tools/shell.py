@@ -1,7 +1,6 @@
 """`shell`: an approved command. Test runs among its commands are followed to the request's end."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from suture.agent import test_runs
 from suture.agent.approvals import Action
@@ -45,8 +44,8 @@ def rerun_tests(space: Workspace) -> None:
     for command in verdict.unproven_tests():
         before = verdict.tests[command]
         space.display.note(f"Checking the final files: {command}")
-        if not space.approvals.covers(action := Action("shell", (before.within,))):
-            space.require(replace(action, subjects=(command,)))
+        if not space.approvals.covers(Action("shell", (before.within,))):
+            space.require(Action("shell", (command,)))
         done = _run(space, command)
         if not note(space, test_runs.Run(command, True), before.within, done, verdict.events):
             del verdict.tests[command]
