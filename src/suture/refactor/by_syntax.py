@@ -36,20 +36,15 @@ def fill(plan: Plan, name: str) -> None:
     draft, home = plan.draft, plan.home
     parsed = languages.read(home, draft.text(home))
     private = "#" if plan.old.startswith("#") else ""
-    if (
-        not re.fullmatch(rf"{private}[^\W\d]\w*", plan.new)
-        or plan.new in parsed.grammar.keywords.split()
-    ):
+    is_keyword = plan.new in parsed.grammar.keywords.split()
+    if is_keyword or not re.fullmatch(rf"{private}[^\W\d]\w*", plan.new):
         raise Refused(
             f"`{plan.new}` can't be this name in {parsed.grammar.name}. Choose an identifier."
         )
     known = {each.name: each.label for each in reversed(draft.symbols(home))}
     parent, item = name.rpartition(".")[0], None
-    if (
-        name not in known
-        and name not in parsed.table
-        and (parent in known or parent in parsed.table)
-    ):
+    names = {*known, *parsed.table}
+    if name not in names and parent in names:
         around = parsed.table[draft.symbol(home, parent).label][1]
         if around.declaration.kind in CALLABLE and _local(plan, parsed, around):
             return
@@ -153,38 +148,24 @@ def _local(plan: Plan, parsed: Parsed, function: Item) -> bool:
 
 def _field(plan: Plan, parsed: Parsed, struct: Item) -> Item | None:
     """The fields of Go, Rust and C are no symbols, but can be renamed."""
-    for at, node in uses.tokens(parsed, plan.old):
-        if (
-            struct.head <= at < struct.end
-            and node.type == "field_identifier"
-            and uses.declares(node)
-        ):
-            is_go, text = plan.home.suffix == ".go", parsed.text[struct.start : struct.end]
-            hidden = is_go and not plan.old[0].isupper()
-            derived = re.search(rf"derive\((?!(?:\s*(?:{_PLAIN_DERIVES})\s*,?)*\s*\))|serde", text)
-            tagged = re.search(r'`\w+:"\w', parsed.lines[parsed.line(at) - 1])
-            if derived or (
-                is_go
-                and not hidden
-                and not tagged
-                and Corpus(plan.draft).matching(_GO_READS_FIELDS, plan.home)
-            ):
-                message = (
-                    f"A library may store or read {plan.old} by its name. Check that none does."
-                )
-                plan.problems.append(Problem(Gate.USES, message, plan.old))
-            plan.sure[plan.home, at] = plan.new
-            own = Declaration([plan.old], "field", reach="folder" if hidden else "project")
-            return replace(
-                struct,
-                declaration=own,
-                node=node,
-                parent=struct,
-                scope=struct.names[0],
-                head=at,
-                lead=[],
-            )
-    return None
+    inside = (each for each in uses.tokens(parsed, plan.old) if struct.head <= each[0] < struct.end)
+    fields = [(at, n) for at, n in inside if n.type == "field_identifier" and uses.declares(n)]
+    if not fields:
+        return None
+    at, node = fields[0]
+    is_go, text = plan.home.suffix == ".go", parsed.text[struct.start : struct.end]
+    hidden = is_go and not plan.old[0].isupper()
+    derived = re.search(rf"derive\((?!(?:\s*(?:{_PLAIN_DERIVES})\s*,?)*\s*\))|serde", text)
+    tagged = re.search(r'`\w+:"\w', parsed.lines[parsed.line(at) - 1])
+    exposed = is_go and not hidden and not tagged
+    if derived or (exposed and Corpus(plan.draft).matching(_GO_READS_FIELDS, plan.home)):
+        message = f"A library may store or read {plan.old} by its name. Check that none does."
+        plan.problems.append(Problem(Gate.USES, message, plan.old))
+    plan.sure[plan.home, at] = plan.new
+    own = Declaration([plan.old], "field", reach="folder" if hidden else "project")
+    return replace(
+        struct, declaration=own, node=node, parent=struct, scope=struct.names[0], head=at, lead=[]
+    )
 
 
 def _top_level(plan: Plan, corpus: Corpus, at_home: Parsed, item: Item) -> None:
@@ -240,33 +221,26 @@ def _mentions(
         for at, each in uses.declared_at(parsed, plan.old).items()
         if not uses.is_member(each) or each.declaration.role == "constructor"
     }
-    rivals = [
-        each.declaration for each in declared.values() if each.declaration.role != "prototype"
-    ]
+    rivals = [it.declaration for it in declared.values() if it.declaration.role != "prototype"]
     linked = any(each.reach != "file" for each in rivals)
     # In Go a second definition is for another platform. In C it may be another program's.
-    ours = sees and (
-        at_home
-        or not rivals
-        or (linked and (path.suffix == ".go" or item.declaration.role == "prototype"))
-    )
-    within = item.parent if item.is_local and item.parent else None
+    is_twin = linked and (path.suffix == ".go" or item.declaration.role == "prototype")
+    ours = sees and (at_home or not rivals or is_twin)
+    around = item.parent if item.is_local else None
+    scope = range(around.start, around.end) if around else range(len(parsed.text))
     for at in declared:
-        if ours and (not within or within.start <= at < within.end):
+        if ours and at in scope:
             plan.sure[path, at] = plan.new
         elif sees and linked and not at_home:
             plan.doubts.append(mentions.use_at(path, parsed.text, at))
-    for at, node in uses.candidates(item, plan.old, parsed, at_home or (ours and bool(rivals))):
-        if not within or within.start <= at < within.end:
-            yield at, node
+    found = uses.candidates(item, plan.old, parsed, at_home or (ours and bool(rivals)))
+    yield from ((at, node) for at, node in found if at in scope)
 
 
 def _doctests(plan: Plan, corpus: Corpus, item: Item) -> None:
     """Rust runs the examples in its doc comments, and the checker doesn't read them."""
     rivals = rf"\b(?:fn|struct|enum|trait|type|const|static|mod|let|mut) +{plan.old}\b"
-    is_alone = (
-        sum(len(re.findall(rivals, text)) for _, text in corpus.holding(plan.old, plan.home)) == 1
-    )
+    count = sum(len(re.findall(rivals, text)) for _, text in corpus.holding(plan.old, plan.home))
     for use in list(plan.doubts):
         parsed = corpus.parsed(use.path) if use.path.suffix == ".rs" else None
         if not parsed or not indirect.in_doctest(parsed, use.offset):
@@ -276,16 +250,14 @@ def _doctests(plan: Plan, corpus: Corpus, item: Item) -> None:
         if before.count('"') % 2 or before.count("//") > 1:
             continue
         if not uses.is_member(item):
-            is_use = is_alone and not re.search(
-                r"\b(?:std|core|alloc)::[\w:{, ]*\Z|\.\Z|[A-Z]\w*::\Z", before
-            )
+            qualified = re.search(r"\b(?:std|core|alloc)::[\w:{, ]*\Z|\.\Z|[A-Z]\w*::\Z", before)
+            is_use = count == 1 and not qualified
         elif path and members.is_another_type(corpus, use.path, item, path[0], {owner(item)}):
             plan.doubts = [each for each in plan.doubts if each is not use]
             continue
         else:  # the example of a method calls that method
-            own = [
-                u for u in plan.doubts if u.path == plan.home and item.start <= u.offset < item.head
-            ]
+            docs = range(item.start, item.head)
+            own = [u for u in plan.doubts if u.path == plan.home and u.offset in docs]
             is_use = path == [owner(item)] or (own == [use] and before.endswith("."))
         if is_use:
             plan.sure[use.path, use.offset] = plan.new

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from suture.refactor.ordering import Step
-from suture.source.python import imports
+from suture.source.python import facts, imports
 from suture.source.python.module import Block, Function
 from suture.source.uses import targets
 from suture.source.uses.files import File, called_name
@@ -98,9 +98,13 @@ def _body_changes(resolver: Resolver, file: File, function: ast.AST, depth: int)
     return any(any(changes(resolver, file, statement, depth)) for statement in body)
 
 
+def _ref(file: File, node: ast.ClassDef) -> Ref:
+    return Ref(file.path, file.scopes.opened[node].name)
+
+
 def _registers(resolver: Resolver, file: File, node: ast.ClassDef) -> bool:
     """Whether merely defining a class may make it known to other code."""
-    ref = Ref(file.path, file.scopes.opened[node].name)
+    ref = _ref(file, node)
     line = targets.lineage(resolver, ref)
     keywords = (k for each in line for c in resolver.classes(each) for k in c.keywords)
     if any(k.arg == "metaclass" and called_name(k.value) != "ABCMeta" for k in keywords):
@@ -110,39 +114,34 @@ def _registers(resolver: Resolver, file: File, node: ast.ClassDef) -> bool:
     return bool(hooked or listed or resolver.unread_base(ref))
 
 
+def on_import(resolver: Resolver, file: File) -> Iterator[ast.AST]:
+    """The `changes` that importing a module makes."""
+    for statement in file.module.tree.body:
+        is_main = isinstance(statement, ast.If) and "'__main__'" in ast.unparse(statement.test)
+        if not is_main and not file.is_hidden(statement):
+            yield from changes(resolver, file, statement)
+
+
 def outward(resolver: Resolver, file: File) -> Iterator[ast.AST]:
     """What importing a module does beyond making its own names."""
-    for statement in file.module.tree.body:
-        if file.is_hidden(statement) or is_main(statement):
-            continue
-        for node in changes(resolver, file, statement):
-            root, parent = root_of(node), file.scopes.parent.get(node)
-            bindings = file.scopes.top.bound.get(called_name(root), [])
-            own = bindings and not any(isinstance(each, ast.alias) for each in bindings)
-            kept = isinstance(parent, ast.Call) and not isinstance(
-                file.scopes.statement(node), ast.Expr | Function | ast.ClassDef
-            )
-            if not kept and not (own and (root is not node or not isinstance(parent, ast.Call))):
-                if not isinstance(node, ast.ClassDef) or _has_imported_base(file, node):
-                    yield node
+    for node in on_import(resolver, file):
+        root, in_call = root_of(node), isinstance(file.scopes.parent.get(node), ast.Call)
+        own = called_name(root) in file.scopes.top.bound and not _is_imported(file, root)
+        kept = in_call and not isinstance(file.scopes.statement(node), ast.Expr | Block)
+        if not kept and not (own and (root is not node or not in_call)):
+            if not isinstance(node, ast.ClassDef) or any(_is_imported(file, b) for b in node.bases):
+                yield node
 
 
-def _has_imported_base(file: File, node: ast.ClassDef) -> bool:
-    bound = (file.scopes.top.bound.get(called_name(root_of(base)), []) for base in node.bases)
-    return any(isinstance(each, ast.alias) for bindings in bound for each in bindings)
-
-
-def is_main(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and "'__main__'" in ast.unparse(node.test)
+def _is_imported(file: File, node: ast.AST) -> bool:
+    bindings = file.scopes.top.bound.get(called_name(root_of(node)), [])
+    return any(isinstance(each, ast.alias) for each in bindings)
 
 
 def steps(resolver: Resolver, file: File, owner: Block | None = None) -> list[Step]:
     """One for each statement of a module, a class or a function."""
     block = (owner or file.module.tree).body
-    ref = (
-        Ref(file.path, file.scopes.opened[owner].name) if isinstance(owner, ast.ClassDef) else None
-    )
-    ordered = bool(ref and targets.takes_fields(resolver, ref))
+    ordered = isinstance(owner, ast.ClassDef) and targets.takes_fields(resolver, _ref(file, owner))
     lazy = any(
         getattr(node, "module", "") == "__future__" and "annotations" in ast.unparse(node)
         for node in file.module.tree.body
@@ -161,28 +160,22 @@ def _step(resolver: Resolver, file: File, node: ast.stmt, ordered: bool, lazy: b
     loads = [n for n in now if isinstance(n, ast.Name) and not binds(n) and n not in skipped]
     loads = [n for n in loads if file.scopes.owner(n, n.id) in (scope, scope.parent, None)]
     names = frozenset(name for n in now if (name := binds(n)) and file.scopes.of[n] is scope)
-    variables = (
-        n for n in loads if any(isinstance(b, ast.Name) for b in scope.bound.get(n.id, ()))
-    )
     calls = list(_calls(now))
+    bindings = (each for n in loads for each in scope.bound.get(n.id, ()))
+    unknown = (c for c in calls if not resolver.origin(file, c) and called_name(c) not in _ASKING)
     outside = (resolver.origin(file, n) for n in now if isinstance(n, ast.Attribute))
+    loaded = imports.origin(node) or node.names[0].name if isinstance(node, imports.Import) else ""
     return Step(
         node.lineno,
         binds=names,
         reads=frozenset(n.id for n in loads),
         defines=names,
-        mentions=frozenset(n.id for n in ast.walk(node) if isinstance(n, ast.Name)),
+        mentions=frozenset(facts.variables(node)),
         runs=bool(calls),
         acts=any(changes(resolver, file, node)),
-        observes=any(variables)
-        or any(
-            not resolver.origin(file, callee) and called_name(callee) not in _ASKING
-            for callee in calls
-        )
+        observes=any(isinstance(each, ast.Name) for each in bindings)  # it reads a variable
+        or any(unknown)
         or any(not is_standard(each) or each.startswith(("os.", "sys.")) for each in outside)
-        or (
-            isinstance(node, imports.Import)
-            and not is_standard(imports.origin(node) or node.names[0].name)
-        ),
+        or bool(loaded and not is_standard(loaded)),
         counted=ordered and isinstance(node, ast.Assign | ast.AnnAssign),
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.source import layout
 from suture.source.python import imports
-from suture.source.python.module import Function, Module, parse
+from suture.source.python.module import Function, parse
 from suture.source.uses.files import File
 from suture.source.uses.resolver import FOREIGN, Resolver
 
@@ -57,7 +57,7 @@ def spell_like(resolver: Resolver, module: Path, old: Path, file: File) -> str:
 
 def is_relative(file: File) -> bool:
     """Whether a file imports its neighbours with leading dots."""
-    return any(isinstance(node, ast.ImportFrom) and node.level for node in file.scopes.of)
+    return any(node.level for node in file.scopes.every(ast.ImportFrom))
 
 
 def for_types_only(file: File, node: ast.AST) -> bool:
@@ -67,7 +67,7 @@ def for_types_only(file: File, node: ast.AST) -> bool:
 
 def with_export(text: str, name: str) -> str:
     """The text with `name` at the end of `__all__`, if it has that list."""
-    module: Module = parse(text)
+    module = parse(text)
     for node in module.tree.body:
         listing = getattr(node, "value", None)
         if module.source(node).startswith("__all__") and isinstance(listing, ast.List | ast.Tuple):
@@ -85,9 +85,10 @@ def with_export(text: str, name: str) -> str:
 
 def taken_by(resolver: Resolver, path: Path) -> Iterator[tuple[Path, str]]:
     """The project's modules that importing `path` imports, each with a name that it takes."""
-    file = resolver.file(path)
-    for node in file.scopes.of if file else ():
-        if not file or not isinstance(node, imports.Import) or for_types_only(file, node):
+    if not (file := resolver.file(path)):
+        return
+    for node in file.scopes.of:
+        if not isinstance(node, imports.Import) or for_types_only(file, node):
             continue
         if any(isinstance(each, Function) for each in file.scopes.around(node)):
             continue
@@ -108,11 +109,8 @@ def routes(resolver: Resolver, *starts: Path) -> dict[Path, list[Path]]:
         if path not in resolver.loads:
             modules = [module for module, _ in taken_by(resolver, path)]
             # A package that holds `path` came before it.
-            packages = (each for module in modules for each in _packages(module))
-            resolver.loads[path] = [
-                *modules,
-                *(p for p in packages if p.parent not in path.parents),
-            ]
+            packages = [p for it in modules for p in _packages(it) if p.parent not in path.parents]
+            resolver.loads[path] = modules + packages
         for module in (each for each in resolver.loads[path] if each not in found):
             found[module] = [*found[path], module]
             waiting.append(module)

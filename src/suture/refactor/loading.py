@@ -60,11 +60,9 @@ def problems(
 
 
 def _altering(resolver: Resolver, source: File, name: str) -> Iterator[Use]:
-    for statement in source.module.tree.body:
-        if not source.is_hidden(statement) and not effects.is_main(statement):
-            for node in effects.changes(resolver, source, statement):
-                if (root := effects.root_of(node)) is not node and called_name(root) == name:
-                    yield source.use_of(node)
+    for node in effects.on_import(resolver, source):
+        if (root := effects.root_of(node)) is not node and called_name(root) == name:
+            yield source.use_of(node)
 
 
 def _is_registered(resolver: Resolver, file: File, node: ast.stmt) -> bool:
@@ -129,7 +127,7 @@ def _holders(resolver: Resolver, file: File, node: ast.AST, names: set[str]) -> 
             if not rest or not isinstance(rest[0], ast.Constant):
                 yield resolver.value(file, first, infer=False)
         case ast.Call(_, [first, *rest], keywords):
-            given = {*(getattr(a, "value", "") for a in rest if isinstance(a, ast.Constant))}
+            given = {each.value for each in rest if isinstance(each, ast.Constant)}
             if names & (given | {keyword.arg for keyword in keywords}):
                 if not isinstance(first, ast.Constant):
                     yield resolver.value(file, first, infer=False)

@@ -29,29 +29,25 @@ def fill(plan: Plan, corpus: Corpus, at_home: Parsed, item: Item) -> None:
         for at, each in uses.declared_at(parsed, old).items()
         if uses.is_member(each)
     }
-    family = types.family(
-        item,
-        [each for (p, _), each in declared.items() if not _is_twin(types, home, item, p, each)],
-    )
+    namesakes = [it for (p, _), it in declared.items() if not _is_twin(types, home, item, p, it)]
+    family = types.family(item, namesakes)
     typings = [each for (p, _), each in declared.items() if p.name.endswith(".d.ts")]
-    if (
-        home.suffix.endswith("js")
-        and len({*map(owner, typings)}) == 1
-        and len({*family, *typings}) == len(declared)
-    ):
+    no_others = len({*family, *typings}) == len(declared)
+    if home.suffix.endswith("js") and len({*map(owner, typings)}) == 1 and no_others:
         family += typings  # written by hand, they describe the JavaScript
     owners = {owner(each) for each in family}
     related = {name for each in owners for name in types.related(each)}
-    others = [each for each in declared.values() if each not in family]
-    for place, each in declared.items():
+    overloads = []
+    for (path, at), each in declared.items():
         if each in family:
-            plan.sure[place] = plan.new
-        elif _may_stand_in(place[0], types, each, item, related):
-            plan.doubts.append(mentions.use_at(place[0], files[place[0]].text, place[1]))
-    overloads = [
-        e for e in others if owner(e) in related and e.declaration.kind == item.declaration.kind
-    ]
+            plan.sure[path, at] = plan.new
+            continue
+        if _may_stand_in(path, types, each, item, related):
+            plan.doubts.append(mentions.use_at(path, files[path].text, at))
+        if owner(each) in related and each.declaration.kind == item.declaration.kind:
+            overloads.append(each)
     for path, parsed in files.items():
+        is_home = path == home
         for at, node in _member_mentions(plan, corpus, path, item, related):
             if base := _anonymous_base(node):
                 count = hierarchy.arity(node.parent)
@@ -59,9 +55,7 @@ def fill(plan: Plan, corpus: Corpus, at_home: Parsed, item: Item) -> None:
                     continue
                 on_own = all(count != hierarchy.arity(each.node) for each in overloads)
             else:
-                on_own = not overloads and _is_on_own_type(
-                    types, parsed, at, node, owners, path == home
-                )
+                on_own = not overloads and _is_on_own_type(types, parsed, at, node, owners, is_home)
             (plan.sure if on_own else plan.open)[path, at] = spelling(plan, node, is_member=True)
     _require_free(plan, corpus, related, files)
     plan.problems += _library_ties(plan, types, family)
@@ -109,18 +103,15 @@ def _member_mentions(
         n for at, n in uses.tokens(parsed, plan.old) if at not in declared and uses.declares(n)
     )
     hidden = [uses.scope(parsed, each) for each in variables if kind != "method"]
+    parameters = text_of(field(item.node, "parameters"))
+    is_static = kind == "method" and not re.search(r"\bself\b", parameters)
     for at, node in uses.candidates(item, plan.old, parsed, at_home=True):
         before = uses.qualifier(parsed, at)
         if path.suffix == ".java" and before is None and any(at in each for each in hidden):
             continue
         if path.suffix == ".rs" and is_another_type(corpus, path, item, before or "", related):
             continue
-        static = (
-            path.suffix == ".rs"
-            and kind == "method"
-            and not re.search(r"\bself\b", text_of(field(item.node, "parameters")))
-        )
-        if static and parsed.text[at - 1] == ".":
+        if path.suffix == ".rs" and is_static and parsed.text[at - 1] == ".":
             continue
         # Rust and Java let a field and a method share a name.
         called = bool(re.match(r"\s*(\(|::<)", parsed.text[at + len(plan.old) :][:80]))
@@ -132,11 +123,9 @@ def _member_mentions(
 def is_another_type(corpus: Corpus, path: Path, item: Item, name: str, related: set[str]) -> bool:
     """`Vec::new` is not `Stack::new`, even under a `#[cfg]` that the compiler skips."""
     is_type = re.fullmatch(r"[A-Z]\w*[a-z]\w*", name) and name not in (*related, "Self")
-    return (
-        bool(is_type)
-        and not hierarchy.trait(item)
-        and not corpus.matching(rf"\b(?:type|as) {name}\b", path)
-    )
+    if not is_type or hierarchy.trait(item):
+        return False
+    return not corpus.matching(rf"\b(?:type|as) {name}\b", path)
 
 
 def _anonymous_base(node: Node) -> str:
@@ -145,9 +134,8 @@ def _anonymous_base(node: Node) -> str:
     maker = next((each for each in uses.around(node) if each.type in makers), None)
     if uses.holder(node) != "method_declaration" or not maker:
         return ""
-    return re.sub(
-        r"<.*|.*\.", "", text_of(field(maker, "type") or field(maker, "name")).partition("<")[0]
-    )
+    written = text_of(field(maker, "type") or field(maker, "name"))
+    return re.sub(r".*\.", "", written.partition("<")[0])
 
 
 def _may_stand_in(path: Path, types: Hierarchy, other: Item, item: Item, related: set[str]) -> bool:
@@ -155,11 +143,8 @@ def _may_stand_in(path: Path, types: Hierarchy, other: Item, item: Item, related
     if path.suffix == ".java":
         kinds = {other.declaration.kind, item.declaration.kind}
         is_apart = owner(other) == owner(item) or kinds != {"method"}
-        return (
-            not is_apart
-            and owner(other) in related
-            and hierarchy.arity(other.node) == hierarchy.arity(item.node)
-        )
+        fits = hierarchy.arity(other.node) == hierarchy.arity(item.node)
+        return not is_apart and owner(other) in related and fits
     if languages.family(path) != "javascript":
         return False
     if path.suffix.startswith((".ts", ".mts", ".cts")) and not path.name.endswith(".d.ts"):
@@ -173,9 +158,7 @@ def _is_on_own_type(
 ) -> bool:
     """On `this`, `self` or the receiver inside a type that has the member, or on the type."""
     before = uses.qualifier(parsed, at)
-    members = (
-        each for each in parsed.items if each.start <= at < each.end and uses.is_member(each)
-    )
+    members = (it for it in parsed.items if it.start <= at < it.end and uses.is_member(it))
     chained = before and uses.qualifier(parsed, parsed.text.rfind(before, 0, at)) is not None
     if at_home and before in owners:
         return not chained  # `io::Error` may be another package's

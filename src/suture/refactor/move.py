@@ -15,7 +15,7 @@ from suture.source.python import edits, facts, imports
 from suture.source.python.module import bound_names, last_line, parse, parse_document
 from suture.source.uses import mentions
 from suture.source.uses.corpus import Corpus
-from suture.source.uses.files import PYTHON, File
+from suture.source.uses.files import PYTHON, File, spliced
 from suture.source.uses.resolver import Resolver
 
 
@@ -35,10 +35,11 @@ def move(
     if after and before:
         raise Refused("Give a symbol to go after, or one to go before, not both.")
     work = draft.fork([Gate.SHAPE])  # what moves is already part of a file
+    beside, is_after = after or before or "", bool(after)
     if to == path:
-        changed, problems = [path], _reorder(work, path, name, after, before)
+        changed, problems = [path], _reorder(work, path, name, beside, is_after)
     else:
-        changed, problems = _relocate(work, path, name, to, after, before)
+        changed, problems = _relocate(work, path, name, to, beside, is_after)
     draft.report(problems)
     for each in changed:
         draft.write(each, work.document(each).text)
@@ -84,24 +85,22 @@ def _cut(draft: Draft, path: Path, name: str) -> str:
     return gap.join("\n".join(lines[first - 1 : last]) for first, last in spans)
 
 
-def _paste(draft: Draft, path: Path, code: str, after: str | None, before: str | None) -> None:
-    anchor = _all_named(draft, path, after or before or "")[-1 if after else 0]
-    draft.edit(path, Op.INSERT_AFTER if after else Op.INSERT_BEFORE, anchor.label, code)
+def _paste(draft: Draft, path: Path, code: str, beside: str, is_after: bool) -> None:
+    anchor = _all_named(draft, path, beside)[-1 if is_after else 0]
+    draft.edit(path, Op.INSERT_AFTER if is_after else Op.INSERT_BEFORE, anchor.label, code)
 
 
-def _reorder(
-    draft: Draft, path: Path, name: str, after: str | None, before: str | None
-) -> list[Problem]:
-    if not (anchor_name := after or before):
+def _reorder(draft: Draft, path: Path, name: str, beside: str, is_after: bool) -> list[Problem]:
+    if not beside:
         raise Refused(f"Say where {name} goes: to another file, or after or before a symbol.")
     moved = _all_named(draft, path, name)
-    symbol, anchor = moved[0], _all_named(draft, path, anchor_name)[-1 if after else 0]
+    symbol, anchor = moved[0], _all_named(draft, path, beside)[-1 if is_after else 0]
     if symbol.name == anchor.name:
         raise Refused(f"{name} can't move next to itself. Name another symbol.")
     steps = _steps(draft, path, symbol, anchor)
     own = [step for step in steps if any(s.start_line <= step.line <= s.end_line for s in moved)]
-    why = ordering.crossing(steps, own, anchor.end_line + 1 if after else anchor.start_line)
-    _paste(draft, path, _cut(draft, path, name), after, before)
+    why = ordering.crossing(steps, own, anchor.end_line + 1 if is_after else anchor.start_line)
+    _paste(draft, path, _cut(draft, path, name), beside, is_after)
     message = f"Moving {symbol.name} there would change what the code does: {why}."
     return [Problem(Gate.USES, message, symbol.name)] if why else []
 
@@ -124,8 +123,7 @@ def _steps(draft: Draft, path: Path, symbol: Symbol, anchor: Symbol) -> list[ord
         return steps_by_syntax.around(Corpus(draft), path, parsed, item)
     _lines(draft, path, symbol)
     resolver = Resolver(draft, path)
-    file = resolver.file(path)
-    assert file
+    file = resolver.known(path)
     place, other_place = (file.module.definition(each.label) for each in (symbol, anchor))
     if place.block is not other_place.block:
         raise apart
@@ -133,14 +131,13 @@ def _steps(draft: Draft, path: Path, symbol: Symbol, anchor: Symbol) -> list[ord
 
 
 def _relocate(
-    draft: Draft, path: Path, name: str, to: Path, after: str | None, before: str | None
+    draft: Draft, path: Path, name: str, to: Path, beside: str, is_after: bool
 ) -> tuple[list[Path], list[Problem]]:
     symbols = _all_named(draft, path, name)
     name = symbols[0].name
-    _check_ends(draft, path, symbols, to, after or before)
+    _check_ends(draft, path, symbols, to, beside)
     earlier = Resolver(draft.fork(), path)
-    source = earlier.file(path)
-    assert source
+    source = earlier.known(path)
     lines = [_lines(draft, path, symbol) for symbol in symbols]
     spans = [
         (source.module.offset(a), source.module.offset(b) + len(source.module.lines[b - 1]))
@@ -148,13 +145,18 @@ def _relocate(
     ]
     _check_free(earlier, source, to, name)
     plan = Relocation(earlier, source, to, name, spans)
-    for each in list(plan.splices):
-        draft.write(each, plan.text(each))
+    for each, splices in plan.splices.items():
+        draft.write(each, spliced(earlier.draft.text(each), splices))
     code = _cut(draft, path, name)
     for each, names in plan.spare.items():
         for spare in names:
             draft.write(each, imports.without_import(parse(draft.text(each)), spare))
-    _arrive(draft, to, name, code, plan, after, before)
+    if beside:
+        _paste(draft, to, code, beside, is_after)
+    else:
+        _arrive(draft, to, name, code)
+    if plan.for_types:
+        _import_for_types(draft, to, plan.for_types)
     for each, statements in plan.imports.items():
         if statements:
             draft.edit(each, Op.ADD_IMPORT, code="\n".join(dict.fromkeys(statements)))
@@ -169,9 +171,7 @@ def _relocate(
     return changed, [*mentions.in_doubt(earlier.draft, name, plan.unsure), *problems]
 
 
-def _check_ends(
-    draft: Draft, path: Path, symbols: list[Symbol], to: Path, anchor: str | None
-) -> None:
+def _check_ends(draft: Draft, path: Path, symbols: list[Symbol], to: Path, beside: str) -> None:
     if path.suffix.lower() != ".py" or to.suffix.lower() != ".py":
         raise Refused(
             "A move between files works from one .py file to another. In other languages, "
@@ -185,8 +185,8 @@ def _check_ends(
         _check_hides_no_module(draft, path, to)
         draft.write(to, "")
     parse_document(draft.document(to))
-    if anchor and _all_named(draft, to, anchor)[0].parent:
-        raise Refused(f"{anchor} is not at the top level of its module. Name a symbol that is.")
+    if beside and _all_named(draft, to, beside)[0].parent:
+        raise Refused(f"{beside} is not at the top level of its module. Name a symbol that is.")
 
 
 def _check_hides_no_module(draft: Draft, path: Path, to: Path) -> None:
@@ -198,8 +198,7 @@ def _check_hides_no_module(draft: Draft, path: Path, to: Path) -> None:
 
 
 def _check_free(resolver: Resolver, source: File, to: Path, name: str) -> None:
-    there = resolver.file(to)
-    assert there
+    there = resolver.known(to)
     meant = resolver.name(source, source.scopes.top.bound[name][0], name)
     for node in there.scopes.of:
         mentioned = node in there.scopes.top.bound.get(name, ()) or (
@@ -209,32 +208,23 @@ def _check_free(resolver: Resolver, source: File, to: Path, name: str) -> None:
             raise mentions.taken(resolver.draft, name, there.use_of(node), "Rename one first.")
 
 
-def _arrive(
-    draft: Draft,
-    to: Path,
-    name: str,
-    code: str,
-    plan: Relocation,
-    after: str | None,
-    before: str | None,
-) -> None:
-    text = draft.document(to).text
-    module = parse(text)
-    users = (s for s in module.tree.body if name in facts.variables(s))
-    if after or before:
-        _paste(draft, to, code, after, before)
-    elif user := next(users, None):
+def _arrive(draft: Draft, to: Path, name: str, code: str) -> None:
+    """Above the first statement that uses the name, or else at the end."""
+    module = parse(draft.text(to))
+    if user := next((s for s in module.tree.body if name in facts.variables(s)), None):
         line = edits.lines_of(module, module.tree.body, user)[0] - 1
-        draft.write(to, layout.insert(text, line, code, 2, 2))
+        draft.write(to, layout.insert(module.text, line, code, 2, 2))
     else:
         draft.edit(to, Op.ADD_MEMBER, code=code)
-    if plan.for_types:
-        draft.edit(to, Op.ADD_IMPORT, code="from typing import TYPE_CHECKING")
-        module = parse(draft.document(to).text)
-        anchor = next(s for s in module.tree.body if "TYPE_CHECKING" in module.source(s))
-        for node in module.tree.body[module.tree.body.index(anchor) :]:
-            if not isinstance(node, imports.Import):
-                break
-            anchor = node
-        block = f"\n{module.unit}".join(["if TYPE_CHECKING:", *plan.for_types])
-        draft.write(to, layout.insert(module.text, last_line(anchor), block, 1, 1))
+
+
+def _import_for_types(draft: Draft, to: Path, statements: list[str]) -> None:
+    draft.edit(to, Op.ADD_IMPORT, code="from typing import TYPE_CHECKING")
+    module = parse(draft.text(to))
+    anchor = next(s for s in module.tree.body if "TYPE_CHECKING" in module.source(s))
+    for node in module.tree.body[module.tree.body.index(anchor) :]:
+        if not isinstance(node, imports.Import):
+            break
+        anchor = node
+    block = f"\n{module.unit}".join(["if TYPE_CHECKING:", *statements])
+    draft.write(to, layout.insert(module.text, last_line(anchor), block, 1, 1))

@@ -13,22 +13,12 @@ from suture.source import layout
 from suture.source.model import Use
 from suture.source.python import imports
 from suture.source.uses import fixtures, references
-from suture.source.uses.files import File, Splice, spliced
+from suture.source.uses.files import File, Splice
 from suture.source.uses.occurrences import Occurrences
 from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver, star_offers
 from suture.source.uses.targets import Target
 
-_TIED_TO_ITS_MODULE = (
-    "__file__",
-    "__name__",
-    "__package__",
-    "__spec__",
-    "__doc__",
-    "__path__",
-    "globals",
-    "eval",
-    "exec",
-)
+_TIED_TO_ITS_MODULE = "__file__ __name__ __package__ __spec__ __doc__ __path__ globals eval exec"
 _ORIGIN = re.compile(r"from[\s\S]*?(?=\bimport\b)")
 
 
@@ -56,34 +46,28 @@ class Relocation:
         self._keep_its_own_imports()
         self._redirect_its_users()
 
-    def text(self, path: Path) -> str:
-        return spliced(self._resolver.draft.document(path).text, self.splices[path])
-
     def _moves(self, file: File, node: ast.AST) -> bool:
         at = file.span(node)[0]
         return file is self._source and any(start <= at < end for start, end in self._spans)
 
     def _spell(self, module: Path, importer: Path, relative: bool | None = None) -> str:
+        resolver, file = self._resolver, self._resolver.known(importer)
         if relative is None:
-            file = self._resolver.file(importer) or self._source
             relative = importing.is_relative(file if file.scopes.top.bound else self._source)
-        user = self._resolver.file(importer) if module == self._to and not relative else None
-        known = user and importing.spell_like(self._resolver, module, self._source.path, user)
-        return known or importing.spell(self._resolver, module, importer, relative)
+        is_like = module == self._to and not relative
+        known = is_like and importing.spell_like(resolver, module, self._source.path, file)
+        return known or importing.spell(resolver, module, importer, relative)
 
     def _bring_what_it_needs(self) -> None:
         source, top = self._source, self._source.scopes.top
         needed: dict[str, ast.Name] = {}
         staying = {str(entry.value) for entry in imports.exports(source.module)}
-        rebound: set[str] = set()
-        for node in source.scopes.of:
-            if isinstance(node, ast.Global):
-                rebound.update(node.names)
-            elif isinstance(node, ast.Name) and source.scopes.owner(node, node.id) in (top, None):
-                if self._moves(source, node):
-                    needed.setdefault(node.id, node)
-                else:
-                    staying.add(node.id)
+        for node in filter(source.scopes.is_global, source.scopes.every(ast.Name)):
+            if self._moves(source, node):
+                needed.setdefault(node.id, node)
+            else:
+                staying.add(node.id)
+        rebound = {name for each in source.scopes.every(ast.Global) for name in each.names}
         if shared := sorted(rebound & {self._name, *needed}):
             raise Refused(
                 f"{shared[0]} is reassigned through `global`, and two modules can't share such a "
@@ -93,9 +77,9 @@ class Relocation:
             raise Refused(f"{self._name} is bound again in its module. Leave it where it is.")
         self._travelling |= needed.keys()
         self.unsure += loading.replacements(self._resolver, source, self._travelling)
-        for node in source.module.tree.body:
-            if isinstance(node, ast.ImportFrom) and node.module == "__future__":
-                self.imports[self._to].append(ast.unparse(node))
+        for statement in source.module.tree.body:
+            if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
+                self.imports[self._to].append(ast.unparse(statement))
         needed.pop(self._name, None)
         for name, node in needed.items():
             self._bring(name, node)
@@ -128,9 +112,8 @@ class Relocation:
         return origin
 
     def _require_same(self, dotted: str, module: Ref, file: File) -> None:
-        adrift = (
-            dotted.startswith(".") and module == FOREIGN and file.path.parent != self._to.parent
-        )
+        is_beside = file.path.parent == self._to.parent
+        adrift = dotted.startswith(".") and module == FOREIGN and not is_beside
         if adrift or module != self._resolver.module(dotted, self._to):
             raise Refused(
                 f"{self._name} needs the module {dotted}, which can't be imported by that name "
@@ -145,32 +128,27 @@ class Relocation:
         statements = [self._respelled(alias) for alias in aliases]
         if self._already_there(name, meant, statements):
             return
-        if name in _TIED_TO_ITS_MODULE and not bindings:
+        only_imported = aliases and aliases == bindings
+        is_plain = all(source.scopes.statement(b) not in source.scopes.parent for b in bindings)
+        if name in _TIED_TO_ITS_MODULE.split() and not bindings:
             self.unsure.append(source.use_of(node))
-        elif aliases == bindings and aliases and importing.for_types_only(source, aliases[0]):
+        elif only_imported and importing.for_types_only(source, aliases[0]):
             self.for_types += statements
-        elif aliases and all(
-            source.scopes.statement(b) not in source.scopes.parent for b in bindings
-        ):
-            whole = aliases == bindings
-            self.imports[self._to] += statements if whole else [self._from_source(name)]
+        elif only_imported and is_plain:
+            self.imports[self._to] += statements
         elif bindings or meant != {FOREIGN}:
-            self.imports[self._to].append(self._from_source(name))
+            origin = self._spell(source.path, self._to)
+            self.imports[self._to].append(f"from {origin} import {name}")
         elif not hasattr(builtins, name):
-            stars = source.scopes.top.bound.get("*", ())
-            self.imports[self._to] += [
-                self._respelled(s) for s in stars if isinstance(s, ast.alias)
-            ]
-
-    def _from_source(self, name: str) -> str:
-        return f"from {self._spell(self._source.path, self._to)} import {name}"
+            stars = (s for s in source.scopes.top.bound.get("*", ()) if isinstance(s, ast.alias))
+            self.imports[self._to] += map(self._respelled, stars)
 
     def _already_there(self, name: str, meant: set[Ref], statements: list[str]) -> bool:
         """Refuses if the destination means something else by the name."""
-        there = self._resolver.file(self._to)
-        if not there or not (bindings := there.scopes.top.bound.get(name)):
+        there = self._resolver.known(self._to)
+        if not (bindings := there.scopes.top.bound.get(name)):
             starred = self._resolver.members({Ref(self._to)}, name) - {UNKNOWN, *meant}
-            if there and starred and "*" in there.scopes.top.bound:
+            if starred and "*" in there.scopes.top.bound:
                 self.unsure.append(there.use_of(there.scopes.top.bound["*"][0]))
             return False
         plain = [f"import {name}", f"import {name}."]
@@ -249,12 +227,10 @@ class Relocation:
         if Ref(self._to) not in resolver.stars(file, scopes.top):
             return
         gained = {n for n in self._travelling & source.scopes.top.bound.keys() if n[0] != "_"}
-        for node in scopes.of:
-            if isinstance(node, ast.Name) and node.id in gained:
-                meant = resolver.members({Ref(source.path)}, node.id)
-                at_top = scopes.owner(node, node.id) in (scopes.top, None)
-                if at_top and resolver.name(file, node, node.id) != meant:
-                    self.unsure.append(file.use_of(node))
+        for node in (each for each in scopes.every(ast.Name) if each.id in gained):
+            meant = resolver.members({Ref(source.path)}, node.id)
+            if scopes.is_global(node) and resolver.name(file, node, node.id) != meant:
+                self.unsure.append(file.use_of(node))
 
     def _is_string(self, file: File, node: ast.AST | None) -> bool:
         return not node or (
@@ -294,10 +270,9 @@ class Relocation:
             self.splices[file.path].append(Splice(start, end, line))
         else:
             joint = f"\n{margin}" if margin.strip() in ("", ">>>", "...") else "; "
-            first = line < ast.unparse(statement)
+            commented = joint != "; " and file.text[end:].lstrip(" ").startswith("#")
+            first = line < ast.unparse(statement) or commented  # the comment is the old statement's
             added = Splice(start, start, line + joint) if first else Splice(end, end, joint + line)
-            if not first and joint != "; " and file.text[end:].lstrip(" ").startswith("#"):
-                added = Splice(start, start, line + joint)  # the comment is the old statement's
             spans = [*map(file.span, statement.names)]
             gone = layout.item_span(file.text, spans, statement.names.index(alias))
             self.splices[file.path] += [Splice(*gone, ""), added]
@@ -318,7 +293,6 @@ class Relocation:
             self.unsure.append(file.use(start))
             return
         if not owner:
-            self.imports[file.path].append(
-                f"from {package} import {stem}" if dot else f"import {stem}"
-            )
+            line = f"from {package} import {stem}" if dot else f"import {stem}"
+            self.imports[file.path].append(line)
         self.splices[file.path].append(Splice(start, end, f"{stem}.{self._name}"))

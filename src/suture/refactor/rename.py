@@ -108,13 +108,11 @@ def _called_from_outside(resolver: Resolver, target: Target) -> Iterator[Problem
 def _filled_by_name(resolver: Resolver, target: Target) -> Iterator[Problem]:
     word = target.word
     for ref in target.functions:
-        if ref.name.rpartition(".")[2].startswith("test_") and word != "self":
+        if ref.short_name.startswith("test_") and word != "self":
             yield Problem(Gate.USES, f"pytest fills {ref.name}'s {word} by name. Keep it.", word)
-        file = resolver.file(ref.path)
         for decorator in (d for node in resolver.functions(ref) for d in node.decorator_list):
-            assert file
             called = decorator.func if isinstance(decorator, ast.Call) else decorator
-            meant = resolver.expression(file, called, infer=False)
+            meant = resolver.expression(resolver.known(ref.path), called, infer=False)
             known = all(resolver.definitions(it) or is_standard(it.origin) for it in meant)
             if not known and called_name(called) not in ("setter", "getter", "deleter", "register"):
                 message = f"@{ast.unparse(called)} may pass {ref.name}'s {word} by name."
@@ -124,13 +122,13 @@ def _filled_by_name(resolver: Resolver, target: Target) -> Iterator[Problem]:
 def _check_members(resolver: Resolver, home: Path, target: Target, new: str) -> None:
     if not target.classes:
         return
-    below = [each for ref in target.classes for each in targets.descendants(resolver, ref)]
-    above = {each for ref in (*target.classes, *below) for each in targets.lineage(resolver, ref)}
+    classes = targets.with_descendants(resolver, target.classes)
+    above = {each for ref in classes for each in targets.lineage(resolver, ref)}
     for other in targets.definers(resolver, home, new):
         if other in above or target.classes & targets.lineage(resolver, other):
             where = resolver.draft.root.show(other.path)
             raise Refused(f"{other.name}.{new} already exists in {where}. Choose another name.")
-    for ref in (*target.classes, *below):
+    for ref in classes:
         if base := unnamed.standard_base_with(resolver, ref, new):
             raise Refused(f"{ref.name} inherits {new} from {base}. Choose another name.")
 
@@ -153,29 +151,26 @@ def _check_underscores(
 
 def _check_starred(resolver: Resolver, home: Path, target: Target, new: str) -> None:
     """`import *` must neither lose the name, nor bring the new one where it means another."""
-    at_home, old = resolver.file(home), target.word
-    if target.classes or target.is_local or not at_home:
+    if target.classes or target.is_local:
         return
-    listed = bool(imports.exports(at_home.module))
-    offered = star_offers(at_home, old if listed else new)
+    at_home, old = resolver.known(home), target.word
+    offered = star_offers(at_home, old if imports.exports(at_home.module) else new)
     for path, text in resolver.corpus.holding("import *", home):
-        wanted = (
-            mentions.word(new).search(text) if offered else path.stem == "__init__" or old in text
-        )
+        may_miss = path.stem == "__init__" or old in text
+        wanted = mentions.word(new).search(text) if offered else may_miss
         if not wanted or not (file := resolver.file(path)):
             continue
         scopes = file.scopes
         passes = resolver.members({Ref(path)}, old) & target.refs and old not in scopes.top.bound
-        if passes and not offered and (path.stem == "__init__" or old in text):
+        if passes and not offered:
             shown = resolver.draft.root.show(path)
             raise Refused(
                 f"The `import *` in {shown} would not bring {new}. Import it by name first."
             )
         if offered and (passes or Ref(home) in resolver.stars(file, scopes.top)):
-            for node in scopes.of:
-                if isinstance(node, ast.Name) and node.id == new:
-                    if scopes.owner(node, new) in (scopes.top, None):
-                        raise mentions.taken(resolver.draft, new, file.use_of(node))
+            for node in scopes.every(ast.Name):
+                if node.id == new and scopes.is_global(node):
+                    raise mentions.taken(resolver.draft, new, file.use_of(node))
 
 
 def _check_scopes(draft: Draft, found: Occurrences, new: str) -> None:

@@ -1,7 +1,7 @@
 """The statements around a symbol as `Step`s, where only the syntax is known."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tree_sitter import Node
@@ -72,7 +72,7 @@ def _walk(node: Node, skip: tuple[str, ...] = ()) -> Iterator[Node]:
             waiting += node.named_children
 
 
-def _names(nodes: Iterator[Node] | list[Node]) -> frozenset[str]:
+def _names(nodes: Iterable[Node]) -> frozenset[str]:
     return frozenset(text_of(node) for node in nodes if node.type.endswith("identifier"))
 
 
@@ -153,7 +153,7 @@ def _evaluated(parsed: Parsed, node: Node, items: list[Item], seen: set[str]) ->
     return Step(
         line,
         binds=frozenset() if hoisted else names,
-        reads=frozenset() if is_go else _names(list(plain)) - names,
+        reads=frozenset() if is_go else _names(plain) - names,
         defines=names | owner,
         mentions=_names(_walk(node)),
         runs=not is_go and bool(calls or (parts and not defining)),

@@ -10,6 +10,8 @@ from suture.source.uses.files import File
 from suture.source.uses.resolver import Ref, Resolver
 from suture.source.uses.targets import Target
 
+_SHARED = "conftest.py"
+
 
 def _marks(node: ast.AST, kind: str) -> list[ast.expr]:
     return [d for d in getattr(node, "decorator_list", ()) if decorator_name(d).endswith(kind)]
@@ -39,14 +41,11 @@ def takers(
         "name=" in ast.unparse(d) for n in own for d in _marks(n, "fixture")
     )
     rivals = {file.path for file, node in found if isinstance(node, Function) and node not in own}
+    has_shared_rival = any(path.name == _SHARED for path in rivals)
     sure, unsure = set[Ref](), list[tuple[File, ast.AST]]()
     for file, node in ((f, n) for f, n in found if isinstance(n, ast.arg)):
-        sees = file.path == home or (
-            home.name == "conftest.py" and home.parent in file.path.parents
-        )
-        overridden = file.path in rivals or (
-            file.path != home and any(p.name == "conftest.py" for p in rivals)
-        )
+        sees = file.path == home or (home.name == _SHARED and home.parent in file.path.parents)
+        overridden = file.path in rivals or (file.path != home and has_shared_rival)
         if plain and sees and not overridden:
             sure.add(Ref(file.path, file.scopes.of[node].qualified(target.word)))
         elif sees or file.path not in rivals:
@@ -58,10 +57,9 @@ def parametrized(resolver: Resolver, target: Target) -> list[tuple[Path, int]]:
     """Where `parametrize` names a test's parameter, unless a fixture has that name too."""
     found = []
     for ref in target.functions:
-        file = resolver.file(ref.path)
+        file = resolver.known(ref.path)
         marks = (d for node in resolver.definitions(ref) for d in _marks(node, "parametrize"))
         for mark in (each for each in marks if isinstance(each, ast.Call) and each.args):
-            assert file
             names = mentions.word(target.word).finditer(file.text, *file.span(mark.args[0]))
             strings = not any(isinstance(n, ast.Name) for n in ast.walk(mark.args[0]))
             found += [(ref.path, each.start()) for each in names if strings]

@@ -88,28 +88,20 @@ class Hierarchy:
         language = languages.family(self._home)
         related = self.related(owner(member)) if namesakes[1:] else set()
         for other in namesakes:
+            is_related, fits = owner(other) in related, arity(member.node) == arity(other.node)
             if language == "rust":
-                tied = trait(member) == trait(other) and (trait(other) or owner(other) in related)
+                tied = trait(member) == trait(other) and (trait(other) or is_related)
             elif language == "go":  # a type meets an interface without saying so
                 abstract = "method_elem" in (member.node.type, other.node.type)
-                tied = (abstract or owner(other) in related) and arity(member.node) == arity(
-                    other.node
-                )
+                tied = (abstract or is_related) and fits
             elif language == "java":
                 marked = any(text_of(n) == "@Override" for n in (*member.lead, *other.lead))
-                alike = (
-                    marked
-                    and owner(other) != owner(member)
-                    and arity(member.node) == arity(other.node)
-                )
+                alike = marked and owner(other) != owner(member) and fits
                 same = member.declaration.role == other.declaration.role  # the parameters' types
-                tied = (
-                    owner(other) in related
-                    and (same or alike)
-                    and other.declaration.kind == "method" == member.declaration.kind
-                )
+                are_methods = other.declaration.kind == "method" == member.declaration.kind
+                tied = is_related and are_methods and (same or alike)
             else:
-                tied = owner(other) in related
+                tied = is_related
             if tied:
                 yield other
 

@@ -60,6 +60,10 @@ def _module(draft: View, path: Path) -> Module:
     return parse("")
 
 
+def _names(module: Module) -> set[str]:
+    return {*(each.name for each in module.symbols), *entries(module).values()}
+
+
 def _offered(resolver: Resolver, source: str, importer: Path) -> set[str] | None:
     """What `*` brings that its module defines. That is known only of the project's own."""
     module = _module(resolver.draft, resolver.module(source, importer).path)
@@ -73,7 +77,7 @@ def _starred(source: str, offered: set[str] | None, old: Module) -> Iterator[Pro
         message = f"`from {source} import *` may hide any name here. Import the names you need."
         yield Problem(Gate.DUPLICATE, message)
         return
-    taken = {*(each.name for each in old.symbols), *entries(old).values(), *dir(builtins)}
+    taken = {*_names(old), *dir(builtins)}
     for name in sorted(offered & taken & set(re.findall(r"\w+", old.text))):
         yield policy.hides(name, f"another {name}")
 
@@ -110,16 +114,12 @@ class _Loader:
         if path in self._pending or len(self._pending) >= _MAX_MODULES:
             return
         module = _module(self._resolver.draft, path)
-        pending = self._pending[path] = {
-            *(s.name for s in module.symbols),
-            *entries(module).values(),
-        }
+        pending = self._pending[path] = _names(module)
         for node in (each.node for each in module.statements if not each.scope):
             if isinstance(node, Import) and node in module.tree.body:
                 self._import(path, node)
-            pending -= {
-                *(map(bound_name, node.names) if isinstance(node, Import) else bound_names(node))
-            }
+            bound = map(bound_name, node.names) if isinstance(node, Import) else bound_names(node)
+            pending.difference_update(bound)
 
     def _import(self, user: Path, node: Import) -> None:
         source = origin(node)

@@ -110,10 +110,8 @@ class Occurrences:
 
     @cached_property
     def _relatives(self) -> set[Ref]:
-        below = (d for ref in self.target.classes for d in targets.descendants(self.resolver, ref))
-        return {
-            r for c in (*self.target.classes, *below) for r in targets.lineage(self.resolver, c)
-        }
+        classes = targets.with_descendants(self.resolver, self.target.classes)
+        return {each for ref in classes for each in targets.lineage(self.resolver, ref)}
 
     @cached_property
     def _modules_escape(self) -> bool:
@@ -121,14 +119,12 @@ class Occurrences:
         homes = {ref.parent for ref in self.target.refs if not ref.parent.name}
         if homes and _IMPORTS_BY_STRING.search(self.file.text):
             return True
-        aliases = (n for n in self.file.scopes.of if isinstance(n, ast.alias))
-        imported = {binds(n) for n in aliases if homes & self.resolver.imported(self.file, n)}
-        for node in self.file.scopes.of if imported else ():
-            whole = not isinstance(self.file.scopes.parent.get(node), ast.Attribute)
-            candidate = isinstance(node, ast.Name) and whole and node.id in imported
-            if candidate and homes & self.resolver.name(self.file, node, called_name(node)):
-                return True
-        return False
+        file, scopes = self.file, self.file.scopes
+        aliases = scopes.every(ast.alias)
+        imported = {binds(n) for n in aliases if homes & self.resolver.imported(file, n)}
+        names = (n for n in scopes.every(ast.Name) if n.id in imported) if imported else ()
+        whole = (n for n in names if not isinstance(scopes.parent.get(n), ast.Attribute))
+        return any(homes & self.resolver.name(file, n, n.id) for n in whole)
 
     def _call(self, call: ast.Call) -> None:
         """A keyword is a parameter's name or, as a dataclass takes it, a field's."""
@@ -153,10 +149,9 @@ class Occurrences:
         is_data = not any(map(resolver.definitions, target.refs))
         is_filled = target.callees or (is_data and any(map(resolver.unread_base, target.classes)))
         for ref in resolver.value(self.file, self._class_called(call), infer=False):
-            taker = (
-                min(resolver.members({ref}, "__init__"), key=str) if resolver.classes(ref) else ref
-            )
-            if resolver.classes(ref) and not resolver.functions(taker):
+            is_class = resolver.classes(ref)
+            taker = min(resolver.members({ref}, "__init__"), key=str) if is_class else ref
+            if is_class and not resolver.functions(taker):
                 self._judge(keyword, resolver.members({ref}, target.word) - {UNKNOWN, FOREIGN})
             elif not targets.takes(resolver, taker, target.word):
                 keeps_it = is_standard(ref.origin) and called_name(call.func) not in _PASSES_ON
@@ -205,7 +200,7 @@ class Occurrences:
     @cached_property
     def _stored(self) -> set[str]:
         """The attributes that this file sets, and that may so hold any function."""
-        nodes = (n for n in self.file.scopes.of if isinstance(n, ast.Attribute))
+        nodes = self.file.scopes.every(ast.Attribute)
         return {node.attr for node in nodes if isinstance(node.ctx, ast.Store)}
 
     def _string(self, node: ast.Constant, text: str) -> None:

@@ -63,7 +63,7 @@ def _respelled(resolver: Resolver, home: Path, target: Target) -> Iterator[Use]:
     """Names that are made from this one: `_Box__size` by Python, `visit_Leaf` by a visitor."""
     corpus, word = resolver.corpus, target.word
     for ref in target.classes if word.startswith("__") else ():
-        owner = ref.name.rpartition(".")[2].lstrip("_")
+        owner = ref.short_name.lstrip("_")
         yield from mentions.matches(corpus, rf"_{owner}{word}\b", home)
     if any(map(resolver.classes, target.refs)):
         yield from mentions.matches(corpus, rf"_{word.lstrip('_')}__[^\W_]", home)

@@ -26,11 +26,7 @@ def problems(draft: View, path: Path, new: Module, lost: list[Definition]) -> li
     found: list[Problem] = []
     try:
         for each in lost:
-            ref = Ref(path, each.symbol.name)
-            if each.symbol.kind == "import":
-                found += mentions.still_used(draft, path, ref.name, _passed_on(resolver, ref))
-            else:
-                found += _problems(resolver, ref, each)
+            found += _problems(resolver, Ref(path, each.symbol.name), each)
     except RecursionError:
         message = "A use of what is removed is nested too deeply to follow. Simplify it."
         found.append(Problem(Gate.USES, message))
@@ -38,28 +34,26 @@ def problems(draft: View, path: Path, new: Module, lost: list[Definition]) -> li
 
 
 def _problems(resolver: Resolver, ref: Ref, lost: Definition) -> Iterator[Problem]:
-    draft, word = resolver.draft, lost.symbol.short_name
-    target = targets.only(resolver, ref)
-    if target.classes and _changes_nothing(resolver, ref, lost):
+    draft, target = resolver.draft, targets.only(resolver, ref)
+    if lost.symbol.kind == "import":
+        uses = list(_passed_on(resolver, ref))
+    elif target.classes and _changes_nothing(resolver, ref, lost):
         return
-    if lost.symbol.role == "setter":
-        yield from mentions.still_used(
-            draft, ref.path, ref.name, _assignments(resolver, ref, target)
-        )
-        return
-    uses = list(_uses(resolver, ref, target))
-    if not resolver.is_whole(ref.path):  # some statements were set aside as unparsable
-        uses += mentions.in_code(ref.path, draft.document(ref.path).text, word)
-    if target.classes and not mentions.vouched(draft, ref.path, ref.name):
-        yield from _unseen_callers(resolver, ref, target)
+    elif lost.symbol.role == "setter":
+        uses = list(_assignments(resolver, ref, target))
+    else:
+        uses = list(_uses(resolver, ref, target))
+        if not resolver.is_whole(ref.path):  # some statements were set aside as unparsable
+            uses += mentions.in_code(ref.path, draft.text(ref.path), target.word)
+        if target.classes and not mentions.vouched(draft, ref.path, ref.name):
+            yield from _unseen_callers(resolver, ref, target)
     yield from mentions.still_used(draft, ref.path, ref.name, uses)
 
 
 def _passed_on(resolver: Resolver, ref: Ref) -> Iterator[Use]:
     """Where other files take an imported name from this one."""
-    is_submodule = (
-        ref.path.stem == "__init__" and resolver.module(f".{ref.name}", ref.path) != FOREIGN
-    )
+    is_package = ref.path.stem == "__init__"
+    is_submodule = is_package and resolver.module(f".{ref.name}", ref.path) != FOREIGN
     for each in references.through(resolver, ref):
         if not (is_submodule and any(isinstance(n, ast.alias) for n in each.sure.values())):
             yield from map(each.file.use, each.sure)

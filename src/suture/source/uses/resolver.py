@@ -44,6 +44,10 @@ class Ref:
     def parent(self) -> "Ref":
         return Ref(self.path, self.name.rpartition(".")[0])
 
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
 
 FOREIGN = Ref(Path(), "<outside the project>")
 UNKNOWN = Ref(Path(), "<unknown>")
@@ -71,6 +75,12 @@ class Resolver:
             except (SutureError, OSError, SyntaxError, RecursionError):
                 self._files[path] = None
         return self._files[path]
+
+    def known(self, path: Path) -> File:
+        """A file that has been seen to parse, as one that holds a definition has."""
+        file = self.file(path)
+        assert file
+        return file
 
     def holding(self, word: str) -> Iterator[File]:
         """The Python files with the word in them, less those that can't be parsed."""
@@ -191,8 +201,7 @@ class Resolver:
         if ref not in self._members:
             names = self._members[ref] = set()
             for node in self.classes(ref):
-                file = self.file(ref.path)
-                assert file
+                file = self.known(ref.path)
                 names.update(file.scopes.opened[node].bound)
                 for each in ast.walk(node):
                     stored = isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store)
@@ -202,8 +211,7 @@ class Resolver:
 
     def bases(self, ref: Ref) -> Iterator[tuple[ast.expr, Ref]]:
         for node in self.classes(ref):
-            file = self.file(ref.path)
-            assert file
+            file = self.known(ref.path)
             for base in node.bases:
                 base = base.value if isinstance(base, ast.Subscript) else base
                 base = base.func if isinstance(base, ast.Call) else base  # as `namedtuple` is
@@ -260,15 +268,15 @@ class Resolver:
     def _inferred(self, file: File, node: ast.expr) -> set[Ref]:
         from suture.source.uses.inference import Inference  # jedi is slow to import
 
+        root = self.draft.root.path
         if (key := (file.path, self.guesses)) not in self._inferences:
-            root, sources = self.draft.root.path, self.sources(file.path)
+            sources = self.sources(file.path)
             self._inferences[key] = Inference(file.module.text, file.path, root, sources, key[1])
         line = node.end_lineno or node.lineno
         column = file.module.span(node)[1] - file.module.offset(line)
         refs = set()
         for path, name in self._inferences[key].types(line, column):
-            inside = path and path.is_relative_to(self.draft.root.path)
-            ours = path and inside and "site-packages" not in path.parts
+            ours = path and path.is_relative_to(root) and "site-packages" not in path.parts
             refs.add(Ref(path, name) if path and ours else FOREIGN)
         # jedi guesses an unannotated parameter from the calls that it sees, which may not be all.
         scope = file.scopes.owner(node, node.id) if isinstance(node, ast.Name) else None

@@ -3,10 +3,12 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from suture.source.python.imports import bound_name
 from suture.source.python.module import Block, Function
 
+_Node = TypeVar("_Node", bound=ast.AST)
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _Named = Block | ast.ExceptHandler | ast.MatchAs | ast.MatchStar
 _Opens = Block | ast.Lambda | _Comprehension
@@ -117,6 +119,13 @@ class Scopes:
             if self.statement(node).lineno <= first.lineno:
                 return scope.parent.owner(name)
         return owner
+
+    def is_global(self, node: ast.Name) -> bool:
+        """Whether it means the module's own name, a built-in or what `import *` brings."""
+        return self.owner(node, node.id) in (self.top, None)
+
+    def every(self, kind: type[_Node]) -> Iterator[_Node]:
+        return (node for node in self.of if isinstance(node, kind))
 
     def around(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parent:

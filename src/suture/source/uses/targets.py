@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from suture.source.names import reached
 from suture.source.uses import mentions
 from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver
 
@@ -39,16 +40,16 @@ class Target:
 def only(resolver: Resolver, ref: Ref) -> Target:
     """A module's or a class's name, without its overrides."""
     if resolver.classes(ref.parent):
-        return _member(resolver, {ref.parent}, ref.name.rpartition(".")[2])
-    return Target(ref.name.rpartition(".")[2], {ref}, is_local=bool(ref.parent.name))
+        return _member(resolver, {ref.parent}, ref.short_name)
+    return Target(ref.short_name, {ref}, is_local=bool(ref.parent.name))
 
 
 def _member(resolver: Resolver, classes: set[Ref], word: str) -> Target:
     bodies = (node.body for ref in classes for node in resolver.classes(ref))
     annotated = (s.target for body in bodies for s in body if isinstance(s, ast.AnnAssign))
     is_field = any(isinstance(node, ast.Name) and node.id == word for node in annotated)
-    made = (each for ref in classes if is_field for each in (ref, *descendants(resolver, ref)))
-    callees = {ref.name.rpartition(".")[2] for ref in made if takes_fields(resolver, ref)}
+    made = with_descendants(resolver, classes) if is_field else ()
+    callees = {ref.short_name for ref in made if takes_fields(resolver, ref)}
     refs = {each.child(word) for each in classes}
     return Target(word, refs, classes=classes, is_field=is_field, callees=callees)
 
@@ -56,11 +57,10 @@ def _member(resolver: Resolver, classes: set[Ref], word: str) -> Target:
 def subject(resolver: Resolver, target: Target, ref: Ref) -> mentions.Subject:
     """One of the target's definitions, as the search of plain text needs it."""
     is_data = bool(target.classes) and not resolver.definitions(ref)
-    mapped = FOREIGN in resolver.ancestors(ref.parent) or mentions.reflects(
-        ref.path, resolver.corpus.readable(ref.path) or ""
-    )
+    text = resolver.corpus.readable(ref.path) or ""
+    mapped = FOREIGN in resolver.ancestors(ref.parent) or mentions.reflects(ref.path, text)
     keyed = bool(resolver.classes(ref)) or (is_data and mapped)
-    owner = ref.parent.name.rpartition(".")[2]
+    owner = ref.parent.short_name
     return mentions.Subject(ref.path, target.word, owner, private=target.moves, keyed=keyed)
 
 
@@ -74,11 +74,10 @@ def takes_fields(resolver: Resolver, ref: Ref) -> bool:
 def find(resolver: Resolver, path: Path, name: str) -> Target:
     """A symbol, or else an attribute, parameter or local of one. Refuses an unknown name."""
     ref = Ref(path, name.partition("#")[0].strip())
-    word = ref.name.rpartition(".")[2]
+    word = ref.short_name
     if word in resolver.defined(ref.parent):
         return _member(resolver, _with_stubs(resolver, _family(resolver, ref)), word)
-    file = resolver.file(path)
-    assert file
+    file = resolver.known(path)
     if not any(word in file.scopes.opened[n].bound for n in resolver.definitions(ref.parent)):
         if all(symbol.name != ref.name for symbol in resolver.draft.symbols(path)):
             resolver.draft.symbol(path, name)
@@ -86,7 +85,7 @@ def find(resolver: Resolver, path: Path, name: str) -> Target:
     functions = {ref.parent}
     if not takes(resolver, ref.parent, word):
         return Target(word, {ref}, is_local=True)
-    method = ref.parent.name.rpartition(".")[2]
+    method = ref.parent.short_name
     # A subclass's constructor has its own parameters, whatever they are called.
     if resolver.classes(ref.parent.parent) and method not in ("__init__", "__new__"):
         overrides = (each.child(method) for each in _family(resolver, ref.parent))
@@ -94,10 +93,7 @@ def find(resolver: Resolver, path: Path, name: str) -> Target:
     functions = _with_stubs(resolver, functions)
     callees = {each.name.removesuffix(".__init__").rpartition(".")[2] for each in functions}
     if method == "__init__":
-        callees |= {
-            each.name.rpartition(".")[2] for each in descendants(resolver, ref.parent.parent)
-        }
-        callees.add(method)
+        callees |= {method, *(it.short_name for it in descendants(resolver, ref.parent.parent))}
     refs = {each.child(word) for each in functions}
     return Target(word, refs, functions=functions, is_local=True, callees=callees)
 
@@ -112,16 +108,18 @@ def _with_stubs(resolver: Resolver, refs: set[Ref]) -> set[Ref]:
     return refs | {twin for twin in twins if resolver.file(twin.path)}
 
 
+def _candidates(resolver: Resolver, home: Path, word: str, pattern: str) -> Iterator[Ref]:
+    """The classes and functions of the files that match. The pattern saves parsing the rest."""
+    for path, text in resolver.corpus.holding(word, home):
+        if re.search(pattern, text) and (file := resolver.file(path)):
+            yield from (Ref(path, name) for name in file.scopes.named)
+
+
 def definers(resolver: Resolver, home: Path, word: str) -> Iterator[Ref]:
     """The project's classes that define a member of this name."""
     name = re.escape(word)
-    defining = re.compile(
-        rf"(?:def|class)\s+{name}\b|\b{name}\s*(?::|=(?!=)|,.*=)|import.*\b{name}\b"
-    )
-    for path, text in resolver.corpus.holding(word, home):
-        if defining.search(text) and (file := resolver.file(path)):
-            classes = (Ref(path, name) for name in file.scopes.named)
-            yield from (each for each in classes if word in resolver.defined(each))
+    defining = rf"(?:def|class)\s+{name}\b|\b{name}\s*(?::|=(?!=)|,.*=)|import.*\b{name}\b"
+    return (c for c in _candidates(resolver, home, word, defining) if word in resolver.defined(c))
 
 
 def lineage(resolver: Resolver, ref: Ref) -> set[Ref]:
@@ -129,21 +127,22 @@ def lineage(resolver: Resolver, ref: Ref) -> set[Ref]:
 
 
 def descendants(resolver: Resolver, ref: Ref) -> list[Ref]:
-    found = [ref]
-    for base in found:
-        word = re.escape(base.name.rpartition(".")[2])
-        deriving = re.compile(rf"\bclass\s[^:]*\([^:]*\b{word}\b|\b{word}\s+as\s")
-        for path, text in resolver.corpus.holding(base.name.rpartition(".")[2], ref.path):
-            if deriving.search(text) and (file := resolver.file(path)):
-                classes = (Ref(path, name) for name in file.scopes.named)
-                below = (c for c in classes if any(base == b for _, b in resolver.bases(c)))
-                found += [each for each in below if each not in found]
-    return found[1:]
+    def below(base: Ref) -> Iterator[Ref]:
+        word = re.escape(base.short_name)
+        deriving = rf"\bclass\s[^:]*\([^:]*\b{word}\b|\b{word}\s+as\s"
+        classes = _candidates(resolver, ref.path, base.short_name, deriving)
+        return (c for c in classes if any(base == b for _, b in resolver.bases(c)))
+
+    return reached(ref, below)[1:]
+
+
+def with_descendants(resolver: Resolver, classes: set[Ref]) -> list[Ref]:
+    return [*classes, *(each for ref in classes for each in descendants(resolver, ref))]
 
 
 def _family(resolver: Resolver, member: Ref) -> set[Ref]:
     """The classes whose member of this name overrides this one, or is overridden with it."""
-    word = member.name.rpartition(".")[2]
+    word = member.short_name
     if word.startswith("__") and not word.endswith("__"):
         return {member.parent}  # each class has its own
     candidates = set(definers(resolver, member.path, word))

@@ -28,8 +28,7 @@ def is_special(word: str) -> bool:
 def by_libraries(resolver: Resolver, target: Target) -> Iterator[Problem]:
     word = target.word
     for ref in sorted(target.classes, key=str) if not word.startswith("__") else ():
-        file = resolver.file(ref.path)
-        bodies = (file.scopes.opened[node] for node in resolver.classes(ref)) if file else ()
+        bodies = (resolver.known(ref.path).scopes.opened[node] for node in resolver.classes(ref))
         # Annotated fields, attributes set through `self` and tests are the class's own affair.
         own = all(word not in it.bound for it in bodies) or target.is_field or word[:4] == "test"
         # A mixin overrides whatever stands beside it in the bases of a subclass.
@@ -84,11 +83,8 @@ def stand_ins(resolver: Resolver, home: Path, target: Target) -> Iterator[Use]:
 
 def _handed_on(resolver: Resolver, ref: Ref) -> Iterator[tuple[File, ast.AST, ast.expr]]:
     """Each instance that is plainly passed or stored, with the function or object that gets it."""
-    name = ref.name.rpartition(".")[2]
-    for file in resolver.holding(f"{name}("):
-        calls = (
-            n for n in file.scopes.of if isinstance(n, ast.Call) and called_name(n.func) == name
-        )
+    for file in resolver.holding(f"{ref.short_name}("):
+        calls = (n for n in file.scopes.every(ast.Call) if called_name(n.func) == ref.short_name)
         made = {n for n in calls if ref in resolver.value(file, n.func, infer=False)}
         holders = (file.scopes.parent[node] for node in made)
         kept = {ast.unparse(t) for n in holders if isinstance(n, ast.Assign) for t in n.targets}
@@ -103,5 +99,5 @@ def _wanted(resolver: Resolver, callee: Ref) -> Iterator[Ref]:
     callee = callee.child("__init__") if resolver.classes(callee) else callee
     for function in resolver.functions(callee):
         for node in ast.walk(function.args):
-            if isinstance(node, ast.Name | ast.Attribute) and (file := resolver.file(callee.path)):
-                yield from resolver.expression(file, node, infer=False)
+            if isinstance(node, ast.Name | ast.Attribute):
+                yield from resolver.expression(resolver.known(callee.path), node, infer=False)
