@@ -10,6 +10,7 @@ from suture.errors import Refused
 from suture.refactor.move import move
 from suture.refactor.rename import rename
 from suture.source.model import Op
+from suture.source.python import lazy
 
 CASES = tomllib.loads((Path(__file__).parent / "outcomes.toml").read_text())
 
@@ -84,3 +85,25 @@ def test_a_rename_does_not_excuse_a_later_removal_or_use_of_the_same_word(tree):
         draft.edit("m.py", op, name, new)
         with pytest.raises(Refused, match="still used"):
             draft.check()
+
+
+def long_and_broken(tree):
+    """The shortcut for long files passes over the error. Each text is new to its memory."""
+    head = f"# {tree.root}\n" + "\n" * lazy.MIN_LINES
+    code = "def a():\n    return 1\ndef b():\n    return 2\ndef c():\n    return b() +\n"
+    return tree.write({"m.py": head + code, "small.py": "def d():\n    return 1\n"})
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["rename m.py a z", "move m.py a after b", "move m.py a to new.py", "move small.py d to m.py"],
+)
+def test_a_syntax_error_in_a_long_file_stops_a_rename_or_a_move(tree, command):
+    with pytest.raises(Refused, match=r"m\.py is not valid Python.*return b\(\) \+"):
+        attempt(long_and_broken(tree), command)
+
+
+def test_a_deletion_from_a_long_file_looks_for_uses_past_a_syntax_error(tree):
+    assert "-def a():" in attempt(long_and_broken(tree), "delete m.py a").diff
+    with pytest.raises(Refused, match="b is still used"):
+        attempt(tree, "delete m.py b")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from suture.source.languages import python_fallback
 from suture.source.model import Gate, Problem, Use
 from suture.source.python.module import Definition, Function, Module, decorator_name, has_docstring
 from suture.source.uses import mentions, references, targets, unnamed
@@ -22,7 +23,10 @@ def problems(draft: View, path: Path, new: Module, lost: list[Definition]) -> li
     if not lost:
         return []
     resolver = Resolver(draft, path)
-    resolver.restore(path, new.text, lost)
+    try:
+        resolver.restore(path, new.text, lost)
+    except SyntaxError:  # a very long file is parsed in full only now
+        resolver.restore(path, python_fallback.masked(draft.document(path)).text, lost)
     found: list[Problem] = []
     try:
         for each in lost:

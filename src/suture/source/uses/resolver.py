@@ -13,10 +13,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from suture.errors import SutureError
+from suture.errors import Refused, SutureError
 from suture.source.names import reached
 from suture.source.python import imports
-from suture.source.python.module import Definition, Function, decorator_name
+from suture.source.python.module import (
+    TOO_DEEP,
+    Definition,
+    Function,
+    decorator_name,
+    parse_document,
+)
 from suture.source.uses.corpus import Corpus
 from suture.source.uses.files import File, called_name
 from suture.source.uses.scopes import Scope
@@ -77,10 +83,12 @@ class Resolver:
         return self._files[path]
 
     def known(self, path: Path) -> File:
-        """A file that has been seen to parse, as one that holds a definition has."""
-        file = self.file(path)
-        assert file
-        return file
+        """A file that must parse. A syntax error in a very long one shows only now."""
+        if file := self.file(path):
+            return file
+        document = self.draft.document(path)
+        parse_document(document)  # it says what is wrong
+        raise Refused(f"{document.name} {TOO_DEEP}")
 
     def holding(self, word: str) -> Iterator[File]:
         """The Python files with the word in them, less those that can't be parsed."""
