@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from lsprotocol.types import MessageType
 
-from suture.errors import Refused, SutureError
+from suture.errors import Refused, SutureError, describe
 from suture.lsp_server import comments, steps
 from suture.lsp_server.actions import Command, Position, Range, Selection, brief
 from suture.lsp_server.buffers import Buffer
@@ -140,10 +140,9 @@ def _status(error: BaseException) -> Status:
 
 
 def _described(error: Exception) -> tuple[str, MessageType]:
-    if isinstance(error, SutureError):
-        return str(error), MessageType.Warning if isinstance(error, Refused) else MessageType.Error
-    if isinstance(error, OSError):
-        return f"{error.filename or 'A file'}: {error.strerror}", MessageType.Error
+    if isinstance(error, SutureError | OSError):
+        kind = MessageType.Warning if isinstance(error, Refused) else MessageType.Error
+        return describe(error)[1], kind
     logging.getLogger(__name__).error("A job failed", exc_info=error)
     return (
         f"suture failed unexpectedly ({type(error).__name__}: {error}). Please report it; the "

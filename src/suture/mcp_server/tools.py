@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mcp.server.mcpserver.exceptions import ToolError
 
-from suture.errors import Refused, SutureError
+from suture.errors import Refused, SutureError, describe
 from suture.mcp_server import schemas
 from suture.mcp_server.checkouts import Checkouts
 from suture.mcp_server.schemas import PAGE, Checkout, Code, FilePath, Limit, Name, Offset
@@ -78,10 +78,8 @@ class Tools:
                 project = self._checkouts.holding(path)
                 yield project
             except (SutureError, OSError) as error:
-                message = str(error)
-                if isinstance(error, OSError):
-                    message = f"{error.filename or 'A file'}: {error.strerror}"
-                raise ToolError(f"{_discreet(project, message)}\nRoot: {project.root}") from None
+                message = _discreet(project, describe(error)[1])
+                raise ToolError(f"{message}\nRoot: {project.root}") from None
             finally:
                 gc.enable()
 
