@@ -131,3 +131,40 @@ def test_a_renamed_class_can_gain_a_method(run):
     plan = "rename ShopCart to ShopBag; add method ShopBag.wipe"
     made = run(FILES, plan, plan, "rename", "):\n    return 0")["prices.py"]
     assert made.partition("class ShopBag:")[2].endswith("    def wipe(self):\n        return 0\n")
+
+
+DOCUMENTED = {"m.py": 'def net_price(gross):\n    """Half."""\n    return gross / 2\n'}
+
+
+@pytest.mark.parametrize(
+    ("first", "replies"),
+    [
+        ("edit net_price", ["def net_price(gross, by=2):\n    return gross / by"]),
+        ("rename net_price to bare_price", ["rename"]),
+    ],
+)
+def test_an_old_docstring_is_reworded_though_its_signature_has_changed(run, first, replies):
+    plan = f"{first}; document net_price"
+    assert '"""A share."""' in run(DOCUMENTED, plan, plan, *replies, "A share.")["m.py"]
+
+
+def test_a_new_function_that_comes_with_a_docstring_gets_no_second(run):
+    plan, reply = "add function to_slug; document to_slug", '(text):\n    """Low."""\n    return 1'
+    assert '"""Low."""' in run(FILES, f"{plan} in words.py", plan, reply)["words.py"]
+
+
+def test_type_hints_for_all_pass_over_only_what_has_them_all(run):
+    files = {"m.py": "def a(x: int) -> int:\n    return x\n\n\ndef b(y) -> int:\n    return y\n"}
+    made = run(files, "hints for all", "annotate *", "types", "(y: int) -> int")
+    assert made["m.py"] == files["m.py"].replace("(y)", "(y: int)")
+
+
+def test_a_selection_does_not_swallow_the_step_for_a_document(run):
+    replies = "edit pad_text; edit README.md", "def pad_text(text):\n    return 1", "# Shop 1"
+    made = run(FILES, "give 1, and say so in README.md", *replies, at=("words.py", 1, 2))
+    assert set(made) == {"words.py", "README.md"}
+
+
+def test_a_test_that_is_planned_as_a_function_joins_the_tests(steps):
+    plan = steps("cover net_price", "add function test_net_price")
+    assert plan == [("add to test_prices.py", "test_prices.py")]

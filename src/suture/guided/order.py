@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from suture.guided.find import is_there
-from suture.guided.plan import Action, Place, Step
+from suture.guided.plan import Action, Place, Plan, Step
 from suture.source.draft import Draft
 from suture.source.index import Found
 from suture.source.python import facts
@@ -53,17 +53,15 @@ def next_group(draft: Draft, waiting: list[Step]) -> list[Step]:
     return [*changes, *adds] if changes and size <= _TOGETHER_LINES else [first]
 
 
-def is_done(draft: Draft, step: Step) -> bool:
-    """Whether an earlier reply held more than its own step, and so did this one too."""
-    if step.action not in (Action.ADD, Action.DOCUMENT) or step.place.path not in draft.edited:
-        return False
+def is_done(draft: Draft, step: Step, plan: Plan) -> bool:
+    """Whether an earlier reply held more than its own step: a new definition, or its docs."""
     path = step.place.path
-    symbols = draft.symbols(path) if step.subject else ()
+    added = {s.subject for s in plan.steps if s.action is Action.ADD and s.place.path == path}
+    symbols = draft.symbols(path) if path in draft.edited and step.subject in added - {""} else ()
     now = next((each for each in symbols if each.name == step.subject), None)
-    if not now or step.action is Action.ADD:
-        return bool(now)
-    is_new = now.signature not in draft.original(path).text
-    return is_new and matches.is_documented(draft, Found(path, now))
+    if now and step.action is Action.DOCUMENT:
+        return matches.is_documented(draft, Found(path, now))
+    return bool(now) and step.action is Action.ADD
 
 
 def left_undone(before: Draft, after: Draft, group: list[Step]) -> list[Step]:

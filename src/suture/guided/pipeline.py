@@ -217,7 +217,7 @@ class _Work:
         if step.action is Action.CALLERS:
             self._see_to_callers(self.project.draft(), step.place, is_asked=True)
             return waiting
-        if order.is_done(before, step):
+        if order.is_done(before, step, self.plan):
             return [*group[1:], *waiting]
         with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
         job = self._job(before, group, is_free=bool(with_callers))

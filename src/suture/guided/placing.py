@@ -11,6 +11,7 @@ from suture.guided.find import place_of
 from suture.guided.listing import Listing
 from suture.guided.plan import ANSWERS, Action, Place, Step
 from suture.source.index import Found
+from suture.source.python import annotations
 from suture.source.search import files, matches, ranking, stretches
 from suture.source.search.request import dotted
 
@@ -49,13 +50,9 @@ class Placer:
                 return [Step(action, step.place)]
         if new := self._added(word):  # its writer sees the request
             return [Step(action, new)] if action is Action.DOCUMENT else []
-        found, path = self._listing.symbols(word), self._listing.file(word)
         if (pointed := self._found.pointed) and action is not Action.CALLERS:
-            others = [
-                f for f in found if f in self._found.named and f.symbol.label != pointed.symbol
-            ]
-            also = [f for f in others[:1] if self._steps and self._sure.of_further_step(f)]
-            return [Step(action, place) for place in (pointed, *map(place_of, also))]
+            return [Step(action, pointed), *self._besides(action, word, pointed)]
+        found, path = self._listing.symbols(word), self._listing.file(word)
         if found and word not in self._found.files:
             return self.on_symbol(action, self._sure.one_of(found, word))
         if path:
@@ -71,6 +68,14 @@ class Placer:
         if parent and self._listing.symbols(parent):  # something inside a definition
             return self.on(action, parent)
         raise Impossible
+
+    def _besides(self, action: Action, word: str, pointed: Place) -> list[Step]:
+        """A selection is meant by any word. Some name another place too."""
+        if (path := self._listing.file(word)) and path in self.taken - {pointed.path}:
+            return self._on_file(action, path)
+        named = (f for f in self._listing.symbols(word) if f in self._found.named)
+        others = [f for f in named if f.symbol.label != pointed.symbol][:1] if self._steps else []
+        return [Step(action, place_of(f)) for f in others if self._sure.of_further_step(f)]
 
     def _added(self, word: str) -> Place | None:
         """The definition of this name that an earlier step adds."""
@@ -156,7 +161,7 @@ class Placer:
             if each.symbol.kind in ("function", "method")
             if fnmatchcase(name := each.symbol.short_name, pattern)
             if not (action is Action.DOCUMENT and matches.is_documented(self._draft, each))
-            if not (action is Action.ANNOTATE and "->" in each.symbol.signature)
+            if not (action is Action.ANNOTATE and annotations.is_complete(each.symbol.signature))
             if name not in self._request.identifiers
             or self._sure.reading(each.symbol.name) != "keep"
         ]
@@ -204,9 +209,10 @@ class Placer:
         return self._if_new(step)
 
     def _if_new(self, step: Step) -> list[Step]:
-        path, is_made_up = step.place.path, step.name not in self._request.identifiers
-        is_test = step.name.startswith("test") and is_made_up and files.is_test(self._draft, path)
-        if is_test or not files.exists(self._draft, path) or not files.is_source(path):
+        path = step.place.path
+        if step.name.startswith("test") and step.name not in self._request.identifiers:
+            return self._onto(path) if files.is_test(self._draft, path) else self.test([step.name])
+        if not files.exists(self._draft, path) or not files.is_source(path):
             return self._onto(path)
         symbols, held = self._draft.symbols(path), rf"\b(?:self|this)\.{step.name} *[:=](?!=)"
         for home in (Found(path, s) for s in symbols if s.label == step.place.symbol):

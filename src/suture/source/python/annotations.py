@@ -14,6 +14,17 @@ def annotated(module: Module, old: Function, new: Function, scope: str) -> str:
     return text
 
 
+def is_complete(signature: str) -> bool:
+    """Whether a signature is Python's, and lacks no annotation."""
+    try:
+        node = ast.parse(f"{signature}: pass").body[0]
+    except SyntaxError:
+        return False
+    if not isinstance(node, Function) or not node.returns:
+        return False
+    return all(it.annotation or name in ("self", "cls") for name, it in _arguments(node).items())
+
+
 def _arguments(node: Function) -> dict[str, ast.arg]:
     return {each.arg: each for each in ast.walk(node.args) if isinstance(each, ast.arg)}
 
