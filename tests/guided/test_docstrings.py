@@ -163,3 +163,8 @@ def test_a_backslash_in_a_reworded_docstring_stays_a_backslash(run, prefix):
     text = r"Give the folder, as C:\Users\new."
     made = run(files, "say which folder in home's docs", "document home", text)["m.py"]
     assert ast.get_docstring(ast.parse(made).body[0]) == text
+
+
+def test_a_file_s_own_docstring_is_reached_by_a_plan_to_edit_the_file(ask):
+    replies = plan("edit library.py"), wants(), "document library.py", "A library of books."
+    assert ask("reword the top of library.py", *replies).startswith('"""A library of books."""\n')

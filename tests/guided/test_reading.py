@@ -64,7 +64,7 @@ def test_an_exact_command_needs_no_model(project, command, expected):
         ("remove add from Reader", ["delete Reader", "change"], "isn't certain"),
         (
             "rename shorten to avoid confusion",
-            ["rename shorten to avoid", "rename"],
+            ["rename shorten to avoid", "rename", "word"],
             "what the new name",
         ),
         (

@@ -88,16 +88,54 @@ def test_a_test_is_written_after_the_new_code_with_that_in_view(run):
 
 def test_a_test_is_shown_the_code_as_the_request_changes_it(run):
     changed = "def net_price(gross):\n    return gross / 4"
-    replies = "test net_price; edit net_price", changed, "quarter():\n    assert net_price(4) == 1"
+    replies = "test net_price; edit net_price", changed, "():\n    assert net_price(4) == 1"
     run(FILES, "net_price gives a quarter; test that", *replies)
     assert changed in run.asked(2)
 
 
 def test_each_of_two_functions_gets_its_test(run):
-    tests = "half():\n    assert net_price(4) == 2", "sum():\n    assert old_total([1]) == 1"
-    made = run(FILES, "cover net_price and old_total", "test net_price; test old_total", *tests)
-    assert all(f"def test_{each}" in made["test_prices.py"] for each in tests)
-    assert "Write one more test of old_total." in run.asked(2)
+    half, both = "():\n    assert net_price(4) == 2", "def test_sum():\n    assert old_total([1])"
+    replies = "test net_price; test old_total", half, f"{half}\n\ndef old_total(a): ...\n{both}"
+    made = run(FILES, "cover net_price and old_total", *replies)["test_prices.py"]
+    assert made.endswith(f"def test_net_price{half}\n\n\n{both}\n")
+    assert "The new test doesn't use old_total." in run.asked(2)
+
+
+def test_a_new_test_takes_no_name_that_is_there_and_no_self(run):
+    files = {**FILES, "test_prices.py": "def test_net_price():\n    pass\n"}
+    made = run(files, "cover net_price", "test net_price", "half(self):\n    assert net_price(4)")
+    assert "def test_net_price_half():" in made["test_prices.py"]
+
+
+def test_a_test_in_any_language_may_not_bring_its_own_copy_of_the_code(run):
+    code, test = "export function twice(n) {\n  return 2 * n;\n}", 'it("b", () => twice(1));'
+    files = {"m.js": code, "m.test.js": 'import { twice } from "./m.js";\n\nit("a", () => 1);\n'}
+    made = run(files, "cover twice()", "test twice", f"{code}\n{test}", test)
+    assert "function" not in made["m.test.js"]
+
+
+def test_a_new_file_of_tests_is_shown_one_beside_it(run):
+    run(FILES, "cover pad_text", "test pad_text", "def test_a():\n    assert pad_text('a')")
+    assert "def test_net():" in run.asked(1)
+
+
+@pytest.mark.parametrize("line", ["list to_slug in README.md", "add to_slug to README.md"])
+def test_a_document_is_told_what_was_done_and_shown_no_diff(run, line):
+    replies = f"add function to_slug; {line}", NEW, "# Shop\n\nSee to_slug."
+    made = run(FILES, "add to_slug to words.py, and list it in README.md", *replies)
+    assert made["README.md"].endswith("See to_slug.\n")
+    assert "Done in the code: add to_slug." in run.asked(2)
+    assert "lower" not in run.asked(2)
+
+
+def test_a_file_that_the_request_names_beats_a_neighbour_that_it_does_not(steps):
+    plan = steps("add to_slug to words.py", "add function to_slug after old_total")
+    assert plan == [("add to_slug", "words.py")]
+
+
+def test_a_plain_word_is_a_new_name_if_the_model_reads_it_so(steps):
+    plan = steps("rename pad_text to fill everywhere", "rename pad_text to fill", "rename", "name")
+    assert plan == [("rename pad_text to fill", "words.py")]
 
 
 def test_new_code_can_follow_code_that_is_new_itself(run):

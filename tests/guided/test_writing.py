@@ -531,9 +531,10 @@ def test_a_new_test_file_may_not_test_its_own_copy_of_the_code(ask):
     assert "Import first." in last_question(ask)
 
 
-def test_a_space_in_a_string_is_a_change_in_any_language(run):
-    code = 'function list(items) {\n  return items.join(",");\n}'
-    spaced = code.replace('","', '", "')
+@pytest.mark.parametrize("mark", "'`")
+def test_a_space_in_a_string_is_a_change_in_any_language(run, mark):
+    code = f"function list(items) {{\n  return items.join({mark},{mark});\n}}"
+    spaced = code.replace(",", ", ")
     made = run({"m.js": f"{code}\n"}, "a space after list's commas", "edit m.js", spaced)
     assert made == {"m.js": f"{spaced}\n"}
 

@@ -121,8 +121,11 @@ class Certainty:
         return self._asker.reading(self._request.text, what)
 
     def of_new_name(self, name: str) -> None:
-        """The request must give it, written as code or at the end of a clause."""
+        """The request must give it. In "to something clearer", `something` is no name."""
         request, doubt = self._request, "It isn't clear what the new name is; say `rename A to B`."
         given = {*request.quoted, *(each.parts[-1] for each in request.names if each.is_code)}
-        if name not in given and not request.ends_clause(name):
+        if name in given or request.ends_clause(name):
+            return
+        question, is_there = f"Request: {request.text}\nWord: {name}", name in request.identifiers
+        if not is_there or self._asker.choose("word", question, ["word", "name"]) != "name":
             self.ask(doubt, f"Use {name}?")

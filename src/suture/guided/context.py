@@ -5,14 +5,15 @@ import sys
 import textwrap
 from collections.abc import Collection, Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 
 from suture.guided import find
 from suture.guided.asking import fenced
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
-from suture.guided.plan import Action
-from suture.source import supply
+from suture.guided.plan import Action, Place, Step
+from suture.source import private, supply
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.model import Symbol
@@ -29,7 +30,10 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
     """All that a writer is told besides the `code` that it changes, which defines `labels`."""
     step = job.step
     if step.detail == "test":
-        return [*_tested(job), *(_test_file(job) if step.action is Action.ADD else ())]
+        return [
+            *_tested(job),
+            *(_test_file(job) if step.action is Action.ADD else _other_tests(job)),
+        ]
     if step.action is not Action.ADD:
         return [*_named(job, labels), *_inherited(job, code), *_around(job, code)]
     kin = _whole_file(job) or _kin(job)
@@ -182,6 +186,15 @@ def _test_file(job: Job) -> list[str]:
         shown = "\n".join(parts)
     imported = "\n".join(stretches.IMPORT.findall(whole)[:8])
     return [f"From {job.path.name}:", fenced(job.language, f"{imported}\n{shown}".strip())]
+
+
+def _other_tests(job: Job) -> list[str]:
+    """A new file of tests should use the framework of those beside it."""
+    beside = sorted(job.path.parent.glob(f"*{job.path.suffix}"))
+    paths = (p for p in private.public(job.draft.root.path, beside) if files.is_test_file(p.name))
+    for path, _ in job.draft.holding((p for p in paths if p.stem != "conftest"), "test"):
+        return _test_file(replace(job, steps=(Step(Action.ADD, Place(path)),)))
+    return []
 
 
 def _tested(job: Job) -> list[str]:

@@ -24,7 +24,7 @@ from suture.source.index import Index
 from suture.source.model import Change, Gate, Symbol
 from suture.source.project import Project
 from suture.source.python import arguments
-from suture.source.search import files
+from suture.source.search import files, sections
 from suture.source.search.request import MAX_CHARACTERS, Request
 
 RECENT_SECONDS = 3600
@@ -243,7 +243,10 @@ class _Work:
         if self.plan.follows_up and (last := self.project.history.last()):
             earlier = _told_of(draft, self.project.history.last_diff())
             told += [f"Earlier request: {last.label}", "It was done so:", *earlier]
-        if draft.edited:
+        if _is_prose(steps[0]):  # a model would paste a diff into it
+            code = ", ".join(it.describe() for it in self.plan.steps if not _is_prose(it))
+            told += [f"Done in the code: {code}. Write only this text's part."] if code else []
+        elif draft.edited:
             diff = draft.fork(allow=list(Gate)).check(quick=True).diff
             told += ["Already done, elsewhere:", *_told_of(draft, diff)]
         return Job(
@@ -310,6 +313,10 @@ class _Work:
             if place.short_name in written_as_code and place.short_name not in touched
             if all(step.place.symbol or step.place.path != place.path for step in self.plan.steps)
         ]
+
+
+def _is_prose(step: Step) -> bool:
+    return step.action is Action.DOCUMENT or sections.is_prose(step.place.path)
 
 
 def _changed_lines(diff: str) -> list[str]:

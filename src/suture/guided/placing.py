@@ -192,6 +192,8 @@ class Placer:
             kind = "method"
         side, beside = where[:2] if where[1:] and where[0] in SIDES else ("", "")
         anchors = self._listing.symbols(beside) if beside else []
+        if self._sources():  # a file that the request names beats a neighbour that it doesn't
+            anchors = [f for f in anchors if self._sure.is_named(f) or f.path in self._sources()]
         is_known = anchors or beside == name or self._added(beside)
         if beside in self._found.unknown and not is_known:
             anchors = [self._sure.nearest(beside)]
@@ -255,9 +257,13 @@ class Placer:
         given = [p for p in self._found.files.values() if files.is_test(self._draft, p)]
         path = given[0] if given else files.tests_for(self._draft, *self._tested(words[0]))
         action = Action.ADD if files.exists(self._draft, path) else Action.CREATE
-        step = Step(action, Place(path), detail="test")
-        is_further = step in self._steps and words[0] in self._listing.words
-        return [replace(step, name=words[0]) if is_further and action is Action.ADD else step]
+        is_named = any(map(self._sure.is_named, self._listing.symbols(words[0])))
+        name = dotted(words[0]).rpartition(".")[2]
+        tested: tuple[str, ...] = (name,) if is_named or self._added(words[0]) else ()
+        for step in [s for s in self._steps if s.detail == "test" and s.place.path == path]:
+            self._steps.remove(step)  # one reply writes a file's tests
+            tested = tuple(dict.fromkeys(step.tested + tested))
+        return [Step(action, Place(path), detail="test", tested=tested)]
 
     def _tested(self, word: str) -> tuple[Path, str]:
         if new := self._added(word):
@@ -290,12 +296,17 @@ class Placer:
             return self._on_file(Action.CHANGE, path)
         return [Step(Action.ADD, Place(path))]
 
+    def _sources(self) -> list[Path]:
+        """The given source files that may hold new code."""
+        given = filter(files.is_source, self._found.files.values())
+        return [path for path in given if path not in self.exporters | self.taken]
+
     def file(self) -> Path:
         """The one file that the request can be about."""
         found, given = self._found, [p for p in self._found.files.values() if p not in self.taken]
         for paths in (
             [found.pointed.path] if found.pointed else [],
-            [p for p in given if files.is_source(p) and p not in self.exporters],
+            self._sources(),
             [step.place.path for step in self._steps if step.place.path not in self.taken],
             [each.path for each in found.named],
             given or self._listing.index.files,

@@ -49,7 +49,7 @@ class Step:
     place: Place
     """For `add`: the file, or the class that gains a member."""
     name: str = ""
-    """What is added or tested, the new name, or the import statement."""
+    """What is added, the new name, or the import statement."""
     detail: str = ""
     """The kind of thing that is added, the parameter that is renamed, or what a change shows."""
     beside: str = ""
@@ -59,6 +59,8 @@ class Step:
     """For `move`; and for `export`, the file that is to offer the symbol."""
     is_async: bool = False
     """For `add`."""
+    tested: tuple[str, ...] = ()
+    """For a test: the names that it is to use."""
 
     @property
     def subject(self) -> str:
@@ -71,8 +73,6 @@ class Step:
         place = self.place
         if self.action is Action.RENAME:
             return f"rename {'.'.join(filter(None, [place.symbol, self.detail]))} to {self.name}"
-        if self.detail == "test" and self.name:
-            return f"test {self.name}"
         if self.action is Action.IMPORT:
             return self.name
         if self.action is Action.EXPORT:

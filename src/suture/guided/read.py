@@ -16,7 +16,7 @@ from suture.guided.placing import Impossible
 from suture.guided.plan import ANSWERS, Action, Plan, Step
 from suture.guided.resolving import UNCLEAR, Resolver
 from suture.models.base import Reply
-from suture.source.search import matches
+from suture.source.search import files, matches
 
 _DOCS = ("document", "doc", "comment")
 """How the model begins a plan for docs."""
@@ -37,7 +37,8 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
         except Impossible:
             pass  # "delete duplicates" has the form of a command, and names nothing
     asker.progress.stage("Reading the request")
-    plan, first = _first_reading(listing, asker, f"{listing.question(earlier)}\n{hint}".strip())
+    question = f"{listing.question(earlier)}\n{hint}".strip()
+    plan, first = _first_reading(listing, asker, question)
     # A small model plans type hints for other requests too, and edits for half of all questions.
     actions = {step.action for step in plan.steps}
     is_hints, is_asking = actions == {Action.ANNOTATE}, text.endswith(("?", "\uff1f", "\u061f"))
@@ -61,6 +62,12 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
         own = [step.place for step in steps if step.action is Action.DOCUMENT]
         bare = {step for step in steps if step.action is Action.CHANGE and step.place not in own}
         shown = "comments" if first.chance_of("comment") > docs / 2 else "docs"
+        file = first.text.strip().removeprefix("edit ")
+        if shown == wanted.text and bare and (path := listing.file(file)) and files.is_source(path):
+            # A whole file is shown without its own docstring, so ask whose are meant.
+            choices = [f"document {word}" for word in (file, "*", *listing.words)]
+            line = asker.choose("read", question, choices)
+            return Resolver(listing, asker, is_exact=False).plan([line])
         steps = tuple(replace(it, detail=shown) if it in bare else it for it in steps)
     return replace(plan, steps=steps)
 

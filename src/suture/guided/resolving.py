@@ -11,9 +11,9 @@ from suture.guided.certainty import Certainty
 from suture.guided.find import place_of
 from suture.guided.listing import Listing
 from suture.guided.placing import SIDES, Impossible, Placer
-from suture.guided.plan import MAX_STEPS, Action, Place, Plan, Step
+from suture.guided.plan import ANSWERS, MAX_STEPS, Action, Place, Plan, Step
 from suture.source.index import Found
-from suture.source.search import files, matches
+from suture.source.search import files, matches, sections
 from suture.source.search.request import dotted
 
 _ON_A_PLACE = {
@@ -40,7 +40,7 @@ class Resolver:
     def plan(self, lines: list[str]) -> Plan:
         steps, found = self._steps, self._found
         steps.clear()
-        lines = [re.sub(r"^add (?=export |import )", "", line) for line in lines]
+        lines = [self._tidied(line) for line in lines]
         # Code supplies the imports that the other steps need. One that none needs is passed over.
         others = [line for line in lines if not line.startswith("import ")] or lines
         impossible = [line for line in lines if line not in others]
@@ -66,6 +66,15 @@ class Resolver:
                 steps.insert(0, Step(Action.CHANGE, Place(path)))
         related = tuple(map(place_of, [*found.named, *found.elsewhere]))
         return Plan(tuple(steps), related, tuple(self._sure.guessed), tuple(impossible))
+
+    def _tidied(self, line: str) -> str:
+        """A line that ends in a document, as `list NAME in README.md` does, is about that."""
+        verb, *words = line.split() or [""]
+        path = self._listing.file(words[-1]) if words[1:] and "." in words[-1] else None
+        if path and sections.is_prose(path) and verb not in ("delete", "move", "nothing"):
+            is_kept = verb in ("append", "create", *ANSWERS)
+            return f"{verb if is_kept else 'edit'} {words[-1]}"
+        return re.sub(r"^add (?=export |import )", "", line)
 
     def _taken(self, lines: list[str]) -> set[Path]:
         """The documents, settings and tests that a request names for a step of their own."""

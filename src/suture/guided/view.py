@@ -33,10 +33,10 @@ def _key(line: str, comment: str) -> str:
     def plain(piece: re.Match[str]) -> str:
         if not piece[1]:
             return ""
-        return piece[1] if re.search("['\"]", piece[1][1:-1]) else f'"{piece[1][1:-1]}"'
+        return piece[1] if re.search("^`|.['\"].", piece[1]) else f'"{piece[1][1:-1]}"'
 
     trailing = rf"\s+{comment}.*|" if comment else ""
-    return re.sub(rf"({STRING})|{trailing}\s+", plain, line.strip())
+    return re.sub(rf"({STRING}|`[^`]*`)|{trailing}\s+", plain, line.strip())
 
 
 class View:

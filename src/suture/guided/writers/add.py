@@ -116,11 +116,20 @@ def create(job: Job) -> None:
     reply = job.code("add", *context.gathered(job), where, start=_package(job), most=900)
     if not re.search(r"(?i)test|assert|expect" if job.step.detail == "test" else r"\S", reply):
         raise Rejected(f"Write the {job.step.detail or 'code'} that the file is for.")
-    tested = {place.symbol for place in job.plan.related if job.step.detail == "test"}
-    for copy in replies.definitions(reply, job.path) if tested else ():
-        if copy.name in tested and copy.kind != "constant":
-            raise Rejected(f"Import {copy.name}. Don't write it again.")
+    if job.step.detail == "test":
+        _check_test(job, reply)
     return job.draft.write(job.path, reply.rstrip() + "\n")
+
+
+def _check_test(job: Job, code: str) -> None:
+    """It must use the real code. Only a special method is reached without its name."""
+    named = {place.symbol for place in job.plan.related if place.path != job.path}
+    for copy in replies.definitions(code, job.path):
+        if copy.name in named and copy.kind != "constant":
+            raise Rejected(f"Import {copy.name}. Don't write it again.")
+    used = {"constructor", *re.findall(r"[\w$]+", code)}
+    unused = (name for name in job.step.tested if name not in used and name[:2] != "__")
+    job.doubts.extend(f"The new test doesn't use {name}." for name in unused)
 
 
 def _package(job: Job) -> str:
@@ -133,18 +142,24 @@ def _package(job: Job) -> str:
 
 def _test(job: Job) -> None:
     """One more test, after the last that is beside the one which the model is shown."""
-    whole, start = job.draft.text(job.path), "def test_" if job.module else ""
-    stop = (*_NEXT, "\nif __name__", "\ntest_") if start else ()
-    told = *context.gathered(job), f"Write one more test{job.step.name and ' of '}{job.step.name}."
-    reply = job.code("add", *told, start=start, stop=stop, most=400)
+    whole, names = job.draft.text(job.path), job.step.tested
+    start = f"def test_{''.join(names[:1]).strip('_').lower()}" if job.module else ""
+    start += "_" * (bool(start) and f"{start}(" in whole)  # or the model retypes that test
+    stop = (*(() if names[1:] else _NEXT), "\nif __name__", "\ntest_") if start else ()
+    each = f" for each of {', '.join(names)}" if names[1:] else ""
+    task = f"Write one more test{each}."
+    reply = job.code("add", *context.gathered(job), task, start=start, stop=stop, most=400)
     code = stretches.IMPORT.sub("", reply).strip("\n")
-    if name := re.match(r"def (\w+)", code):
-        code = replies.cut(code, name[1], job.language)
+    if start:
+        written = re.findall(r"(?m)^def (test\w*)", code)
+        code = "\n\n\n".join(replies.cut(code, name, job.language) for name in written)
+    _check_test(job, code)
     if called := not job.module and stretches.called_test(whole):
         indent = indent_of(whole.split("\n")[called[1] - 1])
         code = textwrap.indent(textwrap.dedent(code), indent)
         job.draft.write(job.path, layout.insert(whole, called[1], code, above=1))
     elif tests := context.tests(job):
+        code = code if tests[-1].parent else re.sub(r"(?m)^(def \w+\()self\b,? ?", r"\1", code)
         job.draft.edit(job.path, Op.INSERT_AFTER, tests[-1].label, code)
     else:
         job.draft.write(job.path, f"{whole.rstrip()}\n\n{chr(10) * bool(start)}{code}\n".lstrip())
