@@ -168,3 +168,9 @@ def test_a_backslash_in_a_reworded_docstring_stays_a_backslash(run, prefix):
 def test_a_file_s_own_docstring_is_reached_by_a_plan_to_edit_the_file(ask):
     replies = plan("edit library.py"), wants(), "document library.py", "A library of books."
     assert ask("reword the top of library.py", *replies).startswith('"""A library of books."""\n')
+
+
+def test_a_quoted_message_is_not_taken_for_the_file_s_docstring(run):
+    code = 'def stop():\n    raise ValueError("No root")\n'
+    replies = plan("edit m.py"), wants(), code.replace("No root", "No roots"), "change"
+    assert "No roots" in run({"m.py": code}, 'make "No root" plural', *replies)["m.py"]

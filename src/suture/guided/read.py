@@ -63,13 +63,22 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
         bare = {step for step in steps if step.action is Action.CHANGE and step.place not in own}
         shown = "comments" if first.chance_of("comment") > docs / 2 else "docs"
         file = first.text.strip().removeprefix("edit ")
-        if shown == wanted.text and bare and (path := listing.file(file)) and files.is_source(path):
-            # A whole file is shown without its own docstring, so ask whose are meant.
+        if shown == wanted.text and _is_whole_file(listing, plan, file):
+            # A writer would be shown it without its own docstring.
             choices = [f"document {word}" for word in (file, "*", *listing.words)]
             line = asker.choose("read", question, choices)
             return Resolver(listing, asker, is_exact=False).plan([line])
         steps = tuple(replace(it, detail=shown) if it in bare else it for it in steps)
     return replace(plan, steps=steps)
+
+
+def _is_whole_file(listing: Listing, plan: Plan, word: str) -> bool:
+    """Whether the plan is about this source file, and nothing points to a part of it."""
+    path = listing.file(word)
+    if not path or not files.is_source(path) or not files.exists(listing.draft, path):
+        return False
+    is_quoted = any(each in listing.draft.text(path) for each in listing.request.quoted)
+    return not (is_quoted or listing.found.pointed or any(it.place.symbol for it in plan.steps))
 
 
 def _first_reading(listing: Listing, asker: Asker, question: str) -> tuple[Plan, Reply]:
