@@ -206,3 +206,10 @@ def test_a_selection_does_not_swallow_the_step_for_a_document(run):
 def test_a_test_that_is_planned_as_a_function_joins_the_tests(steps):
     plan = steps("cover net_price", "add function test_net_price")
     assert plan == [("add to test_prices.py", "test_prices.py")]
+
+
+@pytest.mark.parametrize("verb", ["rename", "copy"])
+def test_no_document_is_made_up_for_a_step_that_is_impossible(steps, verb):
+    line = f"{verb} README.md to GUIDE.md"
+    with pytest.raises(Refused):
+        steps(f"please {line}", line, "nothing")

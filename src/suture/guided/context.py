@@ -30,10 +30,8 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
     """All that a writer is told besides the `code` that it changes, which defines `labels`."""
     step = job.step
     if step.detail == "test":
-        return [
-            *_tested(job),
-            *(_test_file(job) if step.action is Action.ADD else _other_tests(job)),
-        ]
+        example = _test_file if step.action is Action.ADD else _other_tests
+        return [*_tested(job), *example(job)]
     if step.action is not Action.ADD:
         return [*_named(job, labels), *_inherited(job, code), *_around(job, code)]
     kin = _whole_file(job) or _kin(job)

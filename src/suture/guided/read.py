@@ -74,7 +74,7 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
 
 def _is_whole_file(listing: Listing, plan: Plan, word: str) -> bool:
     """Whether the plan is about this source file, and nothing points to a part of it."""
-    path = listing.file(word)
+    path = None if " " in word else listing.file(word)
     if not path or not files.is_source(path) or not files.exists(listing.draft, path):
         return False
     is_quoted = any(each in listing.draft.text(path) for each in listing.request.quoted)

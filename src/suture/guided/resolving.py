@@ -71,7 +71,8 @@ class Resolver:
         """A line that ends in a document, as `list NAME in README.md` does, is about that."""
         verb, *words = line.split() or [""]
         path = self._listing.file(words[-1]) if words[1:] and "." in words[-1] else None
-        if path and sections.is_prose(path) and verb not in ("delete", "move", "nothing"):
+        is_document = path and sections.is_prose(path) and files.exists(self._listing.draft, path)
+        if is_document and verb not in ("delete", "rename", "move", "nothing"):
             is_kept = verb in ("append", "create", *ANSWERS)
             return f"{verb if is_kept else 'edit'} {words[-1]}"
         return re.sub(r"^add (?=export |import )", "", line)

@@ -141,7 +141,7 @@ def _package(job: Job) -> str:
 
 
 def _test(job: Job) -> None:
-    """One more test, after the last that is beside the one which the model is shown."""
+    """A test for each name, after the last that is beside the one which the model is shown."""
     whole, names = job.draft.text(job.path), job.step.tested
     start = f"def test_{''.join(names[:1]).strip('_').lower()}" if job.module else ""
     start += "_" * (bool(start) and f"{start}(" in whole)  # or the model retypes that test
