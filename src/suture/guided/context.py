@@ -61,18 +61,13 @@ def _whole_file(job: Job) -> list[str]:
 
 def _named(job: Job, shown: Collection[str] = ()) -> Iterator[str]:
     """The symbols that the request names, which the model may have to use."""
-    for place in islice(
-        (p for p in job.plan.related if p.path != job.path or p.symbol not in shown), 3
-    ):
-        symbol = next((s for s in job.draft.symbols(place.path) if s.label == place.symbol), None)
+    unseen = (p for p in job.plan.related if p.path != job.path or p.symbol not in shown)
+    for place in islice(unseen, 3):
+        symbol = job.draft.symbol(place.path, place.symbol)
         is_around = any(label.startswith(f"{place.symbol}.") for label in shown)
         is_new = any(s.action is Action.ADD and s.name == place.short_name for s in job.steps)
-        if (
-            symbol
-            and not is_new
-            and not is_around
-            and not (symbol.parent in shown and place.path == job.path)
-        ):
+        is_inside = symbol.parent in shown and place.path == job.path
+        if not (is_new or is_around or is_inside):
             about = facts.summary(job.draft.show(place.path, symbol.label), 80)
             inside = f" in {symbol.parent}" if symbol.parent else ""
             yield f"Already defined{inside}: {symbol.signature}" + (f"  # {about}" if about else "")
@@ -189,8 +184,8 @@ def _test_file(job: Job) -> list[str]:
 def _other_tests(job: Job) -> list[str]:
     """A new file of tests should use the framework of those beside it."""
     beside = sorted(job.path.parent.glob(f"*{job.path.suffix}"))
-    paths = (p for p in private.public(job.draft.root.path, beside) if files.is_test_file(p.name))
-    for path, _ in job.draft.holding((p for p in paths if p.stem != "conftest"), "test"):
+    paths = [p for p in beside if files.is_test_file(p.name) and p.stem != "conftest"]
+    for path, _ in job.draft.holding(private.public(job.draft.root.path, paths), "test"):
         return _test_file(replace(job, steps=(Step(Action.ADD, Place(path)),)))
     return []
 

@@ -294,9 +294,9 @@ def named_now(draft: Draft, request: Request, before: Sequence[Place]) -> tuple[
     """What a request names, once some of its steps have added or renamed definitions."""
     new = []
     for path in filter(files.is_source, draft.edited):
-        old = {symbol.name for symbol in draft.language(path).symbols(draft.original(path))}
-        named = (s for s in draft.symbols(path) if s.short_name in request.identifiers)
-        new += [Place(path, symbol.label) for symbol in named if symbol.name not in old]
+        if named := [s for s in draft.symbols(path) if s.short_name in request.identifiers]:
+            old = {symbol.name for symbol in draft.language(path).symbols(draft.original(path))}
+            new += [Place(path, symbol.label) for symbol in named if symbol.name not in old]
     return tuple(place for place in dict.fromkeys([*new, *before]) if is_there(draft, place))
 
 

@@ -192,8 +192,8 @@ class Placer:
             kind = "method"
         side, beside = where[:2] if where[1:] and where[0] in SIDES else ("", "")
         anchors = self._listing.symbols(beside) if beside else []
-        if self._sources():  # a file that the request names beats a neighbour that it doesn't
-            anchors = [f for f in anchors if self._sure.is_named(f) or f.path in self._sources()]
+        if sources := self._sources():  # a named file beats a neighbour that isn't named
+            anchors = [f for f in anchors if self._sure.is_named(f) or f.path in sources]
         is_known = anchors or beside == name or self._added(beside)
         if beside in self._found.unknown and not is_known:
             anchors = [self._sure.nearest(beside)]

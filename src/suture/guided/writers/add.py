@@ -140,11 +140,16 @@ def _package(job: Job) -> str:
     return next((line for it in texts for line in re.findall(r"(?m)^package .*\n", it)), "")
 
 
+def _test_start(whole: str, tested: str) -> str:
+    """Given the name of a test that is there, a model retypes that test."""
+    start = f"def test_{tested.strip('_').lower()}"
+    return f"{start}_" if f"{start}(" in whole else start
+
+
 def _test(job: Job) -> None:
     """A test for each name, after the last that is beside the one which the model is shown."""
     whole, names = job.draft.text(job.path), job.step.tested
-    start = f"def test_{''.join(names[:1]).strip('_').lower()}" if job.module else ""
-    start += "_" * (bool(start) and f"{start}(" in whole)  # or the model retypes that test
+    start = _test_start(whole, names[0] if names else "") if job.module else ""
     stop = (*(() if names[1:] else _NEXT), "\nif __name__", "\ntest_") if start else ()
     each = f" for each of {', '.join(names)}" if names[1:] else ""
     task = f"Write one more test{each}."
