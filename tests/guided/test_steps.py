@@ -121,11 +121,11 @@ def test_a_new_file_of_tests_is_shown_one_beside_it(run):
 
 @pytest.mark.parametrize("line", ["list to_slug in README.md", "add to_slug to README.md"])
 def test_a_document_is_told_what_was_done_and_shown_no_diff(run, line):
-    replies = f"add function to_slug; {line}", NEW, "# Shop\n\nSee to_slug."
+    replies = f"add function to_slug; {line}", NEW, "add", "See to_slug."
     made = run(FILES, "add to_slug to words.py, and list it in README.md", *replies)
     assert made["README.md"].endswith("See to_slug.\n")
-    assert "Done in the code: add to_slug." in run.asked(2)
-    assert "lower" not in run.asked(2)
+    assert "Done in the code: add to_slug." in run.asked(3)
+    assert "In the code: def to_slug(" in run.asked(3) and "lower" not in run.asked(3)
 
 
 def test_a_file_that_the_request_names_beats_a_neighbour_that_it_does_not(steps):
@@ -198,7 +198,12 @@ def test_type_hints_for_all_pass_over_only_what_has_them_all(run):
 
 
 def test_a_selection_does_not_swallow_the_step_for_a_document(run):
-    replies = "edit pad_text; edit README.md", "def pad_text(text):\n    return 1", "# Shop 1"
+    replies = (
+        "edit pad_text; edit README.md",
+        "def pad_text(text):\n    return 1",
+        "add",
+        "It is 1.",
+    )
     made = run(FILES, "give 1, and say so in README.md", *replies, at=("words.py", 1, 2))
     assert set(made) == {"words.py", "README.md"}
 

@@ -21,8 +21,8 @@ from suture.models.base import Reply
 class Retyping:
     """Writes `change(the text shown)` and its `ending`, and stops where a server would."""
 
-    def __init__(self, plan, change, ending=None, reading="change"):
-        self.plan, self.ending, self.reading = plan, ending, reading
+    def __init__(self, plan, change, ending=None, reading="change", adds="change"):
+        self.plan, self.ending, self.reading, self.adds = plan, ending, reading, adds
         self.change = change if callable(change) else lambda _: change
 
     def ask(self, prompt, on_text=None):
@@ -31,9 +31,11 @@ class Retyping:
             return Reply(prompt.choices[-1] if prompt.choices else self.plan)
         if prompt.purpose == "name":
             return Reply("file")
+        if prompt.purpose == "adds":
+            return Reply(self.adds)
         if prompt.purpose == "confirm":
             return Reply(self.reading(question) if callable(self.reading) else self.reading)
-        fence = re.match(r"[`~]+", prompt.prefill)[0]
+        self.question, fence = question, re.match(r"[`~]+", prompt.prefill)[0]
         found = re.search(rf"(?ms)^{fence}\w*\n(.*)\n{fence}$", question)
         self.shown = found[1] if found else ""
         text = f"{self.change(self.shown)}\n{self.ending or fence}"
@@ -277,14 +279,14 @@ def entry(version, item=""):
 @pytest.mark.parametrize("retyped", ["", "\n" + entry("1.30")])
 def test_a_changelog_gains_its_entry_at_the_top(edit, verb, count, retyped):
     old, new = [entry(f"1.{30 - n}") for n in range(count)], entry("2.0", "Milk is cold.")
-    after = edit("CHANGES.md", "\n".join(["# Changes\n", *old]), new + retyped, "hot tea", verb)
+    after = edit("CHANGES.md", "\n".join(["# Changes\n", *old]), new + retyped, "2.0 tea", verb)
     assert after == "\n".join(["# Changes\n", new, *old])
 
 
 @pytest.mark.parametrize("versions", [["1.9"], ["1.9", "1.10"]])
 def test_a_changelog_that_grows_at_the_end_gains_it_there(edit, versions):
     before, new = "\n".join(map(entry, versions)), entry("2.0", "Milk is cold.")
-    assert edit("CHANGES.md", before, new, verb="append") == f"{before}\n{new}"
+    assert edit("CHANGES.md", before, new, "2.0", "append") == f"{before}\n{new}"
 
 
 @pytest.mark.parametrize(("asked", "shown"), [("note Python 3.9", "1.30"), ("mend 1.7", "1.7")])
@@ -372,9 +374,11 @@ def test_appending_loses_no_blank_line_above_what_was_shown(edit):
     assert after == f"{before}- more\n"
 
 
-def test_no_section_is_appended_twice(edit):
+def test_nothing_is_appended_twice(edit):
+    before, said = "# A\n\nOne.\n\n# B\n\nWe sell tea by the pound.\n", "# C\n\nNew."
+    assert edit("a.md", before, f"{said}\n\n# A\n\nOne.", verb="append") == f"{before}\n{said}\n"
     with pytest.raises(Declined):
-        edit("a.md", "# A\n\nOne.\n\n# B\n\nTwo.\n", "# C\n\nNew.\n\n# A\n\nOne.", verb="append")
+        edit("a.md", before, "# C\n\nWe sell tea by the pound.\n\nNew.", verb="append")
 
 
 KEYS = "alpha bravo charlie delta echo foxtrot golf hotel".split()

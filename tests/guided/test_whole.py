@@ -38,7 +38,7 @@ def test_a_file_that_nothing_names_is_not_edited_on_the_side(run):
 @pytest.mark.parametrize("plan", ["edit Box.size in api.rst", "edit api.rst#Box.size"])
 def test_a_step_falls_on_the_file_that_it_names(run, plan):
     files = {"m.py": "class Box:\n    def size(self): pass\n", "api.rst": ":members: a\n"}
-    after = run(files, "list Box.size in api.rst", plan, ":members: a, size")
+    after = run(files, "list Box.size in api.rst", plan, "change", ":members: a, size")
     assert after == {"api.rst": ":members: a, size\n"}
 
 

@@ -71,7 +71,7 @@ def _proposals(asker: Asker, language: str, symbol: Symbol, code: str) -> list[s
     start = "new " * (symbol.kind == "class" and language != "Python") + symbol.name
     reply, ask, stop = "", fenced(language, code), ["\n\n", "```"]
     with contextlib.suppress(Rejected):
-        reply = asker.write(prompt_for("trial/calls", ask, 160, start, stop))
+        reply = asker.write(prompt_for("trial/calls", ask, 160, start, stop)).text
     found = (re.sub(r"\s+(?:#|//).*|;$", "", it).strip() for it in (start + reply).split("\n"))
     return [it for it in found if it.startswith(f"{start}(")][:4]
 

@@ -70,7 +70,7 @@ class Piece:
         for row, cut in dict.fromkeys(cuts):
             start = "\n".join([f"```{self._language.lower()}", *shown[:row], shown[row][:cut]])
             with contextlib.suppress(Rejected):
-                rest = self._asker.write(prompt_for("trial/fix", question, 60, start, ["\n"]))
+                rest = self._asker.write(prompt_for("trial/fix", question, 60, start, ["\n"])).text
                 line = shown[row][:cut] + rest.partition("\n")[0]
                 yield self._merged("\n".join([*shown[:row], line, *shown[row + 1 :]]))
 
@@ -92,7 +92,7 @@ class Piece:
         for attempt in (0, *range(2, 2 + SAMPLES)):
             with contextlib.suppress(Rejected):
                 sample = next(samples, None) if attempt else None
-                yield self._merged(sample or self._asker.code(prompt(attempt), self._language).code)
+                yield self._merged(sample or self._asker.code(prompt(attempt), self._language).text)
 
     def _merged(self, reply: str) -> str:
         """The file's text, which is as it was if the reply is of no use."""

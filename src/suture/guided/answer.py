@@ -20,7 +20,7 @@ def answer(draft: Draft, steps: list[Step], request: Request, asker: Asker) -> s
         told = [part for place in places for part in _described(draft, place)]
         question = "\n".join([*told, f"Question: {request.text}"])
         try:
-            lines.append(asker.write(prompt_for("explain", question, 400, stop=["```"])))
+            lines.append(asker.write(prompt_for("explain", question, 400, stop=["```"])).text)
         except Rejected:
             lines.append("The model's answer was too long. Ask something narrower.")
     return "\n".join(dict.fromkeys(line.strip() for line in lines))

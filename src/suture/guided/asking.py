@@ -11,6 +11,7 @@ from typing import NamedTuple
 from suture.errors import Refused
 from suture.guided import surprise
 from suture.models.base import Message, Model, Prompt, Reply, ask_several, read_ahead
+from suture.source.search.sections import DATE
 
 READINGS = ("keep", "change", "delete", "rename", "move")
 
@@ -68,8 +69,8 @@ def choice_for(purpose: str, question: str, choices: Sequence[str]) -> Prompt:
 
 
 class Block(NamedTuple):
-    code: str
-    surprise: float
+    text: str
+    is_unsure: bool
 
 
 class Asker:
@@ -80,7 +81,7 @@ class Asker:
         self.progress = progress or Progress()
         self.calls = self.tokens_in = self.tokens_out = 0
         self._sample = 0
-        self._readings: dict[str, str] = {}
+        self._chosen: dict[tuple[str, ...], str] = {}
         self._lead: tuple[Message, ...] = ()
 
     @contextmanager
@@ -98,27 +99,28 @@ class Asker:
 
     def reading(self, request: str, what: str) -> str:
         """What the model takes a request to want done with one thing: one of `READINGS`."""
-        question = f"Request: {request}\nDefinition: {what}"
-        if question not in self._readings:
-            self._readings[question] = self.choose("confirm", question, READINGS)
-        return self._readings[question]
+        return self.choose("confirm", f"Request: {request}\nDefinition: {what}", READINGS)
 
     def choose(self, purpose: str, question: str, choices: Sequence[str]) -> str:
-        return self.ask(choice_for(purpose, question, choices)).text
+        """No choice is put twice."""
+        if (key := (purpose, question, *choices)) not in self._chosen:
+            self._chosen[key] = self.ask(choice_for(purpose, question, choices)).text
+        return self._chosen[key]
 
-    def write(self, prompt: Prompt) -> str:
-        """Prose. At a loss, a small model copies a sentence from its examples."""
-        text, (*examples, question) = self.ask(prompt).text, prompt.messages
+    def write(self, prompt: Prompt) -> Block:
+        """Prose. At a loss, a small model copies a sentence or a line from its examples."""
+        reply, (*examples, question) = self.ask(prompt), prompt.messages
         answers = "\n".join(it.content for it in examples if it.role == "assistant")
-        for sentence in re.findall(r"\w+(?: \w+){4,}", answers):
-            if sentence in text and sentence not in question.content:
+        for words in re.findall(r"(?m)\w+(?: \w+){4,}|(?<=^- )\w+ \w+$", answers):
+            if words in reply.text and words.lower() not in question.content.lower():
                 raise Rejected("Write about this text only. Don't copy an earlier answer.")
-        return text
+        return Block(reply.text, surprise.of(reply.text, reply.tokens, DATE) > surprise.PROSE_LIMIT)
 
     def code(self, prompt: Prompt, language: str) -> Block:
         """A fenced block that begins with the prompt's own start."""
         reply = self.ask(replace(_fencing(prompt, language), logprobs=True))
-        return Block(_unfenced(prompt.prefill + reply.text), surprise.of(reply.text, reply.tokens))
+        is_unsure = surprise.of(reply.text, reply.tokens) > surprise.LIMIT
+        return Block(_unfenced(prompt.prefill + reply.text), is_unsure)
 
     def samples(self, prompt: Prompt, language: str, count: int) -> Iterator[str]:
         """Up to `count` blocks like that of `code`, but sampled, and in one batch where the model

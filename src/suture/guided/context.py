@@ -190,7 +190,7 @@ def _other_tests(job: Job) -> list[str]:
     return []
 
 
-def _tested(job: Job) -> list[str]:
+def _anywhere(job: Job) -> list[Place]:
     """The code that the request names, from anywhere in the project."""
     with closing(Index(job.draft.root, [], job.asker.progress.stage)) as index:
         found = [f for name in job.request.names[:60] for f in find.lookup(index, name)[:2]]
@@ -198,8 +198,23 @@ def _tested(job: Job) -> list[str]:
     found = files.public(job.draft, sorted(found, key=lambda f: -len(f.symbol.short_name)))
     places = [p for p in job.plan.related if not files.is_test(job.draft, p.path)]
     places += [p for p in map(find.place_of, found) if find.is_there(job.draft, p)]
+    return list(dict.fromkeys(places))[:2]
+
+
+def described(job: Job) -> list[str]:
+    """For a document. Shown the code itself, a model pastes it in."""
+    told, written_as_code = [], {it.parts[-1] for it in job.request.names if it.is_code}
+    for place in _anywhere(job):
+        symbol = job.draft.symbol(place.path, place.symbol)
+        if not symbol.parent or symbol.short_name in written_as_code:
+            about = facts.summary(job.draft.show(place.path, symbol.label), 80)
+            told.append(f"In the code: {symbol.signature}{about and '  # '}{about}")
+    return told
+
+
+def _tested(job: Job) -> list[str]:
     told = []
-    for place in list(dict.fromkeys(places))[:2]:
+    for place in _anywhere(job):
         symbol = job.draft.symbol(place.path, place.symbol)
         home = next((s for s in job.draft.symbols(place.path) if s.name == symbol.parent), None)
         is_small = home and home.end_line - home.start_line < _TESTED_LINES

@@ -90,7 +90,7 @@ class Job:
     ) -> str:
         prompt = self.prompt(purpose, *parts, start=start, stop=stop, most=most)
         self.replies.append(self.asker.code(prompt, self.language))
-        return self.replies[-1].code
+        return self.replies[-1].text
 
 
 def python_module(draft: Draft, path: Path) -> Module | None:

@@ -29,7 +29,7 @@ from suture.source.search.request import MAX_CHARACTERS, Request
 
 RECENT_SECONDS = 3600
 """A request can follow up on the project's last change for this long."""
-UNSURE = "The model was unsure of this code, and such edits are often wrong."
+UNSURE = "The model was unsure of what it wrote, and such edits are often wrong."
 _BACKGROUND_LINES = 14
 
 

@@ -136,24 +136,23 @@ def _unpaired(
     yield a1, a2, b1, b2
 
 
-def added(old: Sequence[str], new: Sequence[str], top: int | None) -> tuple[int, str]:
-    """What is new in a copy that was to hold nothing else, and after how many lines of `old`.
-
-    It goes at the end, or above line `top`. Models retype the lines on either side of it.
-    """
+def added(path: Path, old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """What is new in a reply that was to hold nothing else. Models retype the lines on either side
+    of it: from a heading or to the end before it, and from there on or from a heading after it."""
     (was, rows), (now, copies) = _filled(old), _filled(new)
+    code = sections.in_code_blocks(path, new)
+    titles = {0, *(rows.index(n) - 1 for n in sections.starts(path, old))}
     runs = (
         (at, size)
         for size in range(min(len(was), len(now)), 0, -1)
-        for at in ([len(was) - size] if top is None else range(len(was)))
-        if was[at : at + size] == now[:size] and _words(now[:size])
-        if top is None or rows[at + 1] <= top
+        for at in sorted({*titles, len(was) - size})
+        if was[at : at + size] == now[:size] and _words(now[:size]) and copies[size + 1] not in code
     )
     at, head = next(runs, (0, 0))
-    after = len(old) if top is None else max(top, rows[at + head] + 1)
-    below = _filled(old[after:])[0]
-    tail = next(n for n in range(head, len(now) + 1) if now[n:] == below[: len(now) - n])
-    return after, "\n".join(new[copies[head] + 1 : copies[tail + 1]]).strip("\n")
+    rests = [was[n:] for n in {*titles, at + head}]
+    cuts = (n for n in range(head, len(now)) if copies[n + 1] not in code)
+    tail = next((n for n in cuts if any(now[n:] == it[: len(now) - n] for it in rests)), len(now))
+    return list(new[copies[head + 1] : copies[tail] + 1]) if head < tail else []
 
 
 def keeps_all(old: Sequence[str], new: Sequence[str]) -> bool:

@@ -8,17 +8,19 @@ from suture.source.layout import STRING
 
 LIMIT = 5.0
 """Above this, most edits were wrong. docs/results.md has the count."""
+PROSE_LIMIT = 9.0
+"""All of a document's words count, but for its dates. Past this, a model was mostly rambling."""
 
 _WORDING = re.compile(rf'(?s:""".*?(?:"""|\Z)|/\*.*?\*/)|{STRING}|(?:#|//|\bimport ).*')
 
 
-def of(text: str, tokens: Sequence[Token]) -> float:
+def of(text: str, tokens: Sequence[Token], free: re.Pattern[str] = _WORDING) -> float:
     """Minus the logarithm of a reply's probability: 0 if the model could have written no other.
 
     Strings and comments don't count, as a message can be worded in many right ways. Some back ends
     leave tokens out, or give none, and the figure is then lower.
     """
-    worded = {at for found in _WORDING.finditer(text) for at in range(*found.span())}
+    worded = {at for found in free.finditer(text) for at in range(*found.span())}
     total, end = 0.0, 0
     for token in tokens:
         if (start := text.find(token.text, end)) >= 0:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, surprise
+from suture.guided import check
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action
@@ -73,7 +73,7 @@ def written(
         )
         try:
             _attempt(job.draft, attempt, is_last, veto, is_wary=isinstance(fault, Unchanged))
-            is_unsure = any(reply.surprise > surprise.LIMIT for reply in attempt.replies[-1:])
+            is_unsure = any(reply.is_unsure for reply in attempt.replies[-1:])
             return Written(attempt.draft, is_unsure=is_unsure or number == ATTEMPTS - 1)
         except (Rejected, GateRefused) as rejection:
             fault, diff = rejection, _diff(job.draft, attempt.draft, job.path) or diff
@@ -116,7 +116,7 @@ def _attempt(
 
 
 def _supply_imports(job: Job) -> None:
-    offered = "\n".join(reply.code for reply in job.replies)
+    offered = "\n".join(reply.text for reply in job.replies)
     if job.language != "Python":
         usual_imports.supply(job.draft, job.path, stretches.IMPORT.findall(offered))
     elif job.module:
@@ -161,7 +161,7 @@ def _declined(what: str, fault: Refused, diff: str) -> Declined:
             "already as you want it, say more exactly what should be different.",
             "unchanged",
         )
-    why, cause = "Its replies were not the code that was asked for.", "reply"
+    why, cause = "Its replies were not what was asked for.", "reply"
     if isinstance(fault, GateRefused):
         why = " ".join(
             re.split(r"(?<=[^.]\.) (?=[A-Z])", it.message)[0] for it in fault.problems[:3]

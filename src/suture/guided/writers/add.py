@@ -9,7 +9,7 @@ from suture.guided import context, replies
 from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.guided.plan import Step
-from suture.guided.writers import text
+from suture.guided.writers import document
 from suture.source import layout
 from suture.source.index import split_words
 from suture.source.layout import STRING, indent_of
@@ -25,7 +25,7 @@ _AWAITS = r"(?m)^[^#\n]*\b(?:await |async (?:for|with) )"
 def write(job: Job) -> None:
     step = job.step
     if not files.is_source(job.path):
-        return text.add(job)
+        return document.add(job)
     if step.detail == "test":
         return _test(job)
     ends = ("\n\n",) if step.detail == "constant" else _NEXT
@@ -111,7 +111,7 @@ def _closest(job: Job, defined: list[Symbol], name: str) -> Symbol | None:
 
 def create(job: Job) -> None:
     if not files.is_source(job.path):
-        return text.create(job)
+        return document.create(job)
     where = f"Write the new file {job.draft.root.show(job.path)}."
     reply = job.code("add", *context.gathered(job), where, start=_package(job), most=900)
     if not re.search(r"(?i)test|assert|expect" if job.step.detail == "test" else r"\S", reply):

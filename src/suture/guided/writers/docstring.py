@@ -44,7 +44,7 @@ def _shown(job: Job) -> str:
 
 def _ask(job: Job) -> str:
     prompt = job.prompt("document", _shown(job), start='"""', stop=('"""', "```"), most=320)
-    first, _, rest = job.asker.write(prompt).strip().partition("\n")
+    first, _, rest = job.asker.write(prompt).text.strip().partition("\n")
     if not first:
         raise Rejected("Write the text of the docstring.")
     return f"{first}\n{textwrap.dedent(rest)}".strip()

@@ -15,7 +15,7 @@ from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import MOST_LINES, Excerpt
 from suture.guided.job import Job
 from suture.guided.plan import Action, Place, Step
-from suture.guided.writers import add, text
+from suture.guided.writers import add, document
 from suture.source import layout, supply
 from suture.source.model import Gate, Op, Symbol
 from suture.source.python.module import has_docstring, last_line
@@ -29,7 +29,7 @@ _CONSTRUCTORS = ("__init__", "constructor")
 
 def write(job: Job) -> None:
     if not files.is_source(job.path):
-        text.write(job)
+        document.write(job)
     elif job.step.place.symbol:
         _symbols(job)
     else:

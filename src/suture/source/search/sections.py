@@ -5,9 +5,9 @@ Lines count from 0 here.
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PROSE = ("", ".md", ".markdown", ".mdx", ".rst", ".txt")
 _NO_PROSE = re.compile(r"\..*|\w+file|(?:requirements|constraints|cmakelists).*", re.IGNORECASE)
 _CHANGELOG = re.compile(r"change[-_]?(?:log|s)|history|news|release(?:s|[-_]?notes)", re.IGNORECASE)
@@ -76,12 +76,48 @@ def named(path: Path, lines: Sequence[str], request: str) -> range | None:
     for flags in (0, re.IGNORECASE):
         found = [n for n, it in words.items() if re.search(rf"(?<!\w){it}(?!\w)", request, flags)]
         if len(found) == 1:
-            ranks = list(dict.fromkeys(marks := [_mark(lines, n) for n in titles]))
-            at = titles.index(found[0])
-            peers = zip(starts(path, lines)[at + 1 :], marks[at + 1 :], strict=True)
-            ends = (start for start, mark in peers if mark in ranks[: ranks.index(marks[at]) + 1])
-            return range(found[0], next(ends, len(lines)))
+            return extents(path, lines)[found[0]]
     return None
+
+
+def extents(path: Path, lines: Sequence[str]) -> dict[int, range]:
+    """For each heading of a document, its section with the subsections."""
+    titles, ends = headings(path, lines), {}
+    ranks = list(dict.fromkeys(mark(lines, n) for n in titles))
+    ranks = sorted(ranks, key=len) if all(it.endswith(" ") for it in ranks) else ranks
+    around: list[tuple[int, int]] = []
+    for title, start in zip(titles, starts(path, lines), strict=True):
+        rank = ranks.index(mark(lines, title))
+        while around and around[-1][1] >= rank:
+            ends[around.pop()[0]] = start
+        around.append((title, rank))
+    return {title: range(title, ends.get(title, len(lines))) for title in titles}
+
+
+def inside(path: Path, lines: Sequence[str], section: range) -> list[int]:
+    """The headings of a section's own subsections, and not of theirs."""
+    inner = [it for title, it in extents(path, lines).items() if title in section[1:]]
+    return [it.start for it in inner if not any(it.start in other[1:] for other in inner)]
+
+
+def title_at(path: Path, lines: Sequence[str], start: int) -> int:
+    """The heading of the section that starts on this line, which may be its overline."""
+    return next(number for number in headings(path, lines) if number >= start)
+
+
+def below_title(path: Path, section: list[str]) -> list[str]:
+    title = title_at(path, section, 0)
+    return section[title + 1 + (not mark(section, title).endswith(" ")) :]
+
+
+def retitled(path: Path, section: list[str], lines: Sequence[str], like: int) -> list[str]:
+    """A section, with its heading marked as that on line `like` is."""
+    words, marks = section[title_at(path, section, 0)].lstrip("# "), mark(lines, like)
+    rest = below_title(path, section)
+    if marks.endswith(" "):
+        return [marks + words, *rest]
+    rule = marks * max(len(words), 3)
+    return [*[rule] * (like not in starts(path, lines)), words, rule, *rest]
 
 
 def end_of_text(path: Path, lines: Sequence[str], end: int) -> int:
@@ -94,16 +130,17 @@ def end_of_text(path: Path, lines: Sequence[str], end: int) -> int:
     return last or end
 
 
-def _mark(lines: Sequence[str], title: int) -> str:
+def mark(lines: Sequence[str], title: int) -> str:
     """What shows a heading's rank. A document brings its marks in from the highest down."""
     hashes = re.match(r"#+ ", lines[title])
     return hashes[0] if hashes else lines[title + 1][0]
 
 
 def repeats(path: Path, lines: Sequence[str]) -> int:
-    """How many sections are word for word the same as an earlier one."""
-    parts = [" ".join(lines[a:b]).split() for a, b in pairwise([*starts(path, lines), len(lines)])]
-    return len(parts) - len(set(map(tuple, parts)))
+    """How many of a document's lines say again, word for word, what an earlier one says."""
+    code = in_code_blocks(path, lines)
+    said = [it for n, it in enumerate(lines) if n not in code and len(re.findall(r"\w+", it)) > 4]
+    return len(said) - len(set(said)) if is_prose(path) else 0
 
 
 def is_changelog(path: Path) -> bool:

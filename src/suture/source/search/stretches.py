@@ -143,8 +143,11 @@ def _in_text(path: Path, lines: list[str], number: int) -> Lines:
         return (first, end - 1) if sections.is_prose(path) else _around(number, opens, _SECTION)
     code = sections.in_code_blocks(path, lines) if sections.is_prose(path) else ()
     filled = [n for n in range(first, end - 1) if lines[n].strip() and n not in code]
-    paragraphs = (n + 1 for n in filled if not lines[n - 1].strip())
-    return _around(number, [first, *paragraphs, end], _SECTION)
+    opens = [first, *(n + 1 for n in filled if not lines[n - 1].strip()), end]
+    first, last = _around(number, opens, _SECTION)
+    if "".join(lines[first - 1 : last]).rstrip().endswith(":"):  # a list or an example follows
+        last = min(next((n for n in opens if n > last + 1), end) - 1, last + _WINDOW)
+    return first, last
 
 
 def _around(number: int, opens: list[int], longest: int) -> Lines:
