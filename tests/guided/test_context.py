@@ -136,7 +136,7 @@ describe('till', () => {
 
 
 def test_a_test_that_is_a_call_is_shown_whole_and_a_new_one_joins_its_group(tmp_path):
-    model = ScriptedModel(["test till", "it('is a list', () => {\n  expect(till).toEqual([])\n})"])
+    model = ScriptedModel(["test till", "is a list', () => {\n  expect(till).toEqual([])\n})"])
     project = make(tmp_path, {"a.test.js": GROUPED, "a.js": "module.exports = () => []\n"})
     (file,) = propose(project, model, "in a.test.js, test that it is a list").change.files
     shown = GROUPED.partition("\n\n  it('fills'")[0].replace("\n\n", "\n")

@@ -80,7 +80,7 @@ def test_a_new_method_can_be_documented_by_its_short_name(steps):
 
 
 def test_a_test_is_written_after_the_new_code_with_that_in_view(run):
-    replies = "test to_slug; add function to_slug", NEW, "def test_a():\n    assert to_slug('A')"
+    replies = "test to_slug; add function to_slug", NEW, "    assert to_slug('A')"
     made = run(FILES, "add to_slug to words.py, and test it", *replies)
     assert "def to_slug(text):" in run.asked(2).partition("to_slug, from ")[2]
     assert "words import to_slug\n" in made["test_words.py"]
@@ -88,16 +88,16 @@ def test_a_test_is_written_after_the_new_code_with_that_in_view(run):
 
 def test_a_test_is_shown_the_code_as_the_request_changes_it(run):
     changed = "def net_price(gross):\n    return gross / 4"
-    replies = "test net_price; edit net_price", changed, "():\n    assert net_price(4) == 1"
+    replies = "test net_price; edit net_price", changed, "    assert net_price(4) == 1"
     run(FILES, "net_price gives a quarter; test that", *replies)
     assert changed in run.asked(2)
 
 
 def test_each_of_two_functions_gets_its_test(run):
-    half, both = "():\n    assert net_price(4) == 2", "def test_sum():\n    assert old_total([1])"
+    half, both = "    assert net_price(4) == 2", "def test_sum():\n    assert old_total([1])"
     replies = "test net_price; test old_total", half, f"{half}\n\ndef old_total(a): ...\n{both}"
     made = run(FILES, "cover net_price and old_total", *replies)["test_prices.py"]
-    assert made.endswith(f"def test_net_price{half}\n\n\n{both}\n")
+    assert made.endswith(f"def test_net_price():\n{half}\n\n\n{both}\n")
     assert "The new test doesn't use old_total." in run.asked(2)
 
 
@@ -108,14 +108,14 @@ def test_a_new_test_takes_no_name_that_is_there_and_no_self(run):
 
 
 def test_a_test_in_any_language_may_not_bring_its_own_copy_of_the_code(run):
-    code, test = "export function twice(n) {\n  return 2 * n;\n}", 'it("b", () => twice(1));'
+    code, test = "export function twice(n) {\n  return 2 * n;\n}", 'b", () => twice(1));'
     files = {"m.js": code, "m.test.js": 'import { twice } from "./m.js";\n\nit("a", () => 1);\n'}
-    made = run(files, "cover twice()", "test twice", f"{code}\n{test}", test)
+    made = run(files, "cover twice()", "test twice", f"{test}\n{code}", test)
     assert "function" not in made["m.test.js"]
 
 
 def test_a_new_file_of_tests_is_shown_one_beside_it(run):
-    run(FILES, "cover pad_text", "test pad_text", "def test_a():\n    assert pad_text('a')")
+    run(FILES, "cover pad_text", "test pad_text", "    assert pad_text('a')")
     assert "def test_net():" in run.asked(1)
 
 
@@ -155,7 +155,7 @@ def test_a_new_file_s_function_can_be_exported(run):
     [
         ("add function to_slug after fill_text", NEW, "return text\n\n\ndef to_slug("),
         ("add function pad_text", NEW, "\ndef pad_text(text):\n    return text.lower()"),
-        ("test fill_text", "def test_a():\n    assert fill_text('a')", "import fill_text\n"),
+        ("test fill_text", "    assert fill_text('a')", "import fill_text\n"),
     ],
 )
 def test_a_step_can_build_on_a_rename(run, then, reply, expected):

@@ -22,6 +22,11 @@ def test_the_wording_of_a_string_or_a_comment_does_not_count():
     assert surprise.of('stop("too late")  # why\ngo()', tokens) == 3
 
 
+def test_the_strings_that_a_test_expects_count_and_its_title_does_not():
+    text, tokens = 'joins", () => {\n  is(join(), "ab");', scored(joins=-5, ab=-2)
+    assert surprise.of(text, tokens, surprise.TEST_WORDING) == 2
+
+
 def edit(project, logprob, **task):
     model = ScriptedModel(["edit first", Reply(CODE, tokens=tuple(scored(items=logprob)))])
     return rounds.run(project, Asker(model), rounds.Task("first() takes the end", **task))

@@ -356,7 +356,8 @@ def test_mended_indentation_leaves_no_copy_of_the_broken_lines(run):
 
 
 def test_a_new_file_of_tests_must_hold_a_test(run):
-    files, test = {"m.py": f"{LAST}\n"}, "def test_first():\n    assert first([1]) == 1"
+    files = {"m.py": f"{LAST}\n", "test_a.py": "class TestA:\n    def test_a(self): ...\n"}
+    test = "class TestFirst:\n    def test_first(self):\n        assert first([1]) == 1"
     assert test in run(files, "cover first", "test first", LAST, test)["test_m.py"]
 
 
@@ -378,7 +379,7 @@ def test_a_new_file_gets_its_imports(tmp_path):
 def test_a_test_goes_with_the_tests_and_imports_what_it_tests(tmp_path, has_tests):
     files = {"pkg/__init__.py": "", "pkg/sums.py": "def add_up(a):\n    return sum(a)\n"}
     files |= {"tests/test_sums.py": "def test_one():\n    assert 1\n"} if has_tests else {}
-    reply = "def test_" * (not has_tests) + "none():\n    assert add_up([]) == 0"
+    reply = "    assert add_up([]) == 0"
     ((name, text),) = edited(tmp_path, files, "test add_up on []", "test add_up", reply).items()
     assert name == "tests/" * has_tests + "test_sums.py"
     assert text.startswith("from pkg.sums import add_up\n") and text.endswith("== 0\n")
@@ -525,10 +526,9 @@ def test_a_correction_is_shown_the_part_of_a_long_function_that_it_corrects(tmp_
 
 
 def test_a_new_test_file_may_not_test_its_own_copy_of_the_code(ask):
-    test = "def test_first():\n    assert first([1]) == 1"
-    copied, imported = f"{LAST}\n\n\n{test}", f"from library import first\n\n\n{test}"
-    assert ask("cover first()", "test first", copied, imported) == f"{imported}\n"
-    assert "Import first." in last_question(ask)
+    body = "    assert first([1]) == 1"
+    made = ask("cover first()", "test first", f"{body}\n{LAST}")
+    assert made == f"from library import first\n\n\ndef test_first():\n{body}\n"
 
 
 @pytest.mark.parametrize("mark", "'`")

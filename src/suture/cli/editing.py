@@ -36,7 +36,7 @@ def edit(options: Edit) -> None:
                 run.asker.read_examples_when_idle()
             run.message, run.previewed = proposal.answer, proposal.change
             account |= {"answer": proposal.answer, "warnings": list(proposal.warnings)}
-        if not proposal.change and not options.as_json:
+        if proposal.answer and not options.as_json:
             terminal.say(proposal.answer)
 
 

@@ -116,10 +116,11 @@ class Asker:
                 raise Rejected("Write about this text only. Don't copy an earlier answer.")
         return Block(reply.text, surprise.of(reply.text, reply.tokens, DATE) > surprise.PROSE_LIMIT)
 
-    def code(self, prompt: Prompt, language: str) -> Block:
+    def code(self, prompt: Prompt, language: str, is_test: bool = False) -> Block:
         """A fenced block that begins with the prompt's own start."""
         reply = self.ask(replace(_fencing(prompt, language), logprobs=True))
-        is_unsure = surprise.of(reply.text, reply.tokens) > surprise.LIMIT
+        free = surprise.TEST_WORDING if is_test else surprise.WORDING
+        is_unsure = surprise.of(reply.text, reply.tokens, free) > surprise.LIMIT
         return Block(_unfenced(prompt.prefill + reply.text), is_unsure)
 
     def samples(self, prompt: Prompt, language: str, count: int) -> Iterator[str]:

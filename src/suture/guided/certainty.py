@@ -99,12 +99,17 @@ class Certainty:
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         if found.symbol.parent and classes and found.symbol.parent not in classes:
             self.ask(f"{classes[0]} has nothing named {found.symbol.short_name}.", question)
-        elif not self.is_named(found):
+        elif not self.is_named(found) and not (action is Action.RENAME and self._is_spelled(found)):
             self.ask(f"The request doesn't name {name}.", question)
         elif second != action:
             self.ask(f"It isn't certain that the request is to {action} {name}.", question)
         self._of_namesakes(found)
         return True
+
+    def _is_spelled(self, found: Found) -> bool:
+        """Whether a word of the request is its name, and no other definition's."""
+        name = found.symbol.short_name
+        return name in self._request.identifiers and len(self._listing.index.named(name)) == 1
 
     def of_further_step(self, found: Found) -> bool:
         """Whether a plan goes on to change this too. Models plan to edit all that is listed."""

@@ -30,8 +30,8 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
     """All that a writer is told besides the `code` that it changes, which defines `labels`."""
     step = job.step
     if step.detail == "test":
-        example = _test_file if step.action is Action.ADD else _other_tests
-        return [*_tested(job), *example(job)]
+        example, home = example_test(job), job.path.name if step.action is Action.ADD else "nearby"
+        return [*_tested(job), *[f"From {home}:", fenced(job.language, example)] * bool(example)]
     if step.action is not Action.ADD:
         return [*_named(job, labels), *_inherited(job, code), *_around(job, code)]
     kin = _whole_file(job) or _kin(job)
@@ -161,8 +161,15 @@ def _plainest(job: Job, every: list[Symbol]) -> Symbol | None:
     return min(every, key=rank, default=None)
 
 
-def _test_file(job: Job) -> list[str]:
-    """Its imports, and one whole test with what that is set up by and uses."""
+def example_test(job: Job) -> str:
+    """A file's imports, and one whole test with what that is set up by and uses. A new file's
+    example is from one beside it, whose framework it should use."""
+    if job.step.action is Action.CREATE:
+        beside = sorted(job.path.parent.glob(f"*{job.path.suffix}"))
+        paths = [p for p in beside if files.is_test_file(p.name) and p.stem != "conftest"]
+        for path, _ in job.draft.holding(private.public(job.draft.root.path, paths), "test"):
+            return example_test(replace(job, steps=(Step(Action.ADD, Place(path)),)))
+        return ""
     whole, shown = job.draft.text(job.path), ""
     if called := not job.module and stretches.called_test(whole):
         shown = called[0]
@@ -178,16 +185,7 @@ def _test_file(job: Job) -> list[str]:
         parts = (Excerpt(job.source(it.label), job.language).text for it in [*needed[:4], example])
         shown = "\n".join(parts)
     imported = "\n".join(stretches.IMPORT.findall(whole)[:8])
-    return [f"From {job.path.name}:", fenced(job.language, f"{imported}\n{shown}".strip())]
-
-
-def _other_tests(job: Job) -> list[str]:
-    """A new file of tests should use the framework of those beside it."""
-    beside = sorted(job.path.parent.glob(f"*{job.path.suffix}"))
-    paths = [p for p in beside if files.is_test_file(p.name) and p.stem != "conftest"]
-    for path, _ in job.draft.holding(private.public(job.draft.root.path, paths), "test"):
-        return _test_file(replace(job, steps=(Step(Action.ADD, Place(path)),)))
-    return []
+    return f"{imported}\n{shown}".strip()
 
 
 def _anywhere(job: Job) -> list[Place]:

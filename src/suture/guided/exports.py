@@ -1,11 +1,13 @@
-"""Export a definition from a module, in the way that the module exports its others."""
+"""Export a definition from a module, or import it, in the way that the module does its others."""
 
 import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from suture.errors import Refused
 from suture.guided.job import python_module
+from suture.guided.plan import Place
 from suture.source import layout, supply
 from suture.source.draft import Draft
 from suture.source.model import Op
@@ -41,11 +43,9 @@ def _from_python(draft: Draft, path: Path, home: Path, name: str) -> None:
 
 
 def _from_its_home(draft: Draft, home: Path, name: str) -> None:
-    text, word = draft.text(home), re.escape(name)
-    spelled = rf"exports\.{word}\b|^(?:module\.exports = |export )\{{[^}}]*\b{word}\b"
-    symbol = draft.symbol(home, name)
+    text, symbol = draft.text(home), draft.symbol(home, name)
     start = symbol.start + len(draft.head(home, symbol))
-    if text.startswith("export ", start) or re.search(spelled, text, re.MULTILINE):
+    if text.startswith("export ", start) or _is_exported(text, name):
         return
     if assigned := list(_ASSIGNED.finditer(text)):
         last = assigned[-1]
@@ -66,13 +66,38 @@ def _pass_on(draft: Draft, path: Path, home: Path, name: str) -> None:
     text = draft.text(path)
     if not (lines := list(_PASSED_ON.finditer(text))):
         raise _unclear(draft, path, name)
-    source = posixpath.relpath(home.with_suffix("").as_posix(), path.parent.as_posix())
-    source = source if source.startswith("../") else f"./{source}"
+    source = _source(home, path)
     if any(it[3] == source and re.search(rf"\*|\b{re.escape(name)}\b", it[1]) for it in lines):
         return
     _, quote, _, suffix, end = lines[-1].groups("")
     line = f"export {{ {name} }} from {quote}{source}{suffix}{quote}{end}"
     draft.write(path, layout.insert(text, text.count("\n", 0, lines[-1].end()) + 1, line))
+
+
+def _is_exported(text: str, name: str) -> bool:
+    before = r"exports\.|^(?:module\.exports = |export )\{[^}]*|^export (?!default)(?:\w+\*? ){1,2}"
+    return bool(re.search(rf"(?m)(?:{before})(?<![\w$]){re.escape(name)}\b(?! as )", text))
+
+
+def _source(home: Path, path: Path) -> str:
+    source = posixpath.relpath(home.with_suffix("").as_posix(), path.parent.as_posix())
+    return source if source.startswith("../") else f"./{source}"
+
+
+def imports_of(draft: Draft, path: Path, places: Iterable[Place]) -> dict[str, str]:
+    """In JavaScript and TypeScript, how a file imports each of these that its own file exports."""
+    found = {}
+    for place in places if path.suffix in SUFFIXES else ():
+        home, name = place.path, place.symbol.partition(".")[0]
+        if home != path and home.suffix in SUFFIXES and _is_exported(draft.text(home), name):
+            both = f"{draft.text(path)}\n{draft.text(home)}"
+            like = re.search(r"""(?:from |require\()(['"])\..*?(\.[cm]?[jt]s)?\1""", both)
+            quote, suffix = like.groups("") if like else ('"', home.suffix * ("j" in home.suffix))
+            source = f"{quote}{_source(home, path)}{suffix}{quote}"
+            is_module = re.search(r"(?m)^(?:import|export) ", both)
+            form = "import {{ {} }} from {};" if is_module else "const {{ {} }} = require({});"
+            found[name] = form.format(name, source)
+    return found
 
 
 def _unclear(draft: Draft, path: Path, name: str) -> Refused:

@@ -128,7 +128,7 @@ def _add_named(
     selected = {(f.path, f.symbol.parent) for f in found.named if found.pointed and f.symbol.parent}
     homes |= selected or closures
     texts = [path for path in found.files.values() if files.exists(draft, path)]
-    unknown = [n for n in words if not by_word[n] and _is_unknown(draft, index, n, texts)]
+    unknown = [n for n in words if not by_word[n] and _is_unknown(draft, index, request, n, texts)]
     found.unknown = [name.text for name in unknown]
     found.elsewhere = files.public(draft, list(_elsewhere(draft, index, unknown[:5])))
     found.is_settled = bool(found.named or found.pointed)
@@ -240,14 +240,17 @@ def _at_home(name: Name, found: list[Found], homes: set[tuple[Path, str]]) -> li
     return members or [each for each in found if not each.symbol.parent] or others
 
 
-def _is_unknown(draft: Draft, index: Index, name: Name, texts: list[Path]) -> bool:
+def _is_unknown(
+    draft: Draft, index: Index, request: Request, name: Name, texts: list[Path]
+) -> bool:
     short = name.parts[-1]
     if not name.is_code or name.parts[0] in sys.stdlib_module_names or hasattr(builtins, short):
         return False
     if owners := _owners(index, name):
         held = re.compile(rf"\b(?:self|this)\.{re.escape(short)}\b")
         return not any(held.search(matches.source_of(draft, each)) for each in owners)
-    return not any(files.holding(draft, [*texts, *index.files], short))
+    is_called = request.arguments(short) is not None
+    return not any(files.holding(draft, [*texts, *index.files], short, is_called))
 
 
 def _owners(index: Index, name: Name) -> list[Found]:

@@ -89,7 +89,7 @@ class Job:
         self, purpose: str, *parts: str, start: str = "", stop: tuple[str, ...] = (), most: int
     ) -> str:
         prompt = self.prompt(purpose, *parts, start=start, stop=stop, most=most)
-        self.replies.append(self.asker.code(prompt, self.language))
+        self.replies.append(self.asker.code(prompt, self.language, self.step.detail == "test"))
         return self.replies[-1].text
 
 

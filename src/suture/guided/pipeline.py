@@ -30,6 +30,7 @@ from suture.source.search.request import MAX_CHARACTERS, Request
 RECENT_SECONDS = 3600
 """A request can follow up on the project's last change for this long."""
 UNSURE = "The model was unsure of what it wrote, and such edits are often wrong."
+_ANSWER_THE_REST = "The change is made already. Say only what the code above does."
 _BACKGROUND_LINES = 14
 
 
@@ -204,7 +205,10 @@ class _Work:
             raise Declined(message, "doubt", made.diff, made)
         warnings = (*made.warnings, *self.notes, *self._unplanned(touched))
         once = tuple(dict.fromkeys(warnings))
-        return Proposal(made, steps=tuple(steps), warnings=once, is_unsure=UNSURE in once)
+        asked = [step for step in steps if step.action is Action.EXPLAIN]
+        rest = Request(f"{self.request.text}\n{_ANSWER_THE_REST}")
+        said = answer.answer(self.project.draft(), asked, rest, self.asker) if asked else ""
+        return Proposal(made, said, steps=tuple(steps), warnings=once, is_unsure=UNSURE in once)
 
     def _do(self, group: list[Step], waiting: list[Step]) -> list[Step]:
         """Carry out some steps, and return those that are still to do."""

@@ -5,6 +5,7 @@ one even where the request is about code that doesn't exist. A line that is no p
 asked for again, as a choice.
 """
 
+import math
 import re
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from suture.guided.placing import Impossible
 from suture.guided.plan import ANSWERS, Action, Plan, Step
 from suture.guided.resolving import UNCLEAR, Resolver
 from suture.models.base import Reply
-from suture.source.search import files, matches
+from suture.source.search import files, matches, sections
 
 _DOCS = ("document", "doc", "comment")
 """How the model begins a plan for docs."""
@@ -25,6 +26,8 @@ _TORN = 0.01
 _AGREED = 0.3
 """That chance, times the second reading's odds against code. Neither will do alone: SmolLM3 plans
 `edit` for most changes to a docstring, and then takes many a bug report for docs."""
+_NEARLY, _SURE = 0.1, 0.65
+"""The chance that the plan had a further step, and that of a second reading which finds one."""
 _WANTS = ("types", "docs", "code", "answer")
 
 
@@ -39,6 +42,7 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     asker.progress.stage("Reading the request")
     question = f"{listing.question(earlier)}\n{hint}".strip()
     plan, first = _first_reading(listing, asker, question)
+    plan = plan if hint else _completed(listing, asker, question, plan, first)
     # A small model plans type hints for other requests too, and edits for half of all questions.
     actions = {step.action for step in plan.steps}
     is_hints, is_asking = actions == {Action.ANNOTATE}, text.endswith(("?", "\uff1f", "\u061f"))
@@ -72,6 +76,39 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     return replace(plan, steps=steps)
 
 
+def _completed(listing: Listing, asker: Asker, question: str, plan: Plan, first: Reply) -> Plan:
+    """Of a change and its test or document, a small model may plan only one. So a request is read
+    for its parts if the plan has no code, or if the model nearly went on."""
+    draft = listing.draft
+    edits = [step for step in plan.steps if step.action not in ANSWERS]
+    tests = [step for step in edits if files.is_test(draft, step.place.path)]
+    code = [step for step in edits if step not in tests and not sections.is_prose(step.place.path)]
+    is_torn = first.chance_of(";", at=-1) > _NEARLY and not tests
+    if not edits or not first.tokens or (code and not is_torn):
+        return plan
+    asked = prompt_for("parts", listing.request.text[:600], 8, stop=["\n"])
+    try:
+        parts = asker.ask(replace(asked, logprobs=True))
+    except Rejected:
+        return plan
+    is_sure = math.exp(sum(token.logprob for token in parts.tokens)) > _SURE
+    tested = next((step for step in code if files.is_source(step.place.path)), None)
+    if tested and parts.text.strip() == "code, test" and is_sure:
+        lines = [first.text, f"test {tested.subject or tested.place.path.name}"]
+    elif not code and parts.text.startswith("code,"):
+        if not listing.words:
+            raise Refused(f"The request seems to ask for a change to code too. {UNCLEAR}")
+        lines = [asker.choose("read", question, [f"edit {it}" for it in listing.words]), first.text]
+    else:
+        return plan
+    return Resolver(listing, asker, is_exact=False).plan(_lines("; ".join(lines)))
+
+
+def _lines(reply: str) -> list[str]:
+    lines = map(str.strip, re.findall(r'(?:"[^"]*"|[^;])+', reply))
+    return list(dict.fromkeys(filter(None, lines)))
+
+
 def _is_whole_file(listing: Listing, plan: Plan, word: str) -> bool:
     """Whether the plan is about this source file, and nothing points to a part of it."""
     path = None if " " in word else listing.file(word)
@@ -85,12 +122,11 @@ def _first_reading(listing: Listing, asker: Asker, question: str) -> tuple[Plan,
     resolver, reply = Resolver(listing, asker, is_exact=False), Reply("")
     try:
         reply = asker.ask(replace(prompt_for("read", question, 120, stop=["\n"]), logprobs=True))
-        lines = map(str.strip, re.findall(r'(?:"[^"]*"|[^;])+', reply.text))
-        return resolver.plan(list(dict.fromkeys(filter(None, lines)))), reply
+        return resolver.plan(_lines(reply.text)), reply
     except (Impossible, Rejected):
         line = asker.choose("read", question, _every_step(listing))
     try:
-        return resolver.plan([line]), reply
+        return resolver.plan([line]), replace(reply, text=line)
     except Impossible:
         raise Refused(f"It isn't clear what to change. {UNCLEAR}") from None
 

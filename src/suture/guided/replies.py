@@ -16,6 +16,9 @@ from suture.source.placeholders import is_placeholder
 from suture.source.python import docstrings
 from suture.source.python.fragment import string_lines, tokens
 
+AFTER_A_FUNCTION = ("\ndef ", "\n\n#", "\nprint(")
+"""What a model goes on with, in Python, once it has written what it was asked for."""
+
 
 def definitions(reply: str, like: Path) -> dict[Symbol, str]:
     """The symbols of a reply with their code at the margin, or none if it doesn't parse."""

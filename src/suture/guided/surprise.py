@@ -11,14 +11,18 @@ LIMIT = 5.0
 PROSE_LIMIT = 9.0
 """All of a document's words count, but for its dates. Past this, a model was mostly rambling."""
 
-_WORDING = re.compile(rf'(?s:""".*?(?:"""|\Z)|/\*.*?\*/)|{STRING}|(?:#|//|\bimport ).*')
+_REMARKS = r'(?s:""".*?(?:"""|\Z)|/\*.*?\*/)|(?:#|//|\bimport ).*'
+WORDING = re.compile(rf"{_REMARKS}|{STRING}")
+"""Strings and comments don't count, as a message can be worded in many right ways."""
+TEST_WORDING = re.compile(rf"{_REMARKS}|.*['\"`], *(?:async|function|\(?\w*\)? =>).*")
+"""In a test, strings other than its title are the values that it expects."""
 
 
-def of(text: str, tokens: Sequence[Token], free: re.Pattern[str] = _WORDING) -> float:
+def of(text: str, tokens: Sequence[Token], free: re.Pattern[str] = WORDING) -> float:
     """Minus the logarithm of a reply's probability: 0 if the model could have written no other.
 
-    Strings and comments don't count, as a message can be worded in many right ways. Some back ends
-    leave tokens out, or give none, and the figure is then lower.
+    What is `free` doesn't count. Some back ends leave tokens out, or give none, and the figure is
+    then lower.
     """
     worded = {at for found in free.finditer(text) for at in range(*found.span())}
     total, end = 0.0, 0

@@ -76,7 +76,8 @@ class Review:
             proposal = Proposal(declined.candidate, warnings=warnings)
         if not (change := proposal.change):
             return proposal.answer
-        return Candidate(change, delivery.edits_of(change, self.job.buffers), proposal.warnings)
+        notes = (*proposal.warnings, *filter(None, [proposal.answer]))
+        return Candidate(change, delivery.edits_of(change, self.job.buffers), notes)
 
     def _edit(self, sample: int = 0) -> Candidate:
         if isinstance(new := self._proposed(sample), str):

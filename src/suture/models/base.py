@@ -128,9 +128,10 @@ class Reply:
     calls: tuple[Call, ...] = ()
     """Empty if the reply was cut off."""
 
-    def chance_of(self, *words: str) -> float:
-        """That the reply would begin with one of these tokens, in any case. 0 if it isn't known."""
-        scores = ({**first.rivals, first.text: first.logprob} for first in self.tokens[:1])
+    def chance_of(self, *words: str, at: int = 0) -> float:
+        """That the reply's first token, or its last if `at` is -1, would be one of these, in any
+        case. 0 if it isn't known."""
+        scores = ({**it.rivals, it.text: it.logprob} for it in self.tokens[at:][:1])
         return sum(math.exp(it[t]) for it in scores for t in it if t.strip().lower() in words)
 
 

@@ -1,24 +1,21 @@
-"""Write a new definition, a test or a file. Its first line is given wherever code can tell it."""
+"""Write a new definition or a file. Its first line is given wherever code can tell it."""
 
 import ast
 import re
-import textwrap
 from contextlib import suppress
 
 from suture.guided import context, replies
 from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.guided.plan import Step
-from suture.guided.writers import document
-from suture.source import layout
+from suture.guided.writers import document, tests
 from suture.source.index import split_words
 from suture.source.layout import STRING, indent_of
 from suture.source.model import Op, Symbol
 from suture.source.python import facts
-from suture.source.search import files, matches, stretches
+from suture.source.search import files, matches
 
 _RECEIVERS = {"classmethod": "cls", "staticmethod": ""}
-_NEXT = ("\ndef ", "\n\n#", "\nprint(")
 _AWAITS = r"(?m)^[^#\n]*\b(?:await |async (?:for|with) )"
 
 
@@ -27,8 +24,8 @@ def write(job: Job) -> None:
     if not files.is_source(job.path):
         return document.add(job)
     if step.detail == "test":
-        return _test(job)
-    ends = ("\n\n",) if step.detail == "constant" else _NEXT
+        return tests.add(job)
+    ends = ("\n\n",) if step.detail == "constant" else replies.AFTER_A_FUNCTION
     start, stop = (_start(job), ends) if job.module else ("", ())
     told = *context.gathered(job), "" if start else f"Write the {step.detail} {step.name}."
     reply = job.code("add", *told, start=start, stop=stop, most=500)
@@ -112,24 +109,18 @@ def _closest(job: Job, defined: list[Symbol], name: str) -> Symbol | None:
 def create(job: Job) -> None:
     if not files.is_source(job.path):
         return document.create(job)
+    if job.step.detail == "test" and tests.can_start(job):
+        job.draft.write(job.path, "")
+        return tests.add(job)
     where = f"Write the new file {job.draft.root.show(job.path)}."
+    if any(step.detail == "test" and step.place.path != job.path for step in job.plan.steps):
+        where += " Its tests go in another file."
     reply = job.code("add", *context.gathered(job), where, start=_package(job), most=900)
     if not re.search(r"(?i)test|assert|expect" if job.step.detail == "test" else r"\S", reply):
         raise Rejected(f"Write the {job.step.detail or 'code'} that the file is for.")
     if job.step.detail == "test":
-        _check_test(job, reply)
+        tests.check(job, reply)
     return job.draft.write(job.path, reply.rstrip() + "\n")
-
-
-def _check_test(job: Job, code: str) -> None:
-    """It must use the real code. Only a special method is reached without its name."""
-    named = {place.symbol for place in job.plan.related if place.path != job.path}
-    for copy in replies.definitions(code, job.path):
-        if copy.name in named and copy.kind != "constant":
-            raise Rejected(f"Import {copy.name}. Don't write it again.")
-    used = {"constructor", *re.findall(r"[\w$]+", code)}
-    unused = (name for name in job.step.tested if name not in used and name[:2] != "__")
-    job.doubts.extend(f"The new test doesn't use {name}." for name in unused)
 
 
 def _package(job: Job) -> str:
@@ -138,33 +129,3 @@ def _package(job: Job) -> str:
     paths = sorted(beside, key=lambda path: (files.is_test(job.draft, path), path))
     texts = (document.text for _, document in job.draft.holding(paths, "package "))
     return next((line for it in texts for line in re.findall(r"(?m)^package .*\n", it)), "")
-
-
-def _test_start(whole: str, tested: str) -> str:
-    """Given the name of a test that is there, a model retypes that test."""
-    start = f"def test_{tested.strip('_').lower()}"
-    return f"{start}_" if f"{start}(" in whole else start
-
-
-def _test(job: Job) -> None:
-    """A test for each name, after the last that is beside the one which the model is shown."""
-    whole, names = job.draft.text(job.path), job.step.tested
-    start = _test_start(whole, names[0] if names else "") if job.module else ""
-    stop = (*(() if names[1:] else _NEXT), "\nif __name__", "\ntest_") if start else ()
-    each = f" for each of {', '.join(names)}" if names[1:] else ""
-    task = f"Write one more test{each}."
-    reply = job.code("add", *context.gathered(job), task, start=start, stop=stop, most=400)
-    code = stretches.IMPORT.sub("", reply).strip("\n")
-    if start:
-        written = re.findall(r"(?m)^def (test\w*)", code)
-        code = "\n\n\n".join(replies.cut(code, name, job.language) for name in written)
-    _check_test(job, code)
-    if called := not job.module and stretches.called_test(whole):
-        indent = indent_of(whole.split("\n")[called[1] - 1])
-        code = textwrap.indent(textwrap.dedent(code), indent)
-        job.draft.write(job.path, layout.insert(whole, called[1], code, above=1))
-    elif tests := context.tests(job):
-        code = code if tests[-1].parent else re.sub(r"(?m)^(def \w+\()self\b,? ?", r"\1", code)
-        job.draft.edit(job.path, Op.INSERT_AFTER, tests[-1].label, code)
-    else:
-        job.draft.write(job.path, f"{whole.rstrip()}\n\n{chr(10) * bool(start)}{code}\n".lstrip())

@@ -76,9 +76,11 @@ def under(draft: Draft, scope: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(path for paths in found for path in paths))
 
 
-def holding(draft: Draft, paths: Iterable[Path], word: str) -> Iterator[Path]:
-    """The files in which a word occurs, in a definition or outside any."""
-    alone = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+def holding(draft: Draft, paths: Iterable[Path], word: str, called: bool = False) -> Iterator[Path]:
+    """The files in which a word occurs, in a definition or outside any.
+
+    A name that is `called` doesn't occur where it is a word in a sentence."""
+    alone = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)" + r"(?! [a-z]|[.,]\s)" * called)
     return (path for path, it in draft.holding(paths, word) if alone.search(it.text))
 
 

@@ -21,7 +21,7 @@ _WINDOW, _SECTION = 24, 40
 _AS_WRITTEN = re.compile(r"(?<=\s)(?:[A-Z]|[-:@$]+\w)[\w-]*")
 """A word that is copied from a text, such as `Basket`, `--count` or `:members`."""
 _VERSION = re.compile(r"\d+(?:\.\d+)+")
-_TEST = re.compile(r"\s*(?:it|test)\(['\"`]")
+TEST = re.compile(r"(?m)^\s*(?:it|test)\(['\"`]")
 _SET_UP = re.compile(r"\s*(?:before(?:Each|All)?\(|(?:const|let|var) )")
 _COMMENT_OR_PACKAGE = re.compile(r'(?ms)^(?:[rR]?""".*?"""|/\*.*?\*/|(?:#|//|package )[^\n]*)')
 IMPORT = re.compile(
@@ -73,7 +73,7 @@ def called_test(text: str) -> tuple[str, int] | None:
     lines = text.split("\n")
     code = [number for number, line in enumerate(lines) if line.strip()]
     outline = Outline(lines, code)
-    tests = [outline.extent(at) for at, line in enumerate(outline.lines) if _TEST.match(line)]
+    tests = [outline.extent(at) for at, line in enumerate(outline.lines) if TEST.match(line)]
     if not tests:
         return None
     example = min(tests, key=len)

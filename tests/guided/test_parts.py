@@ -1,0 +1,107 @@
+"""No part of a request is dropped: its test, its code or its question."""
+
+import math
+
+import pytest
+from support.projects import make
+
+from suture.errors import Refused
+from suture.guided.asking import Asker
+from suture.guided.pipeline import planned, propose
+from suture.models.base import Reply, Token
+from suture.models.scripted import ScriptedModel
+
+FILES = {
+    "prices.py": 'def net_price(gross):\n    """A count of pence."""\n    return gross / 2\n',
+    "till.py": "class Till:\n    def add(self, n):\n        return n\n",
+    "README.md": "# Shop\n",
+}
+
+
+def said(text, chance=1.0, more=0.001):
+    """A reply of that `chance`, after which the model went on with the chance `more`."""
+    return Reply(
+        text, tokens=(Token(text, math.log(chance), {}), Token("", 0, {";": math.log(more)}))
+    )
+
+
+@pytest.fixture
+def steps(tmp_path):
+    def read(request, *replies):
+        project, read.model = make(tmp_path, FILES), ScriptedModel(replies)
+        plan = planned(project, project.draft(), Asker(read.model), request)
+        assert not read.model.replies
+        return [(step.describe(), step.place.path.name) for step in plan.steps]
+
+    return read
+
+
+CHANGE, TEST = ("change net_price", "prices.py"), ("create test_prices.py", "test_prices.py")
+
+
+@pytest.mark.parametrize(
+    ("replies", "expected"),
+    [
+        ([said("edit net_price", more=0.3), said("code, test")], [CHANGE, TEST]),
+        ([said("edit net_price", more=0.3), said("code, test", chance=0.4)], [CHANGE]),
+        ([said("edit net_price", more=0.3), said("code")], [CHANGE]),
+        ([said("edit net_price")], [CHANGE]),
+        ([said("test net_price"), said("code, test"), "edit net_price"], [CHANGE, TEST]),
+        ([said("test net_price"), said("test")], [TEST]),
+    ],
+)
+def test_a_plan_gains_the_part_that_a_second_reading_finds(steps, replies, expected):
+    assert steps("net_price should round", *replies) == expected
+
+
+def test_a_document_is_not_changed_without_the_code_that_it_describes(steps):
+    with pytest.raises(Refused, match="code too"):
+        steps("charge less, and update README.md", said("edit README.md"), said("code, docs"))
+
+
+def test_a_question_beside_an_edit_is_answered(tmp_path):
+    replies = "edit net_price; explain Till", "def net_price(gross):\n    return 1", "It adds."
+    request = "net_price should give 1. And say what Till does"
+    proposal = propose(make(tmp_path, FILES), ScriptedModel(replies), request)
+    assert proposal.change and proposal.answer.endswith("It adds.")
+
+
+def test_a_called_name_is_new_though_a_sentence_has_that_word(steps):
+    steps("give Till count(n)", "add method Till.count")
+    assert "Not in the code: count" in steps.model.prompts[0].messages[-1].content
+
+
+def test_a_function_goes_in_the_named_file_and_not_beside_a_method(steps):
+    plan = steps("add half(n) to prices.py, like Till.add", "add function half after add")
+    assert plan == [("add half", "prices.py")]
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "statement"),
+    [
+        ("export function twice(n) {}", "import t from 't';", 'import { twice } from "../m.js";'),
+        (
+            "export const twice = (n) => n;",
+            "import { a } from '../m';",
+            "import { a, twice } from '../m';",
+        ),
+        (
+            "function twice(n) {}\nexports.twice = twice;",
+            "const t = require('t');",
+            'const { twice } = require("../m.js");',
+        ),
+    ],
+)
+def test_a_javascript_test_gets_the_import_of_what_it_tests(run, source, old, statement):
+    files = {"m.js": f"{source}\n", "test/m.test.js": f"{old}\n\nit('a', () => 1);\n"}
+    reply = "b', () => twice(1));\nimport { twice } from './nowhere';"
+    made = run(files, "cover twice()", "test twice", reply)["m.test.js"]
+    assert statement in made and "nowhere" not in made
+
+
+def test_a_new_javascript_file_of_tests_takes_the_imports_that_it_needs_from_another(run):
+    other = 'import { it } from "node:test";\nimport { a } from "../a.js";\n\nit("a", () => a);\n'
+    files = {"m.js": "export function twice(n) {}\n", "test/a.test.js": other}
+    made = run(files, "cover twice()", "test twice", 'b", () => {\n  twice(1);\n});\n\nrun();')
+    imports = 'import { twice } from "../m.js";\nimport { it } from "node:test";\n'
+    assert made == {"m.test.js": f'{imports}\nit("b", () => {{\n  twice(1);\n}});\n'}
