@@ -82,6 +82,33 @@ def test_recovery_finishes_a_file_that_the_change_empties(tmp_path):
     assert texts(tmp_path) == work | {"u.py": ""}
 
 
+RENAMING = """
+import dataclasses, os, signal
+from pathlib import Path
+from suture.source.project import Project
+project = Project(Path.cwd())
+draft = project.draft()
+draft.write("u.py", "import a\\n")
+change = draft.check()
+moved = dataclasses.replace(change.files[0], to=Path.cwd() / "v.py")
+unlink = Path.unlink
+Path.unlink = lambda path, **how: (
+    os.kill(os.getpid(), signal.SIGKILL) if path.name == "u.py" else unlink(path, **how)
+)
+project.commit(dataclasses.replace(change, files=(moved,)), "rename")
+"""
+
+
+@pytest.mark.parametrize("put_back", [{}, {"u.py": FILES["u.py"]}])
+def test_recovery_finishes_the_rename_of_a_file_unless_the_user_put_it_back(tmp_path, put_back):
+    make(tmp_path, FILES)
+    time.sleep(0.02)
+    killed(tmp_path, script=RENAMING)
+    work = {"v.py": "import a, os\n", **put_back}
+    assert "stays in place" in make(tmp_path, work).recovered[0]
+    assert texts(tmp_path) == {"a.py": FILES["a.py"]} | work
+
+
 def test_recovery_writes_nothing_of_a_change_that_was_never_begun(tmp_path):
     make(tmp_path, FILES)
     killed(tmp_path, "a.py")

@@ -197,9 +197,7 @@ class History:
             self._roll_back(entry, swaps)
             self.rolled_back |= not step.undoes
             return f"Rolled back an unfinished change ({step.label})."
-        # With nothing staged, a file was written, and it is the user who has put it back.
-        cut_off = [s for s in unwritten if atomic.staging_path(s.path).exists()]
-        atomic.swap_all([s for s in cut_off if s.after is not None], self._root.show)
+        atomic.swap_all([it for it in unwritten if _was_cut_off(it, step)], self._root.show)
         atomic.remove_staged(now)
         self._close(entry)
         why = f"{', '.join(saved)} changed" if saved else "the project was worked on"
@@ -237,6 +235,13 @@ class History:
         if not (entries := self._folder.entries("done")):
             raise Refused("There is nothing to undo in this project.")
         return entries[-1]
+
+
+def _was_cut_off(swap: Swap, step: Step) -> bool:
+    """Whether a file that is as before was never reached. Otherwise the user has put it back."""
+    if swap.after is None:
+        return swap.before is not None and swap.path.stat().st_ctime < step.time
+    return atomic.staging_path(swap.path).exists()
 
 
 def _worked_on_since(root: Root, step: Step) -> bool:
