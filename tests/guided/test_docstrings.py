@@ -174,3 +174,30 @@ def test_a_quoted_message_is_not_taken_for_the_file_s_docstring(run):
     code = 'def stop():\n    raise ValueError("No root")\n'
     replies = plan("edit m.py"), wants(), code.replace("No root", "No roots"), "change"
     assert "No roots" in run({"m.py": code}, 'make "No root" plural', *replies)["m.py"]
+
+
+def test_a_docstring_that_is_named_as_an_attribute_is_no_new_method(run):
+    files, reply = {"m.py": "class Box:\n    size = 1\n"}, "class Box:\n    size = 2"
+    assert "def" not in run(files, "Box is bigger", "edit Box.__doc__", reply)["m.py"]
+
+
+@pytest.mark.parametrize(
+    ("said", "comment"),
+    [
+        ("Doubles.", "/** Doubles. */"),
+        ("Doubles.\n *\n * @param n */", "/**\n * Doubles.\n *\n * @param n * /\n */"),
+        ("word " * 20, f"/**\n * {' '.join(['word'] * 15)}\n * word word word word word\n */"),
+    ],
+)
+def test_a_new_doc_comment_keeps_its_lines_and_is_wrapped(run, said, comment):
+    code = "function twice(n) {\n  return 2 * n;\n}\n"
+    made = run({"m.js": code}, "document twice()", "document twice", said)
+    assert made == {"m.js": f"{comment}\n{code}"}
+
+
+@pytest.mark.parametrize(("tag", "is_its_own"), [("@param n", True), ("@private", False)])
+def test_a_doc_comment_with_parameters_is_the_functions_across_a_blank_line(run, tag, is_its_own):
+    before = f"use();\n\n/**\n * Doubles.\n * {tag}\n */\n\nfunction twice(n) {{}}\n"
+    reply = f"/**\n * Doubles n.\n * {tag}\n */" if is_its_own else "Doubles n."
+    made = run({"m.js": before}, "document twice()", "document twice", reply)["m.js"]
+    assert (made == before.replace("Doubles.", "Doubles n.")) is is_its_own

@@ -381,6 +381,39 @@ def test_nothing_is_appended_twice(edit):
         edit("a.md", before, "# C\n\nWe sell tea by the pound.\n\nNew.", verb="append")
 
 
+def test_a_table_that_comes_back_alone_is_added(edit):
+    after = edit("a.toml", SETTINGS, "[tool.mypy]\nstrict = true", adds="add")
+    assert after == f"{SETTINGS}\n[tool.mypy]\nstrict = true\n"
+
+
+@pytest.mark.parametrize(
+    ("comment", "left"), [("# no rich now", ""), ("# rich = 2", "# rich = 2\n")]
+)
+def test_a_removed_setting_leaves_no_remark_but_may_be_commented_out(edit, comment, left):
+    before = "a = 1\nrich = 2\nc = 3\n"
+    after = edit("a.toml", before, swap("rich = 2", comment), "drop rich", reading="delete")
+    assert after == f"a = 1\n{left}c = 3\n"
+
+
+def test_brackets_that_only_close_what_was_shown_stay_out(edit):
+    rest = "".join(f'    "part{n}": 1,\n' for n in range(60))
+    before = f'{{\n  "version": "1.1",\n  "parts": {{\n{rest}    "last": 1\n  }}\n}}\n'
+    after = edit("a.json", before, lambda it: it.replace("1.1", "1.2") + "\n  }\n}", "version 1.2")
+    assert after == before.replace("1.1", "1.2")
+
+
+def test_a_file_in_a_hidden_folder_is_found_by_its_name(run):
+    files = {".github/workflows/ci.yml": "on: [push]\n", "m.py": "X = 1\n"}
+    made = run(files, "ci.yml: on tags too", "edit .github/workflows/ci.yml", "on: [push, tag]")
+    assert made == {"ci.yml": "on: [push, tag]\n"}
+
+
+def test_one_file_of_settings_is_not_shown_the_change_to_another(run):
+    files, plan = {"a.toml": "port = 1\n", "b.ini": "gate = 1\n"}, "edit a.toml; edit b.ini"
+    run(files, "use 2 in a.toml and b.ini", plan, "port = 2", "gate = 2")
+    assert "port" not in run.asked(2)
+
+
 KEYS = "alpha bravo charlie delta echo foxtrot golf hotel".split()
 
 

@@ -212,7 +212,7 @@ def test_no_light_bulb_follows_a_bare_cursor(editor, shop):
 
 def test_a_plain_editor_is_sent_only_what_it_declared(root, tmp_path):
     script, shop = Script(tmp_path), root / "shop.py"
-    script.writes(TAX, "from shop import tip\n\n\ndef test_tip():\n    assert tip() == 1")
+    script.writes(TAX, "    assert tip() == 1")
     (root / "suture.toml").write_text("thinking = true\nwindow = 4096\n")
     editor = Client(script.command, root, able={"workspace": {"applyEdit": True}})
     editor.type(shop, SHOP)
@@ -302,13 +302,13 @@ def test_a_definition_is_documented_and_annotated(editor, script, shop):
 
 
 def test_the_editor_and_not_the_server_creates_a_file_of_tests(editor, script, shop):
-    script.writes("from shop import tip\n\n\ndef test_tip():\n    assert tip() == 1")
+    script.writes("    assert tip() == 1")
     editor.choose("Write a test", shop, 11)
     assert editor.finish() == "Done", editor.messages
     assert "not saved: test_shop.py" in editor.message()
     ((create, fill),) = editor.edits
     assert create == {"kind": "create", "uri": shop.with_name("test_shop.py").as_uri()}
-    assert "assert tip() == 1" in edited("", fill["edits"])
+    assert edited("", fill["edits"]).startswith("from shop import tip\n\n\ndef test_tip():\n")
     assert "return 1" in script.asked()[0]["text"]
     assert list(shop.parent.iterdir()) == [shop]
 

@@ -19,8 +19,8 @@ SIDES = ("after", "before")
 _MEMBERS = ("method", "property", "classmethod", "staticmethod")
 _KINDS = (*_MEMBERS, "function", "class", "constant")
 _LEAVE_THE_BODY = (Action.RENAME, Action.MOVE, Action.DOCUMENT, Action.ANNOTATE)
-_SPECIAL_METHOD = re.compile(r"__(?!getattr__|dir__)[a-z_]+__")
-"""Python looks for these only in a class. A module may have the other two."""
+_SPECIAL_METHOD = re.compile(r"__(?!(?:getattr|dir|doc|all|version|slots)__)[a-z_]+__")
+"""Python looks for these only in a class. The others may be a module's, or are no methods."""
 
 
 class Impossible(Exception):

@@ -38,6 +38,31 @@ def with_line_ends(old: Sequence[str], new: Sequence[str], comment: str) -> list
     return lines
 
 
+def as_open_as(old: str, new: Sequence[str]) -> list[str]:
+    """The copy of a text that breaks off, less the brackets with which a model closes it."""
+    lines, depth = list(new), _depth(old)
+    while lines and re.fullmatch(r"\s*[]})],?", lines[-1]) and _depth("".join(lines)) < depth:
+        lines.pop()
+    return lines
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "[{(")) - sum(map(text.count, "]})"))
+
+
+def without_epitaphs(old: Sequence[str], new: Sequence[str], comment: str) -> list[str]:
+    """The copy, less the comments that a model puts in the place of the settings it removes."""
+    lines = list(new)
+    for tag, a1, a2, b1, b2 in reversed(
+        SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    ):
+        was, now = ([line.strip() for line in each] for each in (old[a1:a2], new[b1:b2]))
+        if comment and tag == "replace" and all(line.startswith(comment) for line in now):
+            if not any(it.startswith(comment) or it in " ".join(now) for it in was):
+                del lines[b1:b2]
+    return lines
+
+
 def with_line_breaks(old: Sequence[str], new: Sequence[str]) -> list[str]:
     """The copy, broken into lines as before wherever its words are the same, unless that is all."""
     was, now = (re.split(r"(\s+)", "\n".join(each)) for each in (old, new))

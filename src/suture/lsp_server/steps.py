@@ -53,8 +53,9 @@ class Work:
         search = partial(running.fixed, self._project, self._asker, suite)
         return Task("Make the failing tests pass.", lambda *_: search(), is_tested=True)
 
-    def _known(self, step: Step, request: str) -> Task:
-        run = partial(pipeline.carry_out, self._project, self._asker, Plan((step,)), request)
+    def _known(self, step: Step, request: str, *related: Place) -> Task:
+        plan = Plan((step,), related)
+        run = partial(pipeline.carry_out, self._project, self._asker, plan, request)
         return self._task(request, lambda hint: run(feedback=hint))
 
     def _task(self, request: str, write: Callable[[str], Proposal]) -> Task:
@@ -106,8 +107,8 @@ class BufferWork(Work):
             return self._known(Step(Action.ANNOTATE, whole), f"Add type hints to {symbol.name}.")
         tests = files.tests_for(self._project.draft(), whole.path, whole.symbol)
         action = Action.ADD if tests in self._job.buffers or tests.exists() else Action.CREATE
-        step = Step(action, Place(tests), detail="test")
-        return self._known(step, f"Write a test for `{symbol.name}`.")
+        step = Step(action, Place(tests), detail="test", tested=(symbol.short_name,))
+        return self._known(step, f"Write a test for `{symbol.name}`.", whole)
 
     def _comment(self) -> Task:
         found, self.buffer = comments.taken(self.buffer, self._first, self._last)

@@ -17,7 +17,7 @@ from suture.source.python.module import Block, Module, has_docstring, last_line
 _CODE_LINES = 18
 _WHOLE_UP_TO = 30
 """Of a longer docstring, the model is shown the first paragraph."""
-_FORMS = {"Go": "// {}", "Rust": "/// {}", "Python": "# {}"}
+_MARKS = {"Go": "//", "Rust": "///", "Python": "#"}
 
 
 def write(job: Job) -> None:
@@ -78,9 +78,19 @@ def _revise(job: Job, module: Module, node: Block | ast.Module) -> None:
     job.draft.write(job.path, module.text[:start] + source + module.text[end:])
 
 
+def _as_comment(said: str, mark: str) -> str:
+    """Each line has the `mark` or, with none, they are a block. The model may have marked them."""
+    bare = re.sub(r"(?m)^[ \t]*(?:/\*+|\*/|\*(?!\S)) ?", "", said).replace("*/", "* /").strip()
+    lines = [it for line in bare.split("\n") for it in textwrap.wrap(line, 76) or [""]]
+    if not mark and len(lines) == 1:
+        return f"/** {bare} */"
+    marked = "\n".join(f"{mark or ' *'} {line}".rstrip() for line in lines)
+    return marked if mark else f"/**\n{marked}\n */"
+
+
 def _write_comment(job: Job) -> None:
     """In other languages, documentation is a comment above the symbol."""
-    label, form = job.step.place.symbol, _FORMS.get(job.language, "/** {} */")
+    label, mark = job.step.place.symbol, _MARKS.get(job.language, "")
     head = job.draft.head(job.path, job.symbol) if label else ""
     if re.search(r"/[/*]", head):
         what = f"comment on {job.symbol.signature}"
@@ -88,12 +98,12 @@ def _write_comment(job: Job) -> None:
         if not re.fullmatch(r"(?:\s*(?://.*|/\*(?s:.*?)\*/|@.*|#\[.*))*\s*", new):
             raise Rejected("Write only the comment.")
     else:
-        form = form if label else form.replace("///", "//!")
-        head, new = "", form.format(" ".join(_ask(job).split()).replace("*/", "* /"))
+        head, new = "", _as_comment(_ask(job), mark if label else mark.replace("///", "//!"))
     if label:
         source = job.source(label)
         comment = textwrap.indent(new, layout.indent_of(source))
-        job.draft.edit(job.path, Op.REPLACE, label, f"{comment}\n{source.removeprefix(head)}")
+        gap = "\n" * max(len(head) - len(head.rstrip("\n")), 1)
+        job.draft.edit(job.path, Op.REPLACE, label, comment + gap + source.removeprefix(head))
     else:
         whole = job.draft.text(job.path)
         job.draft.write(job.path, layout.insert(whole, int(whole.startswith("#!")), new, below=1))

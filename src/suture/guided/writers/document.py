@@ -31,7 +31,7 @@ def write(job: Job) -> None:
     part, entry = range(first - 1, last), sections.newest_entry(job.path, lines)
     named = sections.named(job.path, lines, job.request.text)
     is_prose = sections.is_prose(job.path) and not job.is_selected
-    if is_prose and job.asker.choose("adds", job.request.text, ["change", "add"]) == "add":
+    if is_prose and _only_adds(job):
         if entry and entry.start in part:
             return add(job)
         return _add_to(job, lines, _within(job, lines, part, named), f"Part of {job.path.name}:")
@@ -43,11 +43,15 @@ def write(job: Job) -> None:
             return job.draft.write(job.path, layout.remove(whole, start + 1, end))
     title = f"{'Part of ' * (len(old) < len(whole.rstrip()))}{job.path.name}:"
     reply = text.retyped(job, old, title)
-    if is_prose and _is_new_entry(job, old.split("\n"), reply):
+    if not job.is_selected and _is_new_entry(job, old.split("\n"), reply):
         part = _within(job, lines, part, entry)
         return _insert(job, lines, part, lines[part.start : part.stop], reply)
     new = text.merged(job, old, reply, "the selected lines" * job.is_selected)
     return _put(job, layout.replace_lines(whole, first, last, new))
+
+
+def _only_adds(job: Job) -> bool:
+    return job.asker.choose("adds", job.request.text, ["change", "add"]) == "add"
 
 
 def _within(job: Job, lines: list[str], part: range, section: range | None) -> range:
@@ -60,6 +64,9 @@ def _within(job: Job, lines: list[str], part: range, section: range | None) -> r
 def _is_new_entry(job: Job, old: list[str], new: list[str]) -> bool:
     """Whether a reply has a new entry or section in the place of the one that was shown."""
     was, now = ({each[n] for n in sections.headings(job.path, each)} for each in (old, new))
+    if not sections.is_prose(job.path):
+        is_known = {it.partition(":")[0] for it in was} & {it.partition(":")[0] for it in now}
+        return sections.starts(job.path, new)[:1] == [0] and not is_known and _only_adds(job)
     is_meant = not job.step.place.lines or any(ranking.share(it, job.request) >= 0.5 for it in was)
     if not sections.is_changelog(job.path) and (is_meant or was & now):
         return False
@@ -110,7 +117,8 @@ def _insert(job: Job, lines: list[str], part: range, shown: list[str], reply: li
     if sections.repeats(job.path, new) > sections.repeats(job.path, lines):
         raise Rejected("Write only the new text. Don't repeat what is there.")
     if sections.is_changelog(job.path):
-        known = " ".join([job.request.text, *(step.subject for step in job.plan.steps)])
+        asked = job.request.text.replace(job.path.name, "")
+        known = " ".join([asked, *(step.subject for step in job.plan.steps)])
         facts = map("".join, _FACT.findall("\n".join(it for it in new if it not in lines)))
         made_up = (it for it in facts if not all(part in known for part in _NAME_DOT.split(it)))
         job.doubts.extend(f"The request doesn't speak of {it}." for it in made_up)

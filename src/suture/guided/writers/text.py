@@ -24,7 +24,7 @@ def edited(job: Job, old: str, title: str, name: str) -> str:
 def retyped(job: Job, old: str, title: str) -> list[str]:
     shown = layout.trimmed(old)
     reply = ask(job, "text", title, shown, most=len(shown) // 2 + 400)
-    return retyping.indented_like(shown.split("\n"), reply)
+    return retyping.indented_like(shown.split("\n"), retyping.as_open_as(shown, reply))
 
 
 def merged(job: Job, old: str, reply: list[str], name: str) -> str:
@@ -35,6 +35,7 @@ def merged(job: Job, old: str, reply: list[str], name: str) -> str:
     above, below = re.split(r"[ \t]*\S(?s:.*\S)?[ \t]*", old, maxsplit=1)
     before = old.removeprefix(above).removesuffix(below).split("\n")
     comment = "" if sections.is_prose(job.path) else _COMMENTS.get(job.path.suffix.lower(), "")
+    reply = retyping.without_epitaphs(before, reply, comment)
     lines = retyping.with_line_ends(before, _with_left_out(job, before, reply, name), comment)
     if (sections.is_prose(job.path) or files.is_source(job.path)) and not job.is_selected:
         lines = retyping.with_line_breaks(before, lines)
@@ -84,7 +85,7 @@ def ask(job: Job, purpose: str, title: str, shown: str | None, *told: str, most:
     fence = fence if has_tildes else "~~~~"
     block, stop = "" if shown is None else f"{fence}\n{shown}\n{fence}", (f"\n{fence}\n",)
     prompt = job.prompt(purpose, title, block, *told, start=f"{fence}\n", stop=stop, most=most)
-    is_rated = bool(shown) and sections.is_prose(job.path)
+    is_rated = bool(shown) and not files.is_source(job.path)
     job.replies.append(job.asker.write(replace(prompt, logprobs=is_rated)))
     reply = job.replies[-1].text
     lines = [*reply.strip("\n").rstrip().split("\n"), fence]

@@ -108,8 +108,14 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
         if exact or same:
             found[word] = (exact or same)[0]
         elif other := _unlisted(draft, word, scope):
-            found[word] = other
+            found[word] = other if other.exists() or not is_broad else _hidden(draft, word, other)
     return found
+
+
+def _hidden(draft: Draft, word: str, new: Path) -> Path:
+    """A search passes over hidden folders, such as `.github`. A file there is not a new one."""
+    same = [path for path in draft.root.all_files() if path.as_posix().endswith(f"/{word}")]
+    return same[0] if len(same) == 1 and not is_source(new) else new
 
 
 def _beside(scope: Sequence[Path]) -> list[Path]:

@@ -23,6 +23,7 @@ _last: dict[Grammar, tuple[bytes, tree_sitter.Tree]] = {}
 _NOT_A_BRACKET = bytes(set(range(256)) - set(b"([{}])"))
 _FILLED = re.compile(r"\S")
 _STEP = {**dict.fromkeys(b"([{", 1), **dict.fromkeys(b")]}", -1)}
+_DOCUMENTS_A_FUNCTION = re.compile(r"(?s)/\*\*(?!.*@(?:callback|typedef)).*@(?:param|returns?)\b")
 _ABOUT_THE_NEXT = re.compile(r"^///|^//go:|@ts-(?:ignore|expect)|-next-line")
 _TYPES = ("class", "interface", "enum", "struct", "trait", "impl", "type", "constant")
 
@@ -309,4 +310,5 @@ class Parsed:
             before = node.prev_sibling
             return bool(before and before.type in self.grammar.attributes)
         is_doc = text.startswith(self.grammar.doc_marks) and not text.startswith(("////", "/***"))
+        is_doc |= bool(_DOCUMENTS_A_FUNCTION.match(text))
         return self.text.count("\n", end, following) < 2 or (is_doc and start > 0)
