@@ -1,5 +1,7 @@
 """Whether a step is sure enough to take. In doubt the user is asked, or else it is declined."""
 
+from dataclasses import replace
+
 from suture.errors import Refused
 from suture.guided.asking import Asker
 from suture.guided.find import place_of
@@ -92,6 +94,8 @@ class Certainty:
         """
         if self._is_exact or found in self._agreed:
             return True
+        if not part and self._is_only_around_the_selection(found):
+            return False
         name, question = found.symbol.name, f"{action.capitalize()} {part or found.symbol.name}?"
         second = self.reading(f"the parameter {part} of {name}" if part else name)
         if second == "change" and not matches.is_type(found.symbol):
@@ -105,6 +109,16 @@ class Certainty:
             self.ask(f"It isn't certain that the request is to {action} {name}.", question)
         self._of_namesakes(found)
         return True
+
+    def _is_only_around_the_selection(self, found: Found) -> bool:
+        """Whether neither the request nor the lines that are selected in it have its name."""
+        at, name = self._found.pointed, found.symbol.short_name
+        if not at or not at.lines or replace(at, lines=None) != place_of(found):
+            return False
+        lines = self._listing.draft.text(at.path).split("\n")
+        numbers = range(found.symbol.start_line, found.symbol.end_line + 1)
+        head = next((n for n in numbers if name in lines[n - 1]), numbers[0])
+        return name not in self._request.identifiers and not at.lines[0] <= head <= at.lines[1]
 
     def _is_spelled(self, found: Found) -> bool:
         """Whether a word of the request is its name, and no other definition's."""

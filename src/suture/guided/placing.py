@@ -103,6 +103,8 @@ class Placer:
     def on_symbol(self, action: Action, found: Found) -> list[Step]:
         if action in (*ANSWERS, Action.CALLERS):
             return [Step(action, place_of(found))]
+        if (at := self._found.pointed) and replace(at, lines=None) == place_of(found):
+            return [Step(action, at)]
         symbol, is_named = found.symbol, self._sure.is_named(found)
         if action in (Action.CHANGE, Action.GUARD):
             is_all = action is Action.CHANGE and not symbol.parent and self.is_one_place(found.path)
@@ -296,6 +298,8 @@ class Placer:
         exists = files.exists(self._draft, path)
         if files.is_source(path) and files.is_test(self._draft, path):
             return [Step(Action.ADD if exists else Action.CREATE, Place(path), detail="test")]
+        if (at := self._found.pointed) and at.path == path and not files.is_source(path):
+            return [Step(Action.CHANGE, at)]
         is_nested = path.suffix in (".json", ".toml", ".yml", ".yaml", ".xml")
         if is_nested or files.is_source(path) or not exists:
             return self._on_file(Action.CHANGE, path)

@@ -24,6 +24,8 @@ from suture.source.search.request import Request
 
 WHOLE_UP_TO = (24, 45, MOST_LINES)
 """Lines of code that are shown without folding, by attempt."""
+_NEAR = 2
+"""An edit this many lines from the selection is taken to be about it."""
 _CONSTRUCTORS = ("__init__", "constructor")
 
 
@@ -168,12 +170,25 @@ def _definitions(job: Job, reply: str) -> dict[Symbol, str]:
 def _replace(job: Job, symbol: Symbol, merged: str) -> None:
     old = job.source(symbol.label)
     _doubt_lost_remarks(job, old, merged)
+    _doubt_if_far_from_the_selection(job, symbol, old, merged)
     marks = {mark for mark in re.findall(r"(?m)^\s*@([\w.]+)", old) if f"@{mark}" not in merged}
     names = (mark.rpartition(".")[2] for mark in sorted(marks))
     if marks and all(job.is_to_go(f"the decorator {it} of {symbol.name}", it) for it in names):
         job.draft.allow |= {Gate.DECORATOR}
     if merged != old:
         job.draft.edit(job.path, Op.REPLACE, symbol.label, merged)
+
+
+def _doubt_if_far_from_the_selection(job: Job, symbol: Symbol, old: str, new: str) -> None:
+    step, is_first = job.step, job.draft.text(job.path) == job.draft.original(job.path).text
+    if step == Step(Action.CHANGE, step.place) and step.place.symbol == symbol.label and is_first:
+        first, last = (n - symbol.start_line for n in step.place.lines or (0, symbol.end_line))
+        opcodes = SequenceMatcher(
+            None, old.split("\n"), new.split("\n"), autojunk=False
+        ).get_opcodes()
+        edits = [(a1, a2) for tag, a1, a2, _, _ in opcodes if tag != "equal"]
+        if edits and all(a2 < first - _NEAR or a1 > last + 1 + _NEAR for a1, a2 in edits):
+            job.doubts.append("The selected lines are unchanged, and other code is changed.")
 
 
 def _doubt_lost_remarks(job: Job, old: str, new: str) -> None:
@@ -201,7 +216,7 @@ def _add_new(
         )
         scope = matches.enclosing(job.draft, job.path, first.parent) if first else ""
         home = symbol.parent or (first.parent if first and is_method else scope.partition("#")[0])
-        home = step.place.symbol if step else home
+        home = step.place.symbol if step and (step.place.symbol or not is_method) else home
         is_member = symbol.parent in now and matches.is_type(now[symbol.parent])
         if symbol.parent and not is_member and symbol.parent != scope:
             continue

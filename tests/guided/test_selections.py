@@ -1,0 +1,46 @@
+"""Lines that are selected inside a definition are what a request is about."""
+
+import pytest
+
+from suture.guided.write import Declined
+
+CODE = "def total(prices):\n    net = sum(prices)\n    print(net)\n    return net\n"
+FILES = {"m.py": f"{CODE}\n\nRATE = 1\n"}
+QUIET = CODE.replace("    print(net)\n", "")
+
+
+@pytest.mark.parametrize("plan", ["delete total", "rename total to gone", "move total to b.py"])
+def test_one_line_never_takes_its_whole_function_along(run, plan):
+    made = run(FILES, "this line should be gone", plan, QUIET, at=("m.py", 3, 3))
+    assert made == {"m.py": FILES["m.py"].replace(CODE, QUIET)}
+    assert "The part that is meant: print(net)" in run.asked(1)
+
+
+@pytest.mark.parametrize(("asked", "line"), [("remove this", 1), ("get rid of total", 3)])
+def test_a_function_goes_if_the_request_or_the_selection_has_its_name(run, asked, line):
+    made = run(FILES, asked, "delete total", "delete", at=("m.py", line, line))
+    assert made == {"m.py": "RATE = 1\n"}
+
+
+def test_an_edit_far_from_the_selection_is_left_to_the_user(run):
+    steps = "".join(f"    n += {n}\n" for n in range(9))
+    code = f"def count(n):\n{steps}    return n\n"
+    near, far = code.replace("n += 1", "n -= 1"), code.replace("n += 8", "n -= 8")
+    with pytest.raises(Declined, match="selected lines are unchanged"):
+        run({"m.py": code}, "subtract", "edit count", far, far, far, at=("m.py", 2, 2))
+    assert run({"m.py": code}, "subtract", "edit count", near, at=("m.py", 2, 2)) == {"m.py": near}
+
+
+def test_what_is_added_to_a_document_goes_at_the_selection(run):
+    files = {"a.md": "- tea\n\nBye.\n"}
+    made = run(files, "milk too", "append a.md", "- tea\n- milk", at=("a.md", 1, 1))
+    assert made == {"a.md": "- tea\n- milk\n\nBye.\n"}
+
+
+def test_a_planned_function_that_takes_self_joins_the_class(run):
+    files = {"m.py": "class Till:\n    def pay(self):\n        return 1\n"}
+    reply = "def pay(self):\n    return self._due()\n\ndef _due(self):\n    return 1"
+    made = run(
+        files, "make this _due()", "add function _due; edit Till.pay", reply, at=("m.py", 3, 3)
+    )
+    assert "\n    def _due(self):\n" in made["m.py"]
