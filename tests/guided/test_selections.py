@@ -1,8 +1,12 @@
-"""Lines that are selected inside a definition are what a request is about."""
+"""A request about a part of a definition, selected or described, changes only that part."""
+
+import math
 
 import pytest
 
+from suture.errors import Refused
 from suture.guided.write import Declined
+from suture.models.base import Reply, Token
 
 CODE = "def total(prices):\n    net = sum(prices)\n    print(net)\n    return net\n"
 FILES = {"m.py": f"{CODE}\n\nRATE = 1\n"}
@@ -20,6 +24,22 @@ def test_one_line_never_takes_its_whole_function_along(run, plan):
 def test_a_function_goes_if_the_request_or_the_selection_has_its_name(run, asked, line):
     made = run(FILES, asked, "delete total", "delete", at=("m.py", line, line))
     assert made == {"m.py": "RATE = 1\n"}
+
+
+@pytest.mark.parametrize("chance", [0.6, 0.99])
+def test_a_definition_goes_only_if_the_second_reading_is_sure(run, chance):
+    reading = Reply("delete", tokens=(Token("delete", math.log(chance), {}),))
+    given = FILES, "delete the print in total", "delete total", reading
+    if chance > 0.9:
+        assert run(*given) == {"m.py": "RATE = 1\n"}
+    else:
+        with pytest.raises(Refused, match="isn't certain"):
+            run(*given)
+
+
+def test_no_parameter_is_renamed_that_the_request_does_not_name(run):
+    with pytest.raises(Refused, match="doesn't name prices"):
+        run(FILES, "in total, call net gross", "rename total.prices to gross", "rename")
 
 
 def test_an_edit_far_from_the_selection_is_left_to_the_user(run):

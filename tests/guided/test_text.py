@@ -381,6 +381,14 @@ def test_nothing_is_appended_twice(edit):
         edit("a.md", before, "# C\n\nWe sell tea by the pound.\n\nNew.", verb="append")
 
 
+def test_a_section_does_not_go_with_one_of_its_items(edit):
+    before = "# Shop\n\n## Drinks\n\n- tea\n- milk\n\n## Terms\n\nNone.\n"
+    reply = "# Shop\n\n## Terms\n\nNone."
+    with pytest.raises(Declined):
+        edit("a.md", before, reply, "remove milk", reading="delete")
+    assert edit("a.md", before, reply, "remove the drinks", reading="delete") == f"{reply}\n"
+
+
 def test_a_table_that_comes_back_alone_is_added(edit):
     after = edit("a.toml", SETTINGS, "[tool.mypy]\nstrict = true", adds="add")
     assert after == f"{SETTINGS}\n[tool.mypy]\nstrict = true\n"

@@ -14,6 +14,7 @@ from suture.models.base import Message, Model, Prompt, Reply, ask_several, read_
 from suture.source.search.sections import DATE
 
 READINGS = ("keep", "change", "delete", "rename", "move")
+_SURELY = 0.92
 
 
 class Rejected(Refused):
@@ -81,7 +82,7 @@ class Asker:
         self.progress = progress or Progress()
         self.calls = self.tokens_in = self.tokens_out = 0
         self._sample = 0
-        self._chosen: dict[tuple[str, ...], str] = {}
+        self._chosen: dict[Prompt, Reply] = {}
         self._lead: tuple[Message, ...] = ()
 
     @contextmanager
@@ -99,13 +100,24 @@ class Asker:
 
     def reading(self, request: str, what: str) -> str:
         """What the model takes a request to want done with one thing: one of `READINGS`."""
-        return self.choose("confirm", f"Request: {request}\nDefinition: {what}", READINGS)
+        return self._reading(request, what).text
+
+    def doubts_deleting(self, request: str, what: str) -> bool:
+        """SmolLM3 reads "delete the check in f" as deleting `f`, though less surely than it reads
+        a request for that. False if the back end gives no probabilities."""
+        return 0 < self._reading(request, what).chance_of("delete") < _SURELY
+
+    def _reading(self, request: str, what: str) -> Reply:
+        prompt = choice_for("confirm", f"Request: {request}\nDefinition: {what}", READINGS)
+        return self._once(replace(prompt, logprobs=True))
 
     def choose(self, purpose: str, question: str, choices: Sequence[str]) -> str:
-        """No choice is put twice."""
-        if (key := (purpose, question, *choices)) not in self._chosen:
-            self._chosen[key] = self.ask(choice_for(purpose, question, choices)).text
-        return self._chosen[key]
+        return self._once(choice_for(purpose, question, choices)).text
+
+    def _once(self, choice: Prompt) -> Reply:
+        if choice not in self._chosen:
+            self._chosen[choice] = self.ask(choice)
+        return self._chosen[choice]
 
     def write(self, prompt: Prompt) -> Block:
         """Prose. At a loss, a small model copies a sentence or a line from its examples."""

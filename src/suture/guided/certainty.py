@@ -100,12 +100,17 @@ class Certainty:
         second = self.reading(f"the parameter {part} of {name}" if part else name)
         if second == "change" and not matches.is_type(found.symbol):
             return False
+        text = self._request.text
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         if found.symbol.parent and classes and found.symbol.parent not in classes:
             self.ask(f"{classes[0]} has nothing named {found.symbol.short_name}.", question)
         elif not self.is_named(found) and not (action is Action.RENAME and self._is_spelled(found)):
             self.ask(f"The request doesn't name {name}.", question)
-        elif second != action:
+        elif part and part not in self._request.identifiers:
+            self.ask(f"The request doesn't name {part}.", question)
+        elif second != action or (
+            action is Action.DELETE and self._asker.doubts_deleting(text, name)
+        ):
             self.ask(f"It isn't certain that the request is to {action} {name}.", question)
         self._of_namesakes(found)
         return True

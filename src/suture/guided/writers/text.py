@@ -53,8 +53,9 @@ def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[
         parts = [old[n].strip()[:80] for n in span if n == first or n in titles]
         if name and not any(new):
             return job.is_to_go(name)
-        words = ranking.stems(" ".join(old[span.start : span.stop]))
-        is_mentioned = job.is_selected or not words.isdisjoint(ranking.stems(job.request.text))
+        # To mention one item of a section is not to mention the section.
+        said = old[first] if first in titles else " ".join(old[span.start : span.stop])
+        is_mentioned = job.is_selected or ranking.share(said, job.request) > 0
         return is_mentioned and all(map(job.is_to_go, parts))
 
     gone: set[int] = set()
