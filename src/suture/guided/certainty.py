@@ -100,7 +100,7 @@ class Certainty:
         second = self.reading(f"the parameter {part} of {name}" if part else name)
         if second == "change" and not matches.is_type(found.symbol):
             return False
-        text = self._request.text
+        is_shaky = action is Action.DELETE and self._asker.doubts_deleting(self._request.text, name)
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         if found.symbol.parent and classes and found.symbol.parent not in classes:
             self.ask(f"{classes[0]} has nothing named {found.symbol.short_name}.", question)
@@ -108,9 +108,7 @@ class Certainty:
             self.ask(f"The request doesn't name {name}.", question)
         elif part and part not in self._request.identifiers:
             self.ask(f"The request doesn't name {part}.", question)
-        elif second != action or (
-            action is Action.DELETE and self._asker.doubts_deleting(text, name)
-        ):
+        elif second != action or is_shaky:
             self.ask(f"It isn't certain that the request is to {action} {name}.", question)
         self._of_namesakes(found)
         return True

@@ -13,7 +13,8 @@ from suture.source.draft import Draft
 from suture.source.model import Op
 from suture.source.python import imports
 
-SUFFIXES = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+SUFFIXES = (".py", *_SCRIPTS)
 """In other languages, a definition itself says whether it is public."""
 
 _ASSIGNED = re.compile(r"(?m)^((?:module\.)?exports)\.[\w$]+ = [\w$]+(;?)$")
@@ -87,9 +88,9 @@ def _source(home: Path, path: Path) -> str:
 def imports_of(draft: Draft, path: Path, places: Iterable[Place]) -> dict[str, str]:
     """In JavaScript and TypeScript, how a file imports each of these that its own file exports."""
     found = {}
-    for place in places if path.suffix in SUFFIXES else ():
+    for place in places if path.suffix in _SCRIPTS else ():
         home, name = place.path, place.symbol.partition(".")[0]
-        if home != path and home.suffix in SUFFIXES and _is_exported(draft.text(home), name):
+        if home != path and home.suffix in _SCRIPTS and _is_exported(draft.text(home), name):
             both = f"{draft.text(path)}\n{draft.text(home)}"
             like = re.search(r"""(?:from |require\()(['"])\..*?(\.[cm]?[jt]s)?\1""", both)
             quote, suffix = like.groups("") if like else ('"', home.suffix * ("j" in home.suffix))

@@ -247,9 +247,8 @@ class _Work:
         if self.plan.follows_up and (last := self.project.history.last()):
             earlier = _told_of(draft, self.project.history.last_diff())
             told += [f"Earlier request: {last.label}", "It was done so:", *earlier]
-        if _is_prose(steps[0]) or not files.is_source(
-            steps[0].place.path
-        ):  # a model would paste a diff into it
+        if _is_prose(steps[0]) or not files.is_source(steps[0].place.path):
+            # A model would paste a diff into it.
             others = [it for it in self.plan.steps if it not in steps and not _is_prose(it)]
             code = ", ".join(it.describe() for it in others)
             told += [f"Done in the code: {code}. Write only this text's part."] if code else []

@@ -194,13 +194,10 @@ class Placer:
             kind = "method"
         side, beside = where[:2] if where[1:] and where[0] in SIDES else ("", "")
         anchors = self._listing.symbols(beside) if beside else []
-        if sources := self._sources():  # a named file beats a neighbour that isn't named
-            peers = [
-                f for f in anchors if bool(f.symbol.parent) == (kind in _MEMBERS or bool(parent))
-            ]
-            anchors = [
-                f for f in anchors if f.path in sources or f in filter(self._sure.is_named, peers)
-            ]
+        if sources := self._sources():  # a named file beats a neighbour that is no named peer
+            named = filter(self._sure.is_named, anchors)
+            peers = [f for f in named if parent or kind in _MEMBERS or not f.symbol.parent]
+            anchors = [f for f in anchors if f.path in sources or f in peers]
         is_known = anchors or beside == name or self._added(beside)
         if beside in self._found.unknown and not is_known:
             anchors = [self._sure.nearest(beside)]

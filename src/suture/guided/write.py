@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, context, exports
+from suture.guided import check
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action
@@ -117,16 +117,9 @@ def _attempt(
 
 def _supply_imports(job: Job) -> None:
     offered = "\n".join(reply.text for reply in job.replies)
-    if job.step.action is Action.CREATE and job.step.detail == "test":
-        offered += f"\n{context.example_test(job)}" * tests.can_start(job)
+    offered = tests.with_imports(job, offered) if job.step.detail == "test" else offered
     if job.language != "Python":
-        known = exports.imports_of(job.draft, job.path, job.plan.related)
-        others = (
-            it
-            for it in stretches.IMPORT.findall(offered)
-            if not known.keys() & re.findall(r"[\w$]+", it)
-        )
-        usual_imports.supply(job.draft, job.path, [*known.values(), *others])
+        usual_imports.supply(job.draft, job.path, stretches.IMPORT.findall(offered))
     elif job.module:
         supply.supply(job.draft, job.path, job.request.text, offered, lambda name: _home(job, name))
 

@@ -6,9 +6,10 @@ Left free, a small model writes the tested code again, or a whole suite in some 
 import re
 import textwrap
 
-from suture.guided import context, replies
+from suture.guided import context, exports, replies
 from suture.guided.asking import Rejected
 from suture.guided.job import Job
+from suture.guided.plan import Action
 from suture.source import layout
 from suture.source.model import Op
 from suture.source.search import stretches
@@ -61,6 +62,17 @@ def add(job: Job) -> None:
     else:
         gap = "\n" * (3 if job.module else 2)
         job.draft.write(job.path, f"{whole.rstrip()}{gap}{code}\n".lstrip())
+
+
+def with_imports(job: Job, reply: str) -> str:
+    """The imports that a test may need. Where code knows a name's file, the reply's guess goes."""
+    if job.step.action is Action.CREATE and can_start(job):
+        reply += f"\n{context.example_test(job)}"
+    if known := exports.imports_of(job.draft, job.path, job.plan.related):
+        offered = stretches.IMPORT.findall(reply)
+        others = (it for it in offered if known.keys().isdisjoint(re.findall(r"[\w$]+", it)))
+        return "\n".join([*known.values(), *others])
+    return reply
 
 
 def check(job: Job, code: str) -> None:
