@@ -46,7 +46,6 @@ CHANGE, TEST = ("change net_price", "prices.py"), ("create test_prices.py", "tes
         ([said("edit net_price", more=0.3), said("code, test", chance=0.4)], [CHANGE]),
         ([said("edit net_price", more=0.3), said("code")], [CHANGE]),
         ([said("edit net_price")], [CHANGE]),
-        ([said("test net_price"), said("code, test"), "edit net_price"], [CHANGE, TEST]),
         ([said("test net_price"), said("test")], [TEST]),
     ],
 )
@@ -54,9 +53,12 @@ def test_a_plan_gains_the_part_that_a_second_reading_finds(steps, replies, expec
     assert steps("net_price should round", *replies) == expected
 
 
-def test_a_document_is_not_changed_without_the_code_that_it_describes(steps):
+@pytest.mark.parametrize(
+    ("plan", "parts"), [("edit README.md", "docs"), ("test net_price", "test")]
+)
+def test_a_plan_that_may_lack_its_code_is_left_to_the_user(steps, plan, parts):
     with pytest.raises(Refused, match="code too"):
-        steps("charge less, and update README.md", said("edit README.md"), said("code, docs"))
+        steps("net_price gives less. See README.md", said(plan), said(f"code, {parts}"))
 
 
 def test_a_question_beside_an_edit_is_answered(tmp_path):

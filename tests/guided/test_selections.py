@@ -42,6 +42,19 @@ def test_no_parameter_is_renamed_that_the_request_does_not_name(run):
         run(FILES, "in total, call net gross", "rename total.prices to gross", "rename")
 
 
+@pytest.mark.parametrize("reading", ["keep", "delete"])
+def test_statements_that_a_reply_leaves_out_go_only_if_the_request_is_read_so(run, reading):
+    first = 'test("a", () => {\n  ok(1);\n});\n'
+    second = '\ntest("sums", function () {\n  const n = sum(2);\n  equal(n, 2);\n  end();\n});\n'
+    reply = first.replace("1", "2")
+    given = {"m.js": first + second}, "m.js: use 2", "edit m.js", reply, reading
+    if reading == "delete":
+        assert run(*given) == {"m.js": reply}
+    else:
+        with pytest.raises(Declined, match="left out"):
+            run(*given, reply, reply)
+
+
 def test_an_edit_far_from_the_selection_is_left_to_the_user(run):
     steps = "".join(f"    n += {n}\n" for n in range(9))
     code = f"def count(n):\n{steps}    return n\n"

@@ -42,7 +42,7 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     asker.progress.stage("Reading the request")
     question = f"{listing.question(earlier)}\n{hint}".strip()
     plan, first = _first_reading(listing, asker, question)
-    plan = plan if hint else _completed(listing, asker, question, plan, first)
+    plan = plan if hint else _completed(listing, asker, plan, first)
     # A small model plans type hints for other requests too, and edits for half of all questions.
     actions = {step.action for step in plan.steps}
     is_hints, is_asking = actions == {Action.ANNOTATE}, text.endswith(("?", "\uff1f", "\u061f"))
@@ -76,7 +76,7 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     return replace(plan, steps=steps)
 
 
-def _completed(listing: Listing, asker: Asker, question: str, plan: Plan, first: Reply) -> Plan:
+def _completed(listing: Listing, asker: Asker, plan: Plan, first: Reply) -> Plan:
     """Of a change and its test or document, a small model may plan only one. So a request is read
     for its parts if the plan has no code, or if the model nearly went on."""
     draft = listing.draft
@@ -94,14 +94,14 @@ def _completed(listing: Listing, asker: Asker, question: str, plan: Plan, first:
     is_sure = math.exp(sum(token.logprob for token in parts.tokens)) > _SURE
     tested = next((step for step in code if files.is_source(step.place.path)), None)
     if tested and parts.text.strip() == "code, test" and is_sure:
-        lines = [first.text, f"test {tested.subject or tested.place.path.name}"]
-    elif not code and parts.text.startswith("code,"):
-        if not listing.words:
-            raise Refused(f"The request seems to ask for a change to code too. {UNCLEAR}")
-        lines = [asker.choose("read", question, [f"edit {it}" for it in listing.words]), first.text]
-    else:
-        return plan
-    return Resolver(listing, asker, is_exact=False).plan(_lines("; ".join(lines)))
+        lines = [*_lines(first.text), f"test {tested.subject or tested.place.path.name}"]
+        return Resolver(listing, asker, is_exact=False).plan(lines)
+    if not code and parts.text.startswith("code,"):
+        # Made to plan that change, a model alters code that the request only describes.
+        doubt = "The request may ask for a change to code too, and none is planned."
+        if not asker.progress.confirm(f"{doubt} Go on?"):
+            raise Refused(f"{doubt} Ask for the code and the rest one at a time.")
+    return plan
 
 
 def _lines(reply: str) -> list[str]:

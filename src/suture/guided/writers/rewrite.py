@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from suture.guided import context, replies
+from suture.guided import context, replies, retyping
 from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import MOST_LINES, Excerpt
 from suture.guided.job import Job
@@ -24,6 +24,7 @@ from suture.source.search.request import Request
 
 WHOLE_UP_TO = (24, 45, MOST_LINES)
 """Lines of code that are shown without folding, by attempt."""
+_FEW_LINES = 3
 _NEAR = 2
 """An edit this many lines from the selection is taken to be about it."""
 _CONSTRUCTORS = ("__init__", "constructor")
@@ -267,10 +268,19 @@ def _lines(job: Job) -> None:
             raise Rejected("Reply with all of the code, as valid code.")
     merged = part.merged(reply)
     _doubt_lost_remarks(job, source, merged)
+    _doubt_lost_statements(job, source.split("\n"), merged.split("\n"))
     if merged.strip():
         job.draft.write(job.path, layout.replace_lines(whole, first, last, merged))
     else:
         job.draft.write(job.path, layout.remove(whole, first, last))
+
+
+def _doubt_lost_statements(job: Job, old: list[str], new: list[str]) -> None:
+    """A definition that a reply leaves out stays. A script's statements and tests have no name."""
+    for gap in () if job.is_selected else retyping.gaps(old, new, job.path):
+        lost, written = ([*filter(str.strip, it)] for it in (old[gap.old], new[gap.new]))
+        if len(lost) - len(written) > _FEW_LINES and not job.is_to_go(lost[0].strip()[:80]):
+            job.doubts.append(f"This is left out, and should stay: {lost[0].strip()[:80]}")
 
 
 def _extent(job: Job) -> tuple[int, int]:
