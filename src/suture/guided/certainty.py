@@ -1,7 +1,5 @@
 """Whether a step is sure enough to take. In doubt the user is asked, or else it is declined."""
 
-from dataclasses import replace
-
 from suture.errors import Refused
 from suture.guided.asking import Asker
 from suture.guided.find import place_of
@@ -115,8 +113,8 @@ class Certainty:
 
     def _is_only_around_the_selection(self, found: Found) -> bool:
         """Whether neither the request nor the lines that are selected in it have its name."""
-        at, name = self._found.pointed, found.symbol.short_name
-        if not at or not at.lines or replace(at, lines=None) != place_of(found):
+        at, name = self._found.selection_in(found), found.symbol.short_name
+        if not at or not at.lines:
             return False
         lines = self._listing.draft.text(at.path).split("\n")
         numbers = range(found.symbol.start_line, found.symbol.end_line + 1)

@@ -55,6 +55,11 @@ class Shortlist:
     def symbols(self) -> list[Found]:
         return list(dict.fromkeys([*self.named, *self.searched, *self.recent]))
 
+    def selection_in(self, found: Found) -> Place | None:
+        """What the user selected, if that is this symbol or some of its lines."""
+        at = self.pointed
+        return at if at and (at.path, at.symbol) == (found.path, found.symbol.label) else None
+
 
 def place_of(found: Found) -> Place:
     return Place(found.path, found.symbol.label)

@@ -103,7 +103,7 @@ class Placer:
     def on_symbol(self, action: Action, found: Found) -> list[Step]:
         if action in (*ANSWERS, Action.CALLERS):
             return [Step(action, place_of(found))]
-        if (at := self._found.pointed) and replace(at, lines=None) == place_of(found):
+        if at := self._found.selection_in(found):
             return [Step(action, at)]
         symbol, is_named = found.symbol, self._sure.is_named(found)
         if action in (Action.CHANGE, Action.GUARD):

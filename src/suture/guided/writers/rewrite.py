@@ -181,15 +181,16 @@ def _replace(job: Job, symbol: Symbol, merged: str) -> None:
 
 
 def _doubt_if_far_from_the_selection(job: Job, symbol: Symbol, old: str, new: str) -> None:
-    step, is_first = job.step, job.draft.text(job.path) == job.draft.original(job.path).text
-    if step == Step(Action.CHANGE, step.place) and step.place.symbol == symbol.label and is_first:
-        first, last = (n - symbol.start_line for n in step.place.lines or (0, symbol.end_line))
-        opcodes = SequenceMatcher(
-            None, old.split("\n"), new.split("\n"), autojunk=False
-        ).get_opcodes()
-        edits = [(a1, a2) for tag, a1, a2, _, _ in opcodes if tag != "equal"]
-        if edits and all(a2 < first - _NEAR or a1 > last + 1 + _NEAR for a1, a2 in edits):
-            job.doubts.append("The selected lines are unchanged, and other code is changed.")
+    place = job.step.place
+    if not place.lines or place.symbol != symbol.label or job.step != Step(Action.CHANGE, place):
+        return
+    if job.draft.text(job.path) != job.draft.original(job.path).text:
+        return  # the lines are numbered as they were before any step
+    first, last = (n - symbol.start_line for n in place.lines)
+    matcher = SequenceMatcher(None, old.split("\n"), new.split("\n"), autojunk=False)
+    edits = [(a1, a2) for tag, a1, a2, _, _ in matcher.get_opcodes() if tag != "equal"]
+    if edits and all(a2 < first - _NEAR or a1 > last + 1 + _NEAR for a1, a2 in edits):
+        job.doubts.append("The selected lines are unchanged, and other code is changed.")
 
 
 def _doubt_lost_remarks(job: Job, old: str, new: str) -> None:
