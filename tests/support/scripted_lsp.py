@@ -53,7 +53,8 @@ class Model(Script):
             (on_text or len)(" ")
             time.sleep(0.01)
         code, *later = json.loads((self.folder / "replies.json").read_text())
-        self.writes(*later or [code])
+        if later:  # the last reply stays put: a cancelled job may get here beside the next one
+            self.writes(*later)
         begun = prompt.prefill.partition("\n")[2] if "```" in prompt.prefill else prompt.prefill
         return Reply(code.removeprefix(begun))
 
