@@ -15,9 +15,10 @@ QUIET = CODE.replace("    print(net)\n", "")
 
 @pytest.mark.parametrize("plan", ["delete total", "rename total to gone", "move total to b.py"])
 def test_one_line_never_takes_its_whole_function_along(run, plan):
-    made = run(FILES, "this line should be gone", plan, QUIET, at=("m.py", 3, 3))
+    reading = ["change"] * plan.startswith("delete")
+    made = run(FILES, "this line should be gone", plan, *reading, QUIET, at=("m.py", 3, 3))
     assert made == {"m.py": FILES["m.py"].replace(CODE, QUIET)}
-    assert "The part that is meant: print(net)" in run.asked(1)
+    assert "The part that is meant: print(net)" in run.asked(-1)
 
 
 @pytest.mark.parametrize(("asked", "line"), [("remove this", 1), ("get rid of total", 3)])
@@ -77,3 +78,74 @@ def test_a_planned_function_that_takes_self_joins_the_class(run):
         files, "make this _due()", "add function _due; edit Till.pay", reply, at=("m.py", 3, 3)
     )
     assert "\n    def _due(self):\n" in made["m.py"]
+
+
+def sure(text, chance):
+    return Reply(text, tokens=(Token(text, math.log(chance), {}),))
+
+
+def test_code_removes_a_selection_that_is_surely_to_go(run):
+    made = run(FILES, "drop this", "delete total", sure("delete", 0.99), at=("m.py", 3, 3))
+    assert made == {"m.py": FILES["m.py"].replace(CODE, QUIET)}
+    files = {"a.md": "# A\n\n## B\n\nGone.\n\n## C\n\nKept.\n"}
+    made = run(files, "drop this", "delete a.md", sure("delete", 0.99), at=("a.md", 3, 5))
+    assert made == {"a.md": "# A\n\n## C\n\nKept.\n"}
+
+
+def test_the_model_rewrites_a_selection_of_which_only_a_part_may_be_meant(run):
+    replies = "delete total", sure("delete", 0.95), QUIET
+    made = run(FILES, "drop the print", *replies, at=("m.py", 2, 3))
+    assert made == {"m.py": FILES["m.py"].replace(CODE, QUIET)}
+
+
+def test_a_torn_rename_is_declined_only_if_the_request_speaks_of_other_code(run):
+    replies = "rename RATE to FEE", sure("rename", 0.8)
+    assert "FEE = 1" in run(FILES, "RATE -> FEE", *replies)["m.py"]
+    with pytest.raises(Refused, match="isn't certain that the request is to rename RATE"):
+        run(FILES, "replace RATE with FEE in total()", *replies)
+
+
+CHECKED = "def put(box, n):\n    if n < 1:\n        raise ValueError(n)\n    box.append(n)\n"
+CUT = CHECKED.replace("Value", "Type").removesuffix("    box.append(n)\n")
+
+
+@pytest.mark.parametrize("second", [CHECKED.replace("Value", "Type"), CUT])
+def test_a_reply_that_breaks_off_after_its_change_goes_back_once(run, second):
+    files = {"m.py": f"{CHECKED}\n\nRATE = 1\n"}
+    made = run(files, "put() should raise TypeError", "edit put", CUT, second)
+    assert made == {"m.py": f"{second}\n\nRATE = 1\n"}
+    assert "left out" in run.asked(2)
+
+
+def test_a_last_line_that_the_request_speaks_of_goes_at_once(run):
+    files = {"m.py": f"{CHECKED}\n\nRATE = 1\n"}
+    assert run(files, "put() must not append", "edit put", CUT)["m.py"].startswith(f"{CUT}\n")
+
+
+STORE = """\
+class Store:
+    def receive(self, n):
+        self.count += n
+
+    def ship(self, n):
+        if n > self.count:
+            raise ValueError("too many")
+        self.count -= n
+"""
+
+
+def test_an_ordinary_word_that_names_a_method_outweighs_the_search(run):
+    files, new = {"m.py": STORE, "n.py": ""}, "def receive(self, n):\n    self.count += abs(n)"
+    asked = "receive should raise ValueError for too many"
+    made = run(files, asked, sure("name", 0.97), "edit Store.receive; edit Store.ship", new)
+    assert made == {"m.py": STORE.replace("+= n", "+= abs(n)")}
+    with pytest.raises(Refused, match="doesn't seem to ask"):
+        run(files, asked, sure("name", 0.7), "nothing")
+    assert "Store.receive" not in run.asked(1)
+
+
+def test_a_function_that_takes_self_outside_a_class_is_doubted(run):
+    files = {"m.py": f"{STORE}\n\ndef size(store):\n    return store.count\n"}
+    replies = "edit size", *["def size(self):\n    return self.count"] * 3
+    with pytest.raises(Declined, match="size takes self, but is in no class"):
+        run(files, "make size() a method", *replies)

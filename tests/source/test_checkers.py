@@ -433,3 +433,34 @@ def test_the_only_method_that_sets_an_attribute_stays_while_another_reads_it(tmp
 def test_a_changed_list_of_exports_sends_no_other_module_to_the_checker():
     file = FileChange(Path("m.py"), b"__all__ = ['a']\na = 1\n", b"__all__ = ['b']\nb = 1\n")
     assert dependents.reshaped(file) == {"a"}
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "code", "fault"),
+    [
+        case(
+            "javac",
+            {"A.java": "import org.x.Y;\nclass A { Y y; }\n"},
+            "B.java",
+            "class B { A a; int n = %s; }\n",
+            '"s"',
+        ),
+        case("go", {"a.go": 'package d\n\nvar A int = "s"\n', **GO}, "b.go", "package d\n%s", ""),
+        case(
+            "tsc",
+            {"a.ts": "export const a: number = 's';\n", **TS},
+            "b.ts",
+            "import { a } from './a';\nexport const b: number = a + %s;\n",
+            "'s'",
+        ),
+        case("cc", {"a.h": "nope x;\n"}, "b.c", '#include "a.h"\nint b = %s;\n', "absent"),
+    ],
+)
+def test_a_new_file_answers_only_for_its_own_errors(tmp_path, files, name, code, fault):
+    draft = make(tmp_path, files).draft()
+    draft.write(tmp_path / name, code % ("1" if fault else ""))
+    assert "reported errors before it" in " ".join(draft.check().warnings)
+    if fault:
+        draft.write(tmp_path / name, code % fault)
+        with pytest.raises(GateRefused, match=rf"\n  {name}:\d[^\n]*$"):
+            draft.check()

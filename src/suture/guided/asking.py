@@ -102,10 +102,17 @@ class Asker:
         """What the model takes a request to want done with one thing: one of `READINGS`."""
         return self._reading(request, what).text
 
-    def doubts_deleting(self, request: str, what: str) -> bool:
+    def is_torn(self, request: str, what: str, surely: float = _SURELY) -> bool:
         """SmolLM3 reads "delete the check in f" as deleting `f`, though less surely than it reads
         a request for that. False if the back end gives no probabilities."""
-        return 0 < self._reading(request, what).chance_of("delete") < _SURELY
+        reply = self._reading(request, what)
+        return 0 < reply.chance_of(reply.text) < surely
+
+    def is_name(self, request: str, word: str, surely: float = 0.3) -> bool:
+        """Whether a request uses a word as a name in code, and not as part of its sentence."""
+        prompt = choice_for("word", f"Request: {request}\nWord: {word}", ["word", "name"])
+        reply = self._once(replace(prompt, logprobs=True))
+        return reply.text == "name" and not 0 < reply.chance_of("name") < surely
 
     def _reading(self, request: str, what: str) -> Reply:
         prompt = choice_for("confirm", f"Request: {request}\nDefinition: {what}", READINGS)

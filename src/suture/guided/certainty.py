@@ -6,9 +6,11 @@ from suture.guided.find import place_of
 from suture.guided.listing import Listing
 from suture.guided.plan import Action, Place, Step
 from suture.source.index import Found
-from suture.source.search import matches
+from suture.source.search import files, matches
 
 _OFFERED = 4
+_ALL = 0.975
+"""SmolLM3 is up to 97% sure of deleting a selection when only a part of it is to go."""
 
 
 class Certainty:
@@ -98,7 +100,10 @@ class Certainty:
         second = self.reading(f"the parameter {part} of {name}" if part else name)
         if second == "change" and not matches.is_type(found.symbol):
             return False
-        is_shaky = action is Action.DELETE and self._asker.doubts_deleting(self._request.text, name)
+        # "Replace A with B" may be no rename where it speaks of other code too.
+        others = {*self._found.named, *self._found.unsure} - {found}
+        is_risky = action is Action.DELETE or (action is Action.RENAME and others and not part)
+        is_shaky = is_risky and self._asker.is_torn(self._request.text, name)
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         if found.symbol.parent and classes and found.symbol.parent not in classes:
             self.ask(f"{classes[0]} has nothing named {found.symbol.short_name}.", question)
@@ -110,6 +115,16 @@ class Certainty:
             self.ask(f"It isn't certain that the request is to {action} {name}.", question)
         self._of_namesakes(found)
         return True
+
+    def of_deleting_the_selection(self) -> bool:
+        """Whether all of its lines are to go. Asked to retype them, a model always writes some."""
+        at, text = self._found.pointed, self._request.text
+        if not at or not at.lines or (files.is_source(at.path) and not at.symbol):
+            return False
+        if not all(map(self._is_only_around_the_selection, self._found.named)):
+            return False
+        what = "the selected lines"
+        return self.reading(what) == "delete" and not self._asker.is_torn(text, what, _ALL)
 
     def _is_only_around_the_selection(self, found: Found) -> bool:
         """Whether neither the request nor the lines that are selected in it have its name."""
@@ -146,6 +161,5 @@ class Certainty:
         given = {*request.quoted, *(each.parts[-1] for each in request.names if each.is_code)}
         if name in given or request.ends_clause(name):
             return
-        question, is_there = f"Request: {request.text}\nWord: {name}", name in request.identifiers
-        if not is_there or self._asker.choose("word", question, ["word", "name"]) != "name":
+        if name not in request.identifiers or not self._asker.is_name(request.text, name):
             self.ask(doubt, f"Use {name}?")

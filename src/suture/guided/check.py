@@ -101,6 +101,8 @@ def unreachable(draft: Draft, steps: Sequence[Step]) -> Iterator[str]:
 
 
 def _idle(old: Function, new: Function) -> Iterator[str]:
+    if not new.col_offset and parameters(new)[:1] == ["self"] != parameters(old)[:1]:
+        yield f"{new.name} takes self, but is in no class."
     for name in parameters(new):
         if name not in {*parameters(old), *variables(new)}:
             yield f"The new parameter {name} is never used. Use it in the body."

@@ -3,6 +3,7 @@
 from suture.guided.exports import export
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
+from suture.source import layout
 from suture.source.draft import Draft
 from suture.source.model import Op
 from suture.source.python import imports
@@ -33,6 +34,8 @@ def carry_out(draft: Draft, step: Step) -> None:
 
 def _delete(draft: Draft, step: Step) -> None:
     path = step.place.path
+    if step.place.lines:
+        return draft.write(path, layout.remove(draft.text(path), *step.place.lines))
     target = draft.symbol(path, step.place.symbol)
     # A property's setter, or a function's overloads, can't outlive it.
     family = [s for s in draft.symbols(path) if s.name == target.name]
@@ -43,3 +46,4 @@ def _delete(draft: Draft, step: Step) -> None:
     still_there = any(symbol.name == target.name for symbol in draft.symbols(path))
     if (module := python_module(draft, path)) and not target.parent and not still_there:
         draft.write(path, imports.without_export(module, target.name))
+    return None

@@ -72,6 +72,8 @@ class Excerpt:
 
     def merged(self, reply: str) -> str:
         """The source, with the changes that the model made to `text`."""
+        if (_unit(reply), _unit(self.text)) == ("  ", "    "):  # a model's habit in JavaScript
+            reply = re.sub(r"(?m)^(?:  )+", lambda indent: indent[0] * 2, reply)
         if not self._also:
             reply = replies.without_remarks(reply, self.text, self._language)
         if self._language == "Python":

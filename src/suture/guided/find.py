@@ -24,6 +24,8 @@ _PLAUSIBLE, _SURE = 0.3, 0.5
 """Scores, where accounting for every word of the request is worth about 1."""
 _CLOSE, _TIED = 0.7, 0.9
 """Shares of the best score."""
+STAND_INS = ("overload", "prototype", "constructor")
+"""The roles of definitions that bear another's name."""
 
 
 @dataclass
@@ -36,6 +38,8 @@ class Shortlist:
     """These match its wording, the best first."""
     leading: list[Found] = field(default_factory=list)
     """Those of them that match well, and about as well as the best."""
+    unsure: list[Found] = field(default_factory=list)
+    """Members that an ordinary word of the request may name, as `close` may."""
     recent: list[Found] = field(default_factory=list)
     """The project's last change touched these."""
     files: dict[str, Path] = field(default_factory=dict)
@@ -103,7 +107,7 @@ def shortlist(
     if pointed:
         found.pointed, found.files = pointed, found.files | _only(draft, pointed.path)
     found.named = list(dict.fromkeys(_first_hand(draft, index, request, pointed)))
-    unsure = _add_named(draft, index, request, words, found)
+    _add_named(draft, index, request, words, found)
     is_elsewhere = any(not files.is_source(p) or not p.exists() for p in named_files.values())
     if found.is_settled:
         found.searched = [] if pointed else matches.special_methods(index, request)[:_LISTED]
@@ -112,7 +116,7 @@ def shortlist(
         about = " ".join(
             it for it in request.text.split(" ") if it.strip("`,.:") not in named_files
         )
-        _add_searched(draft, index, Request(about), unsure, found)
+        _add_searched(draft, index, Request(about), found)
         if not found.files and (text := files.best_text(draft, request, scope)):
             found.files, found.likely_text = _only(draft, text), text
     if len(index.files) == 1 and not found.files:
@@ -123,8 +127,7 @@ def shortlist(
 
 def _add_named(
     draft: Draft, index: Index, request: Request, words: list[Name], found: Shortlist
-) -> list[Found]:
-    """List what the words name. Returns the members that a plain word may name, or may not."""
+) -> None:
     by_word = {name: _narrowed(draft, lookup(index, name), request) for name in words}
     every = [(name, f) for name, each in by_word.items() for f in each]
     homes = {(f.path, f.symbol.name) for _, f in every if matches.is_type(f.symbol)}
@@ -137,7 +140,6 @@ def _add_named(
     found.unknown = [name.text for name in unknown]
     found.elsewhere = files.public(draft, list(_elsewhere(draft, index, unknown[:5])))
     found.is_settled = bool(found.named or found.pointed)
-    unsure = []
     for name in words:
         each = _at_home(name, by_word[name], homes)
         if not each or (not name.is_code and len(each) > 3):
@@ -147,17 +149,15 @@ def _add_named(
         if not name.is_code and is_variable and name != words[0]:
             continue
         if not name.is_code and is_member and (each[0].path, each[0].symbol.parent) not in homes:
-            unsure += each
+            found.unsure += each
             continue
         found.named += [f for f in each[:4] if f not in found.named][: 12 - len(found.named)]
         is_sure = name.is_code or (name == words[0] and not is_member)
         found.is_settled |= is_sure and not all(matches.is_type(f.symbol) for f in each)
-    return unsure
 
 
-def _add_searched(
-    draft: Draft, index: Index, request: Request, unsure: list[Found], found: Shortlist
-) -> None:
+def _add_searched(draft: Draft, index: Index, request: Request, found: Shortlist) -> None:
+    unsure = found.unsure
     homes = [each for each in found.named if matches.is_type(each.symbol)]
     ranked = matches.ranked(draft, index, request, [*found.named, *unsure], homes[:3])[:_LISTED]
     top = ranked[0][1] if ranked else 0
@@ -187,7 +187,7 @@ def _only(draft: Draft, path: Path) -> dict[str, Path]:
 def _leave_out_private(draft: Draft, found: Shortlist, given: dict[str, Path]) -> None:
     """Only a path on the command line is the user's word that a model may see a private file."""
     chosen = {*given.values(), found.pointed.path if found.pointed else None}
-    paths = {*found.files.values(), *(each.path for each in found.symbols)} - chosen
+    paths = {*found.files.values(), *(it.path for it in found.symbols + found.unsure)} - chosen
     hidden = paths - set(private.public(draft.root.path, paths)) if paths else set()
     for name, path in found.files.items():
         if path in hidden and path.exists():
@@ -195,7 +195,7 @@ def _leave_out_private(draft: Draft, found: Shortlist, given: dict[str, Path]) -
                 f"git ignores {name}, or it may hold credentials, so the model isn't shown it. "
                 "To edit it all the same, give its path after the request."
             )
-    for each in (found.named, found.searched):
+    for each in (found.named, found.searched, found.unsure):
         each[:] = [it for it in each if it.path not in hidden]
 
 
@@ -227,7 +227,7 @@ def _qualifies(found: Found, qualifiers: list[str]) -> bool:
 def _narrowed(draft: Draft, found: list[Found], request: Request) -> list[Found]:
     """Of namesakes, the real definitions: no test's, stub, overload, alias or local function."""
     for is_preferred in (
-        lambda f: f.symbol.role not in ("overload", "prototype") and f.symbol.kind != "impl",
+        lambda f: f.symbol.role not in STAND_INS and f.symbol.kind != "impl",
         lambda f: not matches.is_aside(draft, f),
         lambda f: f.symbol.kind != "constant",
         lambda f: f.symbol.kind != "function" or not f.symbol.parent,

@@ -80,7 +80,8 @@ class Listing:
         name = dotted(word.rpartition(".py:")[2])
         listed = [f for f in self.found.symbols if f".{f.symbol.label}".endswith(f".{name}")]
         known = find.lookup(self.index, Name(name, is_code=True))
-        real = [f for f in known if f.symbol.role not in ("overload", "prototype")]
+        real = [f for f in known if f.symbol.role not in find.STAND_INS] or known
+        listed = [f for f in listed if f in real] or listed
         return listed or [f for f in real if not matches.is_aside(self.draft, f)] or real
 
     def file(self, word: str) -> Path | None:

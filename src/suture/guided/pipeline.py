@@ -32,6 +32,8 @@ RECENT_SECONDS = 3600
 UNSURE = "The model was unsure of what it wrote, and such edits are often wrong."
 _ANSWER_THE_REST = "The change is made already. Say only what the code above does."
 _BACKGROUND_LINES = 14
+_MOST_WORDS, _SURE_NAME = 3, 0.85
+"""How many ordinary words are asked about, and the chance at which one names a method."""
 
 
 @dataclass(frozen=True)
@@ -108,12 +110,16 @@ def planned(
     request = _checked(text)
     asker.will_read()
     with _listed(project, draft, asker, request, paths, at) as listing:
-        earlier, found = _followed_up(project, asker, request), listing.found
+        earlier, found = _followed_up(project, asker, listing), listing.found
         if earlier:
             diff = project.history.last_diff()
             found.recent = files.public(draft, find.touched(draft, listing.index, diff))
-            listing = Listing(draft, listing.index, request, found)
-        plan = read.read(listing, asker, earlier, hint)
+        # A writer finds work in a wrong function, and leaves a wrong constant alone.
+        is_found = found.named or at or any(f.symbol.kind == "constant" for f in found.leading)
+        unsure = () if is_found else found.unsure[:_MOST_WORDS]
+        if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
+            found.named, found.leading = named, []
+        plan = read.read(Listing(draft, listing.index, request, found), asker, earlier, hint)
     return replace(plan, selected=at, follows_up=bool(earlier))
 
 
@@ -137,13 +143,14 @@ def _listed(
         yield Listing(draft, index, request, found)
 
 
-def _followed_up(project: Project, asker: Asker, request: Request) -> str:
-    """The project's last request, if this one refers back to it."""
-    last = project.history.last()
-    if not last or time.time() - last.time > RECENT_SECONDS or exact.step_line(request.text):
+def _followed_up(project: Project, asker: Asker, listing: Listing) -> str:
+    """The project's last request, if this one refers back to it, as "delete it" may."""
+    last, request = project.history.last(), listing.request
+    if not last or time.time() - last.time > RECENT_SECONDS or not project.history.last_stands():
         return ""
-    if not project.history.last_stands():
-        return ""
+    match exact.step_line(request.text).split():
+        case [verb, name, *_] if verb in ("import", "find") or listing.symbols(name):
+            return ""
     asker.progress.stage("Reading the request")
     question = f"Earlier: {last.label[:160]}\nNew: {request.text[:300]}"
     return last.label if asker.choose("follow", question, ["alone", "back"]) == "back" else ""

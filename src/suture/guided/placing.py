@@ -178,8 +178,9 @@ class Placer:
         parent, _, name = dotted(word).rpartition(".")
         if word in SIDES and self._steps and (last := self._steps[-1]).action is Action.ADD:
             return self.add([self._steps.pop().detail, last.subject, *words])
-        if word == "test":
-            return self.test(where or words)
+        if word == "test":  # a Makefile's or a package's `test` is a setting
+            is_setting = (path := self._listing.file(words[-1])) and not files.is_source(path)
+            return self.part(words) if is_setting else self.test(where or words)
         if "." in word and self._listing.file(word):
             return self.append([word])
         is_special = bool(_SPECIAL_METHOD.fullmatch(name))
@@ -207,7 +208,11 @@ class Placer:
             if len(owners) != 1 and is_special:
                 raise Impossible
             parent = owners.pop() if len(owners) == 1 else ""
-        if not (place := self._home(parent, anchors[:1], filed)):
+        place = self._home(parent, anchors[:1], filed, kind == "class")
+        kinds = {f.symbol.kind for f in self._listing.symbols(parent)} if parent else set()
+        # A struct's field is no definition, and only Python has special methods.
+        is_foreign = is_special and place and not place.path.suffix.startswith(".py")
+        if not place or is_foreign or (kind == "property" and "struct" in kinds):
             return self.part([parent])
         step = Step(Action.ADD, place, name, kind, is_async="async" in words[:1])
         if kin := [f for f in anchors if Place(f.path, f.symbol.parent) == place]:
@@ -236,7 +241,9 @@ class Placer:
             self._sure.ask(f"{step.subject} already exists.", "Change it?")
         return self.on_symbol(Action.CHANGE, Found(path, same[0]))
 
-    def _home(self, parent: str, anchors: list[Found], filed: Path | None) -> Place | None:
+    def _home(
+        self, parent: str, anchors: list[Found], filed: Path | None, is_class: bool
+    ) -> Place | None:
         """The class, closure, namespace or file that gains a definition. None for a function."""
         if made := self._added(parent):
             return made
@@ -253,6 +260,8 @@ class Placer:
         if is_lacking and not self._listing.file(parent):
             return place_of(self._sure.nearest(parent))
         path = anchors[0].path if anchors else filed or self.file()
+        if path.suffix == ".java" and not is_class and files.exists(self._draft, path):
+            return Place(path, next((it.label for it in self._draft.symbols(path)), ""))
         near = anchors or [f for f in self._found.named if f.path == path]
         scopes = {matches.enclosing(self._draft, path, each.symbol.parent) for each in near}
         return Place(path, scopes.pop() if len(scopes) == 1 else "")
@@ -316,6 +325,7 @@ class Placer:
             [step.place.path for step in self._steps if step.place.path not in self.taken],
             [each.path for each in found.named],
             given or self._listing.index.files,
+            given or [it for it in self._listing.index.files if not files.is_test(self._draft, it)],
         ):
             if len(set(paths)) == 1:
                 return paths[0]

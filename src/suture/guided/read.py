@@ -34,7 +34,7 @@ _WANTS = ("types", "docs", "code", "answer")
 def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> Plan:
     """`earlier` is the request that this one follows up; `hint` corrects a rejected edit."""
     text = listing.request.text
-    if line := exact.step_line(text):
+    if not earlier and (line := exact.step_line(text)):
         try:
             return Resolver(listing, asker, is_exact=True).plan([line])
         except Impossible:

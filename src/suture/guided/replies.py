@@ -57,6 +57,8 @@ def cut(reply: str, name: str, language: str) -> str:
         first = next((i for i in range(at) if lines[i].startswith("@")), at)
         at = at if any(re.match("def |class ", line) for line in lines[first:at]) else first
         return "\n".join(lines[at:end]).rstrip()
+    if lines[at].startswith("}"):  # C names a type at its end
+        at = next((i for i in range(at - 1, -1, -1) if re.match(r"\w", lines[i])), at)
     closing = re.compile(r"(?=\S).*[;}],?\s*(//.*)?")
     end = next((i for i in range(at, len(lines)) if closing.fullmatch(lines[i])), len(lines))
     above = re.compile(r"@.*|#\[.*|(?!import )\w[\w *]*")  # an annotation, or C's result type

@@ -138,6 +138,8 @@ class Resolver:
         raise Impossible
 
     def _delete(self, words: list[str]) -> list[Step]:
+        if (at := self._found.pointed) and self._sure.of_deleting_the_selection():
+            return [Step(Action.DELETE, replace(at, symbol=""))]
         if words[1:] or words[0] == "imports" or ("." in words[0] and self._listing.file(words[0])):
             return self._places.part(words)
         target, part = self._target(words[0])

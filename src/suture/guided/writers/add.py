@@ -38,8 +38,10 @@ def write(job: Job) -> None:
     if job.module and "async def" not in bare and re.search(_AWAITS, bare):
         code = re.sub(r"(?m)^def ", "async def ", code, count=1)  # it was given the line's start
     put(job, step.place.symbol, step.detail, code, step)
-    if all(symbol.name != step.subject for symbol in job.draft.symbols(job.path)):
+    if not (roles := {s.role for s in job.draft.symbols(job.path) if s.name == step.subject}):
         raise Rejected(f"Write only the {step.detail} {step.subject}, with nothing around it.")
+    if roles == {"prototype"} and all(it.symbol != step.subject for it in job.plan.related):
+        job.doubts.append(f"{step.name} is declared, and has no body.")
     return None
 
 

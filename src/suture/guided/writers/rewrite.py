@@ -19,7 +19,7 @@ from suture.guided.writers import add, document
 from suture.source import layout, supply
 from suture.source.model import Gate, Op, Symbol
 from suture.source.python.module import has_docstring, last_line
-from suture.source.search import files, matches, stretches
+from suture.source.search import files, matches, ranking, stretches
 from suture.source.search.request import Request
 
 WHOLE_UP_TO = (24, 45, MOST_LINES)
@@ -150,6 +150,9 @@ def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[St
                 continue
         if code:
             _replace(job, symbol, part.merged(code))
+        if code and symbol.kind == "method":  # parsed without its class, it can pass for other code
+            taken = "".join(code.split())
+            written = {s: it for s, it in written.items() if "".join(it.split()) not in taken}
     _add_new(job, parts, written, added)
     return job.draft.text(job.path) != before
 
@@ -172,6 +175,7 @@ def _replace(job: Job, symbol: Symbol, merged: str) -> None:
     old = job.source(symbol.label)
     _doubt_lost_remarks(job, old, merged)
     _doubt_if_far_from_the_selection(job, symbol, old, merged)
+    _doubt_if_it_breaks_off(job, old, merged)
     marks = {mark for mark in re.findall(r"(?m)^\s*@([\w.]+)", old) if f"@{mark}" not in merged}
     names = (mark.rpartition(".")[2] for mark in sorted(marks))
     if marks and all(job.is_to_go(f"the decorator {it} of {symbol.name}", it) for it in names):
@@ -191,6 +195,15 @@ def _doubt_if_far_from_the_selection(job: Job, symbol: Symbol, old: str, new: st
     edits = [(a1, a2) for tag, a1, a2, _, _ in matcher.get_opcodes() if tag != "equal"]
     if edits and all(a2 < first - _NEAR or a1 > last + 1 + _NEAR for a1, a2 in edits):
         job.doubts.append("The selected lines are unchanged, and other code is changed.")
+
+
+def _doubt_if_it_breaks_off(job: Job, old: str, new: str) -> None:
+    """A small model may stop once it has made the change. If it does so twice, it means it."""
+    was, now = ([*map(str.strip, re.findall(r"(?m)^.*\w.*", it))] for it in (old, new))
+    if job.number or len(now) >= len(was) or was[-1] in now or ranking.share(was[-1], job.request):
+        return
+    if now and SequenceMatcher(None, now[-1], was[len(now) - 1]).ratio() > 0.8:
+        job.doubts.append(f"This is left out, and should stay unless it was to go: {was[-1][:80]}")
 
 
 def _doubt_lost_remarks(job: Job, old: str, new: str) -> None:
@@ -213,9 +226,8 @@ def _add_new(
         step = next((each for each in added if each.name == symbol.short_name), None)
         if symbol.name in now:
             continue
-        is_method = (
-            first and first.kind == "method" and re.search(r"\((?:self|cls)\b", symbol.signature)
-        )
+        has_receiver = re.search(r"\(&?(?:mut )?(?:self|cls)\b", symbol.signature)
+        is_method = first and first.kind == "method" and (has_receiver or job.language == "Java")
         scope = matches.enclosing(job.draft, job.path, first.parent) if first else ""
         home = symbol.parent or (first.parent if first and is_method else scope.partition("#")[0])
         home = step.place.symbol if step and (step.place.symbol or not is_method) else home
@@ -301,11 +313,16 @@ def _has_statements(job: Job, first: int, last: int) -> bool:
 
 
 def _lives_on(job: Job, missing: list[Symbol], written: list[Symbol]) -> bool:
-    """Whether what the reply lacks lives on in it: in a class, or under a new name."""
+    """Whether what the reply lacks lives on in it: in a class, or under a new name.
+
+    What joins a class that was there must be named in the request.
+    """
     known = {symbol.name for symbol in job.draft.symbols(job.path)}
     planned = {step.name for step in job.steps}
     new = [each for each in written if each.name not in known and each.kind != "constant"]
-    moved = all(any(each.short_name == lost.short_name for each in new) for lost in missing)
+    given = job.request.identifiers
+    free = {it.short_name for it in new if it.parent not in known or it.short_name in given}
+    moved = all(lost.short_name in free for lost in missing)
     names = [each.name for each in new if each.name not in planned]
     if moved or len(missing) != 1 or not names:
         return bool(missing) and moved

@@ -48,6 +48,7 @@ def judge(
             before = Report()
             if after.diagnostics:
                 old = replace(old, dependents=users, renamed=renamed)
+                old = _with_faulty(old, after) if any(f.before is None for f in own) else old
                 before = _remembered(checker, old, after)
             if not after.failure:  # it is the old version of the next edit
                 _remember(checker, new, after)
@@ -68,6 +69,13 @@ def judge(
     elif after.failure:
         warnings.append(f"The change was only partly checked: {after.failure}.")
     return problems, warnings
+
+
+def _with_faulty(old: Tree, after: Report) -> Tree:
+    """A new file has no old version to lead the checker to the files that have errors."""
+    paths = {old.root / each.file for each in after.diagnostics} & old.files.keys()
+    same = {path: (old.files[path], old.files[path]) for path in sorted(paths)}
+    return replace(old, changed={**same, **old.changed})
 
 
 def probe(

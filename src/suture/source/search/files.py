@@ -109,7 +109,10 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
             found[word] = (exact or same)[0]
         elif other := _unlisted(draft, word, scope):
             found[word] = other if other.exists() or not is_broad else _hidden(draft, word, other)
-    return found
+    there = [path for path in (*scope, *found.values()) if path.is_file()]
+    # A word that such a file holds, as a style sheet holds `.card`, is no hidden file to be made.
+    held = {it for it in found if it[0] == "." and any(holding(draft, there, it))}
+    return {it: path for it, path in found.items() if it not in held or path.exists() or "/" in it}
 
 
 def _hidden(draft: Draft, word: str, new: Path) -> Path:
@@ -175,8 +178,10 @@ def tests_for(draft: Draft, path: Path, symbol: str) -> Path:
     """The file where a test of a file's symbol belongs. It may not exist yet."""
     stem = path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
     name = _TEST_NAMES.get(path.suffix, f"{{stem}}.test{path.suffix}").format(stem=stem)
-    if is_test(draft, path) or path.suffix == ".go":
-        return path if is_test(draft, path) else path.with_name(name)
+    if is_test(draft, path) or (path.suffix == ".rs" and "#[test]" in draft.text(path)):
+        return path
+    if path.suffix == ".go":
+        return path.with_name(name)
     tests = [
         each
         for each in draft.root.files(suffixes=languages.suffixes_like(path))

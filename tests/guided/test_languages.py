@@ -1,0 +1,93 @@
+"""Requests on code that isn't Python, where a method doesn't parse without its class."""
+
+import pytest
+
+from suture.guided.write import Declined
+
+BOX = "class Box {\n  Box() {\n  }\n\n  int size() {\n    return 1;\n  }\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "around", "method"),
+    [
+        ("Box.java", "class Box {\n%s\n}\n", "int size() {\n  int count = 1;\n  return count;\n}"),
+        ("box.js", "class Box {\n%s\n}\n", "size() {\n  const count = 1;\n  return count;\n}"),
+        ("box.ts", "class Box {\n%s\n}\n", "size(): number {\n  const count = 1;\n}"),
+        ("box.rs", "struct Box;\nimpl Box {\n%s\n}\n", "fn size(&self) -> u8 {\n  1\n}"),
+    ],
+)
+def test_nothing_of_a_rewritten_method_is_added_outside_its_class(run, name, around, method):
+    before = around % ("  " + method.replace("\n", "\n  "))
+    after = run({name: before}, "count 2 in Box.size", "edit Box.size", method.replace("1", "2"))
+    assert after == {name: before.replace("1", "2")}
+
+
+@pytest.mark.parametrize(
+    ("asked", "plan"),
+    [("add half() to Box", "add method Box.half"), ("add half()", "add function half")],
+)
+def test_a_java_method_joins_the_class_and_not_its_constructor(run, asked, plan):
+    after = run({"Box.java": BOX}, asked, plan, "int half() {\n  return 0;\n}")
+    assert (
+        after["Box.java"] == BOX.removesuffix("}\n") + "\n  int half() {\n    return 0;\n  }\n}\n"
+    )
+
+
+def test_a_reply_that_is_indented_by_two_keeps_its_depths(run):
+    code = "function f(x) {\n  if (x) {\n    return 1;\n  }\n}\n"
+    assert run({"m.js": code}, "f() gives 2", "edit f", code.replace("1", "2")) == {
+        "m.js": code.replace("1", "2")
+    }
+
+
+def test_a_constructor_that_is_planned_by_pythons_name_changes_the_class(run):
+    new = BOX.replace("Box() {\n", "Box() {\n    size();\n")
+    assert run({"Box.java": BOX}, "a new Box measures itself", "edit Box.__init__", new) == {
+        "Box.java": new
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "above", "struct", "field"),
+    [
+        ("box.go", "package box\n\n", "type Box struct {\n\tX int\n%s}\n", "\tY int\n"),
+        ("box.rs", "", "struct Box {\n    x: u8,\n%s}\n", "    y: u8,\n"),
+        ("box.h", "", "typedef struct {\n    int x;\n%s} Box;\n", "    int y;\n"),
+    ],
+)
+def test_a_new_field_is_a_change_to_its_struct(run, name, above, struct, field):
+    files = {name: above + struct % "", f"other{name}": above or "\n"}
+    after = run(files, "Box needs a second number", "add property Box.y", struct % field)
+    assert after == {name: above + struct % field}
+
+
+def test_a_new_c_function_is_not_done_by_declaring_it(run):
+    replies = "add function half", *["int half(int n);"] * 3
+    with pytest.raises(Declined, match="half is declared, and has no body"):
+        run({"m.h": "int twice(int n);\nint same(int n);\n"}, "add half(int n) to m.h", *replies)
+
+
+def test_a_rust_test_joins_those_of_its_file(run):
+    code = "fn one() -> u8 {\n    1\n}\n\nmod tests {\n    #[test]\n    fn a() {}\n%s}\n"
+    test = "#[test]\nfn b() { one(); }"
+    after = run({"src/lib.rs": code % ""}, "test one()", "test one", test)
+    assert after == {"lib.rs": code % "\n    #[test]\n    fn b() { one(); }\n"}
+
+
+def test_new_code_goes_in_the_only_file_that_is_no_test(run):
+    files = {"a.go": "package a\n", "a_test.go": "package a\n"}
+    after = run(files, "add One()", "add function One", "func One() int { return 1 }")
+    assert list(after) == ["a.go"]
+
+
+def test_a_selector_is_no_new_hidden_file(run):
+    old, new = ".card {\n  top: 0;\n}\n", ".card {\n  top: 1px;\n}\n"
+    after = run({"a.css": old}, "lower .card in a.css", "edit a.css; add .card { top: 1px }", new)
+    assert after == {"a.css": new}
+    assert "new file" not in run.asked(0)
+
+
+def test_a_makefiles_test_is_no_unit_test(run):
+    old, new = "all:\n\tcc m.c\n", "all:\n\tcc m.c\ntest:\n\t./m\n"
+    after = run({"Makefile": old}, "Makefile lacks test", "add test target to Makefile", new)
+    assert after == {"Makefile": new}
