@@ -33,6 +33,69 @@ def test_a_java_method_joins_the_class_and_not_its_constructor(run, asked, plan)
     )
 
 
+OVERLOADED = """\
+class Box {
+    Box() {
+    }
+
+    Box(int first,
+        int second) {
+        put(1);
+    }
+
+    void put() {
+    }
+
+    void put(int wrapped,
+             int here) {
+        put(2);
+    }
+
+    class Lid {
+        Lid() {
+            put(3);
+        }
+    }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("label", "number", "reply"),
+    [
+        (
+            "Box.Box#2",
+            "1",
+            "class Box {\n    Box(int first,\n        int second) {\n        put(9);\n    }\n}",
+        ),
+        ("Box.put#2", "2", "void put(int wrapped,\n         int here) {\n    put(9);\n}"),
+        ("Box.Lid", "3", "class Lid {\n    Lid() {\n        put(9);\n    }\n}"),
+    ],
+)
+def test_an_overload_or_inner_class_is_changed_in_place(run, label, number, reply):
+    after = run({"Box.java": OVERLOADED}, f"put 9 in `{label}`", f"edit {label}", reply)
+    assert after == {"Box.java": OVERLOADED.replace(number, "9")}
+
+
+def test_a_nested_function_stays_nested(run):
+    code = "def outer():\n    def inner():\n        return 1\n\n    return inner\n\n\nN = 0\n"
+    after = run(
+        {"m.py": code}, "outer.inner gives 2", "edit outer.inner", "def inner():\n    return 2"
+    )
+    assert after == {"m.py": code.replace("1", "2")}
+
+
+def test_a_go_type_that_is_no_struct_gains_a_method(run):
+    code, method = "package a\n\ntype size int\n", "func (s size) Big() bool { return s > 9 }"
+    after = run({"a.go": code}, "add size.Big", "add method size.Big", method)
+    assert after == {"a.go": f"{code}\n{method}\n"}
+
+
+def test_a_declared_c_function_can_be_defined(run):
+    code, body = "int one(void);\nint n;\n", "int one(void) { return 1; }"
+    assert body in run({"m.c": code}, "write one()", "add function one", body)["m.c"]
+
+
 def test_a_reply_that_is_indented_by_two_keeps_its_depths(run):
     code = "function f(x) {\n  if (x) {\n    return 1;\n  }\n}\n"
     assert run({"m.js": code}, "f() gives 2", "edit f", code.replace("1", "2")) == {

@@ -1,6 +1,7 @@
 """Some code as the model is shown it: no docstrings, no comments, and only part if it is long."""
 
 import re
+from itertools import pairwise
 
 from suture.errors import Refused
 from suture.guided import replies
@@ -85,6 +86,10 @@ class Excerpt:
 
 
 def _unit(source: str) -> str:
-    depths = [indent_of(line) for line in source.split("\n") if re.match(r"\s*[^\s*]", line)]
-    inner = next((depth for depth in depths if len(depth) > len(depths[0])), "")
-    return (inner and inner.removeprefix(depths[0])) or "    "
+    """The indentation of the first block. A wrapped line's may be of any width."""
+    lines = [line.rstrip() for line in source.split("\n") if re.match(r"\s*[^\s*/#]", line)]
+    base = indent_of(next(iter(lines), ""))
+    inner = [(above, indent_of(it)) for above, it in pairwise(lines) if indent_of(it) > base]
+    blocks = (indent for above, indent in inner if above.endswith(("{", ":")))
+    least = min((indent for _, indent in inner), key=len, default=f"{base}    ")
+    return next(blocks, least).removeprefix(base)

@@ -229,7 +229,7 @@ class Placer:
         for home in (Found(path, s) for s in symbols if s.label == step.place.symbol):
             if re.search(held, matches.source_of(self._draft, home)):  # a member would clash
                 return self.on_symbol(Action.CHANGE, home)
-        same = [s for s in symbols if s.name == step.subject]
+        same = [s for s in symbols if s.name == step.subject and s.role != "prototype"]
         if not same or step.name in self._listing.old_names.values():
             return [step]
         if (gone := Step(Action.DELETE, Place(path, same[0].label))) in self._steps:
@@ -251,7 +251,10 @@ class Placer:
         if same and (not self._listing.file(parent) or matches.is_type(same[0].symbol)):
             blocks = [each for each in same if each.symbol.kind == "impl"]
             home = blocks[0] if blocks else self._sure.one_of(same, parent)
-            if matches.is_type(home.symbol):
+            if matches.is_type(home.symbol) or (home.symbol.kind, home.path.suffix) == (
+                "type",
+                ".go",
+            ):
                 self._sure.of_place(home)
                 return place_of(home)
             scope = matches.enclosing(self._draft, home.path, parent)

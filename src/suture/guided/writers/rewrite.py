@@ -133,11 +133,9 @@ def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[St
     written, before = _definitions(job, reply), job.draft.text(job.path)
     known = {symbol.name for symbol in job.draft.symbols(job.path)}
     for symbol, part in parts.items():
-        same = [s for s in written if s.label == symbol.label]
-        same = same or [
-            s for s in written if s.short_name == symbol.short_name and s.name not in known
-        ]
-        code = replies.cut(reply, symbol.short_name, job.language) if len(parts) == 1 else ""
+        same = _versions(symbol, list(written), known, is_alone=len(parts) == 1)
+        is_cut = len(parts) == 1 and not (same and symbol.role == same[0].role == "constructor")
+        code = replies.cut(reply, symbol.short_name, job.language) if is_cut else ""
         code = code or (written[same[0]] if same else "")
         if len(twins := [s for s in written if s.name == symbol.short_name and not s.role]) > 1:
             code = written[twins[-1]] if part.merged(code) == part.source else code
@@ -150,22 +148,37 @@ def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[St
                 continue
         if code:
             _replace(job, symbol, part.merged(code))
-        if code and symbol.kind == "method":  # parsed without its class, it can pass for other code
-            taken = "".join(code.split())
+            taken = "".join(code.split())  # parsed without its scope, it can pass for new code
             written = {s: it for s, it in written.items() if "".join(it.split()) not in taken}
     _add_new(job, parts, written, added)
     return job.draft.text(job.path) != before
 
 
+def _versions(
+    symbol: Symbol, written: list[Symbol], known: set[str], is_alone: bool
+) -> list[Symbol]:
+    """The definitions of a reply that may be a symbol's. Overloads are numbered anew there."""
+    named = [s for s in written if s.name == symbol.name]
+    return (
+        [s for s in named if s.signature == symbol.signature and "#" in symbol.label]
+        or [s for s in named if s.label == symbol.label or (is_alone and named == [s])]
+        or [s for s in written if s.short_name == symbol.short_name and s.name not in known]
+    )
+
+
 def _definitions(job: Job, reply: str) -> dict[Symbol, str]:
-    """Those of a reply, each in the namespace or closure that the file has it in."""
+    """Those of a reply, each in the class, namespace or closure that the file has it in."""
     symbols = job.draft.symbols(job.path)
     known, found = {symbol.name for symbol in symbols}, {}
     for symbol, code in replies.definitions(reply, job.path).items():
         outer = symbol.name.partition(".")[0]
-        homes = {s.parent for s in symbols if s.short_name == outer and outer not in known}
+        same = [s for s in symbols if s.short_name == outer and outer not in known]
+        homes = {s.parent for s in same if s.role != "constructor"}
         home = homes.pop() if len(homes) == 1 else ""
-        if home and home == matches.enclosing(job.draft, job.path, home).partition("#")[0]:
+        is_nested = any(map(matches.is_type, same))
+        if home and (
+            is_nested or home == matches.enclosing(job.draft, job.path, home).split("#")[0]
+        ):
             symbol = replace(symbol, name=f"{home}.{symbol.name}", label=f"{home}.{symbol.label}")
         found[symbol] = code
     return found
