@@ -81,6 +81,7 @@ class Certainty:
 
     def of_files(self, steps: list[Step]) -> None:
         """A text that only the search found must be the whole plan, and have no rival in code."""
+        self._found.refuse_private(p for it in steps for p in (it.place.path, it.destination) if p)
         if texts := [step.place for step in steps if step.place.path == self._found.likely_text]:
             if len(steps) > 1 or self._found.leading:
                 name = self._listing.draft.root.show(texts[0].path)
@@ -105,9 +106,10 @@ class Certainty:
         is_risky = action is Action.DELETE or (action is Action.RENAME and others and not part)
         is_shaky = is_risky and self._asker.is_torn(self._request.text, name)
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
+        is_plain = action is Action.RENAME or found.symbol.parent in classes
         if found.symbol.parent and classes and found.symbol.parent not in classes:
             self.ask(f"{classes[0]} has nothing named {found.symbol.short_name}.", question)
-        elif not self.is_named(found) and not (action is Action.RENAME and self._is_spelled(found)):
+        elif not self.is_named(found) and not (is_plain and self._is_spelled(found)):
             self.ask(f"The request doesn't name {name}.", question)
         elif part and part not in self._request.identifiers:
             self.ask(f"The request doesn't name {part}.", question)

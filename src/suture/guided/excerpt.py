@@ -90,6 +90,6 @@ def _unit(source: str) -> str:
     lines = [line.rstrip() for line in source.split("\n") if re.match(r"\s*[^\s*/#]", line)]
     base = indent_of(next(iter(lines), ""))
     inner = [(above, indent_of(it)) for above, it in pairwise(lines) if indent_of(it) > base]
-    blocks = (indent for above, indent in inner if above.endswith(("{", ":")))
+    blocks = (indent for above, indent in inner if re.search(r"[{:]( *(//|#).*)?$", above))
     least = min((indent for _, indent in inner), key=len, default=f"{base}    ")
     return next(blocks, least).removeprefix(base)

@@ -3,7 +3,7 @@
 import builtins
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -44,6 +44,8 @@ class Shortlist:
     """The project's last change touched these."""
     files: dict[str, Path] = field(default_factory=dict)
     """By the word that the model sees. Some may not exist yet."""
+    private: dict[Path, str] = field(default_factory=dict)
+    """Those of `files` of which a model may know only the name."""
     unknown: list[str] = field(default_factory=list)
     """Names in the request that the searched files don't hold anywhere."""
     elsewhere: list[Found] = field(default_factory=list)
@@ -58,6 +60,13 @@ class Shortlist:
     @property
     def symbols(self) -> list[Found]:
         return list(dict.fromkeys([*self.named, *self.searched, *self.recent]))
+
+    def refuse_private(self, paths: Iterable[Path]) -> None:
+        for name in (self.private[it] for it in paths if it in self.private and it.exists()):
+            raise Refused(
+                f"git ignores {name}, or it may hold credentials, so the model isn't shown it. "
+                "To edit it all the same, give its path after the request."
+            )
 
     def selection_in(self, found: Found) -> Place | None:
         """What the user selected, if that is this symbol or some of its lines."""
@@ -189,12 +198,9 @@ def _leave_out_private(draft: Draft, found: Shortlist, given: dict[str, Path]) -
     chosen = {*given.values(), found.pointed.path if found.pointed else None}
     paths = {*found.files.values(), *(it.path for it in found.symbols + found.unsure)} - chosen
     hidden = paths - set(private.public(draft.root.path, paths)) if paths else set()
-    for name, path in found.files.items():
-        if path in hidden and path.exists():
-            raise Refused(
-                f"git ignores {name}, or it may hold credentials, so the model isn't shown it. "
-                "To edit it all the same, give its path after the request."
-            )
+    found.private = {path: name for name, path in found.files.items() if path in hidden}
+    if hidden >= set(found.files.values()):  # beside another file, it may be only a name
+        found.refuse_private(found.private)
     for each in (found.named, found.searched, found.unsure):
         each[:] = [it for it in each if it.path not in hidden]
 

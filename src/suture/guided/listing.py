@@ -70,7 +70,8 @@ class Listing:
         if any(dotted(name).rpartition(".")[2] == short for name in self.found.unknown):
             return True
         is_given = short in self.request.identifiers and not self.found.named
-        return is_given and not any(files.holding(self.draft, self.index.files, short))
+        texts = [it for it in self.found.files.values() if files.exists(self.draft, it)]
+        return is_given and not any(files.holding(self.draft, [*texts, *self.index.files], short))
 
     def symbols(self, word: str) -> list[Found]:
         """What a word of the model's can mean: a listed symbol, or else any that has that name."""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path
 
 from suture.errors import Refused
@@ -10,6 +11,7 @@ from suture.guided.certainty import Certainty
 from suture.guided.find import place_of
 from suture.guided.listing import Listing
 from suture.guided.plan import ANSWERS, Action, Place, Step
+from suture.source import private
 from suture.source.index import Found
 from suture.source.python import annotations
 from suture.source.search import files, matches, ranking, stretches
@@ -67,7 +69,23 @@ class Placer:
             return self.on_symbol(action, self._sure.nearest(word))
         if parent and self._listing.symbols(parent):  # something inside a definition
             return self.on(action, parent)
-        raise Impossible
+        return self._on_its_holder(action, word)
+
+    def _on_its_holder(self, action: Action, word: str) -> list[Step]:
+        """A word of the request that is no definition means the only code that has it."""
+        is_given = len(word) > 2 and word in self._request.text
+        if action is not Action.CHANGE or self._steps or not is_given:
+            raise Impossible
+        paths = files.holding(self._draft, self._listing.index.files, word)
+        own = list(islice((it for it in paths if not files.is_test(self._draft, it)), 2))
+        if len(own) != 1 or private.is_private(self._draft.root.path, own[0]):
+            raise Impossible
+        inner = [each for each in self._listing.index.containing(word) if each.path == own[0]]
+        if inner[1:]:
+            raise Impossible
+        steps = [Step(action, place_of(each)) for each in inner] or self._on_file(action, own[0])
+        self._sure.guessed.append(steps[0].place)
+        return steps
 
     def _besides(self, action: Action, word: str, pointed: Place) -> list[Step]:
         """A selection is meant by any word. Some name another place too."""
@@ -182,12 +200,13 @@ class Placer:
             is_setting = (path := self._listing.file(words[-1])) and not files.is_source(path)
             return self.part(words) if is_setting else self.test(where or words)
         if "." in word and self._listing.file(word):
-            return self.append([word])
+            return self.append([word, *where])
         is_special = bool(_SPECIAL_METHOD.fullmatch(name))
         is_placed = where and where[0] in SIDES and self._listing.is_missing(word)
         filed = self._listing.file(where[-1]) if where and word in self._found.unknown else None
         is_whole = not where or (kind and "." not in where[0]) or is_special or is_placed or filed
-        if not name.isidentifier() or not is_whole:
+        is_field = parent and not (kind or is_special) and self._request.arguments(name) is None
+        if not name.isidentifier() or not is_whole or is_field:
             return self.part(words)
         usual = "constant" if name.isupper() else "class" if name[0].isupper() else "function"
         kind = kind or usual
@@ -299,7 +318,9 @@ class Placer:
         return self.add(words[:1]) if is_code else [Step(Action.CREATE, Place(path))]
 
     def append(self, words: list[str]) -> list[Step]:
-        if not (path := self._listing.file(words[0])):
+        """In `append .env to .gitignore`, one file's name is the text for another."""
+        target = self._listing.file(words[2]) if words[1:2] == ["to"] and words[2:] else None
+        if not (path := target or self._listing.file(words[0])):
             raise Impossible
         return self._onto(path)
 
