@@ -96,11 +96,24 @@ def test_a_declared_c_function_can_be_defined(run):
     assert body in run({"m.c": code}, "write one()", "add function one", body)["m.c"]
 
 
-def test_a_reply_that_is_indented_by_two_keeps_its_depths(run):
+@pytest.mark.parametrize("unit", ["  ", "\t"])
+def test_a_reply_in_its_own_indentation_keeps_the_files(run, unit):
     code = "function f(x) {\n  if (x) {\n    return 1;\n  }\n}\n"
-    assert run({"m.js": code}, "f() gives 2", "edit f", code.replace("1", "2")) == {
-        "m.js": code.replace("1", "2")
-    }
+    new = code.replace("1", "2")
+    assert run({"m.js": code}, "f() gives 2", "edit f", new.replace("  ", unit)) == {"m.js": new}
+
+
+def test_a_member_that_nothing_sets_goes_back_with_those_that_there_are(run):
+    code = "class A {\n  constructor() {\n    this.build = 1;\n  }\n\n  tag() {\n%s  }\n}\n"
+    wrong, right = (f"tag() {{\n  return this.{it};\n}}" for it in ("buildNumber", "build"))
+    made = run({"m.js": code % ""}, "A.tag gives the build", "edit A.tag", wrong, right)
+    assert made == {"m.js": code % "    return this.build;\n"}
+    assert "Nothing sets this.buildNumber. The code has this.build." in run.asked(2)
+
+
+def test_a_name_that_other_files_require_is_changed_where_it_is_defined(run):
+    files = {"a.js": "const MOST = 1;\n", "b.js": "const { MOST } = require('./a');\n"}
+    assert run(files, "MOST is 2", "edit MOST", "const MOST = 2;") == {"a.js": "const MOST = 2;\n"}
 
 
 def test_a_constructor_that_is_planned_by_pythons_name_changes_the_class(run):

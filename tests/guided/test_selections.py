@@ -92,7 +92,8 @@ def test_code_removes_a_selection_that_is_surely_to_go(run):
     assert made == {"a.md": "# A\n\n## C\n\nKept.\n"}
 
 
-def test_the_model_rewrites_a_selection_of_which_only_a_part_may_be_meant(run):
-    replies = "delete total", sure("delete", 0.95), QUIET
+@pytest.mark.parametrize("reading", [sure("delete", 0.95), "delete"])
+def test_the_model_rewrites_a_selection_of_which_only_a_part_may_be_meant(run, reading):
+    replies = "delete total", reading, QUIET
     made = run(FILES, "drop the print", *replies, at=("m.py", 2, 3))
     assert made == {"m.py": FILES["m.py"].replace(CODE, QUIET)}

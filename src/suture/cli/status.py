@@ -23,9 +23,10 @@ class Status(Progress):
 
     def stage(self, text: str) -> None:
         self.clear()
-        self._stage, self._written, self._since = text, "", time.monotonic()
+        was, self._stage, self._written, self._since = self._stage, text, "", time.monotonic()
         if not self._live:
-            terminal.note(text)
+            if text != was:  # a log needs no line for each of many tries
+                terminal.note(text)
             return
         self._stop.clear()
         self._ticker = threading.Thread(target=self._tick, daemon=True)

@@ -14,7 +14,6 @@ from suture.models.base import Message, Model, Prompt, Reply, ask_several, read_
 from suture.source.search.sections import DATE
 
 READINGS = ("keep", "change", "delete", "rename", "move")
-_SURELY = 0.92
 
 
 class Rejected(Refused):
@@ -102,11 +101,10 @@ class Asker:
         """What the model takes a request to want done with one thing: one of `READINGS`."""
         return self._reading(request, what).text
 
-    def is_torn(self, request: str, what: str, surely: float = _SURELY) -> bool:
-        """SmolLM3 reads "delete the check in f" as deleting `f`, though less surely than it reads
-        a request for that. False if the back end gives no probabilities."""
+    def sureness(self, request: str, what: str) -> float:
+        """The chance that the model gave its `reading`, or 0 if the back end doesn't say."""
         reply = self._reading(request, what)
-        return 0 < reply.chance_of(reply.text) < surely
+        return reply.chance_of(reply.text)
 
     def is_name(self, request: str, word: str, surely: float = 0.3) -> bool:
         """Whether a request uses a word as a name in code, and not as part of its sentence."""

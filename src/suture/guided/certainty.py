@@ -9,8 +9,9 @@ from suture.source.index import Found
 from suture.source.search import files, matches
 
 _OFFERED = 4
-_ALL = 0.975
-"""SmolLM3 is up to 97% sure of deleting a selection when only a part of it is to go."""
+_SURELY, _ALL = 0.92, 0.975
+"""SmolLM3 reads "delete the check in f" as deleting `f`, or all that is selected in it, but less
+surely than this."""
 
 
 class Certainty:
@@ -54,6 +55,7 @@ class Certainty:
             self._of_namesakes(found)
         elif found not in (*known.named, *known.recent):
             is_home = any(found.symbol.name == each.symbol.parent for each in known.symbols)
+            is_home |= found.symbol.name == found.path.stem and found.path in known.files.values()
             # A writer leaves a constant alone if it is the wrong one, and finds work in a function.
             is_found = found in (
                 known.searched if found.symbol.kind == "constant" else known.leading
@@ -104,7 +106,7 @@ class Certainty:
         # "Replace A with B" may be no rename where it speaks of other code too.
         others = {*self._found.named, *self._found.unsure} - {found}
         is_risky = action is Action.DELETE or (action is Action.RENAME and others and not part)
-        is_shaky = is_risky and self._asker.is_torn(self._request.text, name)
+        is_shaky = is_risky and 0 < self._asker.sureness(self._request.text, name) < _SURELY
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         is_plain = action is Action.RENAME or found.symbol.parent in classes
         if found.symbol.parent and classes and found.symbol.parent not in classes:
@@ -126,7 +128,7 @@ class Certainty:
         if not all(map(self._is_only_around_the_selection, self._found.named)):
             return False
         what = "the selected lines"
-        return self.reading(what) == "delete" and not self._asker.is_torn(text, what, _ALL)
+        return self.reading(what) == "delete" and self._asker.sureness(text, what) > _ALL
 
     def _is_only_around_the_selection(self, found: Found) -> bool:
         """Whether neither the request nor the lines that are selected in it have its name."""

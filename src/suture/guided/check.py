@@ -11,6 +11,7 @@ from pathlib import Path
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import python_module
 from suture.guided.plan import Action, Step
+from suture.source import languages
 from suture.source.draft import Draft
 from suture.source.layout import STRING
 from suture.source.python import facts
@@ -79,6 +80,10 @@ def _misplaced(before: Draft, after: Draft, path: Path, planned: set[str]) -> No
     """A planned definition inside another function, or a type inside or outside its namesake."""
     known, now = {s.name for s in before.symbols(path)}, after.symbols(path)
     functions = {symbol.name for symbol in now if symbol.kind in ("function", "method")}
+    was = {s.signature for s in before.symbols(path) if not s.parent}
+    for each in (s for s in now if not s.parent and s.signature not in was):
+        if re.match(r"(?:async )?def \w+\(self\b", each.signature):
+            raise Doubtful(f"{each.name} takes self, but is in no class.")
     added = {name.rpartition(".")[2] for name in planned}
     spaced = {s.short_name: s for s in now if s.parent and s.name in known and matches.is_type(s)}
     for each in (symbol for symbol in now if symbol.name not in {*known, *planned}):
@@ -88,6 +93,20 @@ def _misplaced(before: Draft, after: Draft, path: Path, planned: set[str]) -> No
             raise Rejected(f"Write {each.short_name} beside {each.parent}, not inside it.")
         if matches.is_type(each) and each.name in spaced:
             raise Doubtful(f"{spaced[each.name].name} is defined again, outside its scope.")
+
+
+def doubt_unset_members(draft: Draft, path: Path) -> None:
+    """In JavaScript no checker objects to a member that nothing sets."""
+    old, new = draft.original(path).text, draft.text(path)
+    if languages.family(path) != "javascript" or re.search(r"\bextends\b|inherits", new):
+        return
+    had, has = (list(dict.fromkeys(re.findall(r"\bthis\.(#?[\w$]+)", it))) for it in (old, new))
+    for name in (each for each in has if each not in had):
+        word = rf"(?<![\w$]){re.escape(name)}\b"
+        is_given = re.search(rf"(?<!this\.){word}|{word} *\W{{0,2}}=(?!=)", new)
+        if had and not is_given:
+            known = ", ".join(f"this.{each}" for each in had[:12])
+            raise Doubtful(f"Nothing sets this.{name}. The code has {known}.")
 
 
 def unreachable(draft: Draft, steps: Sequence[Step]) -> Iterator[str]:
@@ -101,8 +120,6 @@ def unreachable(draft: Draft, steps: Sequence[Step]) -> Iterator[str]:
 
 
 def _idle(old: Function, new: Function) -> Iterator[str]:
-    if not new.col_offset and parameters(new)[:1] == ["self"] != parameters(old)[:1]:
-        yield f"{new.name} takes self, but is in no class."
     for name in parameters(new):
         if name not in {*parameters(old), *variables(new)}:
             yield f"The new parameter {name} is never used. Use it in the body."

@@ -73,8 +73,9 @@ class Excerpt:
 
     def merged(self, reply: str) -> str:
         """The source, with the changes that the model made to `text`."""
-        if (_unit(reply), _unit(self.text)) == ("  ", "    "):  # a model's habit in JavaScript
-            reply = re.sub(r"(?m)^(?:  )+", lambda indent: indent[0] * 2, reply)
+        own = re.sub(r"^\t.*", "\t", _unit(reply))  # models have habits, as in JavaScript
+        if own in ("  ", "\t") and not re.search(rf"\n{own}(?! )", self.text):
+            reply = re.sub(rf"(?m)^(?:{own})+", lambda it: it[0].replace(own, "    "), reply)
         if not self._also:
             reply = replies.without_remarks(reply, self.text, self._language)
         if self._language == "Python":

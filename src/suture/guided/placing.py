@@ -131,7 +131,10 @@ class Placer:
             if self._steps and not self._sure.of_further_step(found):
                 return []
         if action is Action.GUARD:
-            members = self._listing.members(found)
+            # A property takes nothing that a guard could turn away. Its class does.
+            is_property = matches.source_of(self._draft, found).lstrip().startswith("@property")
+            owners = self._listing.symbols(symbol.parent) if is_property else []
+            members = self._listing.members(next(filter(self._sure.is_named, owners), found))
             found = next((f for f in members if f.symbol.short_name == "__init__"), found)
         elif action is Action.CHANGE and not self._steps and not is_named:
             # A small class is better shown whole than by a guess at the member that is meant.

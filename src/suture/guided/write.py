@@ -112,6 +112,7 @@ def _attempt(
     if veto:
         veto(job.draft)
     if is_last:
+        check.doubt_unset_members(job.draft, job.path)
         job.draft.check()
 
 

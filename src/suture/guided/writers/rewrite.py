@@ -175,10 +175,8 @@ def _definitions(job: Job, reply: str) -> dict[Symbol, str]:
         same = [s for s in symbols if s.short_name == outer and outer not in known]
         homes = {s.parent for s in same if s.role != "constructor"}
         home = homes.pop() if len(homes) == 1 else ""
-        is_nested = any(map(matches.is_type, same))
-        if home and (
-            is_nested or home == matches.enclosing(job.draft, job.path, home).split("#")[0]
-        ):
+        scope = home and matches.enclosing(job.draft, job.path, home).partition("#")[0]
+        if home and (home == scope or any(map(matches.is_type, same))):
             symbol = replace(symbol, name=f"{home}.{symbol.name}", label=f"{home}.{symbol.label}")
         found[symbol] = code
     return found

@@ -43,7 +43,7 @@ def source_of(draft: Draft, found: Found) -> str:
 
 
 def code_of(draft: Draft, found: Found) -> str:
-    return facts.without_docs(source_of(draft, found))
+    return re.sub(r"(?m)^\s*(?:# |//).*", "", facts.without_docs(source_of(draft, found)))
 
 
 def is_documented(draft: Draft, found: Found) -> bool:
@@ -142,9 +142,11 @@ def _useful(draft: Draft, found: Sequence[Found]) -> list[Found]:
 
 
 def is_aside(draft: Draft, found: Found) -> bool:
-    """Whether a symbol only exercises or describes the code, or was compiled from it, and so is
-    seldom what is meant."""
+    """Whether a symbol only exercises, describes or imports the code, or was compiled from it, and
+    so is seldom what is meant."""
     path = draft.root.show(found.path)
     if path.endswith("js") and "\n//# sourceMappingURL=" in draft.text(found.path):
+        return True
+    if found.symbol.kind == "constant" and re.search(r"= require\(", source_of(draft, found)):
         return True
     return is_test_file(path) or bool(re.search(r"(^|/)(docs?|examples?)/|\.pyi$|\.d\.ts$", path))
