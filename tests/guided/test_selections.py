@@ -84,6 +84,12 @@ def sure(text, chance):
     return Reply(text, tokens=(Token(text, math.log(chance), {}),))
 
 
+def test_code_never_removes_half_of_a_block(run):
+    code = "def f(x):\n    if x:\n        x += 1\n    else:\n        x = 2\n    return x\n"
+    new = code.replace("    else:\n        x = 2\n", "")
+    assert run({"m.py": code}, "drop this", "delete f", new, at=("m.py", 4, 4)) == {"m.py": new}
+
+
 def test_code_removes_a_selection_that_is_surely_to_go(run):
     made = run(FILES, "drop this", "delete total", sure("delete", 0.99), at=("m.py", 3, 3))
     assert made == {"m.py": FILES["m.py"].replace(CODE, QUIET)}

@@ -6,6 +6,7 @@ from suture.guided.find import place_of
 from suture.guided.listing import Listing
 from suture.guided.plan import Action, Place, Step
 from suture.source.index import Found
+from suture.source.layout import indent_of
 from suture.source.search import files, matches
 
 _OFFERED = 4
@@ -127,6 +128,10 @@ class Certainty:
             return False
         if not all(map(self._is_only_around_the_selection, self._found.named)):
             return False
+        lines = self._listing.draft.text(at.path).split("\n")[at.lines[0] - 1 :]
+        below = next(filter(str.strip, lines[at.lines[1] - at.lines[0] + 1 :]), "")
+        if len(indent_of(below)) > len(indent_of(lines[0])):
+            return False  # the rest of a block would join the one above
         what = "the selected lines"
         return self.reading(what) == "delete" and self._asker.sureness(text, what) > _ALL
 
