@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 from support.projects import make, suture
 
+from suture.guided.pipeline import propose
+from suture.guided.write import Declined
+from suture.models.scripted import ScriptedModel
 from suture.source.checkers import dependents, running
 from suture.source.model import FileChange, Gate, GateRefused, Op
 from suture.source.project import Project
@@ -464,3 +467,18 @@ def test_a_new_file_answers_only_for_its_own_errors(tmp_path, files, name, code,
         draft.write(tmp_path / name, code % fault)
         with pytest.raises(GateRefused, match=rf"\n  {name}:\d[^\n]*$"):
             draft.check()
+
+
+@needs("cc")
+@pytest.mark.parametrize("call", ["twice(1, 2)", "twice(1, 2, 3)"])
+def test_callers_that_a_checker_objects_to_are_offered_and_never_written_unasked(tmp_path, call):
+    code = "int twice(int a%s) {\n    return a;\n}\n\nint g(void) {\n    return %s;\n}\n"
+    project = make(tmp_path, {"m.c": code % ("", "twice(1)")})
+    wider, caller = (code % (", int b", call)).split("\n\n")
+    model = ScriptedModel(["edit twice", wider, wider, caller])
+    with pytest.raises(Declined) as declined:
+        propose(project, model, "twice() takes b too")
+    assert f"+    return {call};" in declined.value.diff
+    is_sound = call == "twice(1, 2)"
+    assert ("callers of twice had to change" if is_sound else "cc finds") in str(declined.value)
+    assert bool(declined.value.candidate) == is_sound

@@ -16,12 +16,12 @@ from suture.guided.asking import Asker, Doubtful
 from suture.guided.job import Job, python_module
 from suture.guided.listing import Listing
 from suture.guided.plan import ANSWERS, Action, Place, Plan, Step
-from suture.guided.write import Declined, Written, written
+from suture.guided.write import Declined, Written, no_sound_edit, passes, written
 from suture.guided.writers import rewrite
 from suture.models.base import Model
 from suture.source.draft import Draft
 from suture.source.index import Index
-from suture.source.model import Change, Gate, Symbol
+from suture.source.model import Change, Gate, GateRefused, Symbol
 from suture.source.project import Project
 from suture.source.python import arguments
 from suture.source.search import files, sections
@@ -244,9 +244,12 @@ class _Work:
             self.doubts.append(f"It saw nothing to change ({step.describe()}).")
             return [*group[1:], *waiting]
         self.draft = self._taken(done)
-        for place in order.changed_functions(before, self.draft, step.place.path):
-            if place not in with_callers:
-                self._see_to_callers(before, place, is_asked=False)
+        changed = order.changed_functions(before, self.draft, step.place.path)
+        is_broken = bool(changed) and is_last and not job.module and not passes(self.draft, is_last)
+        for place in (each for each in changed if each not in with_callers):
+            self._see_to_callers(before, place, is_asked=is_broken)
+        if is_broken:
+            self._doubt_the_callers(changed[0])
         return [*order.left_undone(before, self.draft, group), *waiting]
 
     def _job(self, draft: Draft, steps: Sequence[Step], is_free: bool = False) -> Job:
@@ -277,6 +280,15 @@ class _Work:
     def _see_to_callers(self, before: Draft, place: Place, is_asked: bool) -> None:
         self.draft, notes = callers.updated(before, self.draft, place, is_asked, self._update)
         self.notes += notes
+
+    def _doubt_the_callers(self, place: Place) -> None:
+        """Code can't refit calls outside Python, and a model makes up what they pass."""
+        try:
+            self.draft.check()
+        except GateRefused as fault:
+            diff = self.draft.fork(allow=list(Gate)).check(quick=True).diff
+            raise no_sound_edit(f"change {place.symbol}", fault, diff) from None
+        self.doubts.append(f"The callers of {place.symbol} had to change. Check what they pass.")
 
     def _update(self, draft: Draft, caller: callers.Caller) -> Draft:
         job = self._job(draft, [Step(Action.CHANGE, caller.place)])

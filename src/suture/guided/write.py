@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check
+from suture.guided import check, order
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action
@@ -77,7 +77,7 @@ def written(
             return Written(attempt.draft, is_unsure=is_unsure or number == ATTEMPTS - 1)
         except (Rejected, GateRefused) as rejection:
             fault, diff = rejection, _diff(job.draft, attempt.draft, job.path) or diff
-        if isinstance(fault, Doubtful) and not doubted and _passes(attempt.draft, is_last):
+        if isinstance(fault, Doubtful) and not doubted and passes(attempt.draft, is_last):
             doubted = Written(attempt.draft, doubt=str(fault))
         # Pressed to change code in which it sees nothing to change, a model makes something up.
         is_stuck = isinstance(fault, Unchanged) and (number or may_stay)
@@ -85,7 +85,7 @@ def written(
             break
     if doubted:
         return doubted
-    raise _declined(what, fault, diff)
+    raise no_sound_edit(what, fault, diff)
 
 
 def _attempt(
@@ -113,7 +113,10 @@ def _attempt(
         veto(job.draft)
     if is_last:
         check.doubt_unset_members(job.draft, job.path)
-        job.draft.check()
+        # If the model holds to a new signature, what the checker objects to may be the callers.
+        is_retry = job.number and not job.module
+        is_held = is_retry and order.changed_functions(before, job.draft, job.path)
+        job.draft.check(quick=bool(is_held))
 
 
 def _supply_imports(job: Job) -> None:
@@ -139,7 +142,7 @@ def _home(job: Job, name: str) -> Path | None:
     return found.pop() if len(found) == 1 else None
 
 
-def _passes(draft: Draft, is_last: bool) -> bool:
+def passes(draft: Draft, is_last: bool) -> bool:
     try:
         draft.check(quick=not is_last)
     except GateRefused:
@@ -155,7 +158,7 @@ def _diff(before: Draft, after: Draft, path: Path) -> str:
     return "" if old == new.lines() else diffs.unified(new.name, old, new.lines())
 
 
-def _declined(what: str, fault: Refused, diff: str) -> Declined:
+def no_sound_edit(what: str, fault: Refused, diff: str) -> Declined:
     """The model was told what to do differently. The user is told only what was wrong."""
     if isinstance(fault, Unchanged):
         return Declined(
