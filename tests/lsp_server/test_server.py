@@ -53,9 +53,14 @@ def script(session):
 
 @pytest.fixture
 def editor(session, script):
-    for heard in (session[0].messages, session[0].edits, session[0].progress):
+    """Jobs take turns, so once this one is refused, the last test's have had their say."""
+    client, last = session[0], {"uri": (script.folder / "last.py").as_uri()}
+    client.request("workspace/executeCommand", {"command": "suture.test", "arguments": [last]})
+    while "needs a range" not in client.message():
+        pass
+    for heard in (client.messages, client.edits, client.progress):
         heard.clear()
-    return session[0]
+    return client
 
 
 @pytest.fixture
