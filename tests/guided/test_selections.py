@@ -1,12 +1,10 @@
 """A request about a part of a definition, selected or described, changes only that part."""
 
-import math
-
 import pytest
+from support.replies import sure
 
 from suture.errors import Refused
 from suture.guided.write import Declined
-from suture.models.base import Reply, Token
 
 CODE = "def total(prices):\n    net = sum(prices)\n    print(net)\n    return net\n"
 FILES = {"m.py": f"{CODE}\n\nRATE = 1\n"}
@@ -29,7 +27,7 @@ def test_a_function_goes_if_the_request_or_the_selection_has_its_name(run, asked
 
 @pytest.mark.parametrize("chance", [0.6, 0.99])
 def test_a_definition_goes_only_if_the_second_reading_is_sure(run, chance):
-    reading = Reply("delete", tokens=(Token("delete", math.log(chance), {}),))
+    reading = sure("delete", chance)
     given = FILES, "delete the print in total", "delete total", reading
     if chance > 0.9:
         assert run(*given) == {"m.py": "RATE = 1\n"}
@@ -78,10 +76,6 @@ def test_a_planned_function_that_takes_self_joins_the_class(run):
         files, "make this _due()", "add function _due; edit Till.pay", reply, at=("m.py", 3, 3)
     )
     assert "\n    def _due(self):\n" in made["m.py"]
-
-
-def sure(text, chance):
-    return Reply(text, tokens=(Token(text, math.log(chance), {}),))
 
 
 def test_code_never_removes_half_of_a_block(run):

@@ -1,21 +1,15 @@
 """What a plain word of a request means, and the replies that don't do what it says."""
 
-import math
-
 import pytest
 from support.projects import make
+from support.replies import sure
 
 from suture.errors import Refused
 from suture.guided.pipeline import propose
 from suture.guided.write import Declined
-from suture.models.base import Reply, Token
 from suture.models.scripted import ScriptedModel
 
 FILES = {"m.py": "def total(prices):\n    return sum(prices)\n\n\nRATE = 1\n"}
-
-
-def sure(text, chance):
-    return Reply(text, tokens=(Token(text, math.log(chance), {}),))
 
 
 def test_a_torn_rename_is_declined_only_if_the_request_speaks_of_other_code(run):

@@ -146,11 +146,13 @@ def _listed(
 def _followed_up(project: Project, asker: Asker, listing: Listing) -> str:
     """The project's last request, if this one refers back to it, as "delete it" may."""
     last, request = project.history.last(), listing.request
-    if not last or time.time() - last.time > RECENT_SECONDS or not project.history.last_stands():
+    if not last or time.time() - last.time > RECENT_SECONDS:
         return ""
     match exact.step_line(request.text).split():
         case [verb, name, *_] if verb in ("import", "find") or listing.symbols(name):
             return ""
+    if not project.history.last_stands():
+        return ""
     asker.progress.stage("Reading the request")
     question = f"Earlier: {last.label[:160]}\nNew: {request.text[:300]}"
     return last.label if asker.choose("follow", question, ["alone", "back"]) == "back" else ""
@@ -263,8 +265,7 @@ class _Work:
             code = ", ".join(it.describe() for it in others)
             told += [f"Done in the code: {code}. Write only this text's part."] if code else []
         elif draft.edited:
-            diff = draft.fork(allow=list(Gate)).check(quick=True).diff
-            told += ["Already done, elsewhere:", *_told_of(draft, diff)]
+            told += ["Already done, elsewhere:", *_told_of(draft, _diff_so_far(draft))]
         return Job(
             draft,
             tuple(steps),
@@ -286,8 +287,7 @@ class _Work:
         try:
             self.draft.check()
         except GateRefused as fault:
-            diff = self.draft.fork(allow=list(Gate)).check(quick=True).diff
-            raise no_sound_edit(f"change {place.symbol}", fault, diff) from None
+            raise no_sound_edit(f"change {place.symbol}", fault, _diff_so_far(self.draft)) from None
         self.doubts.append(f"The callers of {place.symbol} had to change. Check what they pass.")
 
     def _update(self, draft: Draft, caller: callers.Caller) -> Draft:
@@ -342,6 +342,10 @@ class _Work:
 
 def _is_prose(step: Step) -> bool:
     return step.action is Action.DOCUMENT or sections.is_prose(step.place.path)
+
+
+def _diff_so_far(draft: Draft) -> str:
+    return draft.fork(allow=list(Gate)).check(quick=True).diff
 
 
 def _changed_lines(diff: str) -> list[str]:

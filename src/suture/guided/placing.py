@@ -1,6 +1,7 @@
 """Where a step goes: the code that a word means, or the home of something new."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -76,16 +77,20 @@ class Placer:
         is_given = len(word) > 2 and word in self._request.text
         if action is not Action.CHANGE or self._steps or not is_given:
             raise Impossible
-        paths = files.holding(self._draft, self._listing.index.files, word)
-        own = list(islice((it for it in paths if not files.is_test(self._draft, it)), 2))
-        if len(own) != 1 or private.is_private(self._draft.root.path, own[0]):
+        path = self._only_code(files.holding(self._draft, self._listing.index.files, word))
+        if not path or private.is_private(self._draft.root.path, path):
             raise Impossible
-        inner = [each for each in self._listing.index.containing(word) if each.path == own[0]]
+        inner = [each for each in self._listing.index.containing(word) if each.path == path]
         if inner[1:]:
             raise Impossible
-        steps = [Step(action, place_of(each)) for each in inner] or self._on_file(action, own[0])
+        steps = [Step(action, place_of(each)) for each in inner] or self._on_file(action, path)
         self._sure.guessed.append(steps[0].place)
         return steps
+
+    def _only_code(self, paths: Iterable[Path]) -> Path | None:
+        """The file that is no test, if there is just one."""
+        own = list(islice((it for it in paths if not files.is_test(self._draft, it)), 2))
+        return own[0] if len(own) == 1 else None
 
     def _besides(self, action: Action, word: str, pointed: Place) -> list[Step]:
         """A selection is meant by any word. Some name another place too."""
@@ -273,10 +278,8 @@ class Placer:
         if same and (not self._listing.file(parent) or matches.is_type(same[0].symbol)):
             blocks = [each for each in same if each.symbol.kind == "impl"]
             home = blocks[0] if blocks else self._sure.one_of(same, parent)
-            if matches.is_type(home.symbol) or (home.symbol.kind, home.path.suffix) == (
-                "type",
-                ".go",
-            ):
+            is_go_type = home.symbol.kind == "type" and home.path.suffix == ".go"
+            if matches.is_type(home.symbol) or is_go_type:
                 self._sure.of_place(home)
                 return place_of(home)
             scope = matches.enclosing(self._draft, home.path, parent)
@@ -352,10 +355,11 @@ class Placer:
             [step.place.path for step in self._steps if step.place.path not in self.taken],
             [each.path for each in found.named],
             given or self._listing.index.files,
-            given or [it for it in self._listing.index.files if not files.is_test(self._draft, it)],
         ):
             if len(set(paths)) == 1:
                 return paths[0]
+        if not given and (only := self._only_code(self._listing.index.files)):
+            return only
         if not (likely := [*(each.path for each in found.symbols), *given]):
             raise Refused("It isn't clear which file is meant. Give its path after the request.")
         name = self._draft.root.show(likely[0])
