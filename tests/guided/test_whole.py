@@ -261,7 +261,7 @@ def test_a_special_method_joins_the_class_even_if_the_plan_names_none(run):
 
 def test_an_edit_that_lacks_an_idle_step_is_offered_and_not_made(ask):
     same = 'def old_report(loans):\n    print("Nothing is overdue", file=sys.stderr)'
-    replies = "edit first; edit old_report", "change", f"{LAST}\n{same}", same, same
+    replies = "edit first; edit old_report", "change", f"{LAST}\n{same}", "", "", same, same
     with pytest.raises(Declined, match=r"nothing to change \(change old_report") as declined:
         ask("first() and old_report() take from the end", *replies)
     assert "+    return items[-1]" in declined.value.candidate.diff

@@ -133,9 +133,8 @@ def test_steps_in_one_file_are_written_together_with_the_constructor(ask):
 
 def test_a_step_that_a_shared_reply_passes_over_is_asked_for_alone(ask):
     second = "def shorten(title, width):\n    return title[:width]"
-    after = ask(
-        "first() and shorten() should cut", "edit first; edit shorten", "change", LAST, second
-    )
+    replies = "edit first; edit shorten", "change", LAST, "", "", second
+    after = ask("first() and shorten() should cut", *replies)
     assert LAST in after and second in after and "+    return items[-1]" in last_question(ask)
 
 

@@ -41,6 +41,9 @@ def _described(draft: Draft, place: Place) -> list[str]:
     code = fenced(place.path.suffix[1:], "\n".join(lines[:_SHOWN_LINES]).rstrip())
     if not own:
         return [code]
+    if place.lines:
+        meant = lines[place.lines[0] - first : place.lines[1] - first + 1][:12]
+        code += "\nThe part that is meant:\n" + "\n".join(meant)
     word = re.compile(rf"\b{re.escape(place.short_name)}\b")
     uses = (
         f"{draft.root.show(path)}:{number}: {line.strip()[:80]}"

@@ -81,7 +81,7 @@ class Asker:
         self.progress = progress or Progress()
         self.calls = self.tokens_in = self.tokens_out = 0
         self._sample = 0
-        self._chosen: dict[Prompt, Reply] = {}
+        self._answered: dict[Prompt, Reply] = {}
         self._lead: tuple[Message, ...] = ()
 
     @contextmanager
@@ -109,20 +109,21 @@ class Asker:
     def is_name(self, request: str, word: str, surely: float = 0.3) -> bool:
         """Whether a request uses a word as a name in code, and not as part of its sentence."""
         prompt = choice_for("word", f"Request: {request}\nWord: {word}", ["word", "name"])
-        reply = self._once(replace(prompt, logprobs=True))
+        reply = self.once(replace(prompt, logprobs=True))
         return reply.text == "name" and not 0 < reply.chance_of("name") < surely
 
     def _reading(self, request: str, what: str) -> Reply:
         prompt = choice_for("confirm", f"Request: {request}\nDefinition: {what}", READINGS)
-        return self._once(replace(prompt, logprobs=True))
+        return self.once(replace(prompt, logprobs=True))
 
     def choose(self, purpose: str, question: str, choices: Sequence[str]) -> str:
-        return self._once(choice_for(purpose, question, choices)).text
+        return self.once(choice_for(purpose, question, choices)).text
 
-    def _once(self, choice: Prompt) -> Reply:
-        if choice not in self._chosen:
-            self._chosen[choice] = self.ask(choice)
-        return self._chosen[choice]
+    def once(self, prompt: Prompt) -> Reply:
+        """For a question about the request, whose answer holds for all attempts."""
+        if prompt not in self._answered:
+            self._answered[prompt] = self.ask(prompt)
+        return self._answered[prompt]
 
     def write(self, prompt: Prompt) -> Block:
         """Prose. At a loss, a small model copies a sentence or a line from its examples."""
@@ -161,7 +162,7 @@ class Asker:
                 read_ahead(self.model, prompt, when_idle=True)
 
     def _varied(self, prompt: Prompt) -> Prompt:
-        if prompt.choices or prompt.purpose == "read":  # the plan stays
+        if prompt.choices or prompt.purpose in ("read", "share"):  # the plan stays
             return prompt
         return prompt.variants(10 * self._sample)[-1]  # apart from the attempts' own seeds
 

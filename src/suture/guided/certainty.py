@@ -1,5 +1,7 @@
 """Whether a step is sure enough to take. In doubt the user is asked, or else it is declined."""
 
+from pathlib import Path
+
 from suture.errors import Refused
 from suture.guided.asking import Asker
 from suture.guided.find import place_of
@@ -152,9 +154,14 @@ class Certainty:
 
     def of_further_step(self, found: Found) -> bool:
         """Whether a plan goes on to change this too. Models plan to edit all that is listed."""
-        if not self.is_named(found) and found not in self._found.leading:
+        if not self.is_named(found) and found not in (*self._found.leading, *self._found.unsure):
             return self._is_implied(found)
         return self.reading(found.symbol.name) != "keep"
+
+    def file_for(self, line: str, paths: list[Path]) -> Path:
+        """Which of the files that a request names a step is for, if its line doesn't say."""
+        lines = {f"{line} to {self._listing.draft.root.show(path)}": path for path in paths}
+        return lines[self._asker.choose("read", self._listing.question(""), list(lines))]
 
     def is_code(self, name: str) -> bool:
         """Only the request tells `Makefile`, a file, from `Loan`, a class."""

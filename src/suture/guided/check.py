@@ -123,6 +123,8 @@ def _idle(old: Function, new: Function) -> Iterator[str]:
     for name in parameters(new):
         if name not in {*parameters(old), *variables(new)}:
             yield f"The new parameter {name} is never used. Use it in the body."
+    for left in () if facts.early_exits(old) else facts.early_exits(new):
+        yield f"The code after `{ast.unparse(left)[:60]}` can never run."
 
 
 def _unusual(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:

@@ -32,7 +32,7 @@ class Excerpt:
         `also` shows "comments", or "docs": those and the outermost docstrings. Shown its members'
         too, a model that is to reword a class's rewords them all.
         """
-        self.source, self._language, self._also = source, language, also
+        self.source, self._language, self.also = source, language, also
         self._docs: dict[str, list[str]] = {}
         verbatim, prose = set[int](), set[int]()
         code, unit = source, _unit(source)
@@ -76,14 +76,14 @@ class Excerpt:
         own = re.sub(r"^\t.*", "\t", _unit(reply))  # models have habits, as in JavaScript
         if own in ("  ", "\t") and not re.search(rf"\n{own}(?! )", self.text):
             reply = re.sub(rf"(?m)^(?:{own})+", lambda it: it[0].replace(own, "    "), reply)
-        if not self._also:
+        if not self.also:
             reply = replies.without_remarks(reply, self.text, self._language)
         if self._language == "Python":
-            reply = replies.without_docstrings(reply, inner_only=self._also == "docs")
+            reply = replies.without_docstrings(reply, inner_only=self.also == "docs")
         merged = self._view.merge(reply)
         if not any(self._docs.values()):
             return merged
-        return docstrings.restored(merged, self._docs, if_lacking=self._also == "docs")
+        return docstrings.restored(merged, self._docs, if_lacking=self.also == "docs")
 
 
 def _unit(source: str) -> str:

@@ -4,13 +4,13 @@ import builtins
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided.plan import Place
+from suture.guided.plan import MAX_STEPS, Place
 from suture.source import languages, names, private
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
@@ -54,6 +54,8 @@ class Shortlist:
     """One of `files` that the request doesn't name, and that has a setting like its words."""
     pointed: Place | None = None
     """The lines that the user selected."""
+    cited: list[Place] = field(default_factory=list)
+    """The lines that the request gives by their numbers."""
     is_settled: bool = False
     """Whether the request surely names a function or a constant, so that nothing was searched."""
 
@@ -68,10 +70,21 @@ class Shortlist:
                 "To edit it all the same, give its path after the request."
             )
 
+    def in_doubt(self, request: Request) -> list[Found]:
+        """Those of `unsure` that are worth a question. A model takes most words for names, so
+        beside a sure name only one that opens the first of several clauses is."""
+        # A writer finds work in a wrong function, and leaves a wrong constant alone.
+        if self.pointed or any(f.symbol.kind == "constant" for f in self.leading):
+            return []
+        first = re.findall(r"^(\w+) [^,;.\n]*[,;.\n]\s*\w", request.text)
+        unsure = (f for f in self.unsure if f not in self.named)
+        return [f for f in unsure if not self.named or f.symbol.short_name in first]
+
     def selection_in(self, found: Found) -> Place | None:
-        """What the user selected, if that is this symbol or some of its lines."""
-        at = self.pointed
-        return at if at and (at.path, at.symbol) == (found.path, found.symbol.label) else None
+        """What the user selected or cited, if that is this symbol or some of its lines."""
+        given = [self.pointed] if self.pointed else self.cited
+        own = found.path, found.symbol.label
+        return next((at for at in given if (at.path, at.symbol) == own), None)
 
 
 def place_of(found: Found) -> Place:
@@ -115,7 +128,12 @@ def shortlist(
     words = [name for name in request.names if name.text not in file_words][:200]
     if pointed:
         found.pointed, found.files = pointed, found.files | _only(draft, pointed.path)
-    found.named = list(dict.fromkeys(_first_hand(draft, index, request, pointed)))
+    found.named = [] if pointed else _in_a_traceback(index, request)
+    found.cited = [] if pointed or found.named else _cited(draft, request, named_files)
+    if found.named:  # the other frames only called it
+        words = [it for it in words if all(it.parts[-1] != name for _, name in request.frames)]
+    for place in (it for it in (pointed, *found.cited) if it and it.symbol):
+        found.named.append(Found(place.path, draft.symbol(place.path, place.symbol)))
     _add_named(draft, index, request, words, found)
     is_elsewhere = any(not files.is_source(p) or not p.exists() for p in named_files.values())
     if found.is_settled:
@@ -148,7 +166,7 @@ def _add_named(
     unknown = [n for n in words if not by_word[n] and _is_unknown(draft, index, request, n, texts)]
     found.unknown = [name.text for name in unknown]
     found.elsewhere = files.public(draft, list(_elsewhere(draft, index, unknown[:5])))
-    found.is_settled = bool(found.named or found.pointed)
+    found.is_settled = bool(found.named or found.pointed or found.cited)
     for name in words:
         each = _at_home(name, by_word[name], homes)
         if not each or (not name.is_code and len(each) > 3):
@@ -284,20 +302,24 @@ def _elsewhere(draft: Draft, index: Index, unknown: list[Name]) -> Iterator[Foun
         yield from [each for each in same if not matches.is_aside(draft, each)][:1]
 
 
-def _first_hand(draft: Draft, index: Index, request: Request, pointed: Place | None) -> list[Found]:
-    """The symbol that is selected, at `FILE:LINE`, or innermost in a traceback."""
-    if pointed:
-        path = pointed.path
-        return [Found(path, draft.symbol(path, pointed.symbol))] if pointed.symbol else []
+def _in_a_traceback(index: Index, request: Request) -> list[Found]:
+    """The innermost function that is the project's."""
     for file, function in request.frames:
-        name = Path(file.replace("\\", "/")).name
-        if found := [each for each in index.named(function) if each.path.name == name]:
+        if found := [each for each in index.named(function) if each.path.name == Path(file).name]:
             return found[:3]
-    for file, line in re.findall(r"([\w./-]+\.\w+):(\d{1,7})\b", request.text):
-        for path in (p for p in index.files if p.as_posix().endswith(f"/{file}")):
-            if symbol := names.innermost(draft.symbols(path), int(line)):
-                return [Found(path, symbol)]
     return []
+
+
+def _cited(draft: Draft, request: Request, named_files: dict[str, Path]) -> list[Place]:
+    """One place for all that are in the same definition, or among the same statements."""
+    spans: dict[Place, list[int]] = {}
+    for word, first, last in [it for it in request.cited if it[0] in named_files][:MAX_STEPS]:
+        with suppress(SutureError):  # no such lines, as in an old message
+            place = at(draft, named_files[word], first, last)
+            run = None if place.symbol else stretches.holding(draft, place.path, first)
+            key = Place(place.path, place.symbol, None if place.symbol else run or place.lines)
+            spans.setdefault(key, []).extend((first, last, *(run or ())))
+    return [at(draft, place.path, min(lines), max(lines)) for place, lines in spans.items()]
 
 
 def is_there(draft: Draft, place: Place) -> bool:

@@ -1,5 +1,6 @@
 """What a writer is given: one attempt at one step, or at several in one file."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -71,6 +72,12 @@ class Job:
     def source(self, label: str) -> str:
         return self.draft.show(self.path, label).removesuffix("\n")
 
+    def pointed(self, label: str = "") -> list[str]:
+        """The lines that the user selected or cited, in any step or in this symbol."""
+        places = (it.place for it in self.steps if label in ("", it.place.symbol))
+        first, last = next((place.lines for place in places if place.lines), (1, 0))
+        return self.draft.original(self.path).text.split("\n")[first - 1 : last] if last else []
+
     def is_to_go(self, what: str, *names: str) -> bool:
         """Whether a reply may drop something. The request must give one of `names`, and the model
         must read it as asking for that: "keep X" names X too."""
@@ -82,8 +89,21 @@ class Job:
         self, purpose: str, *parts: str, start: str = "", stop: tuple[str, ...] = (), most: int
     ) -> Prompt:
         """The code first and the feedback last, so that a retry finds its start still cached."""
-        lines = [*parts, self.background, f"Request: {self.request.text}", self.feedback]
+        lines = [*parts, self.background, f"Request: {self._asked()}", self.feedback]
         return prompt_for(purpose, "\n".join(filter(None, lines)), most, start, stop, self.number)
+
+    def _asked(self) -> str:
+        """A model sees no line numbers, so a line that the request cites is spelled out."""
+        spans = [step.place.lines for step in self.steps if step.place.lines]
+
+        def spelled(cited: re.Match[str]) -> str:
+            if not any(first <= (number := int(cited[1])) <= last for first, last in spans):
+                return cited[0]
+            lines = self.draft.original(self.path).text.split("\n")
+            return f"`{lines[number - 1].strip()[:160]}`"
+
+        form = rf"(?<!\S)\S*{re.escape(self.path.name)}[:(](\d{{1,7}})\b(?!-)(?:[:,]\d+\)?)?"
+        return re.sub(form, spelled, self.request.text)
 
     def code(
         self, purpose: str, *parts: str, start: str = "", stop: tuple[str, ...] = (), most: int

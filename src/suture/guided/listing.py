@@ -5,6 +5,7 @@ from pathlib import Path
 
 from suture.guided import find
 from suture.guided.find import Shortlist
+from suture.guided.plan import Place
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.model import Symbol
@@ -89,6 +90,12 @@ class Listing:
         paths, name = self.found.files.values(), word.lower().rpartition("/")[2]
         ends = (path for path in paths if name in (path.name.lower(), path.stem.lower()))
         return self.found.files.get(word) or next(ends, None)
+
+    def cited(self, word: str) -> list[Place]:
+        """What `FILE:LINE` means, however it is spelled; or all that is cited of a file."""
+        name, number = re.findall(r"(?s)(.*?)(?:[:(](\d+).*)?$", word)[0]
+        path, cited = self.file(name), self.found.cited
+        return [it for it in cited if it.path == path or (number and name.endswith(it.path.name))]
 
     def members(self, home: Found) -> list[Found]:
         symbols = self.draft.symbols(home.path)

@@ -16,6 +16,7 @@ from suture.guided.asking import Asker, Doubtful
 from suture.guided.job import Job, python_module
 from suture.guided.listing import Listing
 from suture.guided.plan import ANSWERS, Action, Place, Plan, Step
+from suture.guided.shares import share
 from suture.guided.write import Declined, Written, no_sound_edit, passes, written
 from suture.guided.writers import rewrite
 from suture.models.base import Model
@@ -114,11 +115,9 @@ def planned(
         if earlier:
             diff = project.history.last_diff()
             found.recent = files.public(draft, find.touched(draft, listing.index, diff))
-        # A writer finds work in a wrong function, and leaves a wrong constant alone.
-        is_found = found.named or at or any(f.symbol.kind == "constant" for f in found.leading)
-        unsure = () if is_found else found.unsure[:_MOST_WORDS]
+        unsure = found.in_doubt(request)[:_MOST_WORDS]
         if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
-            found.named, found.leading = named, []
+            found.named, found.leading = [*found.named, *named], []
         plan = read.read(Listing(draft, listing.index, request, found), asker, earlier, hint)
     return replace(plan, selected=at, follows_up=bool(earlier))
 
@@ -266,12 +265,18 @@ class _Work:
             told += [f"Done in the code: {code}. Write only this text's part."] if code else []
         elif draft.edited:
             told += ["Already done, elsewhere:", *_told_of(draft, _diff_so_far(draft))]
+        request, related = self.request, find.named_now(draft, self.request, self.plan.related)
+        if (
+            not steps[1:]
+            and (request := share(self.asker, request, self.plan, steps[0])) != self.request
+        ):
+            related = tuple(it for it in related if it.short_name in request.identifiers)
         return Job(
             draft,
             tuple(steps),
-            self.request,
+            request,
             self.asker,
-            replace(self.plan, related=find.named_now(draft, self.request, self.plan.related)),
+            replace(self.plan, related=related),
             background="\n".join(told),
             feedback=self.feedback,
             is_free=is_free,

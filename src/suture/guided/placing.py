@@ -1,8 +1,7 @@
-"""Where a step goes: the code that a word means, or the home of something new."""
+"""Where a step on existing code goes: the place that a word of the plan means."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -18,16 +17,17 @@ from suture.source.python import annotations
 from suture.source.search import files, matches, ranking, stretches
 from suture.source.search.request import dotted
 
-SIDES = ("after", "before")
-_MEMBERS = ("method", "property", "classmethod", "staticmethod")
-_KINDS = (*_MEMBERS, "function", "class", "constant")
 _LEAVE_THE_BODY = (Action.RENAME, Action.MOVE, Action.DOCUMENT, Action.ANNOTATE)
-_SPECIAL_METHOD = re.compile(r"__(?!(?:getattr|dir|doc|all|version|slots)__)[a-z_]+__")
+SPECIAL_METHOD = re.compile(r"__(?!(?:getattr|dir|doc|all|version|slots)__)[a-z_]+__")
 """Python looks for these only in a class. The others may be a module's, or are no methods."""
 
 
 class Impossible(Exception):
     """A line of the model's is no step that could be carried out."""
+
+
+class Lacking(Impossible):
+    """The step is to change a special method, such as `__len__`, that has to be added first."""
 
 
 def _is_small(found: Found) -> bool:
@@ -51,25 +51,32 @@ class Placer:
         for step in self._steps:  # a name that an earlier step gives
             if step.action is Action.RENAME and step.name == word:
                 return [Step(action, step.place)]
-        if new := self._added(word):  # its writer sees the request
+        if new := self.added(word):  # its writer sees the request
             return [Step(action, new)] if action is Action.DOCUMENT else []
         if (pointed := self._found.pointed) and action is not Action.CALLERS:
             return [Step(action, pointed), *self._besides(action, word, pointed)]
+        return self._on_what_is_there(action, word)
+
+    def _on_what_is_there(self, action: Action, word: str) -> list[Step]:
         found, path = self._listing.symbols(word), self._listing.file(word)
         if found and word not in self._found.files:
             return self.on_symbol(action, self._sure.one_of(found, word))
+        if cited := self._listing.cited(word):
+            return [Step(action, place) for place in cited]
         if path:
-            return self._on_file(action, path)
+            return self.on_file(action, path)
         if word == "imports":
             path = self.file()
             return [Step(action, Place(path, lines=stretches.imports(self._draft, path)))]
         parent, _, short = dotted(word).rpartition(".")
-        if _SPECIAL_METHOD.fullmatch(short) and action not in ANSWERS:
-            return self.add([word])
+        if SPECIAL_METHOD.fullmatch(short) and action not in ANSWERS:
+            raise Lacking
         if self._listing.is_missing(word):
             return self.on_symbol(action, self._sure.nearest(word))
-        if parent and self._listing.symbols(parent):  # something inside a definition
-            return self.on(action, parent)
+        if homes := self._listing.symbols(parent) if parent else []:
+            inside = re.findall(r"\w+", matches.source_of(self._draft, homes[0]))
+            is_other = short in self._listing.words and short not in inside
+            return self.on(action, short if is_other else parent)
         return self._on_its_holder(action, word)
 
     def _on_its_holder(self, action: Action, word: str) -> list[Step]:
@@ -83,7 +90,7 @@ class Placer:
         inner = [each for each in self._listing.index.containing(word) if each.path == path]
         if inner[1:]:
             raise Impossible
-        steps = [Step(action, place_of(each)) for each in inner] or self._on_file(action, path)
+        steps = [Step(action, place_of(each)) for each in inner] or self.on_file(action, path)
         self._sure.guessed.append(steps[0].place)
         return steps
 
@@ -95,12 +102,12 @@ class Placer:
     def _besides(self, action: Action, word: str, pointed: Place) -> list[Step]:
         """A selection is meant by any word. Some name another place too."""
         if (path := self._listing.file(word)) and path in self.taken - {pointed.path}:
-            return self._on_file(action, path)
+            return self.on_file(action, path)
         named = (f for f in self._listing.symbols(word) if f in self._found.named)
         others = [f for f in named if f.symbol.label != pointed.symbol][:1] if self._steps else []
         return [Step(action, place_of(f)) for f in others if self._sure.of_further_step(f)]
 
-    def _added(self, word: str) -> Place | None:
+    def added(self, word: str) -> Place | None:
         """The definition of this name that an earlier step adds."""
         for step in self._steps:
             is_short = word == step.name and not self._listing.symbols(word)
@@ -116,7 +123,8 @@ class Placer:
             if word in ("import", "imports"):
                 return self.on(Action.CHANGE, "imports")
             path = self._listing.file(word)
-            if path or set(self._listing.symbols(word)) & set(self._found.symbols):
+            is_listed = set(self._listing.symbols(word)) & set(self._found.symbols)
+            if path or is_listed or self._listing.cited(word):
                 is_done = any(word == s.subject or path == s.place.path for s in rewritten)
                 return [] if is_done else self.on(Action.CHANGE, word)
         if len(self._listing.words) == 1 and not rewritten:
@@ -149,7 +157,7 @@ class Placer:
         self._sure.of_place(found)
         return [Step(action, place_of(found))]
 
-    def _on_file(self, action: Action, path: Path) -> list[Step]:
+    def on_file(self, action: Action, path: Path) -> list[Step]:
         if not files.exists(self._draft, path):
             if action in ANSWERS:
                 raise Refused(f"{self._draft.root.show(path)} does not exist.")
@@ -197,151 +205,7 @@ class Placer:
             raise Refused("No function there is left to change.")
         return chosen
 
-    def add(self, words: list[str]) -> list[Step]:
-        """`add [KIND] NAME [after NAME]`. Any other line adds a part to what is there."""
-        kind = next((word for word in words[:2] if word in _KINDS), "")
-        word, *where = [it for it in words if it not in (kind, "async")] or [""]
-        parent, _, name = dotted(word).rpartition(".")
-        if word in SIDES and self._steps and (last := self._steps[-1]).action is Action.ADD:
-            return self.add([self._steps.pop().detail, last.subject, *words])
-        if word == "test":  # a Makefile's or a package's `test` is a setting
-            is_setting = (path := self._listing.file(words[-1])) and not files.is_source(path)
-            return self.part(words) if is_setting else self.test(where or words)
-        if "." in word and self._listing.file(word):
-            return self.append([word, *where])
-        is_special = bool(_SPECIAL_METHOD.fullmatch(name))
-        is_placed = where and where[0] in SIDES and self._listing.is_missing(word)
-        filed = self._listing.file(where[-1]) if where and word in self._found.unknown else None
-        is_whole = not where or (kind and "." not in where[0]) or is_special or is_placed or filed
-        is_field = parent and not (kind or is_special) and self._request.arguments(name) is None
-        if not name.isidentifier() or not is_whole or is_field:
-            return self.part(words)
-        usual = "constant" if name.isupper() else "class" if name[0].isupper() else "function"
-        kind = kind or usual
-        if kind == "function" and re.match(r"self\b", self._request.arguments(name) or ""):
-            kind = "method"
-        side, beside = where[:2] if where[1:] and where[0] in SIDES else ("", "")
-        anchors = self._listing.symbols(beside) if beside else []
-        if sources := self._sources():  # a named file beats a neighbour that is no named peer
-            named = filter(self._sure.is_named, anchors)
-            peers = [f for f in named if parent or kind in _MEMBERS or not f.symbol.parent]
-            anchors = [f for f in anchors if f.path in sources or f in peers]
-        is_known = anchors or beside == name or self._added(beside)
-        if beside in self._found.unknown and not is_known:
-            anchors = [self._sure.nearest(beside)]
-        if not parent and (kind in _MEMBERS or is_special):
-            near = [f.symbol for f in (anchors if len(anchors) == 1 else self._found.named)]
-            owners = {it.name if matches.is_type(it) else it.parent for it in near} - {""}
-            if len(owners) != 1 and is_special:
-                raise Impossible
-            parent = owners.pop() if len(owners) == 1 else ""
-        place = self._home(parent, anchors[:1], filed, kind == "class")
-        kinds = {f.symbol.kind for f in self._listing.symbols(parent)} if parent else set()
-        # A struct's field is no definition, and only Python has special methods.
-        is_foreign = is_special and place and not place.path.suffix.startswith(".py")
-        if not place or is_foreign or (kind == "property" and "struct" in kinds):
-            return self.part([parent])
-        step = Step(Action.ADD, place, name, kind, is_async="async" in words[:1])
-        if kin := [f for f in anchors if Place(f.path, f.symbol.parent) == place]:
-            step = replace(step, beside=kin[0].symbol.label, before=side == "before")
-        return self._if_new(step)
-
-    def _if_new(self, step: Step) -> list[Step]:
-        path = step.place.path
-        if step.name.startswith("test") and step.name not in self._request.identifiers:
-            return self._onto(path) if files.is_test(self._draft, path) else self.test([step.name])
-        if not files.exists(self._draft, path) or not files.is_source(path):
-            return self._onto(path)
-        symbols, held = self._draft.symbols(path), rf"\b(?:self|this)\.{step.name} *[:=](?!=)"
-        for home in (Found(path, s) for s in symbols if s.label == step.place.symbol):
-            if re.search(held, matches.source_of(self._draft, home)):  # a member would clash
-                return self.on_symbol(Action.CHANGE, home)
-        same = [s for s in symbols if s.name == step.subject and s.role != "prototype"]
-        if not same or step.name in self._listing.old_names.values():
-            return [step]
-        if (gone := Step(Action.DELETE, Place(path, same[0].label))) in self._steps:
-            self._steps.remove(gone)  # it is to be written anew
-            return [Step(Action.CHANGE, gone.place)]
-        if self._steps:
-            return []  # the earlier steps only use it
-        if not self.is_one_place(path):
-            self._sure.ask(f"{step.subject} already exists.", "Change it?")
-        return self.on_symbol(Action.CHANGE, Found(path, same[0]))
-
-    def _home(
-        self, parent: str, anchors: list[Found], filed: Path | None, is_class: bool
-    ) -> Place | None:
-        """The class, closure, namespace or file that gains a definition. None for a function."""
-        if made := self._added(parent):
-            return made
-        same = [f for f in self._listing.symbols(parent) if parent and f.symbol.kind != "constant"]
-        if same and (not self._listing.file(parent) or matches.is_type(same[0].symbol)):
-            blocks = [each for each in same if each.symbol.kind == "impl"]
-            home = blocks[0] if blocks else self._sure.one_of(same, parent)
-            is_go_type = home.symbol.kind == "type" and home.path.suffix == ".go"
-            if matches.is_type(home.symbol) or is_go_type:
-                self._sure.of_place(home)
-                return place_of(home)
-            scope = matches.enclosing(self._draft, home.path, parent)
-            return Place(home.path, scope) if scope and self._listing.members(home) else None
-        is_lacking = parent.istitle() or self._listing.is_missing(parent)
-        if is_lacking and not self._listing.file(parent):
-            return place_of(self._sure.nearest(parent))
-        path = anchors[0].path if anchors else filed or self.file()
-        if path.suffix == ".java" and not is_class and files.exists(self._draft, path):
-            return Place(path, next((it.label for it in self._draft.symbols(path)), ""))
-        near = anchors or [f for f in self._found.named if f.path == path]
-        scopes = {matches.enclosing(self._draft, path, each.symbol.parent) for each in near}
-        return Place(path, scopes.pop() if len(scopes) == 1 else "")
-
-    def test(self, words: list[str]) -> list[Step]:
-        given = [p for p in self._found.files.values() if files.is_test(self._draft, p)]
-        path = given[0] if given else files.tests_for(self._draft, *self._tested(words[0]))
-        action = Action.ADD if files.exists(self._draft, path) else Action.CREATE
-        is_named = any(map(self._sure.is_named, self._listing.symbols(words[0])))
-        name = dotted(words[0]).rpartition(".")[2]
-        tested: tuple[str, ...] = (name,) if is_named or self._added(words[0]) else ()
-        for step in [s for s in self._steps if s.detail == "test" and s.place.path == path]:
-            self._steps.remove(step)  # one reply writes a file's tests
-            tested = tuple(dict.fromkeys(step.tested + tested))
-        return [Step(action, Place(path), detail="test", tested=tested)]
-
-    def _tested(self, word: str) -> tuple[Path, str]:
-        if new := self._added(word):
-            return new.path, new.symbol
-        found = self._listing.symbols(word) or self._found.named
-        if not found and not self._steps and self._listing.is_missing(word):
-            found = [self._sure.nearest(word)]
-        return (found[0].path, found[0].symbol.label) if found else (self.file(), "")
-
-    def create(self, words: list[str]) -> list[Step]:
-        """A new file is where the request spells it, whatever its kind and its namesakes."""
-        spelled = [it for it in self._request.paths if f"/{words[0]}".endswith(f"/{it}")]
-        path = files.new_path(self._draft, spelled[0], self._found.scope) if spelled else None
-        if not path or files.exists(self._draft, path):
-            return self.append(words)
-        is_code = spelled[0].isidentifier() and self._sure.is_code(spelled[0])
-        return self.add(words[:1]) if is_code else [Step(Action.CREATE, Place(path))]
-
-    def append(self, words: list[str]) -> list[Step]:
-        """In `append .env to .gitignore`, one file's name is the text for another."""
-        target = self._listing.file(words[2]) if words[1:2] == ["to"] and words[2:] else None
-        if not (path := target or self._listing.file(words[0])):
-            raise Impossible
-        return self._onto(path)
-
-    def _onto(self, path: Path) -> list[Step]:
-        exists = files.exists(self._draft, path)
-        if files.is_source(path) and files.is_test(self._draft, path):
-            return [Step(Action.ADD if exists else Action.CREATE, Place(path), detail="test")]
-        if (at := self._found.pointed) and at.path == path and not files.is_source(path):
-            return [Step(Action.CHANGE, at)]
-        is_nested = path.suffix in (".json", ".toml", ".yml", ".yaml", ".xml")
-        if is_nested or files.is_source(path) or not exists:
-            return self._on_file(Action.CHANGE, path)
-        return [Step(Action.ADD, Place(path))]
-
-    def _sources(self) -> list[Path]:
+    def sources(self) -> list[Path]:
         """The given source files that may hold new code."""
         given = filter(files.is_source, self._found.files.values())
         return [path for path in given if path not in self.exporters | self.taken]
@@ -351,7 +215,7 @@ class Placer:
         found, given = self._found, [p for p in self._found.files.values() if p not in self.taken]
         for paths in (
             [found.pointed.path] if found.pointed else [],
-            self._sources(),
+            self.sources(),
             [step.place.path for step in self._steps if step.place.path not in self.taken],
             [each.path for each in found.named],
             given or self._listing.index.files,

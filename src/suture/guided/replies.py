@@ -15,6 +15,7 @@ from suture.source.model import GateRefused, Symbol
 from suture.source.placeholders import is_placeholder
 from suture.source.python import docstrings
 from suture.source.python.fragment import string_lines, tokens
+from suture.source.search.request import Request
 
 AFTER_A_FUNCTION = ("\ndef ", "\n\n#", "\nprint(")
 """What a model goes on with, in Python, once it has written what it was asked for."""
@@ -65,6 +66,23 @@ def cut(reply: str, name: str, language: str) -> str:
     while at and (at - 1 in comments or above.fullmatch(lines[at - 1])):
         at -= 1
     return "\n".join(lines[at : end + 1])
+
+
+def as_given(code: str, name: str, request: Request, language: str) -> str:
+    """Where the model only retyped a definition that the request spells out, the user's own text,
+    with its comments."""
+    for block in request.blocks:
+        given = cut(block, name, language)
+        is_remarked = remarks(given, language) or _comments(given, language)
+        if given and is_remarked and _bare(given, language) == _bare(code, language):
+            return textwrap.indent(given, indent_of(code))
+    return code
+
+
+def _bare(code: str, language: str) -> list[str]:
+    code = at_margin(code)
+    code = without_docstrings(code, inner_only=False) if language == "Python" else code
+    return without_remarks(code, "", language).replace("'", '"').split()
 
 
 def _string_lines(code: str) -> set[int]:

@@ -9,8 +9,9 @@ from suture.guided import exact, exports
 from suture.guided.asking import Asker
 from suture.guided.certainty import Certainty
 from suture.guided.find import place_of
+from suture.guided.homes import SIDES, Homes
 from suture.guided.listing import Listing
-from suture.guided.placing import SIDES, Impossible, Placer
+from suture.guided.placing import Impossible, Lacking, Placer
 from suture.guided.plan import ANSWERS, MAX_STEPS, Action, Place, Plan, Step
 from suture.source.index import Found
 from suture.source.search import files, matches, sections
@@ -30,10 +31,11 @@ class Resolver:
         self._listing, self._found, self._is_exact = listing, listing.found, is_exact
         self._sure = Certainty(listing, asker, is_exact)
         self._steps: list[Step] = []
-        self._places = places = Placer(listing, self._sure, self._steps)
+        self._places = Placer(listing, self._sure, self._steps)
+        self._homes = homes = Homes(listing, self._sure, self._places, self._steps)
         self._verbs = {
-            **{"add": places.add, "test": places.test, "create": places.create},
-            **{"append": places.append, "delete": self._delete, "rename": self._rename},
+            **{"add": homes.add, "test": homes.test, "create": homes.create},
+            **{"append": homes.append, "delete": self._delete, "rename": self._rename},
             **{"move": self._move, "import": self._import, "export": self._export},
         }
 
@@ -105,7 +107,10 @@ class Resolver:
         if words and verb in self._verbs:
             return self._verbs[verb](words)
         if words and verb in _ON_A_PLACE:
-            steps = self._places.on(_ON_A_PLACE[verb], words[0])
+            try:
+                steps = self._places.on(_ON_A_PLACE[verb], words[0])
+            except Lacking:
+                return self._homes.add(words[:1])
             return [replace(it, detail="comments") for it in steps] if verb == "comment" else steps
         raise Impossible
 

@@ -31,11 +31,11 @@ _USUAL = {
 def supply(draft: Draft, path: Path, offered: Iterable[str]) -> None:
     """Import the standard names that only the new text uses, and what is `offered` for one."""
     language, old = draft.language(path).name, draft.original(path).text
+    defined = {symbol.name for symbol in draft.symbols(path) if symbol.kind != "constant"}
     for statement in offered:
         words = re.findall(r"\w+", re.sub(r"^\S+|\bfrom\b.*|\.h\b", "", statement))
-        if words and (
-            language == "C" or any(_is_new(old, draft.text(path), word) for word in words)
-        ):
+        lacking = (it for it in words if it not in defined and _is_new(old, draft.text(path), it))
+        if words and (language == "C" or any(lacking)):
             draft.edit(path, Op.ADD_IMPORT, code=statement)
     for use, statement in _USUAL.get(language, {}).items():
         name, new = use.rstrip(".("), draft.text(path)

@@ -29,6 +29,7 @@ def write(job: Job) -> None:
     start, stop = (_start(job), ends) if job.module else ("", ())
     told = *context.gathered(job), "" if start else f"Write the {step.detail} {step.name}."
     reply = job.code("add", *told, start=start, stop=stop, most=500)
+    reply = re.sub(rf"\A(?://|#) \S*{re.escape(job.path.name)}\n", "", reply)  # a model's label
     written = replies.definitions(reply, job.path)
     wrapped = (it for s, it in written.items() if f".{step.subject}".endswith(f".{s.name}"))
     code = replies.cut(reply, step.name, job.language) or next(wrapped, "")
@@ -37,6 +38,7 @@ def write(job: Job) -> None:
     bare = re.sub(STRING, "", facts.without_docs(code))
     if job.module and "async def" not in bare and re.search(_AWAITS, bare):
         code = re.sub(r"(?m)^def ", "async def ", code, count=1)  # it was given the line's start
+    code = replies.as_given(code, step.name, job.request, job.language)
     put(job, step.place.symbol, step.detail, code, step)
     if not (roles := {s.role for s in job.draft.symbols(job.path) if s.name == step.subject}):
         raise Rejected(f"Write only the {step.detail} {step.subject}, with nothing around it.")

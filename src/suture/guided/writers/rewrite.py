@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from suture.guided import context, replies, retyping
+from suture.guided import context, omissions, replies
 from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import MOST_LINES, Excerpt
 from suture.guided.job import Job
@@ -19,12 +19,11 @@ from suture.guided.writers import add, document
 from suture.source import layout, supply
 from suture.source.model import Gate, Op, Symbol
 from suture.source.python.module import has_docstring, last_line
-from suture.source.search import files, matches, ranking, stretches
+from suture.source.search import files, matches, stretches
 from suture.source.search.request import Request
 
 WHOLE_UP_TO = (24, 45, MOST_LINES)
 """Lines of code that are shown without folding, by attempt."""
-_FEW_LINES = 3
 _NEAR = 2
 """An edit this many lines from the selection is taken to be about it."""
 _CONSTRUCTORS = ("__init__", "constructor")
@@ -45,7 +44,7 @@ def opening(job: Job) -> str:
 
 
 def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
-    source, pointed = job.source(symbol.label), _pointed(job, symbol.label)
+    source, pointed = job.source(symbol.label), job.pointed(symbol.label)
     about = job.request.text.replace(symbol.short_name, " ")
     about += "".join(f" `{line.strip()}`" for line in pointed[:20] or job.earlier if line.strip())
     # Folding depends on the request, and would waste what was read before that was known.
@@ -58,13 +57,6 @@ def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
         budget=max(budget, 2 * len(pointed)),
         also=_remarks_shown(job, source),
     )
-
-
-def _pointed(job: Job, label: str = "") -> list[str]:
-    """The lines that the user selected inside a symbol."""
-    spans = (s.place.lines for s in job.steps if s.place.lines and label in ("", s.place.symbol))
-    first, last = next(spans, (1, 0))
-    return job.draft.original(job.path).text.split("\n")[first - 1 : last] if last else []
 
 
 def _remarks_shown(job: Job, source: str) -> str:
@@ -90,7 +82,7 @@ def _symbols(job: Job) -> None:
     parts = {symbol: _excerpt(job, symbol) for symbol in sorted(set(outer), key=lambda s: s.start)}
     shown = "\n".join(part.text for part in parts.values())
     told = context.gathered(job, shown, [symbol.label for symbol in parts])
-    if pointed := _pointed(job):
+    if pointed := job.pointed():
         told.append(f"The part that is meant: {textwrap.dedent(chr(10).join(pointed[:12]))[:600]}")
     if len(job.steps) > 1:
         told.append(f"Steps: {', '.join(step.describe() for step in (*added, *changed))}")
@@ -147,7 +139,7 @@ def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[St
             if _take(job, {s: _excerpt(job, s) for s in members}, reply, added):
                 continue
         if code:
-            _replace(job, symbol, part.merged(code))
+            _replace(job, symbol, part, code)
             taken = "".join(code.split())  # parsed without its scope, it can pass for new code
             written = {s: it for s, it in written.items() if "".join(it.split()) not in taken}
     _add_new(job, parts, written, added)
@@ -182,11 +174,14 @@ def _definitions(job: Job, reply: str) -> dict[Symbol, str]:
     return found
 
 
-def _replace(job: Job, symbol: Symbol, merged: str) -> None:
-    old = job.source(symbol.label)
-    _doubt_lost_remarks(job, old, merged)
+def _replace(job: Job, symbol: Symbol, part: Excerpt, code: str) -> None:
+    old, merged = (
+        job.source(symbol.label),
+        replies.as_given(part.merged(code), symbol.short_name, job.request, job.language),
+    )
+    lost = omissions.of_remarks(job, part, merged) + omissions.at_an_edge(job, part, code, merged)
+    job.doubts.extend(lost)
     _doubt_if_far_from_the_selection(job, symbol, old, merged)
-    _doubt_if_it_breaks_off(job, old, merged)
     marks = {mark for mark in re.findall(r"(?m)^\s*@([\w.]+)", old) if f"@{mark}" not in merged}
     names = (mark.rpartition(".")[2] for mark in sorted(marks))
     if marks and all(job.is_to_go(f"the decorator {it} of {symbol.name}", it) for it in names):
@@ -208,34 +203,18 @@ def _doubt_if_far_from_the_selection(job: Job, symbol: Symbol, old: str, new: st
         job.doubts.append("The selected lines are unchanged, and other code is changed.")
 
 
-def _doubt_if_it_breaks_off(job: Job, old: str, new: str) -> None:
-    """A small model may stop once it has made the change. If it does so twice, it means it."""
-    was, now = ([*map(str.strip, re.findall(r"(?m)^.*\w.*", it))] for it in (old, new))
-    if job.number or len(now) >= len(was) or was[-1] in now or ranking.share(was[-1], job.request):
-        return
-    if now and SequenceMatcher(None, now[-1], was[len(now) - 1]).ratio() > 0.8:
-        job.doubts.append(f"This is left out, and should stay unless it was to go: {was[-1][:80]}")
-
-
-def _doubt_lost_remarks(job: Job, old: str, new: str) -> None:
-    """Comments and docstrings that the model is shown, it can also forget to copy."""
-    if _remarks_shown(job, old) == "docs":
-        was, now = replies.remarks(old, job.language), replies.remarks(new, job.language)
-        for _, a1, a2, b1, b2 in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
-            if a2 - a1 > b2 - b1 and not job.is_to_go(f'the comment "{was[a1][:80]}"'):
-                job.doubts.append(f"This is left out, and should stay: {was[a1][:80]}")
-
-
 def _add_new(
     job: Job, parts: dict[Symbol, Excerpt], written: dict[Symbol, str], added: Sequence[Step]
 ) -> None:
     """A new definition is taken if it was planned or named; a helper, only if it may be needed."""
     takes_helpers = not job.step.place.symbol or job.number == len(WHOLE_UP_TO) - 1
     first = next(iter(parts), None)
+    places = (*job.plan.related, *(Place(s.place.path, s.subject) for s in job.plan.steps))
+    elsewhere = {place.short_name for place in places if place.path != job.path}
     for symbol, code in reversed(written.items()) if not added else written.items():
         now = {each.name: each for each in job.draft.symbols(job.path)}
         step = next((each for each in added if each.name == symbol.short_name), None)
-        if symbol.name in now:
+        if symbol.name in now or (not step and symbol.short_name in elsewhere):
             continue
         has_receiver = re.search(r"\(&?(?:mut )?(?:self|cls)\b", symbol.signature)
         is_method = first and first.kind == "method" and (has_receiver or job.language == "Java")
@@ -291,20 +270,12 @@ def _lines(job: Job) -> None:
         if missing and not written:
             raise Rejected("Reply with all of the code, as valid code.")
     merged = part.merged(reply)
-    _doubt_lost_remarks(job, source, merged)
-    _doubt_lost_statements(job, source.split("\n"), merged.split("\n"))
+    job.doubts.extend(omissions.of_remarks(job, part, merged))
+    job.doubts.extend(omissions.of_statements(job, part, merged))
     if merged.strip():
         job.draft.write(job.path, layout.replace_lines(whole, first, last, merged))
     else:
         job.draft.write(job.path, layout.remove(whole, first, last))
-
-
-def _doubt_lost_statements(job: Job, old: list[str], new: list[str]) -> None:
-    """A definition that a reply leaves out stays. A script's statements and tests have no name."""
-    for gap in () if job.is_selected else retyping.gaps(old, new, job.path):
-        lost, written = ([*filter(str.strip, it)] for it in (old[gap.old], new[gap.new]))
-        if len(lost) - len(written) > _FEW_LINES and not job.is_to_go(lost[0].strip()[:80]):
-            job.doubts.append(f"This is left out, and should stay: {lost[0].strip()[:80]}")
 
 
 def _extent(job: Job) -> tuple[int, int]:

@@ -26,8 +26,12 @@ def _call(example: str) -> str:
     return next(iter(stretches.TEST.findall(example)), "").strip()
 
 
-def _function(whole: str, example: str, tested: str) -> str:
+def _function(job: Job, example: str) -> str:
     """Given the name of a test that is there, a model retypes that test."""
+    whole, tested = job.draft.text(job.path), next(iter(job.step.tested), "")
+    for name in (it.text for it in job.request.names if re.fullmatch(r"test_\w+", it.text)):
+        if name != job.path.stem and name not in whole:
+            return f"def {name}"
     start = f"def test_{tested.strip('_').lower()}"
     if not tested or f"{start}(" in whole:
         return f"{start.removesuffix('_')}_"
@@ -38,7 +42,7 @@ def add(job: Job) -> None:
     """A test for each name, after the last that is beside the one which the model is shown."""
     whole, names = job.draft.text(job.path), job.step.tested
     example = context.example_test(job)
-    start = _function(whole, example, names[0] if names else "") if job.module else _call(example)
+    start = _function(job, example) if job.module else _call(example)
     second = replies.AFTER_A_FUNCTION if job.module else (f"\n{start}",) * bool(start)
     stop = (*(() if names[1:] else second), *("\nif __name__", "\ntest_") * bool(job.module))
     each = f" for each of {', '.join(names)}" if names[1:] else ""

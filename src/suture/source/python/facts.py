@@ -3,7 +3,7 @@
 import ast
 import re
 
-from suture.source.python.module import Function, has_docstring
+from suture.source.python.module import Function, has_docstring, inner_blocks
 
 _DOCSTRING = re.compile(r""":\s*(?:#.*\n\s*)*[rRuU]?("{3}|'{3})((?s:.*?))\1""")
 
@@ -45,6 +45,12 @@ def defaults(node: Function) -> dict[str, ast.expr]:
     )
     pairs = [*positional, *zip(args.kwonlyargs, args.kw_defaults, strict=True)]
     return {arg.arg: value for arg, value in pairs if value}
+
+
+def early_exits(function: Function) -> list[ast.stmt]:
+    """Each `return` or `raise` that is not the last statement of its block."""
+    blocks = (it for n in ast.walk(function) if isinstance(n, ast.stmt) for it in inner_blocks(n))
+    return [it for block in blocks for it in block[:-1] if isinstance(it, ast.Return | ast.Raise)]
 
 
 def gives(function: ast.AST) -> bool:

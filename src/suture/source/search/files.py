@@ -89,7 +89,9 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
 
     A source file or a common kind of text file need not exist yet.
     """
-    words = [word for word in request.paths if all(word != file for file, _ in request.frames)]
+    words = [
+        word for word in request.paths if not any(it.endswith(word) for it, _ in request.frames)
+    ]
     is_broad = not scope or any(path.is_dir() for path in scope)
     known = under(draft, scope if is_broad else [*scope, *_beside(scope)])
     by_name: dict[str, list[Path]] = {}
@@ -100,14 +102,17 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
     found = {}
     for word in words:
         same = by_name.get(word.rpartition("/")[2].lower(), [])
+        # A whole path may be another machine's, and `@` is how some tools mention a file.
+        ends = [p for p in same if re.fullmatch(rf"(/.*/|@){re.escape(draft.root.show(p))}", word)]
         same = [p for p in same if "/" not in word or p.as_posix().endswith(f"/{word}")]
+        same = same or sorted(ends, key=lambda path: len(path.parts))[-1:]
         exact = [path for path in same if path in scope or draft.root.show(path) == word]
         if len(exact or same) > 1 and "." in word:
             listed = ", ".join(map(draft.root.show, (exact or same)[:6]))
             raise Refused(f"{word} can mean {listed}. Give the whole path.")
         if exact or same:
             found[word] = (exact or same)[0]
-        elif other := _unlisted(draft, word, scope):
+        elif word[0] != "/" and (other := _unlisted(draft, word, scope)):
             found[word] = other if other.exists() or not is_broad else _hidden(draft, word, other)
     there = [path for path in (*scope, *found.values()) if path.is_file()]
     # A word that such a file holds, as a style sheet holds `.card`, is no hidden file to be made.

@@ -18,13 +18,17 @@ _LOOKS_LIKE_CODE = re.compile(r"[_$#]|\w\w(?:\.|::)\w|[a-z][A-Z]|[A-Z][A-Z][a-z]
 # Web frameworks name folders and files `[id]`, `(shop)`, `@modal` and `+page`.
 _IN_PATH = r"(?:[\w.-]|\[{1,2}[\w.-]+\]{1,2}(?=[./]))"
 _PATH = re.compile(
-    rf"(?<![\w/.-])(?:(?:[+@$]?{_IN_PATH}+|\([\w.-]+\))/)*"
-    rf"(?:(?<=/)[+@$]|\[{{1,2}}[\w.-]+\]{{1,2}}(?=\.))?\.?\w(?:[\w.-]*\w)?(?![\w(/])",
+    rf"(?<![\w/.)\]-])/?(?:(?:[+@$]?{_IN_PATH}+|\([\w.-]+\))/)*"
+    rf"(?:(?<=/)[+@$]|\[{{1,2}}[\w.-]+\]{{1,2}}(?=\.))?\.?\w(?:[\w.-]*\w)?(?![\w/]|\((?!\d+,\d+\)))",
     re.ASCII,
 )
+_CITED = re.compile(rf"({_PATH.pattern})[:(](\d{{1,7}})(?:-(\d{{1,7}}))?\b", re.A)
+_NO_PART_OF_A_PATH = re.compile(r"file://|(?<=[-+]{3} )[ab]/|(?<=diff --git )a/.*")
 _ERROR = re.compile(r"\w+(?:Error|Exception|Warning): ([^\n\"]{8,})")
 _PYTHON_FRAME = re.compile(r'File "([^"\n]+)",(?: line \d+,)? in (\w+)')
-_OTHER_FRAME = re.compile(r"(?m)^\s+at (?:async |new )?(?:[\w$]+\.)*([\w$]+) ?\(([^():\n]+)")
+_OTHER_FRAME = re.compile(
+    r"(?m)^\s+at (?:async |new )?(?:[\w$]+\.)*([\w$]+) ?\(((?:\w:)?[^():\n]+)"
+)
 
 
 @dataclass(frozen=True)
@@ -78,13 +82,23 @@ class Request:
     @cached_property
     def paths(self) -> list[str]:
         """The words that may be files. Most aren't."""
-        return list(dict.fromkeys(_PATH.findall(self.text)))
+        return list(dict.fromkeys(_PATH.findall(self._slashed)))
+
+    @cached_property
+    def cited(self) -> list[tuple[str, int, int]]:
+        """Each `a.py:3`, `a.py:3-5` or `a.ts(3,9)`: one of `paths`, its first and last line."""
+        return [(path, int(a), int(b or a)) for path, a, b in _CITED.findall(self._slashed)]
+
+    @cached_property
+    def _slashed(self) -> str:
+        """Paths as Windows, a URL or a diff spells them, in the usual form."""
+        return re.sub(r"(?<=[\w.:])\\(?=\w)", "/", _NO_PART_OF_A_PATH.sub("", self.text))
 
     @cached_property
     def frames(self) -> list[tuple[str, str]]:
         """The file and function of each frame of a pasted traceback, the innermost first."""
-        others = [(file, name) for name, file in _OTHER_FRAME.findall(self.text)]
-        return [*reversed(_PYTHON_FRAME.findall(self.text)), *others]
+        others = [(file, name) for name, file in _OTHER_FRAME.findall(self._slashed)]
+        return [*reversed(_PYTHON_FRAME.findall(self._slashed)), *others]
 
     @cached_property
     def literals(self) -> list[str]:
@@ -92,6 +106,12 @@ class Request:
         pasted = re.findall(r"(?m)^[ \t]{2,}(?!File |at )([^\s^~].*)", self.text)
         code = [name.text for name in self.names if name.is_code]
         return list(dict.fromkeys([*self.quoted, *_ERROR.findall(self.text), *pasted, *code]))
+
+    @cached_property
+    def blocks(self) -> list[str]:
+        """What may be pasted code: the fenced blocks, or else all below the first line."""
+        fenced = re.findall(r"(?ms)^```\w*\n(.*?)^```", self.text)
+        return fenced or self.text.split("\n", 1)[1:]
 
     @cached_property
     def numbers(self) -> list[str]:

@@ -26,7 +26,8 @@ _SET_UP = re.compile(r"\s*(?:before(?:Each|All)?\(|(?:const|let|var) )")
 _COMMENT_OR_PACKAGE = re.compile(r'(?ms)^(?:[rR]?""".*?"""|/\*.*?\*/|(?:#|//|package )[^\n]*)')
 IMPORT = re.compile(
     r"(?m)^(?:import \([^)]*\)|from \S+ import \([^)]*\)|(?:import|use) [^\n;{]*\{[^}]*\}.*"
-    r"|from \S+ import .*|import\b.*|(?:pub )?use .*;|#include\b.*|(?:const|var) .* = require\(.*)"
+    r"|(?:from \S+ )?import\b(?:.*\\\n)*.*|(?:pub )?use .*;|#include\b.*"
+    r"|(?:const|var) .* = require\(.*)"
 )
 
 
@@ -65,6 +66,14 @@ def top_level(text: str, symbols: Sequence[Symbol]) -> list[Lines]:
         if not is_inside and any(kind == "statement" for _, kind in filled):
             runs.append((filled[0][0], filled[-1][0]))
     return runs
+
+
+def holding(draft: Draft, path: Path, line: int) -> Lines | None:
+    """The imports or top-level statements that a line is among, if they are few."""
+    if not files.is_source(path):
+        return None
+    runs = filter(None, [imports(draft, path), *top_level(draft.text(path), draft.symbols(path))])
+    return next(((a, b) for a, b in runs if a <= line <= b and b - a < SMALL_FILE), None)
 
 
 def called_test(text: str) -> tuple[str, int] | None:

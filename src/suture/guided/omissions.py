@@ -1,0 +1,55 @@
+"""What a reply leaves out, though nothing says that it is to go. Each finding is a doubt."""
+
+import re
+from difflib import SequenceMatcher
+
+from suture.guided import replies, retyping
+from suture.guided.excerpt import Excerpt
+from suture.guided.job import Job
+from suture.guided.view import FOLD
+from suture.source.search import ranking
+
+_FEW_LINES = 3
+
+
+def of_remarks(job: Job, part: Excerpt, merged: str) -> list[str]:
+    """Comments and docstrings that the model is shown, it can also forget to copy."""
+    if part.also != "docs":
+        return []
+    was, now = (replies.remarks(each, job.language) for each in (part.source, merged))
+    edits = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    lost = (was[a1][:80] for _, a1, a2, b1, b2 in edits if a2 - a1 > b2 - b1)
+    return [_should_stay(line) for line in lost if not job.is_to_go(f'the comment "{line}"')]
+
+
+def of_statements(job: Job, part: Excerpt, merged: str) -> list[str]:
+    """A definition that a reply leaves out stays. A script's statements and tests have no name."""
+    old, new, doubts = part.source.split("\n"), merged.split("\n"), []
+    for gap in () if job.is_selected else retyping.gaps(old, new, job.path):
+        lost, written = ([*filter(None, map(str.strip, it))] for it in (old[gap.old], new[gap.new]))
+        if len(lost) - len(written) > _FEW_LINES and not job.is_to_go(lost[0][:80]):
+            doubts.append(_should_stay(lost[0][:80]))
+    return doubts
+
+
+def at_an_edge(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
+    """A small model may stop once it has made the change, or take the lines beside a fold into
+    it. If it does so twice, it means it."""
+    was, now = ([*map(str.strip, re.findall(r"(?m)^.*\w.*", it))] for it in (part.source, merged))
+    is_short = 0 < len(now) < len(was)
+    lost = was[-1:] if is_short and _are_alike(now[-1], was[len(now) - 1]) else []
+    shown, written = ([*map(str.strip, it.split("\n"))] for it in (part.text, reply))
+    for tag, a1, a2, _, _ in SequenceMatcher(None, shown, written, autojunk=False).get_opcodes():
+        if tag == "delete" and FOLD in shown[max(a1 - 1, 0) : a2 + 1]:
+            lost += [line for line in shown[a1:a2] if line in was][:1]
+    kept = {*now, *map(str.strip, job.pointed())}
+    unasked = (it for it in lost if it not in kept and not ranking.share(it, job.request))
+    return [] if job.number else [_should_stay(it[:80], " unless it was to go") for it in unasked]
+
+
+def _are_alike(one: str, other: str) -> bool:
+    return SequenceMatcher(None, one, other).ratio() > 0.8
+
+
+def _should_stay(line: str, unless: str = "") -> str:
+    return f"This is left out, and should stay{unless}: {line}"
