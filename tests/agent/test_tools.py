@@ -326,6 +326,12 @@ def test_a_change_that_is_asked_for_twice_is_made_once_and_counts_as_done(tmp_pa
     assert "made already" in talk.texts()[1]
 
 
+def test_a_change_that_is_exactly_a_rename_is_made_by_code(tmp_path):
+    change = call("change", path="box.py", name="area", request="rename area to surface")
+    assert ran(tmp_path, change).outcome.ok
+    assert "def surface(" in (tmp_path / "box.py").read_text()
+
+
 def test_a_change_to_a_class_writes_only_the_part_that_it_needs(tmp_path):
     files = {"m.py": "class A:\n    def size(self):\n        return 1\n"}
     change = call("change", path="m.py", name="A", request="add half(self), then run test_a.py")

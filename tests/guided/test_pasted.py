@@ -123,3 +123,17 @@ def test_lines_that_a_reply_takes_into_a_fold_go_back(tmp_path):
     model = ScriptedModel(["edit run", reply, "(:", "(:"])
     with pytest.raises(Declined, match="left out, and should stay"):
         propose(make(tmp_path, {"m.py": f"{code}\n\nRATE = 1\n"}), model, "run(): `size = 1` -> 2")
+
+
+def test_a_path_may_count_from_the_working_folder_or_the_top(run, tmp_path, monkeypatch):
+    (tmp_path / "app").mkdir()
+    monkeypatch.chdir(tmp_path / "app")
+    assert list(run(FILES, "./shop.py:6 the largest", "edit ./shop.py", TOTAL)) == ["shop.py"]
+    made = run(FILES, f"make {tmp_path}/app/new.py", "create app/new.py", "A = 1")
+    assert made == {"new.py": "A = 1\n"}
+
+
+@pytest.mark.parametrize("asked", ["delete app/shop.py", "Rename shop.py to store.py."])
+def test_a_command_on_a_whole_file_is_refused_with_no_model(run, asked):
+    with pytest.raises(Refused, match="doesn't delete, rename or move whole files"):
+        run(FILES, asked)

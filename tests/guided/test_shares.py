@@ -79,3 +79,10 @@ def test_a_return_that_cuts_off_the_rest_goes_back(run):
     dead = "def low(xs):\n    return 0\n    return min(xs)"
     with pytest.raises(Declined, match="after `return 0` can never run"):
         run(FILES, "low() starts from 0", "edit low", dead, dead, dead)
+
+
+def test_each_file_s_docstring_is_written_from_its_own_part(run):
+    parts = "document a.py as lows", "document b.py as highs"
+    asked, plan = "document a.py as lows, b.py as highs", "document a.py; document b.py"
+    made = run(FILES, asked, plan, *parts, "Lows.", "Highs.")
+    assert made["b.py"].startswith('"""Highs."""') and "a.py" not in run.asked(4)

@@ -116,3 +116,11 @@ def test_a_guard_on_a_property_is_one_on_its_class(run):
     replies = "guard Box.size", " size < 0:\n    raise ValueError(size)"
     made = run({"m.py": code % "", "n.py": ""}, "Box rejects a negative size", *replies)
     assert made == {"m.py": code % "        if size < 0:\n            raise ValueError(size)\n"}
+
+
+@pytest.mark.parametrize(("asked", "kind"), [("one more", "list"), ("use List", "List")])
+def test_a_file_s_own_spelling_of_a_type_is_kept_unless_the_request_has_another(run, asked, kind):
+    old = "def size(xs: list[int]):\n    return len(xs)\n\n\nRATE = 1\n"
+    reply = "def size(xs: List[int]):\n    return len(xs) + 1"
+    made = run({"m.py": old}, f"size(): {asked}", "edit size", reply)["m.py"]
+    assert f"xs: {kind}[int]" in made and ("typing" in made) == (kind == "List")

@@ -23,6 +23,13 @@ def step_line(request: str) -> str:
     return ""
 
 
+def file_to_go(request: str) -> str:
+    """The path in a request that is exactly `delete`, `rename` or `move` of a file, or else ""."""
+    form = r"(?i)(?:delete|rename|move) `?(\S+\.\w+)`?(?: to \S+)?\.?"
+    found = re.fullmatch(form, " ".join(request.split()))
+    return found[1] if found else ""
+
+
 def import_statement(name: str, language: str) -> str:
     """How a language imports the module or member of this name."""
     if language == "Python":

@@ -11,6 +11,7 @@ from suture.source import languages
 from suture.source.draft import Draft
 from suture.source.model import Symbol
 from suture.source.python.module import Definition, Module, Unparsable, parse_document
+from suture.source.search import files
 from suture.source.search.request import Request
 
 
@@ -110,7 +111,19 @@ class Job:
     ) -> str:
         prompt = self.prompt(purpose, *parts, start=start, stop=stop, most=most)
         self.replies.append(self.asker.code(prompt, self.language, self.step.detail == "test"))
-        return self.replies[-1].text
+        return self._in_the_file_s_style(self.replies[-1].text)
+
+    def _in_the_file_s_style(self, code: str) -> str:
+        """Older models turn `list[str]` into `List[str]`, even on lines that they only copy."""
+        text = self.draft.text(self.path) if files.exists(self.draft, self.path) else ""
+        if self.language != "Python" or not re.search(r"(:|->) (list|dict|set|tuple)\[", text):
+            return code
+        unused = {"List", "Dict", "Set", "Tuple"} - set(
+            re.findall(r"\w+", text + self.request.text)
+        )
+        return re.sub(
+            r"(?<![\w.])\w+(?=\[)", lambda it: it[0].lower() if it[0] in unused else it[0], code
+        )
 
 
 def python_module(draft: Draft, path: Path) -> Module | None:

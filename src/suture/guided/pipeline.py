@@ -255,22 +255,22 @@ class _Work:
 
     def _job(self, draft: Draft, steps: Sequence[Step], is_free: bool = False) -> Job:
         told, earlier = [], []
+        request = (
+            self.request if steps[1:] else share(self.asker, self.request, self.plan, steps[0])
+        )
+        related = find.named_now(draft, self.request, self.plan.related)
+        if is_part := request != self.request:
+            related = tuple(it for it in related if it.short_name in request.identifiers)
         if self.plan.follows_up and (last := self.project.history.last()):
             earlier = _told_of(draft, self.project.history.last_diff())
             told += [f"Earlier request: {last.label}", "It was done so:", *earlier]
         if _is_prose(steps[0]) or not files.is_source(steps[0].place.path):
             # A model would paste a diff into it.
             others = [it for it in self.plan.steps if it not in steps and not _is_prose(it)]
-            code = ", ".join(it.describe() for it in others)
+            code = "" if is_part else ", ".join(it.describe() for it in others)
             told += [f"Done in the code: {code}. Write only this text's part."] if code else []
         elif draft.edited:
             told += ["Already done, elsewhere:", *_told_of(draft, _diff_so_far(draft))]
-        request, related = self.request, find.named_now(draft, self.request, self.plan.related)
-        if (
-            not steps[1:]
-            and (request := share(self.asker, request, self.plan, steps[0])) != self.request
-        ):
-            related = tuple(it for it in related if it.short_name in request.identifiers)
         return Job(
             draft,
             tuple(steps),

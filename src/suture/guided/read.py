@@ -34,6 +34,8 @@ _WANTS = ("types", "docs", "code", "answer")
 def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> Plan:
     """`earlier` is the request that this one follows up; `hint` corrects a rejected edit."""
     text = listing.request.text
+    if (word := exact.file_to_go(text)) and listing.file(word) and not listing.symbols(word):
+        raise Refused("suture doesn't delete, rename or move whole files. Nothing was changed.")
     if not earlier and (line := exact.step_line(text)):
         try:
             return Resolver(listing, asker, is_exact=True).plan([line])

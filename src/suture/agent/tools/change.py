@@ -8,6 +8,7 @@ from suture.agent.notes import clip
 from suture.agent.workspace import Missed, Workspace
 from suture.errors import Refused
 from suture.guided.asking import Asker
+from suture.guided.exact import step_line
 from suture.guided.pipeline import UNSURE, carry_out, planned
 from suture.guided.plan import Action, Place, Plan, Step
 from suture.source.model import Change
@@ -35,9 +36,9 @@ def change(space: Workspace, path: str, name: str, request: str) -> str:
         raise Missed("That change is made already. Test it, or answer.")  # twice, it may add up
     symbol, asker = space.symbol(real, name) if name.strip() else None, Asker(space.model())
     place = Place(real, symbol.label if symbol else "")
-    if symbol and not is_type(symbol):
+    if symbol and not is_type(symbol) and not step_line(request):
         plan = Plan((Step(Action.CHANGE, place),))
-    else:  # of a class, only a part need be written
+    else:  # of a class, only a part need be written; a rename needs no writer
         at = place if symbol and symbol.name not in Request(request).identifiers else None
         plan = planned(space.project, space.project.draft(), asker, request, [real], at)
     proposal = carry_out(space.project, asker, replace(plan, passed_over=()), request)

@@ -36,8 +36,12 @@ def _shown(job: Job) -> str:
         source = "\n".join(job.source(job.symbol.label).split("\n")[:140])
         lines = Excerpt(source, job.language).text.split("\n")
     else:
-        public = (s for s in job.draft.symbols(job.path) if not s.parent and s.kind != "constant")
-        lines = [f"# {job.path.name}", *(f"{symbol.signature[:80]}: ..." for symbol in public)]
+        # From bare names, a model makes up what the file is for.
+        symbols = [s for s in job.draft.symbols(job.path) if not s.short_name.startswith("_")]
+        own = [s for s in symbols if not s.parent and s.kind != "constant"]
+        own = symbols if len(symbols) < _CODE_LINES else own
+        lines = [f"# {job.draft.root.show(job.path)}"]
+        lines += [f"{'    ' * bool(s.parent)}{s.signature[:80]}" for s in own]
     more = ["    ..."] * (len(lines) > _CODE_LINES)
     return fenced(job.language, "\n".join([*lines[:_CODE_LINES], *more]))
 

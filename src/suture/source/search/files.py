@@ -104,6 +104,7 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
         same = by_name.get(word.rpartition("/")[2].lower(), [])
         # A whole path may be another machine's, and `@` is how some tools mention a file.
         ends = [p for p in same if re.fullmatch(rf"(/.*/|@){re.escape(draft.root.show(p))}", word)]
+        ends += [p for p in same if word[0] == "." and p == Path(word).resolve()]
         same = [p for p in same if "/" not in word or p.as_posix().endswith(f"/{word}")]
         same = same or sorted(ends, key=lambda path: len(path.parts))[-1:]
         exact = [path for path in same if path in scope or draft.root.show(path) == word]
@@ -112,7 +113,7 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
             raise Refused(f"{word} can mean {listed}. Give the whole path.")
         if exact or same:
             found[word] = (exact or same)[0]
-        elif word[0] != "/" and (other := _unlisted(draft, word, scope)):
+        elif (other := _unlisted(draft, word, scope)) and not (word[0] == "/" and other.exists()):
             found[word] = other if other.exists() or not is_broad else _hidden(draft, word, other)
     there = [path for path in (*scope, *found.values()) if path.is_file()]
     # A word that such a file holds, as a style sheet holds `.card`, is no hidden file to be made.
