@@ -137,3 +137,10 @@ def test_a_path_may_count_from_the_working_folder_or_the_top(run, tmp_path, monk
 def test_a_command_on_a_whole_file_is_refused_with_no_model(run, asked):
     with pytest.raises(Refused, match="doesn't delete, rename or move whole files"):
         run(FILES, asked)
+
+
+def test_a_cited_test_does_not_hide_the_code_that_it_tests(run):
+    test = "from shop import total\n\n\ndef test_total():\n    assert total([1, 2]) == 2\n"
+    asked = "test_shop.py:5: test_total fails, total should take the largest"
+    made = run({"shop.py": SHOP, "test_shop.py": test}, asked, "edit total", TOTAL)
+    assert list(made) == ["shop.py"] and "function total(prices)" in run.asked(0)

@@ -139,7 +139,8 @@ class Placer:
         symbol, is_named = found.symbol, self._sure.is_named(found)
         if action in (Action.CHANGE, Action.GUARD):
             is_all = action is Action.CHANGE and not symbol.parent and self.is_one_place(found.path)
-            if is_all or (not is_named and self._is_alone_and_small(found.path)):
+            is_guess = not is_named and not (self._steps and found in self._found.unsure)
+            if is_all or (is_guess and self._is_alone_and_small(found.path)):
                 return [Step(Action.CHANGE, Place(found.path))]  # seeing it all beats a guess
             if self._steps and not self._sure.of_further_step(found):
                 return []

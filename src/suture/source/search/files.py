@@ -62,11 +62,13 @@ def to_search(
     draft: Draft, request: Request, scope: Sequence[Path], named: list[Path]
 ) -> list[Path]:
     """Where to look for symbols. A source file that the request names narrows a whole project,
-    if it defines one of the request's names. Otherwise it may be where something is to go."""
+    if it is no test and defines one of the request's names. Otherwise it may be where something
+    is to go."""
     sources = [path for path in named if is_source(path) and exists(draft, path)]
     if any(not path.is_dir() for path in scope):
         return list(dict.fromkeys([*scope, *sources]))
-    defined = {symbol.short_name for path in sources for symbol in draft.symbols(path)}
+    code = (path for path in sources if not is_test(draft, path))
+    defined = {symbol.short_name for path in code for symbol in draft.symbols(path)}
     return sources if any(name.parts[-1] in defined for name in request.names) else list(scope)
 
 
