@@ -124,3 +124,10 @@ def test_a_file_s_own_spelling_of_a_type_is_kept_unless_the_request_has_another(
     reply = "def size(xs: List[int]):\n    return len(xs) + 1"
     made = run({"m.py": old}, f"size(): {asked}", "edit size", reply)["m.py"]
     assert f"xs: {kind}[int]" in made and ("typing" in made) == (kind == "List")
+
+
+def test_a_class_s_member_is_not_a_function_in_a_folder_of_that_name(run):
+    files = {"store/m.py": STORE, "store/util.py": "def ship(n):\n    return n\n"}
+    new = "def ship(self, n):\n    self.count -= n + 1"
+    run(files, "Store.ship always takes one more", "edit Store.ship", new)
+    assert "util" not in run.asked(0) and "ship(n)" not in run.asked(0) + run.asked(1)

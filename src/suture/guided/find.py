@@ -236,6 +236,8 @@ def lookup(index: Index, name: Name) -> list[Found]:
     if number := re.search(r"#\d+$", name.text):
         same = [each for each in same if each.symbol.label.endswith(number[0])]
     qualified = [each for each in same if _qualifies(each, qualifiers)]
+    owned = (f for f in qualified if f".{f.symbol.parent}".endswith(f".{'.'.join(qualifiers)}"))
+    qualified = (list(owned) if qualifiers else []) or qualified  # a class before its folder
     is_variable = len(qualifiers) == 1 and qualifiers[0].islower()
     if qualified or not is_variable or qualifiers[0] in sys.stdlib_module_names:
         return qualified
