@@ -171,3 +171,40 @@ def test_no_reply_loses_a_line_or_leaves_a_code_block_open(before, written, path
     after = insertion.inserted(path, lines, part, lines[part.start : part.stop], reply, "B")
     assert retyping.keeps_all(lines, after)
     assert len(after) not in sections.in_code_blocks(path, [*after, "End."])
+
+
+RECORD = (
+    "class Post:\n    title = Text()\n    body = Text()\n\n    def show(self):\n        return 1\n"
+)
+
+
+def test_a_property_of_a_class_of_fields_may_be_written_as_a_field(run):
+    head = "def Text():\n    return ''\n\n\n"
+    new = RECORD.replace("    body", "    tag = Text()\n    body")
+    made = run({"m.py": head + RECORD}, "Post needs a tag", "add property Post.tag", new)
+    assert made == {"m.py": head + new}
+
+
+def test_new_code_goes_to_the_one_file_that_a_word_of_the_request_names(run):
+    files = {"settings.py": "DEBUG = 1\n", "urls.py": "ALL = []\n"}
+    made = run(files, "put STATIC_URL in the settings", "add constant STATIC_URL", ' = "/s/"')
+    assert list(made) == ["settings.py"]
+
+
+CASES = (
+    "def test_a():\n    assert 1\n\n\nclass TestB:\n    def test_b(self):\n        assert 2 > 1\n"
+)
+
+
+def test_a_test_joins_the_class_that_the_request_names_and_takes_self(run):
+    plan, reply = "add test to TestB", "_c():\n    assert 3"
+    made = run({"test_m.py": CASES}, "one more in TestB, test_m.py", plan, reply)
+    assert made == {"test_m.py": f"{CASES}\n    def test_c(self):\n        assert 3\n"}
+
+
+@pytest.mark.parametrize("plan", ["add test case to test_a", "test_a"])
+def test_a_case_for_a_test_that_is_there_changes_it(run, plan):
+    made = run(
+        {"test_m.py": CASES, "m.py": ""}, "test_a: 5 too", plan, "def test_a():\n    assert 5"
+    )
+    assert made == {"test_m.py": CASES.replace("assert 1", "assert 5")}

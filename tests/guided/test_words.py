@@ -130,4 +130,4 @@ def test_a_class_s_member_is_not_a_function_in_a_folder_of_that_name(run):
     files = {"store/m.py": STORE, "store/util.py": "def ship(n):\n    return n\n"}
     new = "def ship(self, n):\n    self.count -= n + 1"
     run(files, "Store.ship always takes one more", "edit Store.ship", new)
-    assert "util" not in run.asked(0) and "ship(n)" not in run.asked(0) + run.asked(1)
+    assert run.asked(0).startswith("method Store.ship(n)\nRequest")

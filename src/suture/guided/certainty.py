@@ -149,8 +149,9 @@ class Certainty:
 
     def _is_spelled(self, found: Found) -> bool:
         """Whether a word of the request is its name, and no other definition's."""
-        name = found.symbol.short_name
-        return name in self._request.identifiers and len(self._listing.index.named(name)) == 1
+        name, said = found.symbol.short_name, self._request.identifiers
+        same = self._listing.index.named(name)
+        return name in said and len([f for f in same if f.symbol.parent in said] or same) == 1
 
     def of_further_step(self, found: Found) -> bool:
         """Whether a plan goes on to change this too. Models plan to edit all that is listed."""

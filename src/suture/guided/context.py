@@ -155,7 +155,7 @@ def _plainest(job: Job, every: list[Symbol]) -> Symbol | None:
     names = {name.parts[-1] for name in job.request.names if name.is_code}
 
     def rank(test: Symbol) -> tuple[int, int]:
-        used = names.intersection(re.findall(r"\w+", job.source(test.label)))
+        used = names.intersection([test.parent, *re.findall(r"\w+", job.source(test.label))])
         return -len(used), test.end - test.start
 
     return min(every, key=rank, default=None)

@@ -78,14 +78,19 @@ class Homes:
         if not (parent or anchors or filed or self._found.pointed) and sources[1:]:
             filed = self._sure.file_for(f"add {kind} {name}", sources)
         place = self._home(parent, anchors[:1], filed, kind == "class")
-        kinds = {f.symbol.kind for f in self._listing.symbols(parent)} if parent else set()
-        # A struct's field is no definition, and only Python has special methods.
+        # A record's field is no definition, and only Python has special methods.
+        is_record = kind == "property" and any(map(self._is_record, self._listing.symbols(parent)))
         is_foreign = is_special and place and not place.path.suffix.startswith(".py")
-        if not place or is_foreign or (kind == "property" and "struct" in kinds):
+        if not place or is_foreign or is_record:
             return self._places.part([parent])
         if kin := [f for f in anchors if Place(f.path, f.symbol.parent) == place]:
             step = replace(step, beside=kin[0].symbol.label, before=side == "before")
         return self._if_new(replace(step, place=place))
+
+    def _is_record(self, found: Found) -> bool:
+        """Whether a type is mostly fields."""
+        fields = [each.symbol.kind == "constant" for each in self._listing.members(found)]
+        return found.symbol.kind == "struct" or 2 * sum(fields) > len(fields)
 
     def _if_new(self, step: Step) -> list[Step]:
         path = step.place.path
@@ -138,6 +143,13 @@ class Homes:
         return Place(path, scopes.pop() if len(scopes) == 1 else "")
 
     def test(self, words: list[str]) -> list[Step]:
+        there = self._listing.symbols(words[-1]) if words[-2:-1] == ["to"] else []
+        if (
+            there
+            and there[0].symbol.kind == "function"
+            and files.is_test(self._draft, there[0].path)
+        ):
+            return self._places.on(Action.CHANGE, words[-1])
         given = [p for p in self._found.files.values() if files.is_test(self._draft, p)]
         path = given[0] if given else files.tests_for(self._draft, *self._tested(words[0]))
         action = Action.ADD if files.exists(self._draft, path) else Action.CREATE

@@ -223,7 +223,10 @@ class Placer:
         ):
             if len(set(paths)) == 1:
                 return paths[0]
-        if not given and (only := self._only_code(self._listing.index.files)):
+        every = [] if given else self._listing.index.files
+        said = ranking.stems(" ".join(it.text for it in self._request.names if not it.is_code))
+        alike = (path for path in every if set() < ranking.stems(path.stem) <= said)  # "the views"
+        if only := self._only_code(every) or self._only_code(alike):
             return only
         if not (likely := [*(each.path for each in found.symbols), *given]):
             raise Refused("It isn't clear which file is meant. Give its path after the request.")

@@ -140,7 +140,7 @@ def _every_step(listing: Listing) -> list[str]:
     classes = [word for word, each in words.items() if matches.is_type(each.symbol)]
     return [
         *(f"{verb} {word}" for verb in ("edit", "explain") for word in (*words, *paths)),
-        *(f"add function {name}" for name in new),
+        *(f"add {'constant' if name.isupper() else 'function'} {name}" for name in new),
         *(f"add method {home}.{name}" for home in classes for name in new),
         *(f"append {path}" for path in paths),
         *(f"delete {word}" for word in words),

@@ -72,6 +72,8 @@ class Resolver:
     def _tidied(self, line: str) -> str:
         """A line that ends in a document, as `list NAME in README.md` does, is about that."""
         verb, *words = line.split() or [""]
+        if line in self._listing.words:
+            return f"edit {line}"
         path = self._listing.file(words[-1]) if words[1:] and "." in words[-1] else None
         is_document = path and sections.is_prose(path) and files.exists(self._listing.draft, path)
         if is_document and verb not in ("delete", "rename", "move", "nothing"):

@@ -54,8 +54,10 @@ def add(job: Job) -> None:
         code = "\n\n\n".join(replies.cut(code, name, job.language) for name in written)
     elif start:
         code = "\n\n".join(re.findall(rf"(?ms)^{re.escape(start)}.*?^\}}\)[^\n]*", code)) or code
-    if job.module and not any(test.parent for test in context.tests(job)):
-        code = re.sub(r"(?m)^(def \w+\()self\b,? ?", r"\1", code)
+    if job.module:  # a test takes `self` only in a class
+        code = re.sub(r"(?m)^(def test_?)_*(\w*\()(?:self\b,? ?)?", r"\1\2", code)
+        if any(test.parent for test in context.tests(job)):
+            code = re.sub(r"(?m)^(def \w+\()", r"\1self, ", code).replace("(self, )", "(self)")
     check(job, code)
     if called := not job.module and stretches.called_test(whole):
         indent = layout.indent_of(whole.split("\n")[called[1] - 1])
