@@ -167,3 +167,25 @@ def test_a_makefiles_test_is_no_unit_test(run):
     old, new = "all:\n\tcc m.c\n", "all:\n\tcc m.c\ntest:\n\t./m\n"
     after = run({"Makefile": old}, "Makefile lacks test", "add test target to Makefile", new)
     assert after == {"Makefile": new}
+
+
+def test_a_method_of_an_object_is_written_inside_it(run):
+    old = "export const api = {\n  list() {\n    return 1;\n  },\n};\n"
+    new = old.replace("};", "  last() {\n    return 2;\n  },\n};")
+    made = run({"m.js": old, "n.js": ""}, "give api a last()", "add method api.last", new)
+    assert made == {"m.js": new}
+
+
+def test_a_function_inside_another_is_told_of_its_variables(run):
+    inner = "  const onDrop = (id) => {\n    save(id);\n  };\n"
+    old = f"function List({{ save }}) {{\n  const [all, setAll] = [[], save];\n{inner}}}\n"
+    new = "const onDrop = (id) => {\n    setAll(id);\n};"
+    run({"m.js": old, "n.js": ""}, "onDrop should set the state", "edit List.onDrop", new)
+    assert "inside function List({ save })\nconst [all, setAll] = [[], save];\n" in run.asked(1)
+
+
+def test_a_route_s_path_finds_the_script_that_has_it_and_not_its_test(run):
+    route = "globalThis.post('/notes', () => {\n  return 200;\n});\n"
+    files = {"routes.js": route, "a.js": "", "routes.test.js": "globalThis.call('/notes');\n"}
+    made = run(files, "POST /notes gives 201", "edit routes.js", route.replace("200", "201"))
+    assert list(made) == ["routes.js"] and run.asked(0).startswith("file routes.js\n")

@@ -131,3 +131,12 @@ def test_a_class_s_member_is_not_a_function_in_a_folder_of_that_name(run):
     new = "def ship(self, n):\n    self.count -= n + 1"
     run(files, "Store.ship always takes one more", "edit Store.ship", new)
     assert run.asked(0).startswith("method Store.ship(n)\nRequest")
+
+
+def test_a_script_s_block_goes_only_if_the_model_is_sure_that_it_should(run):
+    block = "if RATE:\n    print(1)\n    print(2)\n"
+    files, plan = {"m.py": f"RATE = 1\nprint(0)\n{block}", "n.py": ""}, "edit m.py"
+    rest = files["m.py"].removesuffix(block)
+    assert run(files, "m.py: no if", plan, rest, sure("delete", 0.95)) == {"m.py": rest}
+    with pytest.raises(Declined, match="left out, and should stay: if RATE"):
+        run(files, "m.py: skip the if", plan, rest, sure("delete", 0.6), rest, rest)

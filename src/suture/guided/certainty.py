@@ -12,7 +12,7 @@ from suture.source.layout import indent_of
 from suture.source.search import files, matches
 
 _OFFERED = 4
-_SURELY, _ALL = 0.92, 0.975
+SURELY, _ALL = 0.92, 0.975
 """SmolLM3 reads "delete the check in f" as deleting `f`, or all that is selected in it, but less
 surely than this."""
 
@@ -109,7 +109,7 @@ class Certainty:
         # "Replace A with B" may be no rename where it speaks of other code too.
         others = {*self._found.named, *self._found.unsure} - {found}
         is_risky = action is Action.DELETE or (action is Action.RENAME and others and not part)
-        is_shaky = is_risky and 0 < self._asker.sureness(self._request.text, name) < _SURELY
+        is_shaky = is_risky and 0 < self._asker.sureness(self._request.text, name) < SURELY
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         is_plain = action is Action.RENAME or found.symbol.parent in classes
         if found.symbol.parent and classes and found.symbol.parent not in classes:

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from suture.guided import find
 from suture.guided.asking import fenced
@@ -16,6 +16,7 @@ from suture.guided.plan import Action, Place, Step
 from suture.source import private, supply
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
+from suture.source.layout import indent_of
 from suture.source.model import Symbol
 from suture.source.python import facts, imports
 from suture.source.search import bases, files, matches, ranking, stretches
@@ -33,7 +34,8 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
         example, home = example_test(job), job.path.name if step.action is Action.ADD else "nearby"
         return [*_tested(job), *[f"From {home}:", fenced(job.language, example)] * bool(example)]
     if step.action is not Action.ADD:
-        return [*_named(job, labels), *_inherited(job, code), *_around(job, code)]
+        told = _named(job, labels), _inherited(job, code), _closure(job), _around(job, code)
+        return list(chain(*told))
     kin = _whole_file(job) or _kin(job)
     seen = "\n".join(kin)
     labels = [
@@ -98,6 +100,20 @@ def _selected(job: Job) -> list[str]:
         lines = start.show(place.path, place.symbol).rstrip().split("\n")
     code = textwrap.dedent("\n".join(lines[:_TESTED_LINES]))
     return ["The selected code:", fenced(job.language, code)]
+
+
+def _closure(job: Job) -> list[str]:
+    """The variables that a function inside another can use."""
+    if not job.step.place.symbol or job.steps[1:]:
+        return []
+    own = job.symbol
+    around = [s for s in job.draft.symbols(job.path) if s.start < own.start < s.end]
+    if not around or (outer := around[-1]).kind not in ("function", "method"):
+        return []
+    indent = indent_of(job.source(own.label))
+    declared = rf"(?m)^{indent}((?:(?:const|let|var) .*|\w+ :?= .*)[^{{(\[\n])$"
+    found = re.findall(declared, job.source(outer.label))[:6]
+    return [f"It is inside {outer.signature[:100]}", *(line[:100] for line in found)]
 
 
 def _around(job: Job, shown: str) -> list[str]:

@@ -144,7 +144,8 @@ def shortlist(
             it for it in request.text.split(" ") if it.strip("`,.:") not in named_files
         )
         _add_searched(draft, index, Request(about), found)
-        if not found.files and (text := files.best_text(draft, request, scope)):
+        text = None if found.files else stretches.sole_script(draft, index.files, request)
+        if not found.files and (text := text or files.best_text(draft, request, scope)):
             found.files, found.likely_text = _only(draft, text), text
     if len(index.files) == 1 and not found.files:
         found.files = _only(draft, index.files[0])

@@ -82,7 +82,7 @@ class Homes:
         is_record = kind == "property" and any(map(self._is_record, self._listing.symbols(parent)))
         is_foreign = is_special and place and not place.path.suffix.startswith(".py")
         if not place or is_foreign or is_record:
-            return self._places.part([parent])
+            return self._places.on(Action.CHANGE, parent)
         if kin := [f for f in anchors if Place(f.path, f.symbol.parent) == place]:
             step = replace(step, beside=kin[0].symbol.label, before=side == "before")
         return self._if_new(replace(step, place=place))
@@ -122,7 +122,10 @@ class Homes:
         """The class, closure, namespace or file that gains a definition. None for a function."""
         if made := self._places.added(parent):
             return made
-        same = [f for f in self._listing.symbols(parent) if parent and f.symbol.kind != "constant"]
+        known = self._listing.symbols(parent) if parent else []
+        if not (same := [f for f in known if f.symbol.kind != "constant"]):
+            if any(map(self._listing.members, known)):
+                return None  # an object with methods
         if same and (not self._listing.file(parent) or matches.is_type(same[0].symbol)):
             blocks = [each for each in same if each.symbol.kind == "impl"]
             home = blocks[0] if blocks else self._sure.one_of(same, parent)

@@ -111,7 +111,9 @@ class Job:
     ) -> str:
         prompt = self.prompt(purpose, *parts, start=start, stop=stop, most=most)
         self.replies.append(self.asker.code(prompt, self.language, self.step.detail == "test"))
-        return self._in_the_file_s_style(self.replies[-1].text)
+        label = rf"\A(?://|#) \S*{re.escape(self.path.name)}\n"  # with which a model opens new code
+        code = self.replies[-1].text
+        return self._in_the_file_s_style(re.sub(label, "", code) if purpose == "add" else code)
 
     def _in_the_file_s_style(self, code: str) -> str:
         """Older models turn `list[str]` into `List[str]`, even on lines that they only copy."""

@@ -4,12 +4,13 @@ import re
 from difflib import SequenceMatcher
 
 from suture.guided import replies, retyping
+from suture.guided.certainty import SURELY
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
 from suture.guided.view import FOLD
 from suture.source.search import ranking
 
-_FEW_LINES = 3
+_FEW_LINES = 2
 
 
 def of_remarks(job: Job, part: Excerpt, merged: str) -> list[str]:
@@ -27,9 +28,14 @@ def of_statements(job: Job, part: Excerpt, merged: str) -> list[str]:
     old, new, doubts = part.source.split("\n"), merged.split("\n"), []
     for gap in () if job.is_selected else retyping.gaps(old, new, job.path):
         lost, written = ([*filter(None, map(str.strip, it))] for it in (old[gap.old], new[gap.new]))
-        if len(lost) - len(written) > _FEW_LINES and not job.is_to_go(lost[0][:80]):
+        if len(lost) - len(written) > _FEW_LINES and not _is_surely_to_go(job, lost[0][:80]):
             doubts.append(_should_stay(lost[0][:80]))
     return doubts
+
+
+def _is_surely_to_go(job: Job, line: str) -> bool:
+    """SmolLM3 reads "skip this test" as deleting it, too."""
+    return job.is_to_go(line) and not 0 < job.asker.sureness(job.request.text, line) < SURELY
 
 
 def at_an_edge(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:

@@ -29,7 +29,6 @@ def write(job: Job) -> None:
     start, stop = (_start(job), ends) if job.module else ("", ())
     told = *context.gathered(job), "" if start else f"Write the {step.detail} {step.name}."
     reply = job.code("add", *told, start=start, stop=stop, most=500)
-    reply = re.sub(rf"\A(?://|#) \S*{re.escape(job.path.name)}\n", "", reply)  # a model's label
     written = replies.definitions(reply, job.path)
     wrapped = (it for s, it in written.items() if f".{step.subject}".endswith(f".{s.name}"))
     code = replies.cut(reply, step.name, job.language) or next(wrapped, "")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 
 from suture.source.draft import Draft
@@ -18,6 +18,7 @@ Lines = tuple[int, int]
 SMALL_FILE = 60
 """A file with no more lines of code than this can be rewritten whole."""
 _WINDOW, _SECTION = 24, 40
+_MOST_FILES = 30
 _AS_WRITTEN = re.compile(r"(?<=\s)(?:[A-Z]|[-:@$]+\w)[\w-]*")
 """A word that is copied from a text, such as `Basket`, `--count` or `:members`."""
 _VERSION = re.compile(r"\d+(?:\.\d+)+")
@@ -74,6 +75,23 @@ def holding(draft: Draft, path: Path, line: int) -> Lines | None:
         return None
     runs = filter(None, [imports(draft, path), *top_level(draft.text(path), draft.symbols(path))])
     return next(((a, b) for a, b in runs if a <= line <= b and b - a < SMALL_FILE), None)
+
+
+def sole_script(draft: Draft, paths: Sequence[Path], request: Request) -> Path | None:
+    """The one source file that has a string of the request, if that is outside its definitions,
+    as a route's path or a test's title may be."""
+    routes = [word for word in request.paths if word[0] == "/"]
+    for text in [it for it in (*routes, *request.quoted) if len(it) > 3][:3]:
+        string = re.compile(rf"['\"`]{re.escape(text)}['\"`]")
+        held = islice(draft.holding(filter(files.is_source, paths), text), _MOST_FILES)
+        found = [path for path, document in held if string.search(document.text)]
+        own = [path for path in found if not files.is_test(draft, path)] or found
+        for path in own if len(own) == 1 else ():
+            lines = draft.text(path).split("\n")
+            runs = top_level(draft.text(path), draft.symbols(path))
+            if any(string.search("\n".join(lines[a - 1 : b])) for a, b in runs):
+                return path
+    return None
 
 
 def called_test(text: str) -> tuple[str, int] | None:
