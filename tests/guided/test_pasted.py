@@ -1,11 +1,19 @@
 """Requests that hold what a tool printed, or code that the user wrote."""
 
+import re
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support.projects import make
 
-from suture.errors import Refused
+from suture.errors import Refused, SutureError
 from suture.guided.pipeline import propose
 from suture.guided.write import Declined
+from suture.models.base import Reply
 from suture.models.scripted import ScriptedModel
 from suture.source.search.request import Request
 
@@ -109,6 +117,12 @@ def test_a_pasted_definition_that_the_model_changes_is_only_an_example(run):
     assert "return max(prices)" in made and "lowest" not in made
 
 
+def test_notes_on_quoted_code_are_no_edit(run):
+    same = "def total(prices):\n    found = sum(prices)\n    return found"
+    with pytest.raises(Declined, match="nothing to change"):
+        run({"shop.py": SHOP}, f"mend total()\n{same}  # wrong", "edit total", same, same)
+
+
 def test_a_test_that_the_request_names_has_that_name_and_joins_the_tests(run):
     files = {"shop.py": SHOP, "test_shop.py": "from shop import total\n"}
     body = "():\n    assert total([]) == 0"
@@ -144,3 +158,37 @@ def test_a_cited_test_does_not_hide_the_code_that_it_tests(run):
     asked = "test_shop.py:5: test_total fails, total should take the largest"
     made = run({"shop.py": SHOP, "test_shop.py": test}, asked, "edit total", TOTAL)
     assert list(made) == ["shop.py"] and "function total(prices)" in run.asked(0)
+
+
+class Echo:
+    """Plans one line, and then alters whatever code it is shown."""
+
+    name = "echo"
+
+    def __init__(self, line):
+        self.line = line
+
+    def ask(self, prompt, on_text=None):
+        shown = re.findall(r"(?s)```\w*\n(.*?)\n```", prompt.messages[-1].content) or [""]
+        free = self.line if prompt.purpose == "read" else shown[0].replace("s)", "s[1:])", 1)
+        return Reply(prompt.choices[-1] if prompt.choices else free)
+
+
+CITED = st.builds(
+    "{}:{}{}".format,
+    st.sampled_from(["app/shop.py", "/x/app/shop.py", "a.md", "no.py", "..", "/"]),
+    st.integers(0, 14),
+    st.sampled_from(["", ":3", "-2", "-7", "-9999999"]),
+)
+VERBS = st.sampled_from(["edit", "delete", "explain", "document", "annotate", "guard", "test"])
+
+
+@given(st.lists(CITED, min_size=1, max_size=3), VERBS)
+def test_any_citations_end_in_a_sound_edit_or_a_message_and_spare_other_files(cited, verb):
+    with tempfile.TemporaryDirectory() as folder, suppress(SutureError):
+        project = make(Path(folder), {**FILES, "a.md": "# A\n\nSome (words)\n"})
+        change = propose(project, Echo(f"{verb} {cited[0]}"), " ".join(cited)).change
+        for file in change.files if change else ():
+            assert file.path.name != "other.py"
+            if file.path.name == "shop.py":
+                assert {"total", "main"} <= set(re.findall(r"def (\w+)", file.after.decode()))

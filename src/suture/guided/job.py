@@ -14,6 +14,8 @@ from suture.source.python.module import Definition, Module, Unparsable, parse_do
 from suture.source.search import files
 from suture.source.search.request import Request
 
+_BUILT_IN_GENERIC = re.compile(r"(?::|->) (?:list|dict|set|tuple)\[")
+
 
 @dataclass(frozen=True)
 class Job:
@@ -116,16 +118,12 @@ class Job:
         return self._in_the_file_s_style(re.sub(label, "", code) if purpose == "add" else code)
 
     def _in_the_file_s_style(self, code: str) -> str:
-        """Older models turn `list[str]` into `List[str]`, even on lines that they only copy."""
-        text = self.draft.text(self.path) if files.exists(self.draft, self.path) else ""
-        if self.language != "Python" or not re.search(r"(:|->) (list|dict|set|tuple)\[", text):
-            return code
-        unused = {"List", "Dict", "Set", "Tuple"} - set(
-            re.findall(r"\w+", text + self.request.text)
-        )
-        return re.sub(
-            r"(?<![\w.])\w+(?=\[)", lambda it: it[0].lower() if it[0] in unused else it[0], code
-        )
+        """Models turn `list[str]` into `List[str]`, even on lines that they only copy."""
+        for name in set(re.findall(r"\b(List|Dict|Set|Tuple)\[", code)) - self.request.identifiers:
+            text = self.draft.text(self.path) if files.exists(self.draft, self.path) else ""
+            if _BUILT_IN_GENERIC.search(text) and not re.search(rf"\b{name}\b", text):
+                code = re.sub(rf"(?<![\w.]){name}\[", f"{name.lower()}[", code)
+        return code
 
 
 def python_module(draft: Draft, path: Path) -> Module | None:

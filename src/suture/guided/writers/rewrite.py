@@ -175,10 +175,9 @@ def _definitions(job: Job, reply: str) -> dict[Symbol, str]:
 
 
 def _replace(job: Job, symbol: Symbol, part: Excerpt, code: str) -> None:
-    old, merged = (
-        job.source(symbol.label),
-        replies.as_given(part.merged(code), symbol.short_name, job.request, job.language),
-    )
+    old, merged = job.source(symbol.label), part.merged(code)
+    if merged != old:  # else the request only quotes the code, perhaps with notes
+        merged = replies.as_given(merged, symbol.short_name, job.request, job.language)
     lost = omissions.of_remarks(job, part, merged) + omissions.at_an_edge(job, part, code, merged)
     job.doubts.extend(lost)
     _doubt_if_far_from_the_selection(job, symbol, old, merged)

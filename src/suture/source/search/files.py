@@ -91,9 +91,8 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
 
     A source file or a common kind of text file need not exist yet.
     """
-    words = [
-        word for word in request.paths if not any(it.endswith(word) for it, _ in request.frames)
-    ]
+    framed = {file.rpartition(":")[2] for file, _ in request.frames}  # less any drive
+    words = [word for word in request.paths if word not in framed]
     is_broad = not scope or any(path.is_dir() for path in scope)
     known = under(draft, scope if is_broad else [*scope, *_beside(scope)])
     by_name: dict[str, list[Path]] = {}

@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 from itertools import groupby, islice, pairwise
 from pathlib import Path
 
+from suture.source import private
 from suture.source.draft import Draft
 from suture.source.layout import indent_of
 from suture.source.model import Symbol
@@ -86,7 +87,7 @@ def sole_script(draft: Draft, paths: Sequence[Path], request: Request) -> Path |
         held = islice(draft.holding(filter(files.is_source, paths), text), _MOST_FILES)
         found = [path for path, document in held if string.search(document.text)]
         own = [path for path in found if not files.is_test(draft, path)] or found
-        for path in own if len(own) == 1 else ():
+        for path in private.public(draft.root.path, own) if len(own) == 1 else ():
             lines = draft.text(path).split("\n")
             runs = top_level(draft.text(path), draft.symbols(path))
             if any(string.search("\n".join(lines[a - 1 : b])) for a, b in runs):
