@@ -3,6 +3,7 @@
 import pytest
 from support.replies import sure
 
+from suture.errors import Refused
 from suture.guided.write import Declined
 
 FILES = {
@@ -86,3 +87,15 @@ def test_each_file_s_docstring_is_written_from_its_own_part(run):
     asked, plan = "document a.py as lows, b.py as highs", "document a.py; document b.py"
     made = run(FILES, asked, plan, *parts, "Lows.", "Highs.")
     assert made["b.py"].startswith('"""Highs."""') and "a.py" not in run.asked(4)
+
+
+def test_a_further_place_that_only_the_request_s_words_name_is_asked_about(run):
+    files = {**FILES, "c.py": "MOST_ROWS = 5\n"}
+    with pytest.raises(Refused, match=r"which code is meant\. Nearest: MOST_ROWS"):
+        run(files, "low() is never negative; most rows is 9", "edit low; edit MOST_ROWS", "change")
+
+
+def test_a_second_reading_of_one_step_does_not_drop_another_file_in_silence(run):
+    replies = "polish a.py; polish b.py", "edit a.py", f"{LOW}\nA = 1"
+    with pytest.raises(Declined, match=r"lacks the planned step `edit b\.py`"):
+        run(FILES, "no negatives in a.py and b.py", *replies)

@@ -9,7 +9,7 @@ from suture.guided.listing import Listing
 from suture.guided.plan import Action, Place, Step
 from suture.source.index import Found
 from suture.source.layout import indent_of
-from suture.source.search import files, matches
+from suture.source.search import files, matches, ranking
 
 _OFFERED = 4
 SURELY, _ALL = 0.92, 0.975
@@ -155,7 +155,11 @@ class Certainty:
 
     def of_further_step(self, found: Found) -> bool:
         """Whether a plan goes on to change this too. Models plan to edit all that is listed."""
-        if not self.is_named(found) and found not in (*self._found.leading, *self._found.unsure):
+        name = found.symbol.short_name  # which "the page size" may spell, though it isn't listed
+        is_new = found not in self._found.symbols and name not in self._request.identifiers
+        is_worded = is_new and ranking.share(name, self._request) == 1
+        likely = (*self._found.leading, *self._found.unsure)
+        if not (self.is_named(found) or found in likely or is_worded):
             return self._is_implied(found)
         return self.reading(found.symbol.name) != "keep"
 

@@ -75,7 +75,7 @@ class Placer:
             return self.on_symbol(action, self._sure.nearest(word))
         if homes := self._listing.symbols(parent) if parent else []:
             inside = re.findall(r"\w+", matches.source_of(self._draft, homes[0]))
-            is_other = short in self._listing.words and short not in inside
+            is_other = short not in inside and self._listing.symbols(short)
             return self.on(action, short if is_other else parent)
         return self._on_its_holder(action, word)
 

@@ -128,9 +128,15 @@ def _first_reading(listing: Listing, asker: Asker, question: str) -> tuple[Plan,
     except (Impossible, Rejected):
         line = asker.choose("read", question, _every_step(listing))
     try:
-        return resolver.plan([line]), replace(reply, text=line)
+        plan = resolver.plan([line])
     except Impossible:
         raise Refused(f"It isn't clear what to change. {UNCLEAR}") from None
+    # A choice is one step, and the first answer may have had more.
+    rest, paths = " ".join(_lines(reply.text)[1:]), {step.place.path for step in plan.steps}
+    left = [
+        word for word, path in listing.found.files.items() if word in rest and path not in paths
+    ]
+    return replace(plan, passed_over=tuple(f"edit {it}" for it in left)), replace(reply, text=line)
 
 
 def _every_step(listing: Listing) -> list[str]:
