@@ -14,6 +14,7 @@ from suture.models.base import Message, Model, Prompt, Reply, ask_several, read_
 from suture.source.search.sections import DATE
 
 READINGS = ("keep", "change", "delete", "rename", "move")
+_SURELY = 0.92
 
 
 class Rejected(Refused):
@@ -105,6 +106,11 @@ class Asker:
         """The chance that the model gave its `reading`, or 0 if the back end doesn't say."""
         reply = self._reading(request, what)
         return reply.chance_of(reply.text)
+
+    def wavers(self, request: str, what: str) -> bool:
+        """Whether its `reading` is too unsure to remove anything by. SmolLM3 reads "delete the
+        check in f" as deleting `f`, and "skip this test" as deleting it, but less surely."""
+        return 0 < self.sureness(request, what) < _SURELY
 
     def is_name(self, request: str, word: str, surely: float = 0.3) -> bool:
         """Whether a request uses a word as a name in code, and not as part of its sentence."""

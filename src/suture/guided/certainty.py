@@ -12,9 +12,8 @@ from suture.source.layout import indent_of
 from suture.source.search import files, matches, ranking
 
 _OFFERED = 4
-SURELY, _ALL = 0.92, 0.975
-"""SmolLM3 reads "delete the check in f" as deleting `f`, or all that is selected in it, but less
-surely than this."""
+_ALL = 0.975
+"""SmolLM3 reads "delete the check" as deleting all that is selected, but less surely than this."""
 
 
 class Certainty:
@@ -109,7 +108,7 @@ class Certainty:
         # "Replace A with B" may be no rename where it speaks of other code too.
         others = {*self._found.named, *self._found.unsure} - {found}
         is_risky = action is Action.DELETE or (action is Action.RENAME and others and not part)
-        is_shaky = is_risky and 0 < self._asker.sureness(self._request.text, name) < SURELY
+        is_shaky = is_risky and self._asker.wavers(self._request.text, name)
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         is_plain = action is Action.RENAME or found.symbol.parent in classes
         if found.symbol.parent and classes and found.symbol.parent not in classes:

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 from suture.guided import find
 from suture.guided.asking import fenced
@@ -34,8 +34,7 @@ def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str
         example, home = example_test(job), job.path.name if step.action is Action.ADD else "nearby"
         return [*_tested(job), *[f"From {home}:", fenced(job.language, example)] * bool(example)]
     if step.action is not Action.ADD:
-        told = _named(job, labels), _inherited(job, code), _closure(job), _around(job, code)
-        return list(chain(*told))
+        return [*_named(job, labels), *_inherited(job, code), *_closure(job), *_around(job, code)]
     kin = _whole_file(job) or _kin(job)
     seen = "\n".join(kin)
     labels = [

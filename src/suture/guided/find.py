@@ -144,9 +144,10 @@ def shortlist(
             it for it in request.text.split(" ") if it.strip("`,.:") not in named_files
         )
         _add_searched(draft, index, Request(about), found)
-        text = None if found.files else stretches.sole_script(draft, index.files, request)
-        if not found.files and (text := text or files.best_text(draft, request, scope)):
-            found.files, found.likely_text = _only(draft, text), text
+        if not found.files:
+            script = stretches.sole_script(draft, index.files, request)
+            if text := script or files.best_text(draft, request, scope):
+                found.files, found.likely_text = _only(draft, text), text
     if len(index.files) == 1 and not found.files:
         found.files = _only(draft, index.files[0])
     _leave_out_private(draft, found, given)
@@ -319,7 +320,7 @@ def _cited(draft: Draft, request: Request, named_files: dict[str, Path]) -> list
     for word, first, last in [it for it in request.cited if it[0] in named_files][:MAX_STEPS]:
         with suppress(SutureError):  # no such lines, as in an old message
             place = at(draft, named_files[word], first, last)
-            run = None if place.symbol else stretches.holding(draft, place.path, first)
+            run = None if place.symbol else stretches.run_at(draft, place.path, first)
             key = Place(place.path, place.symbol, None if place.symbol else run or place.lines)
             spans.setdefault(key, []).extend((first, last, *(run or ())))
     return [at(draft, place.path, min(lines), max(lines)) for place, lines in spans.items()]

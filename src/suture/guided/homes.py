@@ -60,9 +60,8 @@ class Homes:
         name, kind, is_special = step.name, step.detail, SPECIAL_METHOD.fullmatch(step.name)
         side, beside = where[:2] if where[1:] and where[0] in SIDES else ("", "")
         anchors = self._listing.symbols(beside) if beside else []
-        if (
-            sources := self._places.sources()
-        ):  # a named file beats a neighbour that is no named peer
+        # A named file beats a neighbour that is no named peer.
+        if sources := self._places.sources():
             named = filter(self._sure.is_named, anchors)
             peers = [f for f in named if parent or kind in _MEMBERS or not f.symbol.parent]
             anchors = [f for f in anchors if f.path in sources or f in peers]
@@ -123,9 +122,9 @@ class Homes:
         if made := self._places.added(parent):
             return made
         known = self._listing.symbols(parent) if parent else []
-        if not (same := [f for f in known if f.symbol.kind != "constant"]):
-            if any(map(self._listing.members, known)):
-                return None  # an object with methods
+        same = [f for f in known if f.symbol.kind != "constant"]
+        if not same and any(map(self._listing.members, known)):
+            return None  # an object with methods
         if same and (not self._listing.file(parent) or matches.is_type(same[0].symbol)):
             blocks = [each for each in same if each.symbol.kind == "impl"]
             home = blocks[0] if blocks else self._sure.one_of(same, parent)

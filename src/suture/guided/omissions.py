@@ -4,7 +4,6 @@ import re
 from difflib import SequenceMatcher
 
 from suture.guided import replies, retyping
-from suture.guided.certainty import SURELY
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
 from suture.guided.view import FOLD
@@ -34,13 +33,14 @@ def of_statements(job: Job, part: Excerpt, merged: str) -> list[str]:
 
 
 def _is_surely_to_go(job: Job, line: str) -> bool:
-    """SmolLM3 reads "skip this test" as deleting it, too."""
-    return job.is_to_go(line) and not 0 < job.asker.sureness(job.request.text, line) < SURELY
+    return job.is_to_go(line) and not job.asker.wavers(job.request.text, line)
 
 
 def at_an_edge(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
     """A small model may stop once it has made the change, or take the lines beside a fold into
     it. If it does so twice, it means it."""
+    if job.number:
+        return []
     was, now = ([*map(str.strip, re.findall(r"(?m)^.*\w.*", it))] for it in (part.source, merged))
     is_short = 0 < len(now) < len(was)
     lost = was[-1:] if is_short and _are_alike(now[-1], was[len(now) - 1]) else []
@@ -50,7 +50,7 @@ def at_an_edge(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
             lost += [line for line in shown[a1:a2] if line in was][:1]
     kept = {*now, *map(str.strip, job.pointed())}
     unasked = (it for it in lost if it not in kept and not ranking.share(it, job.request))
-    return [] if job.number else [_should_stay(it[:80], " unless it was to go") for it in unasked]
+    return [_should_stay(it[:80], " unless it was to go") for it in unasked]
 
 
 def _are_alike(one: str, other: str) -> bool:

@@ -112,7 +112,7 @@ class Placer:
         for step in self._steps:
             is_short = word == step.name and not self._listing.symbols(word)
             if step.action is Action.ADD and step.subject and (word == step.subject or is_short):
-                return Place(step.place.path, step.subject)
+                return step.subject_place
         return None
 
     def part(self, words: list[str]) -> list[Step]:

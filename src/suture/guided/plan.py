@@ -69,6 +69,11 @@ class Step:
             return ".".join(filter(None, [self.place.symbol, self.name])) if self.name else ""
         return self.place.symbol
 
+    @property
+    def subject_place(self) -> Place:
+        """Where `subject` is, or will be."""
+        return Place(self.place.path, self.subject)
+
     def describe(self) -> str:
         place = self.place
         if self.action is Action.RENAME:

@@ -187,7 +187,7 @@ class Resolver:
         return [step if anchor.path == target.path else replace(step, destination=anchor.path)]
 
     def _export(self, words: list[str]) -> list[Step]:
-        known = [Place(step.place.path, step.subject) for step in self._steps]
+        known = [step.subject_place for step in self._steps]
         known += map(place_of, self._found.named)
         name = self._listing.old_names.get(words[0], words[0])
         known += [Place(s.place.path, name) for s in self._steps if s.action is Action.CREATE]

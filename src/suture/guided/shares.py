@@ -6,7 +6,7 @@ Shown all of it, a small model works every part into each definition.
 import re
 
 from suture.guided.asking import Asker, Rejected, prompt_for
-from suture.guided.plan import Action, Place, Plan, Step
+from suture.guided.plan import Action, Plan, Step
 from suture.source.search.request import Request
 
 _LONGEST = 400
@@ -36,7 +36,7 @@ def share(asker: Asker, request: Request, plan: Plan, step: Step) -> Request:
 
 
 def _name(step: Step) -> str:
-    return Place(step.place.path, step.subject).short_name or step.place.path.name
+    return step.subject_place.short_name or step.place.path.name
 
 
 def _has(text: str, name: str) -> bool:

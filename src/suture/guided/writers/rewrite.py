@@ -208,7 +208,7 @@ def _add_new(
     """A new definition is taken if it was planned or named; a helper, only if it may be needed."""
     takes_helpers = not job.step.place.symbol or job.number == len(WHOLE_UP_TO) - 1
     first = next(iter(parts), None)
-    places = (*job.plan.related, *(Place(s.place.path, s.subject) for s in job.plan.steps))
+    places = (*job.plan.related, *(each.subject_place for each in job.plan.steps))
     elsewhere = {place.short_name for place in places if place.path != job.path}
     for symbol, code in reversed(written.items()) if not added else written.items():
         now = {each.name: each for each in job.draft.symbols(job.path)}

@@ -70,7 +70,7 @@ def top_level(text: str, symbols: Sequence[Symbol]) -> list[Lines]:
     return runs
 
 
-def holding(draft: Draft, path: Path, line: int) -> Lines | None:
+def run_at(draft: Draft, path: Path, line: int) -> Lines | None:
     """The imports or top-level statements that a line is among, if they are few."""
     if not files.is_source(path):
         return None
