@@ -38,6 +38,6 @@ def test_fix_is_off_if_commands_or_writes_are(tmp_path, tools):
 def test_a_small_model_gets_a_mechanical_fix_only_if_a_repair_was_asked_for(
     tmp_path, kind, is_written
 ):
-    side = [" width * height", kind]
+    side = [kind, " width * height"]
     ran(tmp_path, FIX, "No.", files=FILES, side=side, small=True)
     assert ("width * height" in (tmp_path / "box.py").read_text()) == is_written

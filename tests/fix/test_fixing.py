@@ -359,3 +359,11 @@ def test_a_comment_that_leaves_out_a_calls_arguments_does_not_stop_the_search(tm
     files = {"m.js": f"{code}exports.area = area;\n", "m.test.js": test}
     found, _ = fixed(tmp_path, files, "node m.test.js")
     assert added(found) == ["return w * h;"]
+
+
+def test_the_wrong_part_of_a_text_is_mended_in_a_table_that_another_is_made_from(tmp_path):
+    code = "WORDS = ['Bytes']\nUNITS = dict(enumerate(WORDS))\n\n\n"
+    code += "def size(n):\n    return f'{n} {UNITS[0]}'\n"
+    test = "from m import size\n\n\ndef test_it():\n    assert size(3) == '3 bytes'\n"
+    found, _ = fixed(tmp_path, {"m.py": code, "test_m.py": test}, f"{PYTHON} -m pytest -q")
+    assert added(found) == ["WORDS = ['bytes']"] and not found.doubts

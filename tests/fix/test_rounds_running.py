@@ -58,7 +58,12 @@ def test_a_lone_failing_test_of_the_edited_code_is_shown_and_must_pass(edit):
 def test_a_request_about_a_failing_test_goes_to_fix_if_the_model_says_so(edit):
     text, told, _ = edit("test_big, please", [], ["repair", ModelError("none"), ModelError("none")])
     assert (text, told) == (CODE.replace("min", "max"), [])
-    assert "min" in edit("test_big, please", ["h * w"], ["change"])[0]
+
+
+def test_an_edit_is_not_written_if_the_test_that_the_request_names_still_fails(edit, tmp_path):
+    with pytest.raises(FailedTest):
+        edit("test_big, please", ["h * w", "(w * h)", "1 * w * h"], ["change", "edit"])
+    assert (tmp_path / "m.py").read_text() == CODE
 
 
 def test_a_request_that_names_no_code_may_be_one_for_fix_too(edit):

@@ -198,13 +198,12 @@ CASES = (
 
 def test_a_test_joins_the_class_that_the_request_names_and_takes_self(run):
     plan, reply = "add test to TestB", "_c():\n    assert 3"
-    made = run({"test_m.py": CASES}, "one more in TestB, test_m.py", plan, reply)
+    made = run({"test_m.py": CASES}, "one more in TestB, test_m.py", "edit", "change", plan, reply)
     assert made == {"test_m.py": f"{CASES}\n    def test_c(self):\n        assert 3\n"}
 
 
 @pytest.mark.parametrize("plan", ["add test case to test_a", "test_a"])
 def test_a_case_for_a_test_that_is_there_changes_it(run, plan):
-    made = run(
-        {"test_m.py": CASES, "m.py": ""}, "test_a: 5 too", plan, "def test_a():\n    assert 5"
-    )
+    replies = "edit", "change", plan, "def test_a():\n    assert 5"
+    made = run({"test_m.py": CASES, "m.py": ""}, "test_a: 5 too", *replies)
     assert made == {"test_m.py": CASES.replace("assert 1", "assert 5")}

@@ -16,8 +16,8 @@ class EnoughError(Exception):
 def told(tmp_path):
     """The reader's question, and the writer's."""
 
-    def run(files, request, plan, paths=(), at=None):
-        project, model = make(tmp_path, files), ScriptedModel([plan, EnoughError()])
+    def run(files, request, plan, paths=(), at=None, first=()):
+        project, model = make(tmp_path, files), ScriptedModel([*first, plan, EnoughError()])
         at = at and find.at(project.draft(), tmp_path / at[0], *at[1:])
         with pytest.raises(EnoughError):
             propose(project, model, request, paths, at=at)
@@ -108,7 +108,8 @@ def test_a_new_test_is_shown_the_set_up_and_helpers_of_its_example(told):
             def test_empty(self):
                 assert cents(len(self.till)) == 0
     """
-    _, question = told({"test_a.py": tests}, "test adding in test_a.py", "test adding")
+    asked, read = "test adding in test_a.py", ("edit", "change")
+    *_, question = told({"test_a.py": tests}, asked, "test adding", first=read)
     assert all(it in question for it in ("import unittest", "x * 100", "till = []", "test_empty"))
     assert "unused" not in question
 
@@ -136,10 +137,35 @@ describe('till', () => {
 
 
 def test_a_test_that_is_a_call_is_shown_whole_and_a_new_one_joins_its_group(tmp_path):
-    model = ScriptedModel(["test till", "is a list', () => {\n  expect(till).toEqual([])\n})"])
+    model = ScriptedModel(
+        ["edit", "change", "test till", "is a list', () => {\n  expect(till).toEqual([])\n})"]
+    )
     project = make(tmp_path, {"a.test.js": GROUPED, "a.js": "module.exports = () => []\n"})
     (file,) = propose(project, model, "in a.test.js, test that it is a list").change.files
     shown = GROUPED.partition("\n\n  it('fills'")[0].replace("\n\n", "\n")
-    assert f"{shown}\n}})\n```" in model.prompts[1].messages[-1].content
+    assert f"{shown}\n}})\n```" in model.prompts[-1].messages[-1].content
     added = "\n  it('is a list', () => {\n    expect(till).toEqual([])\n  })\n})\n"
     assert file.after.decode() == GROUPED.removesuffix("})\n") + added
+
+
+SIZES = {
+    "sizes.py": "def show(n):\n    return unit(n)\n\n\ndef unit(n):\n    return 'many' * n\n",
+    "meta/VERSION": "1\n",
+}
+
+
+def test_the_only_code_with_a_quoted_string_is_listed_beside_a_named_function(told):
+    assert "function unit(n)" in told(SIZES, 'show(3) should not say "many"', "edit unit")[0]
+
+
+def test_an_ordinary_word_names_no_file_in_a_folder_that_is_spelled_otherwise(told):
+    assert "VERSION" not in told(SIZES, "show needs a short version", "edit show")[0]
+
+
+def test_a_member_is_found_through_an_instance_of_its_class(told):
+    files = {"a.py": "class Moves:\n    def up(self):\n        return 1\n\n\nCursor = Moves()\n"}
+    assert "method Moves.up()" in told(files, "Cursor.up should give 2", "edit Moves.up")[0]
+
+
+def test_a_listed_function_under_a_made_up_class_is_still_the_place(told):
+    assert "def unit(n)" in told(SIZES, "unit() should shout", "edit Sizes.unit")[1]

@@ -47,7 +47,8 @@ def steps(tmp_path):
 @pytest.mark.parametrize("form", ["{}; add function to_slug", "add function to_slug; {}"])
 def test_new_code_goes_in_no_file_that_is_named_for_another_step(steps, other, form):
     file = "README.md" if "README" in other else "test_prices.py"
-    plan = steps(f"add to_slug, which uses pad_text, and update {file}", form.format(other))
+    replies = [*("edit", "change") * ("test" in file), form.format(other)]
+    plan = steps(f"add to_slug, which uses pad_text, and update {file}", *replies)
     assert ("add to_slug", "words.py") in plan
     assert {name for _, name in plan} == {"words.py", file}
 

@@ -78,3 +78,16 @@ def test_an_escape_in_a_string_does_not_hide_a_change():
 def test_a_fold_that_the_model_makes_itself_keeps_the_lines_that_it_stands_for():
     reply = "def f(self):\n    a = 1\n    b = 2\n    ...\n    return a\n    ..."
     assert view({5}).merge(reply).split("\n")[3:] == LINES[3:]
+
+
+TABLE = ["T = {", "    'a': 1,", "    'b': 2,", "    'c': 3,", "}"]
+
+
+def test_an_entry_that_takes_the_place_of_a_fold_joins_the_table():
+    merged = View(TABLE, (), {2, 3}).merge("T = {\n    'a': 1,\n    'z': 9,\n}")
+    assert merged.split("\n") == [*TABLE[:2], "    'z': 9,", *TABLE[2:]]
+
+
+def test_a_guess_at_the_entries_of_a_fold_is_rejected():
+    with pytest.raises(Rejected):
+        View(TABLE, (), {2, 3}).merge("T = {\n    'a': 1,\n    'b': 2,\n}")

@@ -28,7 +28,7 @@ from suture.agent.context import Context
 from suture.agent.control import Halt
 from suture.agent.extensions.base import Extension, Request, Response, Result
 from suture.agent.history import PURPOSE
-from suture.agent.leads import leads, named_tests
+from suture.agent.leads import leads, tests_to_run
 from suture.agent.notes import after_messages, clip, failure, reworded
 from suture.agent.ordering import EDITORS, WRITERS, Batch, Repeats
 from suture.agent.tools import files, shell
@@ -163,8 +163,8 @@ class Turns(AgentMiddleware[Any, Any, Any]):
                 self._barred.add(ANSWER)
                 return f"Your edit failed, so {unmade}\nCorrect the call, and make it again."
             return ""
-        if space.brief and self._called.isdisjoint(("shell", "fix")):
-            if (unrun := named_tests(space)) and self._first_time("unrun"):
+        if space.brief and self._called.isdisjoint(("shell", "fix")) and not verdict.tests:
+            if (unrun := tests_to_run(space)) and self._first_time("unrun"):
                 self._barred.add(ANSWER)
                 return f"No test has been run. Run {' '.join(unrun)}."
         shell.rerun_tests(space)

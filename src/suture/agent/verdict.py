@@ -44,8 +44,8 @@ class Verdict:
         self._written: set[str] = set()
         self._lock = threading.Lock()
         self.tests: dict[str, Tested] = {}
-        self.unfixed: set[tuple[str, int]] = set()
-        """The test commands that `fix` has searched, each with the count of writes then."""
+        self.unfixed: set[tuple[tuple[str, ...], int]] = set()
+        """The failing tests that `fix` has searched for, each with the count of writes then."""
         self.changes: set[tuple[Path, str, str]] = set()
         """The file, name and request of each call of `change` that wrote."""
         self.events = 0
@@ -117,7 +117,8 @@ class Verdict:
         for path, it in self._unmade.items():
             if self._content(path) == it.content:
                 what = f"{path} was not written" if self._written else "no file was changed"
-                return f"{what}: {it.reason.splitlines()[0][:300]}"
+                said = (line for line in it.reason.splitlines() if not line.startswith("  | "))
+                return f"{what}: {next(said, '')[:300]}"
         return ""
 
     def unapproved(self) -> str:

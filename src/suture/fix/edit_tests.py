@@ -1,7 +1,7 @@
 """Judge an edit by the user's tests, against how they ran before it. Nothing is written."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -18,8 +18,8 @@ _UNLOADABLE = b")]} this is not a program\n"
 
 
 class FailedTest(Refused):
-    def __init__(self, run: Run, change: Change, before: Run) -> None:
-        test = next((it for it in run.failed if it not in before.failed), "")
+    def __init__(self, run: Run, change: Change, before: Run, due: Sequence[str] = ()) -> None:
+        test = next((it for it in run.failed if it not in before.failed or it in due), "")
         # The heading of the test's own traceback would look like a crash of suture's.
         lines = [f"  | {it}" for it in run.about(test).splitlines() if it[:9] != "Traceback"]
         ending = f"The test {run.harm(before) or 'failed'}, so the edit was not written."
@@ -45,16 +45,21 @@ class EditTests:
             said = self.before.about(test)
             called = {a or b for a, b in re.findall(r"(?m)([\w$]+) ?\(|\bin (\w+)$", said)}
             if not called.isdisjoint(names):
-                return "\n".join(["This test fails now:", *_told(self.before, test)])
+                return self.failing([test])
         return ""
 
-    def preview(self, change: Change, names: Collection[str] = ()) -> str:
+    def failing(self, tests: Sequence[str]) -> str:
+        return "\n".join(["This test fails now:", *_told(self.before, tests[0])]) if tests else ""
+
+    def preview(self, change: Change, names: Collection[str] = (), due: Sequence[str] = ()) -> str:
         """How the tests go with a change to these symbols. Raises `FailedTest` or `CannotRun`."""
         before, run = self.before, self._trial.run(contents(change))
         if run.is_empty and not before.passed:
             raise self.suite.cannot_run("it ran no test.")
-        if run.harm(before) or not (run.ok or run.passed):
-            raise FailedTest(run, change, before)
+        is_code = not any(is_test_file(self._project.paths.show(it.path)) for it in change.files)
+        due = [it for it in due if is_code and it not in run.passed]
+        if due or run.harm(before) or not (run.ok or run.passed):
+            raise FailedTest(run, change, before, due)
         old = f"Failing before and after: {output.listed(run.failed)}."
         said = "The test passed." if run.ok else f"Every test that passed still does. {old}"
         return said + self._unloaded(change, run, names)

@@ -61,11 +61,13 @@ def fix(
     paths: Sequence[Path] = (),
     budget: float = 240,
     before: Run | None = None,
+    only_wording: bool = False,
 ) -> Fix:
     """The caller has the user's consent to run `suite`. It runs only in a private copy.
 
     A test that `request` or `paths` points at is the one to fix; other paths confine the change.
-    `budget` is in seconds, from the end of the first run, which is `before` if already made."""
+    `budget` is in seconds, from the end of the first run, which is `before` if already made.
+    With `only_wording`, just strings are changed, as the failure spells out."""
     paths, show = [project.paths.resolve(path) for path in paths], project.paths.show
     if missing := [path for path in paths if not path.exists()]:
         raise SutureError(f"{show(missing[0])} does not exist. Check the path.")
@@ -88,7 +90,8 @@ def fix(
             case = Case(trial, draft, run, left[0])
             ranked = suspects.rank(case.scene, case.ran, request, [*{*paths} - {*tests}])
             search = Search(case, ranked, asker, request, deadline, tried)
-            if not (found := search.run() if ranked else None):
+            way = search.reworded if only_wording else search.run
+            if not (found := way() if ranked else None):
                 raise NotFixed(_account(search, before), tried)
             case.confirm(found.draft)
             draft, run, steps = found.draft, found.run, [*steps, found]
@@ -101,11 +104,6 @@ def fix(
         lines += [f"Check it: {doubt}" for doubt in step.doubts[:3]]
     doubts = tuple(doubt for it in steps if it.technique is MECHANICAL for doubt in it.doubts)
     return Fix(draft.check(), tuple(lines), tuple(it.technique for it in steps), tried, doubts)
-
-
-def is_repair(asker: Asker, request: str) -> bool:
-    """The model's view of whether a request asks for failing tests to be made to pass."""
-    return asker.choose("trial/kind", request[:900], ("repair", "question", "change")) == "repair"
 
 
 def pointed_at(run: Run, suite: Suite, request: str, paths: Sequence[Path] = ()) -> list[str]:

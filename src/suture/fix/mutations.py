@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise, permutations, product, takewhile
 
 from tree_sitter import Node
 
@@ -14,7 +14,9 @@ from suture.fix.suspects import Suspect
 from suture.fix.syntax import parts, text
 
 MOST = 600
-KINDS = "operator opposite exchange number string swap drop bound negation variable delete unusual"
+WORDING = "wording"
+KINDS = f"""{WORDING} operator opposite exchange number string swap drop bound negation variable
+    delete unusual"""
 """From the likeliest to be right down."""
 _KIND_STEP = 0.85
 
@@ -50,15 +52,18 @@ class Mutant:
         return re.sub(r"(?m)^[ \t]*\0\n|\0 ?\0|\0", "", data.decode())
 
 
-def of(suspect: Suspect, source: str, test: str) -> list[Mutant]:
+def of(suspect: Suspect, source: str, test: str, failure: str = "") -> list[Mutant]:
     """The likeliest first. Only lines that ran are changed, where that is known."""
     nodes = list(syntax.within(syntax.parse(suspect.path, source), suspect.span))
     weights = suspect.lines or dict.fromkeys(suspect.span, 1.0)
     top = max(weights.values())
     python, order = suspect.path.suffix.startswith(".py"), KINDS.split()
     found: dict[object, Mutant] = {}
-    donors = [a or b for a, b in re.findall(r"""'([^'"\\\n]*)'|"([^'"\\\n]*)\"""", test)][:100]
-    each = ((*_tokens(it, python), *_shapes(it, python), *_strings(it, donors)) for it in nodes)
+    donors, slips = _quoted(test)[:100], _differences(failure)
+    each = (
+        (*_tokens(it, python), *_shapes(it, python), *_strings(it, donors), *_worded(it, slips))
+        for it in nodes
+    )
     for kind, new in [*(edit for edits in each for edit in edits), *_names(nodes)]:
         edits = tuple(sorted((it.start_byte, it.end_byte, new[it]) for it in new))
         line = min(map(syntax.line, new))
@@ -96,6 +101,33 @@ def _strings(node: Node, donors: list[str]) -> Iterator[_Edit]:
         short = ["", value[0], *(it for it, _ in marks)]
         others = short if len(value) <= 2 else get_close_matches(value, sorted({*donors}), 2, 0.75)
         yield from (("string", {node: f"{quote}{it}{quote}"}) for it in others)
+
+
+def _quoted(text: str) -> list[str]:
+    return [a or b for a, b in re.findall(r"""'([^'"\\\n]*)'|"([^'"\\\n]*)\"""", text)]
+
+
+def _differences(failure: str) -> list[tuple[str, str]]:
+    """How the two texts of a failed comparison differ, each way, with ever less around that."""
+    found = []
+    for old, new in permutations(list(dict.fromkeys(_quoted(failure)))[:2], 2):
+        start = _shared(old, new)
+        end = _shared(old[start:][::-1], new[start:][::-1])
+        for left, right in product((2, 0), repeat=2) if start + end else ():
+            first, rest = max(start - left, 0), max(end - right, 0)
+            found.append((old[first : len(old) - rest], new[first : len(new) - rest]))
+    return [it for it in found if it[0]]
+
+
+def _shared(one: str, other: str) -> int:
+    return len(list(takewhile(bool, map(str.__eq__, one, other))))
+
+
+def _worded(node: Node, slips: list[tuple[str, str]]) -> Iterator[_Edit]:
+    """The wrong part of a result, in a string that the result may be built from."""
+    if node.type in ("string_content", "string_fragment"):
+        fitting = (text(node).replace(*it, 1) for it in slips if it[0] in text(node))
+        yield from ((WORDING, {node: it}) for it in islice(fitting, 2))
 
 
 def _shapes(node: Node, python: bool) -> Iterator[_Edit]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.fix import behaviour, fixing
+from suture.fix import behaviour, fixing, goal
 from suture.fix.edit_tests import EditTests, FailedTest, lesson
 from suture.fix.suite import Suite
+from suture.guided import named_tests
 from suture.guided.asking import Asker, Rejected
 from suture.guided.candidates import NO_OTHER, Candidates
 from suture.guided.pipeline import UNSURE, Proposal, propose
@@ -18,6 +19,7 @@ from suture.models.base import is_free
 from suture.source.model import Change, Gate, GateRefused
 from suture.source.project import Project
 from suture.source.search.files import is_test_file
+from suture.source.search.request import Request
 
 TEST_ROUNDS = 3
 _LABEL = 300  # characters of a request that the undo history keeps, for a follow-up to see
@@ -76,6 +78,8 @@ class _Rounds:
         self._lesson, self._step = "", 0
         self._seen = Candidates(self._asked, lambda it: it.change and it.change.diff)
         self._may_be_repair = bool(self._tests) and not task.at
+        self._due: list[str] = []
+        """The failing tests that the request names."""
         self._can_vary = False
         """Whether the model had a part in the proposal, so that another try could differ."""
 
@@ -86,7 +90,23 @@ class _Rounds:
         request, at = self._task.request, self._task.at
         self._asker.progress.stage(f"Running {tests.suite.command}")
         self._lesson = tests.failing_about(re.findall(r"[\w$]+", f"{request} {at and at.symbol}"))
-        return self._repair() if fixing.pointed_at(tests.before, tests.suite, request) else None
+        self._due = fixing.pointed_at(tests.before, tests.suite, request)
+        return (self._repair() or self._toward_the_tests(tests)) if self._due else None
+
+    def _toward_the_tests(self, tests: EditTests) -> Proposal | None:
+        """If the failing tests that the request names are to stay as they are."""
+        task, asker, asked = self._task, self._asker, Request(self._task.request)
+        words = () if task.at or task.allow else named_tests.of(self._project.draft(), asked)
+        if not any(named_tests.is_to_run(asker, asked, word) for word in words):
+            return None
+        paths = [*map(Path, task.paths)]
+        try:
+            found = goal.reach(self._project, asker, task.request, paths, tests, self._due)
+        except Declined as declined:
+            return self._settle(Proposal(), self._reviewer.reconsider(declined))
+        if not found.change:
+            return found
+        return self._settle(found, self._reviewer.review(found.change, found.warnings))
 
     def run(self) -> Proposal:
         while True:
@@ -126,7 +146,12 @@ class _Rounds:
         """Hand over to `fix`, if tests fail and the model takes the request to be about that."""
         tests, request, reviewer = self._tests, self._task.request, self._reviewer
         due, self._may_be_repair = self._may_be_repair and not self._failed, False
-        if not due or not tests or tests.before.ok or not fixing.is_repair(self._asker, request):
+        if (
+            not due
+            or not tests
+            or tests.before.ok
+            or not named_tests.is_repair(self._asker, request)
+        ):
             return None
         given = tests.suite, request, [*map(Path, self._task.paths)]
         found = fixing.fix(self._project, self._asker, *given, before=tests.before)
@@ -195,7 +220,7 @@ class _Rounds:
             self._asker.progress.stage(f"Testing: {self._tests.suite.command}")
             names = [step.place.short_name for step in proposal.steps]
             try:
-                self._reviewer.note(self._tests.preview(chosen, names))
+                self._reviewer.note(self._tests.preview(chosen, names, self._due))
             except FailedTest as failure:
                 self._try_again(chosen, failure.feedback, str(failure), failure)
                 return None

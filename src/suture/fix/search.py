@@ -14,10 +14,11 @@ from suture.errors import Refused
 from suture.fix import examples, mutations
 from suture.fix.case import Case
 from suture.fix.mending import SAMPLES, Piece
-from suture.fix.mutations import Mutant
+from suture.fix.mutations import WORDING, Mutant
 from suture.fix.suspects import Suspect
 from suture.guided.asking import Asker
 from suture.models.base import ModelError
+from suture.running.output import gist
 from suture.running.reports import Run
 from suture.source.draft import Draft
 
@@ -25,6 +26,7 @@ _BLIND_SECONDS = 10.0
 """How long mechanical changes are put to the test itself before the model is asked."""
 _SEARCHED, _RIVALS, _NEARBY, _LINES = 4, 5, 40, 20
 _ASSERTION = re.compile(r"\bassert\w*[ .(!]|\bexpect\(|\.should\b|\bt\.\w+\(")
+_EQUALITY = re.compile(r"(?<!!)==|(?<!not)(?<!Not)[eE]qual|(?<!not)\.toBe\(")
 Technique = StrEnum("Technique", "MECHANICAL MEND AFRESH LINE SAMPLED")
 MECHANICAL, MEND, AFRESH, LINE, SAMPLED = Technique
 
@@ -76,6 +78,17 @@ class Search:
         partial.sort(key=lambda it: (len(it.run.failed), len(it.doubts)))
         return next(iter([*doubted, *partial]), None)
 
+    def reworded(self) -> Found | None:
+        """The change to a string that gives the text that the test wants, if only one does."""
+        places = self.suspects if self.case.trial.copy.confined else ()
+        every = ((it, each) for it in places for each in self._mutants(it) if each.kind == WORDING)
+        found = [it for pair in islice(every, _NEARBY) if (it := self._mutated(*pair))]
+        return found[0] if len(found) == 1 and not found[0].doubts else None
+
+    def _mutants(self, suspect: Suspect) -> list[Mutant]:
+        scene, source = self.case.scene, self.case.source(suspect)
+        return mutations.of(suspect, source, scene.test_source, "\n".join(gist(scene.printed)))
+
     def _candidates(self, doubted: list[Found]) -> Iterator[Found | None]:
         if "NameError" in self.case.scene.printed:  # the code as it is, with its missing import
             yield self._try(self.suspects[0], self.case.source(self.suspects[0]), MECHANICAL)
@@ -97,7 +110,7 @@ class Search:
         rivals = list[Found]()
         for suspect in self.suspects if self.case.trial.copy.confined else ():
             source, known = self.case.source(suspect), self.case.known(suspect)
-            mutants = mutations.of(suspect, source, self.case.scene.test_source)
+            mutants = self._mutants(suspect)
             if not mutants or not known.failing or time.monotonic() >= self.deadline:
                 self._untested += [(suspect, it) for it in mutants]
                 continue
@@ -183,6 +196,7 @@ class Search:
         several = stated[1:] or _ASSERTION.findall(case.scene.test_source)[1:]
         # One assertion is enough only for an operator that hits a number too rare for chance.
         rare = mutant.kind == "operator" and any(re.fullmatch(r"-?[1-9]\d+", it) for it in stated)
+        rare |= mutant.kind == WORDING and bool(_EQUALITY.search(case.scene.statement))
         doubts = ["It is no common slip, so it may pass by chance."] * (mutant.kind == "unusual")
         if not (several or shared or rare or len(found.run.passed - case.before.passed) > 1):
             doubts.append("It rests on one assertion, which a wrong change can meet by chance.")

@@ -10,7 +10,10 @@ from pathlib import Path
 from suture.fix.coverage import Weights
 from suture.fix.scene import CALLABLE, Scene
 from suture.running import processes
+from suture.source.index import Found
 from suture.source.model import Symbol
+from suture.source.search import ranking
+from suture.source.search.request import MAX_CHARACTERS, Request
 
 MOST = 10
 _CALLED = re.compile(r"([A-Za-z_$][\w$]*)\s*\(")
@@ -18,6 +21,7 @@ _WORD = re.compile(r"[A-Za-z_$][\w$]*")
 _STATE = re.compile(r"\b((?:self|this)\.#?\w+|[A-Z][A-Z_]+)\b(?!\()(\S*\s*[-+*/|]?=(?!=)|\.\w+\()?")
 # What each kind of evidence adds to a place's score. Having run adds up to 2.
 _NAMED, _CHANGED, _RAISED, _ON_THE_STACK = 3.0, 1.5, 2.0, 0.7
+_WORDED = 0.3
 _CALL = {True: 1.0, False: 0.4}  # in the statement that failed, or elsewhere in the test
 
 _Scores = dict[tuple[Path, Symbol], dict[str, float]]
@@ -52,6 +56,9 @@ def rank(scene: Scene, ran: Weights, request: str, within: Sequence[Path]) -> li
     for place, user in enumerate(sorted(scores, key=lambda it: -sum(scores[it].values()))[:12]):
         _add_related(scene, scores, ran, *user, by_state=place < 2)
     changed, suspects = _changed(scene.draft.root.path, {path for path, _ in scores}), []
+    asked = Request(request[:MAX_CHARACTERS])
+    as_code = {name.parts[-1] for name in asked.names if name.is_code}
+    worded = ranking.coverage(asked, {Found(*it): scene.source(*it) for it in scores})
     for (path, symbol), reasons in scores.items():
         span = Suspect(path, symbol, {}).span
         own = (n for n in span if n in ran.get(path, {}))
@@ -61,8 +68,11 @@ def rank(scene: Scene, ran: Weights, request: str, within: Sequence[Path]) -> li
             weights |= {n: weights.get(n, 0) + 1 for n in marked}
         if not changed[path].isdisjoint(span):
             reasons["it changed since the last commit"] = _CHANGED
-        if symbol.short_name in _WORD.findall(request):
-            reasons["the request names it"] = _NAMED
+        if symbol.short_name in asked.identifiers:
+            is_sure = symbol.short_name in as_code or not symbol.parent  # `build` may be a word
+            reasons["the request names it"] = _NAMED if is_sure else _NAMED / 3
+        if (share := worded[Found(path, symbol)]) > _WORDED:
+            reasons["it has the request's words"] = _NAMED * share
         if not within or any(map(path.is_relative_to, within)):
             suspects.append(Suspect(path, symbol, weights, tuple(reasons), sum(reasons.values())))
     ranked = sorted(suspects, key=lambda it: (-it.score, it.path, it.symbol.start_line))
@@ -92,6 +102,8 @@ def _add_related(
         wanted = used.kind == "constant" or (used.kind in CALLABLE and path not in ran)
         if wanted and scene.around(home, used.end_line) == used and not scores[home, used]:
             scores[home, used][f"{user.short_name} uses it"] = min(score / 2, 1.2)
+            if used.kind == "constant" and score > 0.2:  # a table may be made from another
+                _add_related(scene, scores, ran, home, used, by_state=False)
     read = {name for name, _ in _STATE.findall(code)}
     for each in scene.symbols(path) if by_state else ():
         sets = {name for name, how in _STATE.findall(scene.source(path, each)) if how}

@@ -1,31 +1,28 @@
 """Make the short list of places that a request may be about. No model is asked."""
 
-import builtins
 import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
+from suture.guided import meanings
 from suture.guided.plan import MAX_STEPS, Place
-from suture.source import languages, names, private
+from suture.source import names, private
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
 from suture.source.search import files, matches, stretches
 from suture.source.search.request import Name, Request
 
 _MOST_SELECTED = 200
+_MOST_TESTED = 60
 _LISTED = 3
 """Of the symbols that are found by searching."""
 _PLAUSIBLE, _SURE = 0.3, 0.5
 """Scores, where accounting for every word of the request is worth about 1."""
 _CLOSE, _TIED = 0.7, 0.9
 """Shares of the best score."""
-STAND_INS = ("overload", "prototype", "constructor")
-"""The roles of definitions that bear another's name."""
 
 
 @dataclass
@@ -56,6 +53,8 @@ class Shortlist:
     """The lines that the user selected."""
     cited: list[Place] = field(default_factory=list)
     """The lines that the request gives by their numbers."""
+    tested: Collection[str] = ()
+    """The names in the tests that the request wants to pass as they are."""
     is_settled: bool = False
     """Whether the request surely names a function or a constant, so that nothing was searched."""
 
@@ -120,9 +119,11 @@ def shortlist(
     scope: Sequence[Path],
     named_files: dict[str, Path],
     pointed: Place | None = None,
+    tested: Collection[str] = (),
 ) -> Shortlist:
     given = {draft.root.show(path): path for path in scope if not path.is_dir()}
     found = Shortlist(scope, files={draft.root.show(p): p for p in named_files.values()} | given)
+    found.tested = tested
     paths = [*named_files, *(file for file, _ in request.frames)]
     file_words = {part for path in paths for part in (path, *re.split(r"[/()\[\]+@]", path))}
     words = [name for name in request.names if name.text not in file_words][:200]
@@ -144,10 +145,13 @@ def shortlist(
             it for it in request.text.split(" ") if it.strip("`,.:") not in named_files
         )
         _add_searched(draft, index, Request(about), found)
-        if not found.files:
+        if not found.files and not tested:
             script = stretches.sole_script(draft, index.files, request)
             if text := script or files.best_text(draft, request, scope):
                 found.files, found.likely_text = _only(draft, text), text
+    if not (pointed or found.cited or request.frames) and (found.is_settled or is_elsewhere):
+        held = _sole_holders(draft, index, request, found)
+        found.searched, found.leading = [*found.searched, *held], [*found.leading, *held]
     if len(index.files) == 1 and not found.files:
         found.files = _only(draft, index.files[0])
     _leave_out_private(draft, found, given)
@@ -157,27 +161,38 @@ def shortlist(
 def _add_named(
     draft: Draft, index: Index, request: Request, words: list[Name], found: Shortlist
 ) -> None:
-    by_word = {name: _narrowed(draft, lookup(index, name), request) for name in words}
+    in_capitals = {word for word in found.tested if word[1:].isupper()}  # so not just shouted
+    words = [Name(it.text, it.is_code or it.text in in_capitals) for it in words]
+    made = ((it.text, meanings.class_of(index, it.text)) for it in words if it.text[0].isupper())
+    words += [Name(home, is_code=True) for name, home in made if home != name]
+    by_word = {
+        name: meanings.narrowed(draft, meanings.lookup(index, name), request) for name in words
+    }
     every = [(name, f) for name, each in by_word.items() for f in each]
     homes = {(f.path, f.symbol.name) for _, f in every if matches.is_type(f.symbol)}
     homes |= {(f.path, f.symbol.parent) for name, f in every if len(name.parts) > 1}
     closures = {(f.path, f.symbol.parent) for _, f in every if _is_in_closure(draft, f)}
     selected = {(f.path, f.symbol.parent) for f in found.named if found.pointed and f.symbol.parent}
     homes |= selected or closures
-    texts = [path for path in found.files.values() if files.exists(draft, path)]
-    unknown = [n for n in words if not by_word[n] and _is_unknown(draft, index, request, n, texts)]
+    texts = [*(it for it in found.files.values() if files.exists(draft, it)), *index.files]
+    texts = [it for it in texts if not (found.tested and files.is_test(draft, it))]
+    unknown = [
+        n for n in words if not by_word[n] and meanings.is_unknown(draft, index, request, n, texts)
+    ]
     found.unknown = [name.text for name in unknown]
-    found.elsewhere = files.public(draft, list(_elsewhere(draft, index, unknown[:5])))
+    found.elsewhere = files.public(draft, list(meanings.elsewhere(draft, index, unknown[:5])))
     found.is_settled = bool(found.named or found.pointed or found.cited)
     for name in words:
-        each = _at_home(name, by_word[name], homes)
+        each = meanings.at_home(name, by_word[name], homes)
         if not each or (not name.is_code and len(each) > 3):
             continue
         is_member = bool(each[0].symbol.parent)
         is_variable = each[0].symbol.kind == "constant" and name.text.islower()
         if not name.is_code and is_variable and name != words[0]:
             continue
-        if not name.is_code and is_member and (each[0].path, each[0].symbol.parent) not in homes:
+        is_away = is_member and (each[0].path, each[0].symbol.parent) not in homes
+        is_untested = found.tested and name.text.islower()  # as `run` may be
+        if not name.is_code and name.text not in found.tested and (is_away or is_untested):
             found.unsure += each
             continue
         found.named += [f for f in each[:4] if f not in found.named][: 12 - len(found.named)]
@@ -188,7 +203,11 @@ def _add_named(
 def _add_searched(draft: Draft, index: Index, request: Request, found: Shortlist) -> None:
     unsure = found.unsure
     homes = [each for each in found.named if matches.is_type(each.symbol)]
-    ranked = matches.ranked(draft, index, request, [*found.named, *unsure], homes[:3])[:_LISTED]
+    tried = found.tested if len(found.tested) < _MOST_TESTED else ()  # more would point nowhere
+    used = [it for name in sorted(tried) for it in index.named(name)[:3]]
+    ranked = matches.ranked(draft, index, request, [*found.named, *unsure, *used], homes[:3])
+    ranked = [it for it in ranked if not (found.tested and matches.is_aside(draft, it[0]))]
+    del ranked[_LISTED:]
     top = ranked[0][1] if ranked else 0
     floor = max(_SURE if found.unknown else _PLAUSIBLE, _CLOSE * top)
     found.searched = [each for each, score in ranked if score >= floor]
@@ -202,6 +221,18 @@ def _add_searched(draft: Draft, index: Index, request: Request, found: Shortlist
         symbols = draft.symbols(path) if stretches.is_small(draft, path) else []
         few = [Found(path, each) for each in symbols if each.kind in ("function", "method")]
         found.searched += [f for f in few if len(few) <= _LISTED and f not in found.searched]
+
+
+def _sole_holders(draft: Draft, index: Index, request: Request, found: Shortlist) -> list[Found]:
+    """What a named function prints or looks up may be spelled out in a helper or a table."""
+    has_text = any(not files.is_source(it) and it.exists() for it in found.files.values())
+    held: list[Found] = []
+    for text in () if has_text else [it for it in request.quoted if len(it) > 3][:3]:
+        holders = (f for mark in "'\"" for f in index.containing(f"{mark}{text}{mark}"))
+        code = (f for f in holders if not matches.is_aside(draft, f))
+        own = [f for f in code if text in matches.code_of(draft, f)]
+        held += own if len(own) == 1 and own[0] not in found.symbols else []
+    return held[:1]
 
 
 def _is_in_closure(draft: Draft, found: Found) -> bool:
@@ -223,87 +254,6 @@ def _leave_out_private(draft: Draft, found: Shortlist, given: dict[str, Path]) -
         found.refuse_private(found.private)
     for each in (found.named, found.searched, found.unsure):
         each[:] = [it for it in each if it.path not in hidden]
-
-
-def lookup(index: Index, name: Name) -> list[Found]:
-    """The symbols that a name can mean. `Box.size` must be in Box, `box.size()` in any class."""
-    *qualifiers, short = [part for part in name.parts if part not in ("self", "cls", "this")] or [
-        ""
-    ]
-    same = index.named(short)
-    exact = [each for each in same if each.symbol.short_name == short]
-    same = exact or (same if name.is_code else [])
-    if not name.is_code and name.text.islower():
-        same = [each for each in same if each.symbol.kind != "constant" or not each.symbol.parent]
-    if number := re.search(r"#\d+$", name.text):
-        same = [each for each in same if each.symbol.label.endswith(number[0])]
-    qualified = [each for each in same if _qualifies(each, qualifiers)]
-    owned = (f for f in qualified if f".{f.symbol.parent}".endswith(f".{'.'.join(qualifiers)}"))
-    qualified = (list(owned) if qualifiers else []) or qualified  # a class before its folder
-    is_variable = len(qualifiers) == 1 and qualifiers[0].islower()
-    if qualified or not is_variable or qualifiers[0] in sys.stdlib_module_names:
-        return qualified
-    return [each for each in same if each.symbol.kind == "method"]
-
-
-def _qualifies(found: Found, qualifiers: list[str]) -> bool:
-    owners = found.symbol.name.split(".")[:-1]
-    known = [part.lower() for part in (*found.path.parent.parts, found.path.stem, *owners)]
-    return all(qualifier.lower() in known for qualifier in qualifiers)
-
-
-def _narrowed(draft: Draft, found: list[Found], request: Request) -> list[Found]:
-    """Of namesakes, the real definitions: no test's, stub, overload, alias or local function."""
-    for is_preferred in (
-        lambda f: f.symbol.role not in STAND_INS and f.symbol.kind != "impl",
-        lambda f: not matches.is_aside(draft, f),
-        lambda f: f.symbol.kind != "constant",
-        lambda f: f.symbol.kind != "function" or not f.symbol.parent,
-        lambda f: f.path.stem in request.identifiers,
-    ):
-        found = [each for each in found if is_preferred(each)] or found  # type: ignore[no-untyped-call]
-    return found
-
-
-def _at_home(name: Name, found: list[Found], homes: set[tuple[Path, str]]) -> list[Found]:
-    """Of namesakes, the members of a class that the request names, or else those of no class."""
-    members = [each for each in found if (each.path, each.symbol.parent) in homes]
-    is_local = not name.is_code and all(each.symbol.kind == "function" for each in found)
-    others = [] if is_local or (homes and name.text.startswith("__")) else found
-    return members or [each for each in found if not each.symbol.parent] or others
-
-
-def _is_unknown(
-    draft: Draft, index: Index, request: Request, name: Name, texts: list[Path]
-) -> bool:
-    short = name.parts[-1]
-    if not name.is_code or name.parts[0] in sys.stdlib_module_names or hasattr(builtins, short):
-        return False
-    if owners := _owners(index, name):
-        held = re.compile(rf"\b(?:self|this)\.{re.escape(short)}\b")
-        return not any(held.search(matches.source_of(draft, each)) for each in owners)
-    is_called = request.arguments(short) is not None
-    return not any(files.holding(draft, [*texts, *index.files], short, is_called))
-
-
-def _owners(index: Index, name: Name) -> list[Found]:
-    found = index.named(name.parts[-2]) if len(name.parts) > 1 else []
-    return [each for each in found if matches.is_type(each.symbol)]
-
-
-def _elsewhere(draft: Draft, index: Index, unknown: list[Name]) -> Iterator[Found]:
-    """What names mean that a class inherits, or that a file outside the search defines."""
-    like = next(filter(files.is_source, index.files), None) if unknown else None
-    every = draft.root.files(suffixes=languages.suffixes_like(like)) if like else []
-    others = sorted(set(every) - set(index.files))
-    for name in unknown:
-        short, owners = name.parts[-1], _owners(index, name)
-        paths = list(islice(files.holding(draft, others, short), 30))
-        with closing(Index(draft.root, paths)) as wider:
-            same = [*index.named(short), *(wider.named(short) if paths else [])]
-        homes = {word for it in owners for word in re.findall(r"\w+", it.symbol.signature)} or {""}
-        same = [f for f in same if f.symbol.short_name == short and f.symbol.parent in homes]
-        yield from [each for each in same if not matches.is_aside(draft, each)][:1]
 
 
 def _in_a_traceback(index: Index, request: Request) -> list[Found]:

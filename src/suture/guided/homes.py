@@ -49,7 +49,8 @@ class Homes:
         if not name.isidentifier() or not is_whole or is_field:
             return self._places.part(words)
         usual = "constant" if name.isupper() else "class" if name[0].isupper() else "function"
-        kind = kind or usual
+        is_called = usual == "constant" and self._request.arguments(name) is not None
+        kind = kind or ("method" if is_called else usual)
         if kind == "function" and re.match(r"self\b", self._request.arguments(name) or ""):
             kind = "method"
         step = Step(Action.ADD, Place(Path()), name, kind, is_async="async" in words[:1])
@@ -68,8 +69,9 @@ class Homes:
         is_known = anchors or beside == name or self._places.added(beside)
         if beside in self._found.unknown and not is_known:
             anchors = [self._sure.nearest(beside)]
-        if not parent and (kind in _MEMBERS or is_special):
-            near = [f.symbol for f in (anchors if len(anchors) == 1 else self._found.named)]
+        near = [f.symbol for f in (anchors if len(anchors) == 1 else self._found.named)]
+        is_listed = kind == "constant" and any(it.kind == kind and it.parent for it in near)
+        if not parent and (kind in _MEMBERS or is_special or is_listed):
             owners = {it.name if matches.is_type(it) else it.parent for it in near} - {""}
             if len(owners) != 1 and is_special:
                 raise Impossible

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from suture.guided import find
+from suture.guided import meanings
 from suture.guided.find import Shortlist
 from suture.guided.plan import Place
 from suture.source.draft import Draft
@@ -81,8 +81,8 @@ class Listing:
             return [self.words[word]]
         name = dotted(word.rpartition(".py:")[2])
         listed = [f for f in self.found.symbols if f".{f.symbol.label}".endswith(f".{name}")]
-        known = find.lookup(self.index, Name(name, is_code=True))
-        real = [f for f in known if f.symbol.role not in find.STAND_INS] or known
+        known = meanings.lookup(self.index, Name(name, is_code=True))
+        real = [f for f in known if f.symbol.role not in meanings.STAND_INS] or known
         listed = [f for f in listed if f in real] or listed
         return listed or [f for f in real if not matches.is_aside(self.draft, f)] or real
 

@@ -11,7 +11,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
-from suture.guided import answer, callers, check, direct, exact, find, order, read
+from suture.guided import (
+    answer,
+    callers,
+    check,
+    direct,
+    exact,
+    find,
+    meanings,
+    named_tests,
+    order,
+    read,
+)
 from suture.guided.asking import Asker, Doubtful
 from suture.guided.job import Job, python_module
 from suture.guided.listing import Listing
@@ -70,19 +81,22 @@ def propose(
     draft = project.draft(allow)
     plan = planned(project, draft, asker, request, paths, at, hint)
     told = "\n".join(filter(None, [hint, feedback]))
-    return _Work(project, draft, asker, Request(request.strip()), plan, told).proposal()
+    asked = named_tests.without(Request(request.strip()), plan.to_run)
+    made = _Work(project, draft, asker, asked, plan, told).proposal()
+    left = [f"Left as it is, and run only if you give --test: {it}." for it in plan.to_run]
+    return replace(made, warnings=(*made.warnings, *left)) if made.change else made
 
 
 def carry_out(
     project: Project, asker: Asker, plan: Plan, request: str, feedback: str = ""
 ) -> Proposal:
     """Like `propose`, for a caller that knows the steps. Only the writer sees the request."""
-    draft, asked = project.draft(), _checked(request)
+    draft, asked = project.draft(), named_tests.without(_checked(request), plan.to_run)
     paths = dict.fromkeys(step.place.path for step in plan.steps)
     sources = [path for path in paths if files.is_source(path) and files.exists(draft, path)]
     if sources and not plan.related:
         with closing(Index(project.paths, sources)) as index:
-            found = (f for it in asked.names if it.is_code for f in find.lookup(index, it)[:1])
+            found = (f for it in asked.names if it.is_code for f in meanings.lookup(index, it)[:1])
             plan = replace(plan, related=tuple(map(find.place_of, found)))
     return _Work(project, draft, asker, asked, plan, feedback).proposal()
 
@@ -107,10 +121,15 @@ def planned(
     paths: Sequence[Path | str] = (),
     at: Place | None = None,
     hint: str = "",
+    keeps_tests: bool = False,
 ) -> Plan:
     request = _checked(text)
     asker.will_read()
-    with _listed(project, draft, asker, request, paths, at) as listing:
+    tests = {} if at else named_tests.of(draft, request)
+    to_run = tuple(it for it in tests if keeps_tests or named_tests.is_to_run(asker, request, it))
+    used = named_tests.uses(tests[it] for it in to_run)
+    request = named_tests.without(request, to_run)
+    with _listed(project, draft, asker, request, paths, at, used) as listing:
         earlier, found = _followed_up(project, asker, listing), listing.found
         if earlier:
             diff = project.history.last_diff()
@@ -119,7 +138,10 @@ def planned(
         if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
             found.named, found.leading = [*found.named, *named], []
         plan = read.read(Listing(draft, listing.index, request, found), asker, earlier, hint)
-    return replace(plan, selected=at, follows_up=bool(earlier))
+    is_answer = all(step.action in ANSWERS for step in plan.steps)
+    if to_run and is_answer and named_tests.kind(asker, text) != "question":
+        raise Refused("It isn't clear what to change. To mend a failing test, use `suture fix`.")
+    return replace(plan, selected=at, follows_up=bool(earlier), to_run=to_run or plan.to_run)
 
 
 @contextmanager
@@ -130,6 +152,7 @@ def _listed(
     request: Request,
     paths: Sequence[Path | str],
     at: Place | None,
+    tested: Collection[str] = (),
 ) -> Iterator[Listing]:
     scope = [draft.root.resolve(path) for path in paths] or ([at.path] if at else [])
     for path in scope:
@@ -138,7 +161,7 @@ def _listed(
     named = files.named(draft, request, scope)
     searched = files.to_search(draft, request, scope, list(named.values()))
     with closing(Index(project.paths, searched, asker.progress.stage)) as index:
-        found = find.shortlist(draft, index, request, scope, named, at)
+        found = find.shortlist(draft, index, request, scope, named, at, tested)
         yield Listing(draft, index, request, found)
 
 

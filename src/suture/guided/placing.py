@@ -77,7 +77,8 @@ class Placer:
             inside = re.findall(r"\w+", matches.source_of(self._draft, homes[0]))
             is_other = short not in inside and self._listing.symbols(short)
             return self.on(action, short if is_other else parent)
-        return self._on_its_holder(action, word)
+        is_listed = parent and short in self._listing.words  # under a made-up class
+        return self.on(action, short) if is_listed else self._on_its_holder(action, word)
 
     def _on_its_holder(self, action: Action, word: str) -> list[Step]:
         """A word of the request that is no definition means the only code that has it."""

@@ -98,6 +98,8 @@ class Plan:
     """The places that were found by searching, and not by name."""
     passed_over: tuple[str, ...] = ()
     """What the model planned besides, which was no possible step. The edit may lack it."""
+    to_run: tuple[str, ...] = ()
+    """The request's words for the tests that it wants run, and not changed."""
     selected: Place | None = None
     """What the user pointed at."""
     follows_up: bool = False

@@ -44,7 +44,7 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     asker.progress.stage("Reading the request")
     question = f"{listing.question(earlier)}\n{hint}".strip()
     plan, first = _first_reading(listing, asker, question)
-    plan = plan if hint else _completed(listing, asker, plan, first)
+    plan = plan if hint or listing.found.tested else _completed(listing, asker, plan, first)
     # A small model plans type hints for other requests too, and edits for half of all questions.
     actions = {step.action for step in plan.steps}
     is_hints, is_asking = actions == {Action.ANNOTATE}, text.endswith(("?", "\uff1f", "\u061f"))

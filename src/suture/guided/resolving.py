@@ -23,6 +23,7 @@ _ON_A_PLACE = {
     "callers": Action.CALLERS,
 }
 _TEST = re.compile(r"(?:add )?test ")
+_RUN = re.compile(r"(?:run|check|verify) .*test")
 UNCLEAR = "Say which code is meant and what it should do, or select its lines (--at)."
 
 
@@ -42,7 +43,10 @@ class Resolver:
     def plan(self, lines: list[str]) -> Plan:
         steps, found = self._steps, self._found
         steps.clear()
-        lines = [self._tidied(line) for line in lines]
+        given = lines
+        to_run = tuple(it.partition(" ")[2] for it in lines if _RUN.match(it))
+        lines = [self._tidied(line) for line in lines if not _RUN.match(line)]
+        lines = [it for it in lines if not (found.tested and _TEST.match(it))]
         # Code supplies the imports that the other steps need. One that none needs is passed over.
         others = [line for line in lines if not line.startswith("import ")] or lines
         impossible = [line for line in lines if line not in others]
@@ -54,7 +58,7 @@ class Resolver:
                 steps += [step for step in self._line(line) if step not in steps]
             except Impossible:
                 impossible += [] if self._is_remark(line) else [line]
-        if impossible and not steps:
+        if (impossible or len(lines) < len(given)) and not steps:
             raise Impossible
         if not steps:
             nearest = ", ".join(each.symbol.label for each in found.searched if not found.named)
@@ -67,7 +71,7 @@ class Resolver:
             if self._places.is_one_place(path := steps[0].place.path):
                 steps.insert(0, Step(Action.CHANGE, Place(path)))
         related = tuple(map(place_of, [*found.named, *found.elsewhere]))
-        return Plan(tuple(steps), related, tuple(self._sure.guessed), tuple(impossible))
+        return Plan(tuple(steps), related, tuple(self._sure.guessed), tuple(impossible), to_run)
 
     def _tidied(self, line: str) -> str:
         """A line that ends in a document, as `list NAME in README.md` does, is about that."""
@@ -104,6 +108,8 @@ class Resolver:
         words = [it.rstrip(":,") for it in re.sub(r"""\([^()]*\)(?!/)|[`'"]""", "", rest).split()]
         if verb == "nothing":
             return []
+        if verb == "find" and words[3:]:  # it says what to look for, and names nothing
+            raise Impossible
         if words and (verb in _ON_A_PLACE or verb == "delete"):
             words = self._in_its_file(words)
         if words and verb in self._verbs:

@@ -126,6 +126,9 @@ class View:
 
     def _changed(self, rows: list[_Row], lines: list[str]) -> Iterator[str]:
         real = [row for row in rows if not row.folded]
+        if len(rows) == 1 and not real and self._are_new_entries(rows[0], lines):
+            yield from (*map(self._real, lines), *rows[0].above, *rows[0].lines)
+            return
         opening = rows[:1] if rows and rows[0].folded else []
         closing = rows[-1:] if len(rows) > 1 and rows[-1].folded else []
         if len(opening) + len(real) + len(closing) != len(rows) or (lines and rows and not real):
@@ -141,6 +144,12 @@ class View:
             yield from map(self._real, lines)
         for row in closing:
             yield from (*row.above, *row.lines)
+
+    def _are_new_entries(self, fold: _Row, lines: list[str]) -> bool:
+        """To a long table, a model adds where a fold was. In code, it may be guessing the fold."""
+        known = {_key(line, self._comment) for line in fold.lines}
+        keys = [_key(line, self._comment) for line in (*lines, fold.lines[0])]
+        return all(key.endswith(",") for key in keys) and known.isdisjoint(keys[:-1])
 
     def _rewritten(self, row: _Row, line: str) -> str:
         return line if row.lines[0] in self._verbatim else self._real(line)

@@ -1,10 +1,15 @@
 """A tool is a function, a line of description and a small schema: each token is read every time."""
 
 import inspect
+import re
 from collections.abc import Callable
 from typing import Any, get_args
 
 from langchain_core.tools import BaseTool
+
+from suture.agent.notes import clip
+from suture.agent.workspace import Workspace
+from suture.source.model import Change
 
 _TYPES: dict[type, dict[str, Any]] = {str: {"type": "string"}, int: {"type": "integer"}}
 
@@ -46,3 +51,12 @@ def fitting(lines: list[str], characters: int) -> list[str]:
         if characters < 0:
             return lines[: max(count, 1)]
     return lines
+
+
+def committed(space: Workspace, change: Change, label: str) -> str:
+    """The model didn't write this change, so it is shown the lines, unless one is private."""
+    done = space.commit(change, " ".join(label.split())[:100])
+    if len(space.public(file.path for file in change.files)) < len(change.files):
+        return done
+    lines = [it for it in change.diff.split("\n") if re.match(r"(?!\+\+\+ |--- )[+-]", it)]
+    return "\n".join([done, clip("\n".join(lines), 600)])

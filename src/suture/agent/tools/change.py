@@ -1,30 +1,19 @@
 """`change`: the guided pipeline, which has the model write code as plain text and checks it."""
 
-import re
 from dataclasses import replace
 
 from suture.agent import approvals
-from suture.agent.notes import clip
+from suture.agent.tools import fix
+from suture.agent.tools.base import committed
 from suture.agent.workspace import Missed, Workspace
 from suture.errors import Refused
 from suture.guided.asking import Asker
 from suture.guided.exact import step_line
 from suture.guided.pipeline import UNSURE, carry_out, planned
 from suture.guided.plan import Action, Place, Plan, Step
-from suture.source.model import Change
+from suture.source.search.files import is_test_file
 from suture.source.search.matches import is_type
 from suture.source.search.request import MAX_CHARACTERS, Request
-
-_CHANGED = re.compile(r"(?!\+\+\+ |--- )[+-]")
-
-
-def committed(space: Workspace, change: Change, label: str) -> str:
-    """The model didn't write this change, so it is shown the lines, unless one is private."""
-    done = space.commit(change, " ".join(label.split())[:100])
-    if len(space.public(file.path for file in change.files)) < len(change.files):
-        return done
-    lines = [it for it in change.diff.split("\n") if _CHANGED.match(it)]
-    return "\n".join([done, clip("\n".join(lines), 600)])
 
 
 def change(space: Workspace, path: str, name: str, request: str) -> str:
@@ -32,6 +21,8 @@ def change(space: Workspace, path: str, name: str, request: str) -> str:
     real = space.existing(path)
     if space.brief and space.stands_alone:  # a small model garbles a request that it passes on
         request = space.request[:MAX_CHARACTERS]
+        if not is_test_file(space.project.paths.show(real)) and (done := fix.named_tests(space)):
+            return done
     if (asked := (real, name.strip(), request)) in space.verdict.changes:
         raise Missed("That change is made already. Test it, or answer.")  # twice, it may add up
     symbol, asker = space.symbol(real, name) if name.strip() else None, Asker(space.model())
@@ -49,7 +40,8 @@ def change(space: Workspace, path: str, name: str, request: str) -> str:
     )
     if space.brief and proposal.is_unsure and is_unreviewed:
         raise Refused(f"Not written, since nobody would review it. {UNSURE}")
-    warnings = (*(f"Left to you: {line}" for line in plan.passed_over), *proposal.warnings)
+    left = (*plan.passed_over, *(f"run {it}" for it in plan.to_run))
+    warnings = (*(f"Left to you: {line}" for line in left), *proposal.warnings)
     done = committed(space, replace(proposal.change, warnings=warnings), request)
     space.verdict.changes.add(asked)
     return done

@@ -103,6 +103,8 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
     found = {}
     for word in words:
         same = by_name.get(word.rpartition("/")[2].lower(), [])
+        if word.isalpha() and not word.endswith("file"):  # "version" is seldom a folder's VERSION
+            same = [p for p in same if p.name == word or p.parent == draft.root.path]
         # A whole path may be another machine's, and `@` is how some tools mention a file.
         ends = [p for p in same if re.fullmatch(rf"(/.*/|@){re.escape(draft.root.show(p))}", word)]
         ends += [p for p in same if word[0] == "." and p == Path(word).resolve()]

@@ -43,7 +43,7 @@ def source_of(draft: Draft, found: Found) -> str:
 
 
 def code_of(draft: Draft, found: Found) -> str:
-    return re.sub(r"(?m)^\s*(?:# |//).*", "", facts.without_docs(source_of(draft, found)))
+    return re.sub(r"(?m)^\s*(?:# |//).*|  # .*", "", facts.without_docs(source_of(draft, found)))
 
 
 def is_documented(draft: Draft, found: Found) -> bool:

@@ -105,6 +105,7 @@ class Request:
         """Text that may be copied from the code, or from what the code prints."""
         pasted = re.findall(r"(?m)^[ \t]{2,}(?!File |at )([^\s^~].*)", self.text)
         code = [name.text for name in self.names if name.is_code]
+        code += re.findall(r"\b\w+://[\w./-]*|(?<!\S)--\w[\w-]+", self.text)
         return list(dict.fromkeys([*self.quoted, *_ERROR.findall(self.text), *pasted, *code]))
 
     @cached_property

@@ -1,0 +1,80 @@
+"""A request for a change that names failing tests, through `edit --test` and the agent."""
+
+import pytest
+from support.chat import PYTHON, call, ran
+from support.projects import make
+
+from suture.fix import rounds
+from suture.fix.edit_tests import FailedTest
+from suture.fix.suite import Suite
+from suture.guided.asking import Asker
+from suture.models.scripted import ScriptedModel
+from suture.running import confinement
+
+CODE = "UNITS = ['kB']\n\n\ndef size(n):\n    return f'{n} {UNITS[0]}'\n\n\n"
+CODE += "def half(n):\n    return n\n"
+HALF = "def half(n):\n    return n {}".format
+confined = pytest.mark.skipif(bool(confinement.warning()), reason="needs a confined copy")
+
+
+def files(check):
+    return {"m.py": CODE, "test_m.py": f"from m import *\n\n\ndef test_it():\n    assert {check}\n"}
+
+
+@pytest.fixture
+def edit(tmp_path):
+    def run(check, request, *replies):
+        project, run.model = (
+            make(tmp_path, files(check)),
+            ScriptedModel(["change", "run", *replies]),
+        )
+        task = rounds.Task(request, tests=Suite(f"{PYTHON} -m pytest -q", tmp_path))
+        rounds.run(project, Asker(run.model), task)
+        assert not run.model.replies
+        return (tmp_path / "m.py").read_text()
+
+    return run
+
+
+def test_the_failure_is_shown_only_once_a_try_without_it_has_failed(edit):
+    asked = "half() must halve. Run test_m.py"
+    assert "n / 2" in edit("half(4) == 2", asked, "edit half", HALF("/ 3"), HALF("/ 2"))
+    first, second = (it.messages[-1].content for it in edit.model.prompts[-2:])
+    assert "half(4)" not in first and "half(4) == 2" in second
+
+
+def test_no_change_is_searched_for_that_heeds_only_the_test(edit, tmp_path):
+    with pytest.raises(FailedTest):
+        edit("half(4) == 5", "half() adds. Run test_m.py", "edit half", HALF("+ 2"), HALF("+ 3"))
+    assert (tmp_path / "m.py").read_text() == CODE
+
+
+@confined
+def test_the_string_that_the_failure_spells_out_is_reworded_wherever_it_is(edit):
+    same = "def size(n):\n    return f'{n} {UNITS[0]}'"
+    made = edit("size(3) == '3 KB'", "size() should say KB. Run test_m.py", "edit size", same, same)
+    assert made == CODE.replace("kB", "KB")
+
+
+def agent(tmp_path, check, *side):
+    change = call("change", path="m.py", name="size", request="garbled")
+    given = {**files(check), "pytest.ini": "[pytest]\n"}
+    asked = "half() must halve. Run test_m.py"
+    talk = ran(tmp_path, change, "Done.", request=asked, files=given, side=side, small=True)
+    return talk, (tmp_path / "m.py").read_text()
+
+
+@pytest.fixture
+def usual(monkeypatch):
+    monkeypatch.setattr("suture.agent.session.usual_command", lambda _: f"{PYTHON} -m pytest -q")
+
+
+def test_a_small_model_s_change_is_planned_anew_and_tested_before_it_is_written(tmp_path, usual):
+    talk, text = agent(tmp_path, "half(4) == 2", "change", "edit half", HALF("/ 3"), HALF("/ 2"))
+    assert talk.outcome.ok and "Now passing: test_m.py::test_it" in talk.texts()[0]
+    assert text == CODE.removesuffix("\n") + " / 2\n" and len(talk.shown.diffs) == 1
+
+
+def test_if_the_named_tests_pass_already_the_change_goes_where_the_model_says(tmp_path, usual):
+    talk, text = agent(tmp_path, "half(0) == 0", "def size(n):\n    return n")
+    assert "def size(n):\n    return n\n" in text and not talk.model.replies
