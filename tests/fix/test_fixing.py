@@ -7,8 +7,8 @@ from support.projects import make
 
 from suture.errors import Refused, SutureError
 from suture.fix import case, search
-from suture.fix.fixing import NotFixed, fix
-from suture.fix.suite import Suite
+from suture.fix.fixing import NotFixed, fix, pointed_at
+from suture.fix.suite import Suite, Trial
 from suture.guided.asking import Asker
 from suture.models.base import ModelError
 from suture.models.scripted import ScriptedModel
@@ -367,3 +367,12 @@ def test_the_wrong_part_of_a_text_is_mended_in_a_table_that_another_is_made_from
     test = "from m import size\n\n\ndef test_it():\n    assert size(3) == '3 bytes'\n"
     found, _ = fixed(tmp_path, {"m.py": code, "test_m.py": test}, f"{PYTHON} -m pytest -q")
     assert added(found) == ["WORDS = ['bytes']"] and not found.doubts
+
+
+@needs_node
+def test_a_file_of_tests_is_found_in_failures_whose_names_lack_it(tmp_path):
+    test = "require('node:test')('{0} holds', () => require('assert').ok(false))\n".format
+    project = make(tmp_path, {f"{it}.test.js": test(it) for it in "ab"})
+    suite = Suite("node --test", tmp_path)
+    (named,) = pointed_at(Trial(project, suite).run({}), suite, "see b.test.js")
+    assert "b holds" in named

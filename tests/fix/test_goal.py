@@ -78,3 +78,10 @@ def test_a_small_model_s_change_is_planned_anew_and_tested_before_it_is_written(
 def test_if_the_named_tests_pass_already_the_change_goes_where_the_model_says(tmp_path, usual):
     talk, text = agent(tmp_path, "half(0) == 0", "def size(n):\n    return n")
     assert "def size(n):\n    return n\n" in text and not talk.model.replies
+
+
+def test_if_the_other_tests_take_long_only_the_named_ones_are_run(tmp_path, usual, monkeypatch):
+    monkeypatch.setattr("suture.agent.tools.fix._QUICK", 0.01)
+    (tmp_path / "test_a.py").write_text("import time\n\n\ndef test_a():\n    time.sleep(600)\n")
+    talk, text = agent(tmp_path, "half(4) == 2", "change", "edit half", HALF("/ 2"))
+    assert talk.outcome.ok and "n / 2" in text

@@ -19,23 +19,23 @@ DOUBLED = "def late_fee(days):\n    return days * 2"
 @pytest.mark.parametrize("extra", ["", "; run tests", "; test late_fee"])
 @pytest.mark.parametrize("test", ["tests/test_fees.py", "test_late"])
 def test_only_the_code_changes_and_the_user_hears_that_nothing_ran(tmp_path, test, extra):
-    model = ScriptedModel(["run", f"edit late_fee{extra}", DOUBLED])
+    model = ScriptedModel(["run", "change", f"edit late_fee{extra}", DOUBLED])
     made = propose(make(tmp_path, FILES), model, f"double late_fee, then run {test}.")
     assert [file.path.name for file in made.change.files] == ["fees.py"]
     assert made.warnings == (f"Left as it is, and run only if you give --test: {test}.",)
-    assert all("test" not in prompt.messages[-1].content for prompt in model.prompts[1:])
+    assert all("test" not in prompt.messages[-1].content for prompt in model.prompts[2:])
 
 
 def test_a_name_that_only_the_test_has_is_new_and_joins_the_class_of_its_kin(run):
     asked = "Rate has LOW; add HIGH, 5. Run tests/test_fees.py"
-    made = run(FILES, asked, "run", "add constant HIGH", " = 5")
+    made = run(FILES, asked, "run", "change", "add constant HIGH", " = 5")
     assert made["fees.py"].endswith("    LOW = 1\n    HIGH = 5\n")
-    assert "Not in the code: HIGH" in run.asked(1)
+    assert "Not in the code: HIGH" in run.asked(2)
 
 
 def test_a_request_for_a_repair_is_not_ended_with_an_explanation(run):
     with pytest.raises(Refused, match="suture fix"):
-        run(FILES, "late_fee is off, see test_late", "run", "explain late_fee", "repair")
+        run(FILES, "late_fee is off, see test_late", "run", "repair", "explain late_fee")
 
 
 def test_a_plan_to_run_the_tests_is_no_step_that_the_edit_lacks(run):
@@ -55,3 +55,8 @@ def test_a_plan_to_run_the_tests_is_no_step_that_the_edit_lacks(run):
 )
 def test_a_clause_goes_with_the_name_only_if_it_is_short_and_something_is_left(text, rest):
     assert named_tests.without(Request(text), ["test_a.py", "test_b"]).text == rest
+
+
+def test_a_question_about_a_test_is_about_that_test(tmp_path):
+    model = ScriptedModel(["run", "question", "explain test_late", "The rate."])
+    assert "The rate." in propose(make(tmp_path, FILES), model, "what does test_late try?").answer

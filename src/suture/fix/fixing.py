@@ -113,7 +113,11 @@ def pointed_at(run: Run, suite: Suite, request: str, paths: Sequence[Path] = ())
     names = {it: output.short_name(it) for it in run.failed}
     named = [it for it, name in names.items() if name in (request if " " in name else words)]
     given = [it for it, file in files.items() if any(map(file.is_relative_to, paths))]
-    return named or given or [it for it in files if files[it].name in {Path(w).name for w in words}]
+    said = {Path(word).name for word in words}
+    # Where a test's name has no file, as in TAP, its failure has.
+    tests = [word for word in said if "." in word and is_test_file(word)]
+    filed = [it for it in files if files[it].name in said]
+    return named or given or filed or [i for i in files if any(w in run.about(i) for w in tests)]
 
 
 def _account(search: Search, first: Run) -> str:

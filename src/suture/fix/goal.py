@@ -24,13 +24,13 @@ def reach(
     tests: EditTests,
     due: Sequence[str],
 ) -> Proposal:
-    """A change with which the tests that are `due` pass, and no other is harmed; or an answer."""
+    """A change with which the tests that are `due` pass, and no other is harmed."""
     plan = planned(project, project.draft(), asker, request, paths, keeps_tests=True)
 
     def written(lesson: str) -> Proposal:
         proposal = carry_out(project, asker, plan, request, lesson)
-        if proposal.change:
-            tests.preview(proposal.change, due=due)
+        assert proposal.change
+        tests.preview(proposal.change, due=due)
         return proposal
 
     try:
@@ -41,5 +41,5 @@ def reach(
         with suppress(Refused):
             given = tests.suite, request, paths
             found = fixing.fix(project, asker, *given, before=tests.before, only_wording=True)
-            return Proposal(found.change, warnings=(*found.change.warnings, *found.evidence))
+            return Proposal(found.change, warnings=found.change.warnings)
     return written(lesson)

@@ -104,8 +104,7 @@ class _Rounds:
             found = goal.reach(self._project, asker, task.request, paths, tests, self._due)
         except Declined as declined:
             return self._settle(Proposal(), self._reviewer.reconsider(declined))
-        if not found.change:
-            return found
+        assert found.change
         return self._settle(found, self._reviewer.review(found.change, found.warnings))
 
     def run(self) -> Proposal:
@@ -150,7 +149,7 @@ class _Rounds:
             not due
             or not tests
             or tests.before.ok
-            or not named_tests.is_repair(self._asker, request)
+            or named_tests.kind(self._asker, request) != "repair"
         ):
             return None
         given = tests.suite, request, [*map(Path, self._task.paths)]

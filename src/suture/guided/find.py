@@ -206,7 +206,8 @@ def _add_searched(draft: Draft, index: Index, request: Request, found: Shortlist
     tried = found.tested if len(found.tested) < _MOST_TESTED else ()  # more would point nowhere
     used = [it for name in sorted(tried) for it in index.named(name)[:3]]
     ranked = matches.ranked(draft, index, request, [*found.named, *unsure, *used], homes[:3])
-    ranked = [it for it in ranked if not (found.tested and matches.is_aside(draft, it[0]))]
+    own = (it for it in ranked if not (found.tested and matches.is_aside(draft, it[0])))
+    ranked = sorted(((f, n + _PLAUSIBLE * (f in used)) for f, n in own), key=lambda it: -it[1])
     del ranked[_LISTED:]
     top = ranked[0][1] if ranked else 0
     floor = max(_SURE if found.unknown else _PLAUSIBLE, _CLOSE * top)

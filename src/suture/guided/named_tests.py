@@ -41,19 +41,15 @@ def is_to_run(asker: Asker, request: Request, word: str) -> bool:
     clause = next((it for it in _clauses(request.text) if word in it), word)
     prompt = choice_for("run", clause.strip(" .,;?!")[-200:], ["edit", "run"])
     reply = asker.once(replace(prompt, logprobs=True))
-    chance = reply.chance_of("run")
-    if reply.text == "run" or chance > _LIKELY:
-        return True
-    return not 0 < chance < _POSSIBLY and is_repair(asker, request.text)
+    if 0 < (chance := reply.chance_of("run")) < _POSSIBLY:
+        return False
+    asked = kind(asker, request.text)
+    return asked == "repair" or (asked == "change" and (reply.text == "run" or chance > _LIKELY))
 
 
 def kind(asker: Asker, request: str) -> str:
+    """The model's view of a request. A `repair` asks for failing tests to be made to pass."""
     return asker.choose("trial/kind", request[:900], ("repair", "question", "change"))
-
-
-def is_repair(asker: Asker, request: str) -> bool:
-    """The model's view of whether a request asks for failing tests to be made to pass."""
-    return kind(asker, request) == "repair"
 
 
 def without(request: Request, words: Sequence[str]) -> Request:

@@ -138,8 +138,7 @@ def planned(
         if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
             found.named, found.leading = [*found.named, *named], []
         plan = read.read(Listing(draft, listing.index, request, found), asker, earlier, hint)
-    is_answer = all(step.action in ANSWERS for step in plan.steps)
-    if to_run and is_answer and named_tests.kind(asker, text) != "question":
+    if to_run and all(step.action in ANSWERS for step in plan.steps):
         raise Refused("It isn't clear what to change. To mend a failing test, use `suture fix`.")
     return replace(plan, selected=at, follows_up=bool(earlier), to_run=to_run or plan.to_run)
 

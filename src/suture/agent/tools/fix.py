@@ -1,7 +1,8 @@
 """`fix`: the search of `suture fix`, for a change that makes a failing test pass."""
 
-from collections.abc import Sequence
-from contextlib import closing
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,9 +21,13 @@ from suture.guided.asking import Asker
 from suture.guided.named_tests import kind
 from suture.running import confinement
 from suture.running.output import listed
+from suture.running.reports import Run
+from suture.source.model import Change
 from suture.source.search.files import is_test_file
 from suture.source.search.request import MAX_CHARACTERS
 
+_QUICK = 2
+"""Seconds that tests usually take, for `Trial.run` to stop them at 10."""
 _TRIES = "Each candidate is tested in a private copy. You then see the one that passes."
 
 
@@ -31,54 +36,69 @@ def fix(space: Workspace, test: str) -> str:
     runs = test_runs.found_in(test, space.test_command)
     if len(runs) != 1:
         raise Refused(f"Give one command that runs tests: {space.test_command or 'pytest'}")
-    command = runs[0].command
-    return _mended(space, command) or f"`{command}` passes, so there is nothing to fix."
+    with _tried(space, runs[0].command) as trial:
+        before = trial.first_run()
+    return _mended(space, trial.suite, before)
 
 
 def named_tests(space: Workspace) -> str:
-    """If tests that the request names fail, they can tell a right change from a wrong one."""
+    """If tests that the request names fail, they can tell a right change from a wrong one.
+
+    The project's other tests join them, unless those take long."""
     is_first = not space.writes.made and not space.verdict.unfixed
     is_free = "fix" in space.offered and space.approvals.covers(Action("write", ("*",)))
-    if not (is_first and is_free and space.test_command and tests_to_run(space)):
+    if not (is_first and is_free and (usual := space.test_command)):
         return ""
-    return _mended(space, space.test_command, only_named=True)
+    paths = tests_to_run(space)
+    commands = [(usual, _QUICK), *[(f"{usual} {shlex.join(paths)}", 0)] * ("pytest" in usual)]
+    for command, seconds in commands if paths else ():
+        if space.approvals.covers(Action("shell", (command,))):
+            with _tried(space, command) as trial:
+                before = trial.run({}, usual=seconds)
+            if not before.done.limit:
+                named = fixing.pointed_at(before, trial.suite, space.request)
+                return _mended(space, trial.suite, before, by_change=True) if named else ""
+    return ""
 
 
-def _mended(space: Workspace, command: str, only_named: bool = False) -> str:
-    """What to tell the model. Nothing if there is nothing to mend."""
-    verdict, request = space.verdict, space.request[:MAX_CHARACTERS]
+@contextmanager
+def _tried(space: Workspace, command: str) -> Iterator[Trial]:
     space.require(Action("shell", (command,)))
-    suite = Suite(command, space.project.root, space.command_timeout, space.check)
-    events = verdict.happened()
     if warning := confinement.warning():
         space.display.note(warning)
-    trial = Trial(space.project, suite)
-    with closing(trial.copy):
-        before = trial.run({}) if only_named else trial.first_run()
-    named = fixing.pointed_at(before, suite, request)
-    if only_named and not named:
-        return ""
+    suite = Suite(command, space.project.root, space.command_timeout, space.check)
+    with closing((trial := Trial(space.project, suite)).copy):
+        yield trial
+
+
+def _mended(space: Workspace, suite: Suite, before: Run, by_change: bool = False) -> str:
+    verdict, command, request = space.verdict, suite.command, space.request[:MAX_CHARACTERS]
     done = replace(before.done, output=before.text)
-    shell.note(space, test_runs.Run(command, True), command, done, events)
+    shell.note(space, test_runs.Run(command, True), command, done, verdict.happened())
     if before.ok:
-        return ""
+        return f"`{command}` passes, so there is nothing to fix."
     if (attempt := (before.failed or (command,), len(space.writes.made))) in verdict.unfixed:
         raise Refused("fix has already found nothing for this. Change the code, or answer.")
     within, asker = _where_it_may_try(space), Asker(space.model())
     verdict.unfixed.add(attempt)
     space.display.note("Searching for a fix.")
-    asked = kind(asker, request) if space.brief else "repair"
-    if asked == "change" and space.stands_alone and named and not (within or space.writes.made):
+    named = fixing.pointed_at(before, suite, request)
+    is_change = space.brief and kind(asker, request) == "change"
+    is_goal = space.brief and space.stands_alone and named and not (within or space.writes.made)
+    change: Change | None = None
+    evidence: Sequence[str] = [f"Now passing: {listed(named)}."]
+    if is_goal and (is_change or by_change):
         tests = EditTests(space.project, suite)
-        change = goal.reach(space.project, asker, request, (), tests, named).change
-        evidence: Sequence[str] = [f"Now passing: {listed(named)}."]
-        assert change  # an answer is given only to a question
-    else:
+        tests.before = before
+        with suppress(*[Refused] * (not is_change)):  # a repair is then searched for
+            made = goal.reach(space.project, asker, request, (), tests, named)
+            change = made.change and replace(made.change, warnings=made.warnings)
+    if not change:
         found = fixing.fix(space.project, asker, suite, request, within, before=before)
         if found.doubts:
             raise found.unsure()
         # A small model calls this for any request with a test. Such a change heeds only the test.
-        if asked == "change" and MECHANICAL in found.techniques:
+        if is_change and MECHANICAL in found.techniques:
             raise Refused("fix found no change that does what was asked. Call change, or answer.")
         change, evidence = found.change, found.evidence
     said = committed(space, change, f"fix {command}")
