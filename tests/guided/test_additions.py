@@ -207,3 +207,10 @@ def test_a_case_for_a_test_that_is_there_changes_it(run, plan):
     replies = "edit", "change", plan, "def test_a():\n    assert 5"
     made = run({"test_m.py": CASES, "m.py": ""}, "test_a: 5 too", *replies)
     assert made == {"test_m.py": CASES.replace("assert 1", "assert 5")}
+
+
+def test_a_planned_function_that_is_written_with_self_joins_the_named_class(run):
+    code = "class Box:\n    size = 0\n"
+    plan, reply = "add function is_empty after Box", "(self):\n    return not self.size"
+    made = run({"m.py": code}, "Box needs is_empty()", plan, reply)
+    assert made == {"m.py": f"{code}\n    def is_empty(self):\n        return not self.size\n"}

@@ -3,6 +3,7 @@
 import ast
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from suture.guided import context, replies
 from suture.guided.asking import Rejected
@@ -38,12 +39,22 @@ def write(job: Job) -> None:
     if job.module and "async def" not in bare and re.search(_AWAITS, bare):
         code = re.sub(r"(?m)^def ", "async def ", code, count=1)  # it was given the line's start
     code = replies.as_given(code, step.name, job.request, job.language)
+    step = _as_written(job, code)
     put(job, step.place.symbol, step.detail, code, step)
     if not (roles := {s.role for s in job.draft.symbols(job.path) if s.name == step.subject}):
         raise Rejected(f"Write only the {step.detail} {step.subject}, with nothing around it.")
     if roles == {"prototype"} and all(it.symbol != step.subject for it in job.plan.related):
         job.doubts.append(f"{step.name} is declared, and has no body.")
     return None
+
+
+def _as_written(job: Job, code: str) -> Step:
+    """A planned function that takes `self` is a method of the class that the request names."""
+    step, named = job.step, {it.symbol for it in job.plan.related if it.path == job.path}
+    homes = [s for s in job.draft.symbols(job.path) if s.label in named and s.kind == "class"]
+    if step.place.symbol or len(homes) != 1 or not re.search(rf"def {step.name}\(self\b", code):
+        return step
+    return replace(step, place=replace(step.place, symbol=homes[0].label), beside="")
 
 
 def _start(job: Job) -> str:
