@@ -1,7 +1,7 @@
 """A request for a change that names failing tests, through `edit --test` and the agent."""
 
 import pytest
-from support.chat import PYTHON, call, ran
+from support.chat import PYTHON, as_constrained, call, ran
 from support.projects import make
 
 from suture.fix import rounds
@@ -85,3 +85,12 @@ def test_if_the_other_tests_take_long_only_the_named_ones_are_run(tmp_path, usua
     (tmp_path / "test_a.py").write_text("import time\n\n\ndef test_a():\n    time.sleep(600)\n")
     talk, text = agent(tmp_path, "half(4) == 2", "change", "edit half", HALF("/ 2"))
     assert talk.outcome.ok and "n / 2" in text
+
+
+def test_a_request_that_is_carried_out_can_t_be_started_again(tmp_path, usual):
+    change = as_constrained(call("change", path="m.py", name="half", request="halve"))
+    side = [change, "change", "edit half", HALF("/ 2"), as_constrained(call("answer", text="Ok."))]
+    options = {"files": files("half(4) == 2"), "small": True, "calls": "constrained"}
+    talk = ran(tmp_path, request="half() must halve. Run test_m.py", side=side, **options)
+    first, *_, last = (str(prompt.schema) for prompt in talk.model.prompts)
+    assert talk.outcome.ok and "'change'" in first and "'change'" not in last

@@ -122,6 +122,8 @@ class Turns(AgentMiddleware[Any, Any, Any]):
         self._barred.discard(ANSWER)
         if space.brief and self.count == 2 and self._outcomes == {"error"}:
             barred.add(ANSWER)
+        if space.verdict.is_carried_out:  # either would start on the same request again
+            barred.update(("change", "fix"))
         if space.brief and space.test_command:
             held["fix"] = {"test": space.verdict.failing_tests() or [space.test_command]}
         return {name: held.get(name, {}) for name in (*space.offered, ANSWER) if name not in barred}

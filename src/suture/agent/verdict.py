@@ -48,6 +48,8 @@ class Verdict:
         """The failing tests that `fix` has searched for, each with the count of writes then."""
         self.changes: set[tuple[Path, str, str]] = set()
         """The file, name and request of each call of `change` that wrote."""
+        self.is_carried_out = False
+        """Whether the whole request was planned and written, and its tests then passed."""
         self.events = 0
         self.turn = 0
 

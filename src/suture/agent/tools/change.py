@@ -7,10 +7,13 @@ from suture.agent.tools import fix
 from suture.agent.tools.base import committed
 from suture.agent.workspace import Missed, Workspace
 from suture.errors import Refused
+from suture.fix.edit_tests import FailedTest
+from suture.fix.fixing import NotFixed
 from suture.guided.asking import Asker
 from suture.guided.exact import step_line
 from suture.guided.pipeline import UNSURE, carry_out, planned
 from suture.guided.plan import Action, Place, Plan, Step
+from suture.guided.write import Declined
 from suture.source.search.files import is_test_file
 from suture.source.search.matches import is_type
 from suture.source.search.request import MAX_CHARACTERS, Request
@@ -21,7 +24,7 @@ def change(space: Workspace, path: str, name: str, request: str) -> str:
     real = space.existing(path)
     if space.brief and space.stands_alone:  # a small model garbles a request that it passes on
         request = space.request[:MAX_CHARACTERS]
-        if not is_test_file(space.project.paths.show(real)) and (done := fix.named_tests(space)):
+        if not is_test_file(space.project.paths.show(real)) and (done := _tested(space)):
             return done
     if (asked := (real, name.strip(), request)) in space.verdict.changes:
         raise Missed("That change is made already. Test it, or answer.")  # twice, it may add up
@@ -45,3 +48,10 @@ def change(space: Workspace, path: str, name: str, request: str) -> str:
     done = committed(space, replace(proposal.change, warnings=warnings), request)
     space.verdict.changes.add(asked)
     return done
+
+
+def _tested(space: Workspace) -> str:
+    try:
+        return fix.named_tests(space)
+    except (NotFixed, FailedTest, Declined) as failure:
+        raise Missed(str(failure)) from None  # so a later write to another file makes up for it

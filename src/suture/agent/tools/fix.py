@@ -102,6 +102,7 @@ def _mended(space: Workspace, suite: Suite, before: Run, by_change: bool = False
             raise Refused("fix found no change that does what was asked. Call change, or answer.")
         change, evidence = found.change, found.evidence
     said = committed(space, change, f"fix {command}")
+    verdict.is_carried_out = bool(is_goal and is_change)
     if 0 < len(named) < len(before.failed):  # the others failed before, and weren't asked for
         verdict.narrow(command, [suite.only(it) for it in named])
     return "\n".join([said, *evidence, "If nothing else was asked for, answer now."])

@@ -37,6 +37,7 @@ class Network:
         graph = _Graph(folder, about)
         usual = {
             # With these two it multiplies in 8-bit integers, where the processor has VNNI.
+            # On a Xeon, 4-bit or regrouped products and 16-bit AMX were no faster.
             "INFERENCE_PRECISION_HINT": "f32",
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": math.gcd(128, about.heads * about.head_size),
             "KV_CACHE_PRECISION": "f16",
