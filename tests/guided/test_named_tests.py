@@ -19,10 +19,12 @@ DOUBLED = "def late_fee(days):\n    return days * 2"
 @pytest.mark.parametrize("extra", ["", "; run tests", "; test late_fee"])
 @pytest.mark.parametrize("test", ["tests/test_fees.py", "test_late"])
 def test_only_the_code_changes_and_the_user_hears_that_nothing_ran(tmp_path, test, extra):
-    model = ScriptedModel(["run", "change", f"edit late_fee{extra}", DOUBLED])
+    model = ScriptedModel(
+        ["run", "change", f"edit late_fee{extra}", *["code"] * ("fee" in extra), DOUBLED]
+    )
     made = propose(make(tmp_path, FILES), model, f"double late_fee, then run {test}.")
     assert [file.path.name for file in made.change.files] == ["fees.py"]
-    assert made.warnings == (f"Left as it is, and run only if you give --test: {test}.",)
+    assert made.warnings == (f"Run only if you give --test: {test}.",)
     assert all("test" not in prompt.messages[-1].content for prompt in model.prompts[2:])
 
 
@@ -60,3 +62,10 @@ def test_a_clause_goes_with_the_name_only_if_it_is_short_and_something_is_left(t
 def test_a_question_about_a_test_is_about_that_test(tmp_path):
     model = ScriptedModel(["run", "question", "explain test_late", "The rate."])
     assert "The rate." in propose(make(tmp_path, FILES), model, "what does test_late try?").answer
+
+
+def test_a_new_test_that_is_asked_for_beside_the_run_is_written(run):
+    asked = "double late_fee, add a test, and run tests/test_fees.py"
+    read = "run", "change", "edit late_fee; test late_fee", "code, test"
+    made = run(FILES, asked, *read, DOUBLED, "    assert late_fee(1) == 2")
+    assert "late_fee(1) == 2" in made["test_fees.py"]

@@ -56,7 +56,7 @@ class EditTests:
         before, run = self.before, self._trial.run(contents(change))
         if run.is_empty and not before.passed:
             raise self.suite.cannot_run("it ran no test.")
-        is_code = not any(is_test_file(self._project.paths.show(it.path)) for it in change.files)
+        is_code = not all(is_test_file(self._project.paths.show(it.path)) for it in change.files)
         due = [it for it in due if is_code and it not in run.passed]
         if due or run.harm(before) or not (run.ok or run.passed):
             raise FailedTest(run, change, before, due)

@@ -172,6 +172,11 @@ class Certainty:
         question = f"Request: {self._request.text}\nName: {name}"
         return self._asker.choose("name", question, ["file", "code"]) == "code"
 
+    def wants_a_test(self) -> bool:
+        """Beside a test to run, a model plans to write one, whether or not that is asked for."""
+        parts = ["code", "code, test", "test", "code, docs", "code, test, docs", "docs"]
+        return "test" in self._asker.choose("parts", self._request.text[:600], parts)
+
     def reading(self, what: str) -> str:
         return self._asker.reading(self._request.text, what)
 

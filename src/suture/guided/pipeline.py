@@ -83,7 +83,7 @@ def propose(
     told = "\n".join(filter(None, [hint, feedback]))
     asked = named_tests.without(Request(request.strip()), plan.to_run)
     made = _Work(project, draft, asker, asked, plan, told).proposal()
-    left = [f"Left as it is, and run only if you give --test: {it}." for it in plan.to_run]
+    left = [f"Run only if you give --test: {it}." for it in plan.to_run]
     return replace(made, warnings=(*made.warnings, *left)) if made.change else made
 
 

@@ -44,7 +44,7 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     asker.progress.stage("Reading the request")
     question = f"{listing.question(earlier)}\n{hint}".strip()
     plan, first = _first_reading(listing, asker, question)
-    plan = plan if hint or listing.found.tested else _completed(listing, asker, plan, first)
+    plan = plan if hint else _completed(listing, asker, plan, first)
     # A small model plans type hints for other requests too, and edits for half of all questions.
     actions = {step.action for step in plan.steps}
     is_hints, is_asking = actions == {Action.ANNOTATE}, text.endswith(("?", "\uff1f", "\u061f"))
@@ -85,7 +85,7 @@ def _completed(listing: Listing, asker: Asker, plan: Plan, first: Reply) -> Plan
     edits = [step for step in plan.steps if step.action not in ANSWERS]
     tests = [step for step in edits if files.is_test(draft, step.place.path)]
     code = [step for step in edits if step not in tests and not sections.is_prose(step.place.path)]
-    is_torn = first.chance_of(";", at=-1) > _NEARLY and not tests
+    is_torn = (first.chance_of(";", at=-1) > _NEARLY or listing.found.tested) and not tests
     if not edits or not first.tokens or (code and not is_torn):
         return plan
     asked = prompt_for("parts", listing.request.text[:600], 8, stop=["\n"])

@@ -46,7 +46,8 @@ class Resolver:
         given = lines
         to_run = tuple(it.partition(" ")[2] for it in lines if _RUN.match(it))
         lines = [self._tidied(line) for line in lines if not _RUN.match(line)]
-        lines = [it for it in lines if not (found.tested and _TEST.match(it))]
+        if found.tested and any(map(_TEST.match, lines)) and not self._sure.wants_a_test():
+            lines = [line for line in lines if not _TEST.match(line)]
         # Code supplies the imports that the other steps need. One that none needs is passed over.
         others = [line for line in lines if not line.startswith("import ")] or lines
         impossible = [line for line in lines if line not in others]
