@@ -34,7 +34,9 @@ def test_fix_is_off_if_commands_or_writes_are(tmp_path, tools):
     assert "fix" not in ran(tmp_path, tools=tools).session.space.offered
 
 
-@pytest.mark.parametrize(("kind", "is_written"), [("repair", True), ("change", False)])
+@pytest.mark.parametrize(
+    ("kind", "is_written"), [("repair", True), ("change", False), ("question", False)]
+)
 def test_a_small_model_gets_a_mechanical_fix_only_if_a_repair_was_asked_for(
     tmp_path, kind, is_written
 ):

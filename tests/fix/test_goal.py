@@ -94,3 +94,11 @@ def test_a_request_that_is_carried_out_can_t_be_started_again(tmp_path, usual):
     talk = ran(tmp_path, request="half() must halve. Run test_m.py", side=side, **options)
     first, *_, last = (str(prompt.schema) for prompt in talk.model.prompts)
     assert talk.outcome.ok and "'change'" in first and "'change'" not in last
+
+
+def test_the_changed_code_is_still_called_under_run(tmp_path):
+    replies = ["change", "run", "edit half", HALF("/ 2"), "(8)"]
+    suite = Suite(f"{PYTHON} -m pytest -q", tmp_path)
+    task = rounds.Task("half() must halve. Run test_m.py", tests=suite, run=True)
+    made = rounds.run(make(tmp_path, files("half(4) == 2")), Asker(ScriptedModel(replies)), task)
+    assert "half(8): 8 -> 4.0" in made.warnings

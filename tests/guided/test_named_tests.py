@@ -69,3 +69,10 @@ def test_a_new_test_that_is_asked_for_beside_the_run_is_written(run):
     read = "run", "change", "edit late_fee; test late_fee", "code, test"
     made = run(FILES, asked, *read, DOUBLED, "    assert late_fee(1) == 2")
     assert "late_fee(1) == 2" in made["test_fees.py"]
+
+
+def test_a_given_folder_still_settles_which_file_of_tests_is_meant(run):
+    files = {f"{it}/test_a.py": "def test_one():\n    assert 1\n" for it in "xy"}
+    reply = "def test_one():\n    assert 2"
+    made = run(files, "test_a.py should try 2", "edit test_a.py", reply, paths=["y"])
+    assert "assert 2" in made["test_a.py"]

@@ -45,11 +45,11 @@ class EditTests:
             said = self.before.about(test)
             called = {a or b for a, b in re.findall(r"(?m)([\w$]+) ?\(|\bin (\w+)$", said)}
             if not called.isdisjoint(names):
-                return self.failing([test])
+                return self.failing(test)
         return ""
 
-    def failing(self, tests: Sequence[str]) -> str:
-        return "\n".join(["This test fails now:", *_told(self.before, tests[0])]) if tests else ""
+    def failing(self, test: str) -> str:
+        return "\n".join(["This test fails now:", *_told(self.before, test)])
 
     def preview(self, change: Change, names: Collection[str] = (), due: Sequence[str] = ()) -> str:
         """How the tests go with a change to these symbols. Raises `FailedTest` or `CannotRun`."""

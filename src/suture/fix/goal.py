@@ -36,7 +36,7 @@ def reach(
     try:
         return written("")  # the failure often distracts a small model, so it comes second
     except Refused as refusal:
-        lesson = refusal.feedback if isinstance(refusal, FailedTest) else tests.failing(due)
+        lesson = refusal.feedback if isinstance(refusal, FailedTest) else tests.failing(due[0])
     if not plan.steps[1:]:  # else it could be half of the request
         with suppress(Refused):
             given = tests.suite, request, paths

@@ -96,7 +96,9 @@ class _Rounds:
     def _toward_the_tests(self, tests: EditTests) -> Proposal | None:
         """If the failing tests that the request names are to stay as they are."""
         task, asker, asked = self._task, self._asker, Request(self._task.request)
-        words = () if task.at or task.allow else named_tests.of(self._project.draft(), asked)
+        if task.at or task.allow or task.run:  # only the usual rounds heed these
+            return None
+        words = named_tests.of(self._project.draft(), asked)
         if not any(named_tests.is_to_run(asker, asked, word) for word in words):
             return None
         paths = [*map(Path, task.paths)]

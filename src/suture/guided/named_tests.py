@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from suture.errors import Refused
 from suture.guided import exact
 from suture.guided.asking import Asker, choice_for
 from suture.source.draft import Draft
@@ -26,7 +27,10 @@ def of(draft: Draft, request: Request) -> dict[str, str]:
     words = [it for it in request.paths if files.is_test_file(it)][:_MOST]
     if not words or request.frames or request.cited or exact.step_line(request.text):
         return {}
-    named = files.named(draft, Request(" ".join(words)), ())
+    try:
+        named = files.named(draft, Request(" ".join(words)), ())
+    except Refused:
+        return {}  # several files have the name, which the paths beside the request may settle
     there = {it: p for it, p in named.items() if files.is_source(p) and files.exists(draft, p)}
     found = {word: draft.text(path) for word, path in there.items()}
     if names := [word for word in words if word.isidentifier()]:

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -83,22 +83,27 @@ def _mended(space: Workspace, suite: Suite, before: Run, by_change: bool = False
     verdict.unfixed.add(attempt)
     space.display.note("Searching for a fix.")
     named = fixing.pointed_at(before, suite, request)
-    is_change = space.brief and kind(asker, request) == "change"
+    asked = kind(asker, request) if space.brief else "repair"
+    is_change = asked == "change"
     is_goal = space.brief and space.stands_alone and named and not (within or space.writes.made)
     change: Change | None = None
     evidence: Sequence[str] = [f"Now passing: {listed(named)}."]
     if is_goal and (is_change or by_change):
         tests = EditTests(space.project, suite)
         tests.before = before
-        with suppress(*[Refused] * (not is_change)):  # a repair is then searched for
+        try:
             made = goal.reach(space.project, asker, request, (), tests, named)
+        except Refused:
+            if is_change:  # anything else is then searched for
+                raise
+        else:
             change = made.change and replace(made.change, warnings=made.warnings)
     if not change:
         found = fixing.fix(space.project, asker, suite, request, within, before=before)
         if found.doubts:
             raise found.unsure()
         # A small model calls this for any request with a test. Such a change heeds only the test.
-        if is_change and MECHANICAL in found.techniques:
+        if asked != "repair" and MECHANICAL in found.techniques:
             raise Refused("fix found no change that does what was asked. Call change, or answer.")
         change, evidence = found.change, found.evidence
     said = committed(space, change, f"fix {command}")
