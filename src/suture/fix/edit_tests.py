@@ -28,14 +28,15 @@ class FailedTest(Refused):
 
 
 class EditTests:
-    def __init__(self, project: Project, suite: Suite) -> None:
+    def __init__(self, project: Project, suite: Suite, before: Run | None = None) -> None:
         """The caller has the user's consent to run `suite`. The copy lasts as long as this does."""
         self._project, self.suite, self._trial = project, suite, Trial(project, suite)
+        self._known = before
 
     @cached_property
     def before(self) -> Run:
         """A missing module or test is no error here, since the edit may be what adds it."""
-        if (run := self._trial.run({})).done.not_found:
+        if (run := self._known or self._trial.run({})).done.not_found:
             raise self.suite.cannot_run(run.text.strip()[-300:])
         return run
 

@@ -61,13 +61,11 @@ def fix(
     paths: Sequence[Path] = (),
     budget: float = 240,
     before: Run | None = None,
-    only_wording: bool = False,
 ) -> Fix:
     """The caller has the user's consent to run `suite`. It runs only in a private copy.
 
     A test that `request` or `paths` points at is the one to fix; other paths confine the change.
-    `budget` is in seconds, from the end of the first run, which is `before` if already made.
-    With `only_wording`, just strings are changed, as the failure spells out."""
+    `budget` is in seconds, from the end of the first run, which is `before` if already made."""
     paths, show = [project.paths.resolve(path) for path in paths], project.paths.show
     if missing := [path for path in paths if not path.exists()]:
         raise SutureError(f"{show(missing[0])} does not exist. Check the path.")
@@ -90,8 +88,7 @@ def fix(
             case = Case(trial, draft, run, left[0])
             ranked = suspects.rank(case.scene, case.ran, request, [*{*paths} - {*tests}])
             search = Search(case, ranked, asker, request, deadline, tried)
-            way = search.reworded if only_wording else search.run
-            if not (found := way() if ranked else None):
+            if not (found := search.run() if ranked else None):
                 raise NotFixed(_account(search, before), tried)
             case.confirm(found.draft)
             draft, run, steps = found.draft, found.run, [*steps, found]

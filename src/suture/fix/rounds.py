@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.fix import behaviour, fixing, goal
+from suture.fix import behaviour, fixing
 from suture.fix.edit_tests import EditTests, FailedTest, lesson
 from suture.fix.suite import Suite
 from suture.guided import named_tests
@@ -16,10 +16,10 @@ from suture.guided.pipeline import UNSURE, Proposal, propose
 from suture.guided.plan import Place
 from suture.guided.write import Declined
 from suture.models.base import is_free
+from suture.running.reports import Run
 from suture.source.model import Change, Gate, GateRefused
 from suture.source.project import Project
 from suture.source.search.files import is_test_file
-from suture.source.search.request import Request
 
 TEST_ROUNDS = 3
 _LABEL = 300  # characters of a request that the undo history keeps, for a follow-up to see
@@ -34,6 +34,8 @@ class Task:
     tests: Suite | None = None
     dry_run: bool = False
     run: bool = False  # the user agrees that the changed code may be called
+    before: Run | None = None  # how the tests ran, if the caller has run them
+    keeps_tests: bool = False  # the tests that the request names are surely not to be edited
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def run(project: Project, asker: Asker, task: Task, reviewer: Reviewer | None = 
 class _Rounds:
     def __init__(self, project: Project, asker: Asker, task: Task, reviewer: Reviewer) -> None:
         self._project, self._asker, self._task, self._reviewer = project, asker, task, reviewer
-        self._tests = EditTests(project, task.tests) if task.tests else None
+        self._tests = EditTests(project, task.tests, task.before) if task.tests else None
         self._hints, self._failed, self._calls = list[str](), list[str](), dict[str, list[str]]()
         self._lesson, self._step = "", 0
         self._seen = Candidates(self._asked, lambda it: it.change and it.change.diff)
@@ -89,25 +91,11 @@ class _Rounds:
             return None
         request, at = self._task.request, self._task.at
         self._asker.progress.stage(f"Running {tests.suite.command}")
-        self._lesson = tests.failing_about(re.findall(r"[\w$]+", f"{request} {at and at.symbol}"))
         self._due = fixing.pointed_at(tests.before, tests.suite, request)
-        return (self._repair() or self._toward_the_tests(tests)) if self._due else None
-
-    def _toward_the_tests(self, tests: EditTests) -> Proposal | None:
-        """If the failing tests that the request names are to stay as they are."""
-        task, asker, asked = self._task, self._asker, Request(self._task.request)
-        if task.at or task.allow or task.run:  # only the usual rounds heed these
-            return None
-        words = named_tests.of(self._project.draft(), asked)
-        if not any(named_tests.is_to_run(asker, asked, word) for word in words):
-            return None
-        paths = [*map(Path, task.paths)]
-        try:
-            found = goal.reach(self._project, asker, task.request, paths, tests, self._due)
-        except Declined as declined:
-            return self._settle(Proposal(), self._reviewer.reconsider(declined))
-        assert found.change
-        return self._settle(found, self._reviewer.review(found.change, found.warnings))
+        # A request that names a test says what it wants, and the failure distracts a small model.
+        words = [] if self._due else re.findall(r"[\w$]+", f"{request} {at and at.symbol}")
+        self._lesson = tests.failing_about(words)
+        return self._repair() if self._due else None
 
     def run(self) -> Proposal:
         while True:
@@ -118,6 +106,9 @@ class _Rounds:
                     return repair
                 if not isinstance(refusal, Declined):
                     raise
+                if self._tests and self._due and not (self._lesson or refusal.candidate):
+                    self._lesson = self._tests.failing(self._due[0])
+                    continue
                 if refusal.candidate:
                     self._seen.add(Proposal(refusal.candidate, warnings=(str(refusal),)))
                 self._reviewer.can_go_back = self._seen.at > 0
@@ -190,7 +181,12 @@ class _Rounds:
         given = self._project, self._asker, task.request, task.paths
         with self._asker.sampling(sample):
             proposal = propose(
-                *given, at=task.at, hint=hint, feedback=self._lesson, allow=task.allow
+                *given,
+                at=task.at,
+                hint=hint,
+                feedback=self._lesson,
+                allow=task.allow,
+                keeps_tests=task.keeps_tests,
             )
         self._can_vary = self._asker.calls > calls
         return proposal

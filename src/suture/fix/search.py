@@ -78,17 +78,6 @@ class Search:
         partial.sort(key=lambda it: (len(it.run.failed), len(it.doubts)))
         return next(iter([*doubted, *partial]), None)
 
-    def reworded(self) -> Found | None:
-        """The change to a string that gives the text that the test wants, if only one does."""
-        places = self.suspects if self.case.trial.copy.confined else ()
-        every = ((it, each) for it in places for each in self._mutants(it) if each.kind == WORDING)
-        found = [it for pair in islice(every, _NEARBY) if (it := self._mutated(*pair))]
-        return found[0] if len(found) == 1 and not found[0].doubts else None
-
-    def _mutants(self, suspect: Suspect) -> list[Mutant]:
-        scene, source = self.case.scene, self.case.source(suspect)
-        return mutations.of(suspect, source, scene.test_source, "\n".join(gist(scene.printed)))
-
     def _candidates(self, doubted: list[Found]) -> Iterator[Found | None]:
         if "NameError" in self.case.scene.printed:  # the code as it is, with its missing import
             yield self._try(self.suspects[0], self.case.source(self.suspects[0]), MECHANICAL)
@@ -107,10 +96,11 @@ class Search:
     def _mechanical(self) -> list[Found]:
         """Where the test spells out calls, all changes are tried on those in one process."""
         self.asker.progress.stage("Trying small mechanical changes")
-        rivals = list[Found]()
+        rivals, scene = list[Found](), self.case.scene
+        said = "\n".join(gist(scene.printed))
         for suspect in self.suspects if self.case.trial.copy.confined else ():
             source, known = self.case.source(suspect), self.case.known(suspect)
-            mutants = self._mutants(suspect)
+            mutants = mutations.of(suspect, source, scene.test_source, said)
             if not mutants or not known.failing or time.monotonic() >= self.deadline:
                 self._untested += [(suspect, it) for it in mutants]
                 continue

@@ -1,7 +1,7 @@
 """`fix`: the search of `suture fix`, for a change that makes a failing test pass."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,16 +13,13 @@ from suture.agent.tools import shell
 from suture.agent.tools.base import committed
 from suture.agent.workspace import Workspace
 from suture.errors import Refused
-from suture.fix import fixing, goal
-from suture.fix.edit_tests import EditTests
-from suture.fix.search import MECHANICAL
+from suture.fix import fixing, rounds
 from suture.fix.suite import Suite, Trial
 from suture.guided.asking import Asker
 from suture.guided.named_tests import kind
 from suture.running import confinement
 from suture.running.output import listed
 from suture.running.reports import Run
-from suture.source.model import Change
 from suture.source.search.files import is_test_file
 from suture.source.search.request import MAX_CHARACTERS
 
@@ -57,7 +54,7 @@ def named_tests(space: Workspace) -> str:
                 before = trial.run({}, usual=seconds)
             if not before.done.limit:
                 named = fixing.pointed_at(before, trial.suite, space.request)
-                return _mended(space, trial.suite, before, by_change=True) if named else ""
+                return _mended(space, trial.suite, before) if named else ""
     return ""
 
 
@@ -71,7 +68,7 @@ def _tried(space: Workspace, command: str) -> Iterator[Trial]:
         yield trial
 
 
-def _mended(space: Workspace, suite: Suite, before: Run, by_change: bool = False) -> str:
+def _mended(space: Workspace, suite: Suite, before: Run) -> str:
     verdict, command, request = space.verdict, suite.command, space.request[:MAX_CHARACTERS]
     done = replace(before.done, output=before.text)
     shell.note(space, test_runs.Run(command, True), command, done, verdict.happened())
@@ -83,31 +80,20 @@ def _mended(space: Workspace, suite: Suite, before: Run, by_change: bool = False
     verdict.unfixed.add(attempt)
     space.display.note("Searching for a fix.")
     named = fixing.pointed_at(before, suite, request)
-    asked = kind(asker, request) if space.brief else "repair"
-    is_change = asked == "change"
-    is_goal = space.brief and space.stands_alone and named and not (within or space.writes.made)
-    change: Change | None = None
-    evidence: Sequence[str] = [f"Now passing: {listed(named)}."]
-    if is_goal and (is_change or by_change):
-        tests = EditTests(space.project, suite)
-        tests.before = before
-        try:
-            made = goal.reach(space.project, asker, request, (), tests, named)
-        except Refused:
-            if is_change:  # anything else is then searched for
-                raise
-        else:
-            change = made.change and replace(made.change, warnings=made.warnings)
-    if not change:
+    if not space.brief or kind(asker, request) == "repair":
         found = fixing.fix(space.project, asker, suite, request, within, before=before)
         if found.doubts:
             raise found.unsure()
-        # A small model calls this for any request with a test. Such a change heeds only the test.
-        if asked != "repair" and MECHANICAL in found.techniques:
-            raise Refused("fix found no change that does what was asked. Call change, or answer.")
-        change, evidence = found.change, found.evidence
-    said = committed(space, change, f"fix {command}")
-    verdict.is_carried_out = bool(is_goal and is_change)
+        said, evidence = committed(space, found.change, f"fix {command}"), found.evidence
+    elif named and space.stands_alone and not (within or space.writes.made):
+        task = rounds.Task(request, tests=suite, dry_run=True, before=before, keeps_tests=True)
+        made = rounds.run(space.project, asker, task)
+        if not made.change:
+            return made.answer
+        said = committed(space, replace(made.change, warnings=made.warnings), request)
+        evidence, verdict.is_carried_out = (f"Now passing: {listed(named)}.",), True
+    else:  # a small model calls this for any request with a test, and the search heeds only that
+        raise Refused("fix only mends tests that the user wants mended. Call change, or answer.")
     if 0 < len(named) < len(before.failed):  # the others failed before, and weren't asked for
         verdict.narrow(command, [suite.only(it) for it in named])
     return "\n".join([said, *evidence, "If nothing else was asked for, answer now."])

@@ -9,12 +9,14 @@ from suture.fix.edit_tests import FailedTest
 from suture.fix.suite import Suite
 from suture.guided.asking import Asker
 from suture.models.scripted import ScriptedModel
-from suture.running import confinement
 
 CODE = "UNITS = ['kB']\n\n\ndef size(n):\n    return f'{n} {UNITS[0]}'\n\n\n"
 CODE += "def half(n):\n    return n\n"
 HALF = "def half(n):\n    return n {}".format
-confined = pytest.mark.skipif(bool(confinement.warning()), reason="needs a confined copy")
+
+
+def tries(*ends):
+    return [reply for end in ends for reply in ("edit half", HALF(end))]
 
 
 def files(check):
@@ -38,22 +40,27 @@ def edit(tmp_path):
 
 def test_the_failure_is_shown_only_once_a_try_without_it_has_failed(edit):
     asked = "half() must halve. Run test_m.py"
-    assert "n / 2" in edit("half(4) == 2", asked, "edit half", HALF("/ 3"), HALF("/ 2"))
-    first, second = (it.messages[-1].content for it in edit.model.prompts[-2:])
+    assert "n / 2" in edit("half(4) == 2", asked, *tries("/ 3", "/ 2"))
+    first, second = (it.messages[-1].content for it in edit.model.prompts[-3::2])
     assert "half(4)" not in first and "half(4) == 2" in second
 
 
 def test_no_change_is_searched_for_that_heeds_only_the_test(edit, tmp_path):
     with pytest.raises(FailedTest):
-        edit("half(4) == 5", "half() adds. Run test_m.py", "edit half", HALF("+ 2"), HALF("+ 3"))
+        edit(
+            "half(4) == 5",
+            "half() adds. Run test_m.py",
+            *tries("+ 2", "+ 3", "+ 4"),
+        )
     assert (tmp_path / "m.py").read_text() == CODE
 
 
-@confined
-def test_the_string_that_the_failure_spells_out_is_reworded_wherever_it_is(edit):
-    same = "def size(n):\n    return f'{n} {UNITS[0]}'"
-    made = edit("size(3) == '3 KB'", "size() should say KB. Run test_m.py", "edit size", same, same)
-    assert made == CODE.replace("kB", "KB")
+def test_a_model_that_sees_nothing_to_change_is_then_shown_the_failure(edit):
+    same = "def half(n):\n    return n"
+    made = edit(
+        "half(4) == 2", "half() is off. Run test_m.py", "edit half", same, same, *tries("/ 2")
+    )
+    assert "n / 2" in made and "half(4) == 2" in edit.model.prompts[-1].messages[-1].content
 
 
 def agent(tmp_path, check, *side):
@@ -70,7 +77,7 @@ def usual(monkeypatch):
 
 
 def test_a_small_model_s_change_is_planned_anew_and_tested_before_it_is_written(tmp_path, usual):
-    talk, text = agent(tmp_path, "half(4) == 2", "change", "edit half", HALF("/ 3"), HALF("/ 2"))
+    talk, text = agent(tmp_path, "half(4) == 2", "change", *tries("/ 3", "/ 2"))
     assert talk.outcome.ok and "Now passing: test_m.py::test_it" in talk.texts()[0]
     assert text == CODE.removesuffix("\n") + " / 2\n" and len(talk.shown.diffs) == 1
 
@@ -89,7 +96,14 @@ def test_if_the_other_tests_take_long_only_the_named_ones_are_run(tmp_path, usua
 
 def test_a_request_that_is_carried_out_can_t_be_started_again(tmp_path, usual):
     change = as_constrained(call("change", path="m.py", name="half", request="halve"))
-    side = [change, "change", "edit half", HALF("/ 2"), as_constrained(call("answer", text="Ok."))]
+    side = [
+        change,
+        "change",
+        "run",
+        "edit half",
+        HALF("/ 2"),
+        as_constrained(call("answer", text="Ok.")),
+    ]
     options = {"files": files("half(4) == 2"), "small": True, "calls": "constrained"}
     talk = ran(tmp_path, request="half() must halve. Run test_m.py", side=side, **options)
     first, *_, last = (str(prompt.schema) for prompt in talk.model.prompts)
