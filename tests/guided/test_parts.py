@@ -58,7 +58,20 @@ def test_a_plan_gains_the_part_that_a_second_reading_finds(steps, replies, expec
 )
 def test_a_plan_that_may_lack_its_code_is_left_to_the_user(steps, plan, parts):
     with pytest.raises(Refused, match="code too"):
-        steps("net_price gives less. See README.md", said(plan), said(f"code, {parts}"))
+        steps("net_price gives less. See README.md", said(plan), said(f"code, {parts}"), "nothing")
+
+
+def test_the_sentences_before_a_test_are_read_again_alone(steps):
+    replies = said("test net_price"), said("code, test"), "edit net_price"
+    assert steps("net_price should round. Add a test", *replies) == [CHANGE, TEST]
+    assert steps.model.prompts[-1].messages[-1].content.endswith("net_price should round.")
+
+
+def test_of_several_sentences_a_smaller_chance_of_code_is_a_doubt(steps):
+    torn = Reply("test", tokens=(Token("test", math.log(0.6), {"code": math.log(0.35)}),))
+    assert steps("net_price should round, says a test", said("test net_price"), torn) == [TEST]
+    with pytest.raises(Refused, match="code too"):
+        steps("net_price should round. Test it", said("test net_price"), torn)
 
 
 def test_a_question_beside_an_edit_is_answered(tmp_path):

@@ -554,3 +554,19 @@ def test_a_new_file_takes_only_a_real_package_line_from_its_neighbours(
     run, beside, name, reply, start
 ):
     assert run(beside, f"make {name}", f"create {name}", reply) == {name: f"{start}{reply}\n"}
+
+
+TYPED = {"m.py": "def half(n: int) -> float:\n    return n\n"}
+
+
+def test_type_hints_stay_unless_they_are_to_go(run):
+    bare, typed = "def half(n):\n    return n / 2", "def half(n: int) -> float:\n    return n / 2"
+    assert run(TYPED, "halve half()", "edit half", bare, "change", typed) == {"m.py": f"{typed}\n"}
+    assert run(TYPED, "untype half()", "edit half", bare, "delete") == {"m.py": f"{bare}\n"}
+
+
+def test_a_variable_that_nothing_reads_goes_back(run):
+    right = "def half(n: int) -> float:\n    return n / 2"
+    idle = right.replace("    return", '    docstring = "Halves."\n    return')
+    assert run(TYPED, "halve half()", "edit half", idle, right) == {"m.py": f"{right}\n"}
+    assert "docstring is never used" in run.asked(2)

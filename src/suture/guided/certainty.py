@@ -165,7 +165,10 @@ class Certainty:
     def file_for(self, line: str, paths: list[Path]) -> Path:
         """Which of the files that a request names a step is for, if its line doesn't say."""
         lines = {f"{line} to {self._listing.draft.root.show(path)}": path for path in paths}
-        return lines[self._asker.choose("read", self._listing.question(""), list(lines))]
+        return lines[self.line_among(list(lines))]
+
+    def line_among(self, lines: list[str]) -> str:
+        return self._asker.choose("read", self._listing.question(""), lines)
 
     def is_code(self, name: str) -> bool:
         """Only the request tells `Makefile`, a file, from `Loan`, a class."""

@@ -22,6 +22,8 @@ from suture.source.search import matches
 _comments = re.compile("#.*").findall
 _marks = re.compile(rf"{STRING}|`[^`]*`|\S").findall
 _NO_FIELDS = re.compile(rf"JoinedStr\(values=\[(Constant\(value=(?:{STRING})\))\]\)")
+_UNKNOWN_BASE = r"\bextends (?!(?:Map|Set)\b)|inherits"
+_BUILT_IN = "add clear delete entries forEach get has keys set size values".split()
 
 IsToGo = Callable[..., bool]
 """As `Job.is_to_go`."""
@@ -45,7 +47,8 @@ def judge(
         old, new = earlier.get(each.symbol.label), each.node
         if isinstance(old, Function) and isinstance(new, Function):
             if old_module.source(old) != module.source(new):
-                faults = [*_idle(old, new), *(_unusual(old, new, is_to_go) if is_wary else ())]
+                faults = [*_idle(old, new), *_untyped(old, new, is_to_go)]
+                faults += _unusual(old, new, is_to_go) if is_wary else ()
                 if faults:
                     raise Doubtful(faults[0])
 
@@ -98,15 +101,22 @@ def _misplaced(before: Draft, after: Draft, path: Path, planned: set[str]) -> No
 def doubt_unset_members(draft: Draft, path: Path) -> None:
     """In JavaScript no checker objects to a member that nothing sets."""
     old, new = draft.original(path).text, draft.text(path)
-    if languages.family(path) != "javascript" or re.search(r"\bextends\b|inherits", new):
+    if languages.family(path) != "javascript":
         return
     had, has = (list(dict.fromkeys(re.findall(r"\bthis\.(#?[\w$]+)", it))) for it in (old, new))
     for name in (each for each in has if each not in had):
-        word = rf"(?<![\w$]){re.escape(name)}\b"
-        is_given = re.search(rf"(?<!this\.){word}|{word} *\W{{0,2}}=(?!=)", new)
-        if had and not is_given:
+        word = rf"(?<![\w$#]){re.escape(name)}\b"
+        # A base class may have it, or other code may hand it in. Neither is so of a private one.
+        is_private = f"#{name.lstrip('_')}" in had and name not in _members(draft, path)
+        is_given = re.search(rf"(?<!this\.){word}(?!: this\.{word})|{_UNKNOWN_BASE}", new)
+        is_set = re.search(rf"{word} *\W{{0,2}}=(?!=)", new) or name in _BUILT_IN
+        if had and not is_set and (is_private or not is_given):
             known = ", ".join(f"this.{each}" for each in had[:12])
             raise Doubtful(f"Nothing sets this.{name}. The code has {known}.")
+
+
+def _members(draft: Draft, path: Path) -> set[str]:
+    return {symbol.short_name for symbol in draft.symbols(path) if symbol.parent}
 
 
 def unreachable(draft: Draft, steps: Sequence[Step]) -> Iterator[str]:
@@ -123,8 +133,29 @@ def _idle(old: Function, new: Function) -> Iterator[str]:
     for name in parameters(new):
         if name not in {*parameters(old), *variables(new)}:
             yield f"The new parameter {name} is never used. Use it in the body."
+    for name in _assigned(new) - variables(old) - variables(new, ast.Load):
+        yield f"The new variable {name} is never used."
     for left in () if facts.early_exits(old) else facts.early_exits(new):
         yield f"The code after `{ast.unparse(left)[:60]}` can never run."
+
+
+def _assigned(function: Function) -> set[str]:
+    """By plain statements of its own, and for its own use."""
+    shared = (it for it in ast.walk(function) if isinstance(it, ast.Global | ast.Nonlocal))
+    targets = (t for it in function.body if isinstance(it, ast.Assign) for t in it.targets)
+    names = {it.id for it in targets if isinstance(it, ast.Name) and it.id[0] != "_"}
+    return names - {name for it in shared for name in it.names}
+
+
+def _untyped(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:
+    was, now = (
+        {it.arg: it.annotation for it in ast.walk(each.args) if isinstance(it, ast.arg)}
+        | {"its result": each.returns}
+        for each in (old, new)
+    )
+    lost = [name for name in now if was.get(name) and not now[name]]
+    if lost and not is_to_go(f"the type hints of {old.name}"):
+        yield f"The type hints of {', '.join(lost)} must stay as they are."
 
 
 def _unusual(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:

@@ -24,7 +24,7 @@ from suture.source.search import bases, files, matches, ranking, stretches
 _TESTED_LINES = 25
 _EXAMPLE = 12
 """The most lines of a definition that is shown as an example."""
-_ASSIGNED = re.compile(r"(?m)\b((?:self|this)\.\w+)(?:: [^=\n]+)? = (.{1,40}?);?$")
+_ASSIGNED = re.compile(r"(?m)\b((?:self|this)\.#?\w+)(?:: [^=\n]+)? = (.{1,40}?);?$")
 
 
 def gathered(job: Job, code: str = "", labels: Collection[str] = ()) -> list[str]:
@@ -140,7 +140,7 @@ def _kin(job: Job) -> list[str]:
     labels = {p.symbol for p in job.plan.related if p.path == job.path} - {job.step.beside}
     symbols = [s for s in job.draft.symbols(job.path) if s.end_line - s.start_line < 60]
     kinds = ("class",) if job.step.detail == "class" else ("function", "method")
-    siblings = [s for s in symbols if s.parent == home and s.kind in kinds]
+    siblings = [s for s in symbols if s.parent == home and s.kind in kinds and s.role != "overload"]
     # A neighbour shows the fields, and the way that definitions are written.
     examples = [s for s in symbols if s.name == home and s.kind != "impl"]
     examples += [each for each in siblings if each.label in labels]

@@ -12,7 +12,7 @@ from suture.guided.plan import MAX_STEPS, Place
 from suture.source import names, private
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
-from suture.source.search import files, matches, stretches
+from suture.source.search import files, matches, sections, stretches
 from suture.source.search.request import Name, Request
 
 _MOST_SELECTED = 200
@@ -79,6 +79,11 @@ class Shortlist:
         unsure = (f for f in self.unsure if f not in self.named)
         return [f for f in unsure if not self.named or f.symbol.short_name in first]
 
+    def settle_on(self, named: list[Found]) -> None:
+        """The request turns out to name these, so what the search found has no claim."""
+        self.named, self.leading = [*self.named, *named], []
+        self.files = {word: it for word, it in self.files.items() if it != self.likely_text}
+
     def selection_in(self, found: Found) -> Place | None:
         """What the user selected or cited, if that is this symbol or some of its lines."""
         given = [self.pointed] if self.pointed else self.cited
@@ -122,6 +127,7 @@ def shortlist(
     tested: Collection[str] = (),
 ) -> Shortlist:
     given = {draft.root.show(path): path for path in scope if not path.is_dir()}
+    named_files = {it: p for it, p in named_files.items() if not _is_member(draft, index, it, p)}
     found = Shortlist(scope, files={draft.root.show(p): p for p in named_files.values()} | given)
     found.tested = tested
     paths = [*named_files, *(file for file, _ in request.frames)]
@@ -137,6 +143,10 @@ def shortlist(
         found.named.append(Found(place.path, draft.symbol(place.path, place.symbol)))
     _add_named(draft, index, request, words, found)
     is_elsewhere = any(not files.is_source(p) or not p.exists() for p in named_files.values())
+    for method, home in {} if found.is_settled else matches.operands(index, request).items():
+        if not any(it.symbol.parent == home.symbol.name for it in index.named(method)):
+            found.named, found.is_settled = [home], True
+            found.unknown.append(method)
     if found.is_settled:
         found.searched = [] if pointed else matches.special_methods(index, request)[:_LISTED]
         found.leading = found.searched if len(found.searched) == 1 else []
@@ -145,9 +155,10 @@ def shortlist(
             it for it in request.text.split(" ") if it.strip("`,.:") not in named_files
         )
         _add_searched(draft, index, Request(about), found)
-        if not found.files and not tested:
+        if not (found.files or found.named or tested):
             script = stretches.sole_script(draft, index.files, request)
-            if text := script or files.best_text(draft, request, scope):
+            text = script or files.best_text(draft, request, scope)
+            if text and not (found.searched and sections.is_prose(text)):
                 found.files, found.likely_text = _only(draft, text), text
     if not (pointed or found.cited or request.frames) and (found.is_settled or is_elsewhere):
         held = _sole_holders(draft, index, request, found)
@@ -156,6 +167,14 @@ def shortlist(
         found.files = _only(draft, index.files[0])
     _leave_out_private(draft, found, given)
     return found
+
+
+def _is_member(draft: Draft, index: Index, word: str, path: Path) -> bool:
+    """`Response.json` is no file to be made where `Response` is a class."""
+    if files.is_source(path) or files.exists(draft, path):
+        return False
+    owner = word.partition(".")[0]
+    return any(f.symbol.name == owner and matches.is_type(f.symbol) for f in index.named(owner))
 
 
 def _add_named(
@@ -184,6 +203,13 @@ def _add_named(
     found.is_settled = bool(found.named or found.pointed or found.cited)
     for name in words:
         each = meanings.at_home(name, by_word[name], homes)
+        if each and all(files.implementation(f.path) for f in each):
+            # It only declares what the request is about, unless it is a type or its file is named.
+            own = (f for f in each if f.symbol.name == name.text or f.path in found.files.values())
+            found.named += [f for f in own if f not in found.named][:4]
+            continue
+        if by_word[name] and not each and name.text.startswith("__"):
+            found.unknown.append(name.text)  # only other classes have it
         if not each or (not name.is_code and len(each) > 3):
             continue
         is_member = bool(each[0].symbol.parent)

@@ -42,8 +42,11 @@ class Homes:
         is_special = bool(SPECIAL_METHOD.fullmatch(name))
         is_placed = where and where[0] in SIDES and self._listing.is_missing(word)
         filed = self._listing.file(where[-1]) if where and word in self._found.unknown else None
-        if where[2:] and any(matches.is_type(f.symbol) for f in self._listing.symbols(where[1])):
+        homes = (f.symbol for it in where[1:2] for f in self._listing.symbols(it))
+        if where[2:] and any(matches.is_type(it) or it.kind == "type" for it in homes):
             filed, words = None, words[: words.index(where[1]) + 1]  # `NAME to CLASS in FILE`
+        if not (kind or parent or filed or is_special) and (line := self._as_a_member(name, where)):
+            return self.add(line)
         is_whole = not where or (kind and "." not in where[0]) or is_special or is_placed or filed
         is_field = parent and not (kind or is_special) and self._request.arguments(name) is None
         if not name.isidentifier() or not is_whole or is_field:
@@ -55,6 +58,17 @@ class Homes:
             kind = "method"
         step = Step(Action.ADD, Place(Path()), name, kind, is_async="async" in words[:1])
         return self._placed(step, parent, where, filed)
+
+    def _as_a_member(self, name: str, where: list[str]) -> list[str]:
+        """`NAME to CLASS` may mean a field too, for which all of the class is rewritten."""
+        homes = self._listing.symbols(where[1]) if where[1:] and where[0] == "to" else []
+        if len(homes) != 1 or homes[0].symbol.kind != "class" or name not in self._found.unknown:
+            return []
+        member = f"{where[1]}.{name}"
+        lines = [f"add method {member}", f"add property {member}", f"edit {where[1]}"]
+        is_called = self._request.arguments(name) is not None
+        verb, *words = (lines[0] if is_called else self._sure.line_among(lines)).split()
+        return words if verb == "add" else []
 
     def _placed(self, step: Step, parent: str, where: list[str], filed: Path | None) -> list[Step]:
         """`where` is the rest of the line, and `filed` the file that it gives."""
@@ -122,6 +136,8 @@ class Homes:
     ) -> Place | None:
         """The class, closure, namespace or file that gains a definition. None for a function."""
         if made := self._places.added(parent):
+            if any(it.subject_place == made and it.detail != "class" for it in self._steps):
+                raise Impossible
             return made
         known = self._listing.symbols(parent) if parent else []
         same = [f for f in known if f.symbol.kind != "constant"]
@@ -136,6 +152,9 @@ class Homes:
                 return place_of(home)
             scope = matches.enclosing(self._draft, home.path, parent)
             return Place(home.path, scope) if scope and self._listing.members(home) else None
+        is_spelled = any(it.startswith(f"{parent}.") for it in self._found.unknown)
+        if is_spelled and not (same or parent.istitle() or self._listing.file(parent)):
+            self._sure.ask(f"It isn't clear what {parent} is.", "Add a plain function?")
         is_lacking = parent.istitle() or self._listing.is_missing(parent)
         if is_lacking and not self._listing.file(parent):
             return place_of(self._sure.nearest(parent))

@@ -27,7 +27,11 @@ def inserted(
     if not new:
         return lines
     if entry and part.start == entry.start:
-        new = _opened(path, lines[sections.title_at(path, lines, entry.start)], new, request)
+        title = sections.title_at(path, lines, entry.start)
+        below = (it for it in lines[title + 1 : entry.stop] if re.search(r"\w", it))
+        dated = re.match(rf"\W*(?:\w+:? ){{0,2}}(?:{DATE.pattern})", first := next(below, ""))
+        is_item = re.match(r"\s*[-*+] ", first)
+        new = _opened(path, f"{lines[title]} {first * bool(dated and not is_item)}", new, request)
         if 0 in sections.entries(path, new):
             today = date.today().isoformat()
             new = [DATE.sub(lambda it: it[0] if it[0] in request else today, it) for it in new]

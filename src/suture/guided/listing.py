@@ -82,6 +82,7 @@ class Listing:
         name = dotted(word.rpartition(".py:")[2])
         listed = [f for f in self.found.symbols if f".{f.symbol.label}".endswith(f".{name}")]
         known = meanings.lookup(self.index, Name(name, is_code=True))
+        known = [f for f in known if f in listed or not files.implementation(f.path)]
         real = [f for f in known if f.symbol.role not in meanings.STAND_INS] or known
         listed = [f for f in listed if f in real] or listed
         return listed or [f for f in real if not matches.is_aside(self.draft, f)] or real

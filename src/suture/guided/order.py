@@ -8,7 +8,7 @@ from suture.guided.plan import Action, Place, Plan, Step
 from suture.source.draft import Draft
 from suture.source.index import Found
 from suture.source.python import facts
-from suture.source.search import files, matches
+from suture.source.search import files, matches, sections
 
 _TOGETHER_LINES = 50
 _REWRITES = (Action.CHANGE, Action.GUARD)
@@ -20,7 +20,9 @@ _ORDER = [
 
 
 def ordered(steps: list[Step]) -> list[Step]:
-    """Runs of lines go before all else, the lowest first, while their numbers still hold."""
+    """Runs of lines go before all else, the lowest first, while their numbers still hold.
+
+    Documents go last, to describe what was written, and so that no code is copied from them."""
     rewritten = {step.place for step in steps if step.action is Action.CHANGE}
     narrower = (Action.GUARD, Action.ANNOTATE)  # a rewrite does these too
     steps = [s for s in steps if s.action not in narrower or s.place not in rewritten]
@@ -30,7 +32,7 @@ def ordered(steps: list[Step]) -> list[Step]:
         action = Action.DOCUMENT if step.detail == "test" else step.action  # it needs the new code
         return (-1, -lines[0]) if lines else (_ORDER.index(action), 0)
 
-    return sorted(steps, key=rank)
+    return sorted(steps, key=lambda it: (sections.is_prose(it.place.path), rank(it)))
 
 
 def next_group(draft: Draft, waiting: list[Step]) -> list[Step]:

@@ -71,6 +71,7 @@ def propose(
     hint: str = "",
     feedback: str = "",
     allow: Collection[Gate] = (),
+    keeps_tests: bool = False,
 ) -> Proposal:
     """Raises `Refused`, with the reason, where no edit can be made with confidence.
 
@@ -79,7 +80,7 @@ def propose(
     """
     asker = model if isinstance(model, Asker) else Asker(model)
     draft = project.draft(allow)
-    plan = planned(project, draft, asker, request, paths, at, hint)
+    plan = planned(project, draft, asker, request, paths, at, hint, keeps_tests)
     told = "\n".join(filter(None, [hint, feedback]))
     asked = named_tests.without(Request(request.strip()), plan.to_run)
     made = _Work(project, draft, asker, asked, plan, told).proposal()
@@ -136,7 +137,7 @@ def planned(
             found.recent = files.public(draft, find.touched(draft, listing.index, diff))
         unsure = found.in_doubt(request)[:_MOST_WORDS]
         if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
-            found.named, found.leading = [*found.named, *named], []
+            found.settle_on(named)
         plan = read.read(Listing(draft, listing.index, request, found), asker, earlier, hint)
     if to_run and all(step.action in ANSWERS for step in plan.steps):
         raise Refused("It isn't clear what to change. To mend a failing test, use `suture fix`.")
@@ -256,7 +257,10 @@ class _Work:
         with_callers = {each.place for each in waiting if each.action is Action.CALLERS}
         job = self._job(before, group, is_free=bool(with_callers))
         # A docstring or a test can't mend code, so the checker runs before those too.
-        later = {each.action for each in waiting if each.detail != "test"} - {Action.EXPORT}
+        code = (
+            it for it in waiting if it.detail != "test" and not sections.is_prose(it.place.path)
+        )
+        later = {each.action for each in code} - {Action.EXPORT}
         is_last = not later or (later == {Action.DOCUMENT} and step.action is not Action.DOCUMENT)
         is_outside = files.is_source(step.place.path) and not step.place.symbol
         try:
@@ -293,6 +297,9 @@ class _Work:
             told += [f"Done in the code: {code}. Write only this text's part."] if code else []
         elif draft.edited:
             told += ["Already done, elsewhere:", *_told_of(draft, _diff_so_far(draft))]
+        texts = [it.place.path.name for it in self.plan.steps if sections.is_prose(it.place.path)]
+        if texts and files.is_source(steps[0].place.path):
+            told.append(f"Someone else writes {', '.join(texts)}. Write only the code.")
         return Job(
             draft,
             tuple(steps),

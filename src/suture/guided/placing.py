@@ -97,7 +97,8 @@ class Placer:
 
     def _only_code(self, paths: Iterable[Path]) -> Path | None:
         """The file that is no test, if there is just one."""
-        own = list(islice((it for it in paths if not files.is_test(self._draft, it)), 2))
+        code = (it for it in paths if not files.is_test(self._draft, it))
+        own = list(islice((it for it in code if not files.implementation(it)), 2))
         return own[0] if len(own) == 1 else None
 
     def _besides(self, action: Action, word: str, pointed: Place) -> list[Step]:
@@ -188,7 +189,8 @@ class Placer:
         """Every function that matches and lacks what is asked for, but for the exceptions."""
         parent, _, pattern = pattern.rpartition(".")
         if homes := self._listing.symbols(parent) if parent else []:
-            pool = self._listing.members(homes[0])
+            if not (pool := self._listing.members(homes[0])):
+                return self.on_symbol(action, homes[0])
         elif path := self._listing.file(parent) if parent else path or self.file():
             pool = [Found(path, symbol) for symbol in self._draft.symbols(path)]
         else:

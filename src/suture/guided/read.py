@@ -18,6 +18,7 @@ from suture.guided.plan import ANSWERS, Action, Plan, Step
 from suture.guided.resolving import UNCLEAR, Resolver
 from suture.models.base import Reply
 from suture.source.search import files, matches, sections
+from suture.source.search.request import Request
 
 _DOCS = ("document", "doc", "comment")
 """How the model begins a plan for docs."""
@@ -28,6 +29,8 @@ _AGREED = 0.3
 `edit` for most changes to a docstring, and then takes many a bug report for docs."""
 _NEARLY, _SURE = 0.1, 0.65
 """The chance that the plan had a further step, and that of a second reading which finds one."""
+_MAYBE = 0.25
+"""The chance at which a request of several sentences may be for code too."""
 _WANTS = ("types", "docs", "code", "answer")
 
 
@@ -98,7 +101,15 @@ def _completed(listing: Listing, asker: Asker, plan: Plan, first: Reply) -> Plan
     if tested and parts.text.strip() == "code, test" and is_sure:
         lines = [*_lines(first.text), f"test {tested.subject or tested.place.path.name}"]
         return Resolver(listing, asker, is_exact=False).plan(lines)
-    if not code and parts.text.startswith("code,"):
+    # A sentence that asks for a test or a document can eclipse those before it.
+    before = "".join(re.split(r"(?<=[.!])(?=\s)", listing.request.text)[:-1])
+    wants_code = parts.text.startswith("code,")
+    if not code and wants_code and is_sure and before and (named := listing.found.named):
+        first_part = Listing(draft, listing.index, Request(before), listing.found)
+        line = asker.choose("read", first_part.question(""), _every_step(listing))
+        if line in (f"edit {word}" for word, it in listing.words.items() if it in named):
+            return Resolver(listing, asker, is_exact=False).plan([line, *_lines(first.text)])
+    if not code and (wants_code or (before and parts.chance_of("code") > _MAYBE)):
         # Made to plan that change, a model alters code that the request only describes.
         doubt = "The request may ask for a change to code too, and none is planned."
         if not asker.progress.confirm(f"{doubt} Go on?"):

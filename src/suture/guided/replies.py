@@ -40,7 +40,7 @@ def at_margin(code: str) -> str:
 def cut(reply: str, name: str, language: str) -> str:
     """One definition, told by its layout, since an excerpt or a lone method need not parse."""
     lines = textwrap.dedent(reply).split("\n")
-    word = re.escape(name)
+    word = re.escape(name).replace("_", "[._]" if name[:1] == "[" else "_")  # `[Symbol.iterator]`
     is_python = language == "Python"
     opening = re.compile(
         rf"(?:async def|def|class) {word}\b|{word}\s*[:=]"

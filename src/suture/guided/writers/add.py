@@ -62,6 +62,8 @@ def _start(job: Job) -> str:
     if step.detail in ("constant", "class"):
         return f"class {step.name}" if step.detail == "class" else step.name
     is_marked = step.place.symbol and step.detail in ("property", *_RECEIVERS)
+    if step.place.symbol and not is_marked and _RECEIVERS.keys() & job.request.identifiers:
+        return ""  # the first line may be a decorator that the request names
     keyword = "async def" if step.is_async else "def"
     opening = f"{f'@{step.detail}{chr(10)}' if is_marked else ''}{keyword} {step.name}"
     receiver = _RECEIVERS.get(step.detail, "self") if step.place.symbol else ""

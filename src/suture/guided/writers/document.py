@@ -5,6 +5,7 @@ model rambles, and replaces what it should have added to.
 """
 
 import re
+from collections import Counter
 
 from suture.guided import context, insertion, retyping
 from suture.guided.asking import Rejected
@@ -18,8 +19,8 @@ _FACT = re.compile(r"(?<![\w)])`+([\w.]+)|(\d+(?:\.\d+)+)|#(\d+)")
 """A name, a version or the number of an issue."""
 _NAME_DOT = re.compile(r"\.(?!\d)")
 _SITE = re.compile(r"https?://(?:www\.)?([\w.-]*\w)")
-_LINKED = re.compile(r" \[`?\W?\w+`?\]\(.*?\)$|(?<=\])\(.*?\)")
-"""A link's address, or all of a short link that ends a line."""
+_LINKED = re.compile(r" \[`?\W?\w+`?\]\(.*?\)$|(?<=\])\(.*?\)|\s*:\w+:`\d+`,?")
+"""A link's address, all of a short link that ends a line, or Sphinx's link to an issue."""
 
 
 def write(job: Job) -> None:
@@ -119,7 +120,7 @@ def _insert(job: Job, lines: list[str], part: range, shown: list[str], reply: li
     if sections.is_changelog(job.path):
         asked = job.request.text.replace(job.path.name, "")
         known = " ".join([asked, *(step.subject for step in job.plan.steps)])
-        facts = map("".join, _FACT.findall("\n".join(it for it in new if it not in lines)))
+        facts = map("".join, _FACT.findall("\n".join(Counter(new) - Counter(lines))))
         made_up = (it for it in facts if not all(part in known for part in _NAME_DOT.split(it)))
         job.doubts.extend(f"The request doesn't speak of {it}." for it in made_up)
     if new != lines:

@@ -15,6 +15,7 @@ _COMMENTS = {
     **dict.fromkeys(("", ".toml", ".yml", ".yaml", ".ini", ".cfg", ".sh", ".rb", ".py"), "#"),
     **dict.fromkeys((".json", ".jsonc", ".php", ".cpp", ".cs", ".kt"), "//"),
 }
+_TOLD = r"(?:In|Done in) the code: "
 
 
 def edited(job: Job, old: str, title: str, name: str) -> str:
@@ -89,6 +90,8 @@ def ask(job: Job, purpose: str, title: str, shown: str | None, *told: str, most:
     is_rated = bool(shown) and not files.is_source(job.path)
     job.replies.append(job.asker.write(replace(prompt, logprobs=is_rated)))
     reply = job.replies[-1].text
+    if re.search(_TOLD, reply) and not re.search(_TOLD, around):
+        raise Rejected("Write for the reader of this text. Don't repeat what you were told.")
     lines = [*reply.strip("\n").rstrip().split("\n"), fence]
     lines = lines[: next(n for n, line in enumerate(lines) if line.rstrip() == fence)]
     if lines and lines[-1] not in before and len(lines[-1]) != len(["", *lines][-2]):

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from suture.errors import Refused, SutureError
 from suture.source import languages, private
 from suture.source.draft import Draft
 from suture.source.index import Found
-from suture.source.search import ranking
+from suture.source.search import ranking, sections
 from suture.source.search.request import Request
 
 _TEXT_SUFFIXES = {".md", ".rst", ".txt", ".toml", ".yml", ".yaml", ".json", ".ini", ".cfg", ".xml"}
 _TEXT_SUFFIXES |= {".sh", ".html", ".css", ".sql", ".rb", ".php", ".cpp", ".cs", ".kt", ".lua"}
 _SEARCHED_FILES, _SEARCHED_BYTES = 300, 100_000
 _LONGEST_PATH = 200
+_CONSTANT = re.compile(r"[A-Z][A-Z\d_]{2,}")
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|__tests__|spec)/|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
     r"|[._-](test|spec)s?\.\w+$|(?-i:[a-z0-9]Tests?\.java$)",
@@ -46,6 +48,12 @@ def is_test(draft: Draft, path: Path) -> bool:
     return is_test_file(draft.root.show(path))
 
 
+def implementation(path: Path) -> Path | None:
+    """The file beside a `.d.ts` or a `.pyi` that has the code which that declares."""
+    name = re.sub(r"\.d\.([cm]?)ts$", r".\1js", re.sub(r"\.pyi$", ".py", path.name))
+    return path.with_name(name) if name != path.name and path.with_name(name).exists() else None
+
+
 def public(draft: Draft, found: Sequence[Found]) -> list[Found]:
     """The symbols that a model may see without the user's word."""
     paths = set(private.public(draft.root.path, {each.path for each in found})) if found else ()
@@ -63,13 +71,19 @@ def to_search(
 ) -> list[Path]:
     """Where to look for symbols. A source file that the request names narrows a whole project,
     if it is no test and defines one of the request's names. Otherwise it may be where something
-    is to go."""
+    is to go. The homes of the other constants in the request join it."""
     sources = [path for path in named if is_source(path) and exists(draft, path)]
     if any(not path.is_dir() for path in scope):
         return list(dict.fromkeys([*scope, *sources]))
-    code = (path for path in sources if not is_test(draft, path))
+    code = (path for path in sources if not is_test(draft, path) and not implementation(path))
     defined = {symbol.short_name for path in code for symbol in draft.symbols(path)}
-    return sources if any(name.parts[-1] in defined for name in request.names) else list(scope)
+    if not any(name.parts[-1] in defined for name in request.names):
+        return list(scope)
+    for name in [it.text for it in request.names if _CONSTANT.fullmatch(it.text)][:3]:
+        if not any(holding(draft, sources, name)):
+            holders = islice(holding(draft, filter(is_source, under(draft, scope)), name), 30)
+            sources += [it for it in holders if any(s.name == name for s in draft.symbols(it))]
+    return sources
 
 
 def under(draft: Draft, scope: Sequence[Path]) -> list[Path]:
@@ -98,8 +112,11 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
     by_name: dict[str, list[Path]] = {}
     for path in known:
         by_name.setdefault(path.name.lower(), []).append(path)
-        if path.parent == draft.root.path and path.stem.isupper() and path.stem != path.name:
-            by_name.setdefault(path.stem.lower(), []).append(path)
+        if path.parent == draft.root.path:
+            stems = {path.stem.lower()} if path.stem.isupper() or path.stem == "readme" else set()
+            stems |= {"changelog"} if sections.is_changelog(path) else set()
+            for stem in stems - {path.name.lower()}:
+                by_name.setdefault(stem, []).append(path)
     found = {}
     for word in words:
         same = by_name.get(word.rpartition("/")[2].lower(), [])
@@ -196,7 +213,8 @@ def tests_for(draft: Draft, path: Path, symbol: str) -> Path:
         for each in draft.root.files(suffixes=languages.suffixes_like(path))
         if is_test(draft, each) and each.stem not in ("__init__", "conftest")
     ]
-    own = (each for each in tests if stem.lower() in re.split(r"[._-]|test", each.stem.lower()))
+    word = stem.lower().strip("_")
+    own = (each for each in tests if word in re.split(r"[._-]|test", each.stem.lower()))
     users = (each for each, _ in draft.search(path, symbol.partition(".")[0] or stem))
     if existing := next(own, None) or next((each for each in users if each in tests), None):
         return existing

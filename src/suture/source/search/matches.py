@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from suture.source.draft import Draft
-from suture.source.index import Found, Index
+from suture.source.index import Found, Index, split_words
 from suture.source.model import Symbol
 from suture.source.python import facts
 from suture.source.search import ranking
@@ -20,6 +20,8 @@ _OPERATORS = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},
     **{"&": "and", "|": "or", "^": "xor", "@": "matmul"},
 }
+_ASIDE = re.compile(r"(^|/)(docs?|examples?|dist)/|\.(pyi|d\.ts|min\.js)$")
+_BUILT_IN = re.compile(r"(?<![\w.])(len|iter|reversed|hash|bool|abs|repr|str)\(([a-z]+)\)")
 
 
 def is_type(symbol: Symbol) -> bool:
@@ -96,6 +98,17 @@ def special_methods(index: Index, request: Request) -> list[Found]:
     return [each for name in names for each in index.named(name)[:20]]
 
 
+def operands(index: Index, request: Request) -> dict[str, Found]:
+    """For `len(box)`: `__len__`, with the only Python class whose name ends in the word `box`."""
+    found: dict[str, Found] = {}
+    for call, word in _BUILT_IN.findall(request.text)[:3]:
+        classes = (f for f in index.search([word], 80) if f.symbol.kind == "class")
+        own = [f for f in classes if split_words(f.symbol.name)[-1] == word]
+        own = [f for f in own if f.symbol.name.lower() == word] or own
+        found |= {f"__{call}__": f for f in own if len(own) == 1 and f.path.suffix == ".py"}
+    return found
+
+
 def operator_methods(request: Request) -> list[str]:
     """The names of the methods behind the operators that a request writes as code."""
     marks = re.findall(r"(?<=[)\]]) (\S\S?) (?=\w)|`(?:\w+ )?(\W\W?)(?: \w+)?`", request.text)
@@ -149,4 +162,4 @@ def is_aside(draft: Draft, found: Found) -> bool:
         return True
     if found.symbol.kind == "constant" and re.search(r"= require\(", source_of(draft, found)):
         return True
-    return is_test_file(path) or bool(re.search(r"(^|/)(docs?|examples?)/|\.pyi$|\.d\.ts$", path))
+    return is_test_file(path) or bool(_ASIDE.search(path))

@@ -45,8 +45,8 @@ class Name:
 
 
 def dotted(name: str) -> str:
-    """`Box::size` and `Box#size` as `Box.size`."""
-    return re.sub(r"::|#(?!\d)", ".", name)
+    """`Box::size`, `Box#size` and `Box.prototype.size` as `Box.size`."""
+    return re.sub(r"::|#(?!\d)|\.prototype\.", ".", name)
 
 
 @dataclass(frozen=True)
