@@ -31,7 +31,7 @@ def edit(tmp_path):
             ScriptedModel(["change", "run", *replies]),
         )
         task = rounds.Task(request, tests=Suite(f"{PYTHON} -m pytest -q", tmp_path))
-        rounds.run(project, Asker(run.model), task)
+        assert not rounds.run(project, Asker(run.model), task).warnings
         assert not run.model.replies
         return (tmp_path / "m.py").read_text()
 

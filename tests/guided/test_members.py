@@ -18,6 +18,12 @@ def test_a_built_in_on_a_word_for_a_class_asks_for_its_special_method(run):
     assert "Not in the code: __len__" in run.asked(0)
 
 
+def test_a_built_in_that_the_code_already_calls_leads_to_that_code(run):
+    files = {"m.py": f"{BOX}\n\ndef label(box):\n    return str(box)\n"}
+    run(files, "upper-case the str(box)", "edit label", "def label(box):\n    return 'BOX'")
+    assert "function label" in run.asked(0) and "__str__" not in run.asked(0)
+
+
 def test_a_special_method_that_only_another_class_has_is_new(run):
     other = "\n\nclass Bag:\n    def __repr__(self):\n        return 'bag'\n"
     plan = "add method TinBox.__repr__"

@@ -60,6 +60,12 @@ def test_a_usual_document_is_found_under_its_usual_name(run, name, word):
     assert made == {name: "- Old\n- Faster\n"}
 
 
+def test_of_two_changelogs_the_word_means_the_one_of_that_name(run):
+    files = {"HISTORY.md": "- Old\n", "changelog.md": "- Old\n"}
+    run(files, "note Faster in the changelog", "append changelog.md", "- Faster")
+    assert "HISTORY" not in run.asked(0)
+
+
 def test_code_is_written_before_its_document_and_never_sees_it(run):
     files = {"fees.py": FEE, "NOTES.md": "- Old\n"}
     replies = "append NOTES.md; edit fee", DOUBLED, "- Doubled"

@@ -12,7 +12,7 @@ from suture.fix.suite import Suite
 from suture.guided import named_tests
 from suture.guided.asking import Asker, Rejected
 from suture.guided.candidates import NO_OTHER, Candidates
-from suture.guided.pipeline import UNSURE, Proposal, propose
+from suture.guided.pipeline import NOT_RUN, UNSURE, Proposal, propose
 from suture.guided.plan import Place
 from suture.guided.write import Declined
 from suture.models.base import is_free
@@ -189,7 +189,8 @@ class _Rounds:
                 keeps_tests=task.keeps_tests,
             )
         self._can_vary = self._asker.calls > calls
-        return proposal
+        true = (it for it in proposal.warnings if not (self._tests and it.startswith(NOT_RUN)))
+        return replace(proposal, warnings=tuple(true))
 
     def _called(self, proposal: Proposal, change: Change) -> Proposal | None:
         """With what running the change shows. None if that sends it back to the model."""

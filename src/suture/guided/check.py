@@ -133,7 +133,7 @@ def _idle(old: Function, new: Function) -> Iterator[str]:
     for name in parameters(new):
         if name not in {*parameters(old), *variables(new)}:
             yield f"The new parameter {name} is never used. Use it in the body."
-    for name in _assigned(new) - variables(old) - variables(new, ast.Load):
+    for name in sorted(_assigned(new) - variables(old) - variables(new, ast.Load)):
         yield f"The new variable {name} is never used."
     for left in () if facts.early_exits(old) else facts.early_exits(new):
         yield f"The code after `{ast.unparse(left)[:60]}` can never run."

@@ -42,6 +42,7 @@ from suture.source.search.request import MAX_CHARACTERS, Request
 RECENT_SECONDS = 3600
 """A request can follow up on the project's last change for this long."""
 UNSURE = "The model was unsure of what it wrote, and such edits are often wrong."
+NOT_RUN = "Run only if you give --test: "
 _ANSWER_THE_REST = "The change is made already. Say only what the code above does."
 _BACKGROUND_LINES = 14
 _MOST_WORDS, _SURE_NAME = 3, 0.85
@@ -84,7 +85,7 @@ def propose(
     told = "\n".join(filter(None, [hint, feedback]))
     asked = named_tests.without(Request(request.strip()), plan.to_run)
     made = _Work(project, draft, asker, asked, plan, told).proposal()
-    left = [f"Run only if you give --test: {it}." for it in plan.to_run]
+    left = [f"{NOT_RUN}{it}." for it in plan.to_run]
     return replace(made, warnings=(*made.warnings, *left)) if made.change else made
 
 

@@ -14,6 +14,7 @@ from suture.agent.tools.base import committed
 from suture.agent.workspace import Workspace
 from suture.errors import Refused
 from suture.fix import fixing, rounds
+from suture.fix.search import MECHANICAL
 from suture.fix.suite import Suite, Trial
 from suture.guided.asking import Asker
 from suture.guided.named_tests import kind
@@ -80,20 +81,22 @@ def _mended(space: Workspace, suite: Suite, before: Run) -> str:
     verdict.unfixed.add(attempt)
     space.display.note("Searching for a fix.")
     named = fixing.pointed_at(before, suite, request)
-    if not space.brief or kind(asker, request) == "repair":
-        found = fixing.fix(space.project, asker, suite, request, within, before=before)
-        if found.doubts:
-            raise found.unsure()
-        said, evidence = committed(space, found.change, f"fix {command}"), found.evidence
-    elif named and space.stands_alone and not (within or space.writes.made):
+    is_repair = not space.brief or kind(asker, request) == "repair"
+    if not is_repair and named and space.stands_alone and not (within or space.writes.made):
         task = rounds.Task(request, tests=suite, dry_run=True, before=before, keeps_tests=True)
         made = rounds.run(space.project, asker, task)
         if not made.change:
             return made.answer
         said = committed(space, replace(made.change, warnings=made.warnings), request)
-        evidence, verdict.is_carried_out = (f"Now passing: {listed(named)}.",), True
-    else:  # a small model calls this for any request with a test, and the search heeds only that
-        raise Refused("fix only mends tests that the user wants mended. Call change, or answer.")
+        evidence, verdict.is_carried_out = [f"Now passing: {listed(named)}."], True
+    else:
+        found = fixing.fix(space.project, asker, suite, request, within, before=before)
+        if found.doubts:
+            raise found.unsure()
+        # A small model calls this for any request with a test. Such a change heeds only the test.
+        if not is_repair and MECHANICAL in found.techniques:
+            raise Refused("fix found no change that does what was asked. Call change, or answer.")
+        said, evidence = committed(space, found.change, f"fix {command}"), [*found.evidence]
     if 0 < len(named) < len(before.failed):  # the others failed before, and weren't asked for
         verdict.narrow(command, [suite.only(it) for it in named])
     return "\n".join([said, *evidence, "If nothing else was asked for, answer now."])

@@ -112,11 +112,11 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
     by_name: dict[str, list[Path]] = {}
     for path in known:
         by_name.setdefault(path.name.lower(), []).append(path)
-        if path.parent == draft.root.path:
-            stems = {path.stem.lower()} if path.stem.isupper() or path.stem == "readme" else set()
-            stems |= {"changelog"} if sections.is_changelog(path) else set()
-            for stem in stems - {path.name.lower()}:
-                by_name.setdefault(stem, []).append(path)
+        is_usual = path.stem.isupper() or path.name.lower() in ("readme.md", "changelog.md")
+        if path.parent == draft.root.path and is_usual and path.suffix:
+            by_name.setdefault(path.stem.lower(), []).append(path)
+    logs = [it for it in known if sections.is_changelog(it) and it.parent == draft.root.path]
+    by_name.setdefault("changelog", logs[:1])
     found = {}
     for word in words:
         same = by_name.get(word.rpartition("/")[2].lower(), [])

@@ -102,6 +102,8 @@ def operands(index: Index, request: Request) -> dict[str, Found]:
     """For `len(box)`: `__len__`, with the only Python class whose name ends in the word `box`."""
     found: dict[str, Found] = {}
     for call, word in _BUILT_IN.findall(request.text)[:3]:
+        if index.containing(f"{call}({word})", 1):
+            continue  # the request quotes the code
         classes = (f for f in index.search([word], 80) if f.symbol.kind == "class")
         own = [f for f in classes if split_words(f.symbol.name)[-1] == word]
         own = [f for f in own if f.symbol.name.lower() == word] or own
