@@ -77,3 +77,9 @@ def test_a_new_method_is_told_of_private_fields(run):
     )
     run({"m.js": fields}, "add Box.count()", "add method Box.count", "count() { return this.#n; }")
     assert "It sets: this.#n = 1" in run.asked(1)
+
+
+def test_a_class_with_no_base_inherits_nothing(run):
+    plain = CACHE.format("").replace("extends ", "")
+    with pytest.raises(Refused, match=r"Nothing sets this\.size\."):
+        run({"m.js": plain}, "mend size2()", "edit size2", *[SIZE("size")] * 3)

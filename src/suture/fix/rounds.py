@@ -93,9 +93,10 @@ class _Rounds:
         self._asker.progress.stage(f"Running {tests.suite.command}")
         self._due = fixing.pointed_at(tests.before, tests.suite, request)
         # A request that names a test says what it wants, and the failure distracts a small model.
-        words = [] if self._due else re.findall(r"[\w$]+", f"{request} {at and at.symbol}")
-        self._lesson = tests.failing_about(words)
-        return self._repair() if self._due else None
+        if self._due:
+            return self._repair()
+        self._lesson = tests.failing_about(re.findall(r"[\w$]+", f"{request} {at and at.symbol}"))
+        return None
 
     def run(self) -> Proposal:
         while True:

@@ -23,7 +23,7 @@ _comments = re.compile("#.*").findall
 _marks = re.compile(rf"{STRING}|`[^`]*`|\S").findall
 _NO_FIELDS = re.compile(rf"JoinedStr\(values=\[(Constant\(value=(?:{STRING})\))\]\)")
 _UNKNOWN_BASE = r"\bextends (?!(?:Map|Set)\b)|inherits"
-_BUILT_IN = "add clear delete entries forEach get has keys set size values".split()
+_OF_A_MAP = "add clear delete entries forEach get has keys set size values".split()
 
 IsToGo = Callable[..., bool]
 """As `Job.is_to_go`."""
@@ -109,8 +109,9 @@ def doubt_unset_members(draft: Draft, path: Path) -> None:
         # A base class may have it, or other code may hand it in. Neither is so of a private one.
         is_private = f"#{name.lstrip('_')}" in had and name not in _members(draft, path)
         is_given = re.search(rf"(?<!this\.){word}(?!: this\.{word})|{_UNKNOWN_BASE}", new)
-        is_set = re.search(rf"{word} *\W{{0,2}}=(?!=)", new) or name in _BUILT_IN
-        if had and not is_set and (is_private or not is_given):
+        is_set = re.search(rf"{word} *\W{{0,2}}=(?!=)", new)
+        is_inherited = name in _OF_A_MAP and re.search(r"\bextends\b|inherits", new)
+        if had and not (is_set or is_inherited) and (is_private or not is_given):
             known = ", ".join(f"this.{each}" for each in had[:12])
             raise Doubtful(f"Nothing sets this.{name}. The code has {known}.")
 
