@@ -6,7 +6,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from support.projects import make
 
@@ -77,3 +77,32 @@ def test_a_reply_changes_only_its_target_and_never_loses_its_docstring(file, act
     assert after.startswith(before[: target.start]) and after.endswith(before[target.end :])
     old, new = (docstring_at(each, target.start_line) for each in (before, after))
     assert action is Action.DOCUMENT or old == new
+
+
+class Faithful:
+    """Copies the code that it is shown, but for one line."""
+
+    def __init__(self, old, new):
+        self.old, self.new = old, new
+
+    def ask(self, prompt, on_text=None):
+        shown = re.search(r"(?s)```\w+\n(.*?)\n```", prompt.messages[-1].content)[1]
+        assume(shown.count(self.old) == 1)
+        return Reply(shown.replace(self.old, self.new))
+
+
+@given(st.sampled_from(FILES), st.data())
+def test_a_reply_that_changes_one_line_of_a_class_changes_that_line_alone(file, data):
+    before = file.read_text(encoding="utf-8")
+    lines = before.split("\n")
+    tests = [n for n in ast.walk(ast.parse(before)) if isinstance(n, ast.If) and n.col_offset]
+    old = lines[data.draw(st.sampled_from(tests)).lineno - 1].strip()
+    assume(before.count(old) == 1 and "if " in old)
+    new, line = old.replace("if ", "if True and ", 1), before[: before.index(old)].count("\n") + 1
+    with tempfile.TemporaryDirectory() as folder:
+        project = make(Path(folder), {"m.py": before.encode()})
+        around = [s for s in project.outline("m.py") if s.start_line <= line <= s.end_line]
+        assume(around)
+        plan = Plan((Step(Action.CHANGE, Place(project.root / "m.py", around[0].label)),))
+        proposal = carry_out(project, Asker(Faithful(old, new)), plan, f"change `{old}`")
+    assert proposal.change.files[0].after.decode() == before.replace(old, new)

@@ -1,3 +1,6 @@
+from collections import Counter
+from contextlib import suppress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -56,6 +59,18 @@ def test_a_reply_that_copies_the_view_changes_nothing(body, folded):
     hidden = {n for n, line in enumerate(lines) if line.strip() in ("", "# c")}
     whole = View(lines, hidden, folded)
     assert whole.merge(whole.text) == "\n".join(lines)
+
+
+@given(code_lines, code_lines, st.sets(st.integers(1, 30)))
+def test_no_reply_repeats_a_comment_or_loses_a_folded_line(body, written, folded):
+    lines = [f"{line}{n}" if "#" in line or n in folded else line for n, line in enumerate(body, 1)]
+    hidden = {n for n, line in enumerate(lines, 1) if line.strip()[:1] in ("", "#")}
+    reply = [line.replace("# c", "...") for line in written]
+    with suppress(Rejected):
+        merged = View(["def f():", *lines], hidden, folded).merge("\n".join(["def f():", *reply]))
+        counts = Counter(line.strip() for line in merged.split("\n"))
+        assert all(counts[line.strip()] <= 1 for line in lines if "#" in line)
+        assert all(counts[it.strip()] == 1 for n, it in enumerate(lines, 1) if n in folded - hidden)
 
 
 def test_focus_shows_the_matching_statement_and_the_blocks_around_it():

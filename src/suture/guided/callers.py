@@ -12,6 +12,7 @@ from suture.refactor.signatures import SignatureChange
 from suture.source import names, private
 from suture.source.draft import Draft
 from suture.source.model import Use
+from suture.source.names import unnumbered
 from suture.source.python.module import Function
 
 
@@ -72,7 +73,7 @@ def _signature_change(before: Draft, after: Draft, place: Place) -> SignatureCha
     ]
     if len(nodes) != 2:
         return None
-    name = place.symbol.partition("#")[0]
+    name = unnumbered(place.symbol)
     return SignatureChange(place.path, name, (nodes[0], nodes[1]), before, after)
 
 

@@ -9,7 +9,7 @@ from suture.guided.view import View
 from suture.source.layout import indent_of
 from suture.source.model import GateRefused
 from suture.source.python import docstrings
-from suture.source.python.fragment import parse_fragment, string_lines
+from suture.source.python.fragment import parse_fragment
 from suture.source.search import focus
 from suture.source.search.request import Request
 
@@ -34,24 +34,18 @@ class Excerpt:
         """
         self.source, self._language, self.also = source, language, also
         self._docs: dict[str, list[str]] = {}
-        verbatim, prose = set[int](), set[int]()
         code, unit = source, _unit(source)
         if language == "Python":
             try:
                 code, self._docs = docstrings.taken_out(source)
-                verbatim = {number - 1 for number in string_lines(code + "\n")}
-                if also == "docs":  # a docstring's lines are indented as code is
-                    values = {line for n, line in enumerate(code.split("\n")) if n in verbatim}
-                    code = docstrings.taken_out(source, inner_only=True)[0]
-                    inside, lines = string_lines(code + "\n"), code.split("\n")
-                    verbatim = {number - 1 for number in inside if lines[number - 1] in values}
-                    own = {line for doc in self._docs.values() for line in doc if line.strip()}
-                    prose = {n for n, it in enumerate(lines) if it in own and n not in verbatim}
+                code = docstrings.taken_out(source, inner_only=True)[0] if also == "docs" else code
                 parsed = parse_fragment(code)
                 unit = next(filter(None, map(parsed.module.unit_inside, parsed.statements)), unit)
             except GateRefused:
                 pass  # code that doesn't parse is shown as it is
-        lines = code.split("\n")
+        lines, verbatim = code.split("\n"), self._verbatim(code)
+        own = {line for doc in self._docs.values() for line in doc if line.strip()}
+        prose = {n for n, it in enumerate(lines) if also == "docs" and it in own} - verbatim
         hidden = {number for number, line in enumerate(lines) if not line.strip()}
         hidden |= set() if also else replies.comment_lines(lines, language)
         hidden = (hidden - verbatim) | prose  # which is neither counted nor folded
@@ -60,6 +54,7 @@ class Excerpt:
             opens = (n for n in sorted(every) if lines[n].rstrip().endswith(("{", ":", "[")))
             header = next(opens, min(every)) + 1
             shown = focus.relevant(lines, hidden, header, about, budget * 3 // 4) or every
+            shown = shown | _ends_of_strings(shown, verbatim)
         if len(shown) > MOST_LINES:
             raise Refused(
                 f"That is {len(every)} lines of code, and the request doesn't say which part to "
@@ -69,7 +64,12 @@ class Excerpt:
         self._view = View(
             lines, hidden - prose, every - shown, verbatim=verbatim, unit=unit, comment=marker
         )
-        self.text, self.size = self._view.text, len(shown)
+        self.text, self.size, self.is_folded = self._view.text, len(shown), shown != every
+
+    def shows(self, inner: "Excerpt") -> bool:
+        """Whether no line of a part of this code is folded."""
+        own, other = (re.sub(r"\s*\n\s*", "\n", f"\n{it.text}\n") for it in (self, inner))
+        return not self.is_folded or other in own
 
     def merged(self, reply: str) -> str:
         """The source, with the changes that the model made to `text`."""
@@ -80,10 +80,26 @@ class Excerpt:
             reply = replies.without_remarks(reply, self.text, self._language)
         if self._language == "Python":
             reply = replies.without_docstrings(reply, inner_only=self.also == "docs")
-        merged = self._view.merge(reply)
+        merged = self._view.merge(reply, self._verbatim(reply))
         if not any(self._docs.values()):
             return merged
         return docstrings.restored(merged, self._docs, if_lacking=self.also == "docs")
+
+    def _verbatim(self, code: str) -> set[int]:
+        """The lines whose spacing is part of a value. A docstring's are indented as code is."""
+        inside, lines = replies.in_strings(code, self._language), code.split("\n")
+        if self.also != "docs" or self._language != "Python":
+            return inside
+        bare = replies.without_docstrings(code, inner_only=False)
+        values = {bare.split("\n")[number] for number in replies.in_strings(bare, "Python")}
+        return {number for number in inside if lines[number] in values}
+
+
+def _ends_of_strings(shown: set[int], inside: set[int]) -> set[int]:
+    """Shown without its quotes, the text of a long string would pass for code."""
+    firsts = sorted(number - 1 for number in inside if number - 1 not in inside)
+    spans = zip(firsts, sorted(n for n in inside if n + 1 not in inside), strict=True)
+    return {n for first, last in spans if shown & {*range(first, last + 1)} for n in (first, last)}
 
 
 def _unit(source: str) -> str:

@@ -23,8 +23,8 @@ def lookup(index: Index, name: Name) -> list[Found]:
     *qualifiers, short = [part for part in name.parts if part not in ("self", "cls", "this")] or [
         ""
     ]
-    same = index.named(short)
-    exact = [each for each in same if each.symbol.short_name == short]
+    same = index.named(short) or index.named(f"#{short}")
+    exact = [each for each in same if each.symbol.short_name in (short, f"#{short}")]
     same = exact or (same if name.is_code else [])
     if not name.is_code and name.text.islower():
         same = [each for each in same if each.symbol.kind != "constant" or not each.symbol.parent]

@@ -38,16 +38,15 @@ def _is_surely_to_go(job: Job, line: str) -> bool:
 
 def at_an_edge(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
     """A small model may stop once it has made the change, or take the lines beside a fold into
-    it. If it does so twice, it means it."""
-    if job.number:
-        return []
+    it. If it does so twice, it means it, unless it drops the fold too."""
     was, now = ([*map(str.strip, re.findall(r"(?m)^.*\w.*", it))] for it in (part.source, merged))
-    is_short = 0 < len(now) < len(was)
+    is_short = 0 < len(now) < len(was) and not job.number
     lost = was[-1:] if is_short and _are_alike(now[-1], was[len(now) - 1]) else []
     shown, written = ([*map(str.strip, it.split("\n"))] for it in (part.text, reply))
-    for tag, a1, a2, _, _ in SequenceMatcher(None, shown, written, autojunk=False).get_opcodes():
-        if tag == "delete" and FOLD in shown[max(a1 - 1, 0) : a2 + 1]:
-            lost += [line for line in shown[a1:a2] if line in was][:1]
+    for _, a1, a2, b1, b2 in SequenceMatcher(None, shown, written, autojunk=False).get_opcodes():
+        real, reach = [line for line in shown[a1:a2] if line in was], b1 == b2 and not job.number
+        if len(real) > b2 - b1 and FOLD in shown[max(a1 - reach, 0) : a2 + reach]:
+            lost += real[:1]
     kept = {*now, *map(str.strip, job.pointed())}
     unasked = (it for it in lost if it not in kept and not ranking.share(it, job.request))
     return [_should_stay(it[:80], " unless it was to go") for it in unasked]

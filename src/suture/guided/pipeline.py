@@ -246,7 +246,7 @@ class _Work:
         """Carry out some steps, and return those that are still to do."""
         step, before = group[0], self.draft
         if step.action in direct.ACTIONS:
-            self.asker.progress.stage(step.describe().capitalize())
+            self.asker.progress.stage(f"Editing: {step.describe()}")
             self.draft = before.fork()
             direct.carry_out(self.draft, step)
             return [order.after_rename(each, step) for each in waiting]

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from suture.source.names import unnumbered
+
 MAX_STEPS = 12
 
 
@@ -40,7 +42,7 @@ class Place:
 
     @property
     def short_name(self) -> str:
-        return self.symbol.partition("#")[0].rpartition(".")[2]
+        return unnumbered(self.symbol).rpartition(".")[2]
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,17 @@ from pathlib import Path
 from suture.errors import Refused
 from suture.source import languages
 from suture.source.document import Document
-from suture.source.layout import indent_of
+from suture.source.layout import STRING, indent_of
 from suture.source.model import GateRefused, Symbol
 from suture.source.placeholders import is_placeholder
 from suture.source.python import docstrings
-from suture.source.python.fragment import string_lines, tokens
+from suture.source.python.fragment import tokens
 from suture.source.search.request import Request
 
 AFTER_A_FUNCTION = ("\ndef ", "\n\n#", "\nprint(")
 """What a model goes on with, in Python, once it has written what it was asked for."""
+_PYTHON = re.compile(rf"#.*|(?s:((\"{{3}}|'{{3}})(?:\\.|[^\\])*?\2|{STRING}))")
+_BRACED = re.compile(rf"//.*|{STRING}|(?s:/\*.*?\*/|(`(?:\\.|[^`\\])*`))")
 
 
 def definitions(reply: str, like: Path) -> dict[Symbol, str]:
@@ -45,23 +47,22 @@ def cut(reply: str, name: str, language: str) -> str:
     opening = re.compile(
         rf"(?:async def|def|class) {word}\b|{word}\s*[:=]"
         if is_python
-        else rf"(?![\s/*#]|import |use ).*?(?<![\w$]){word}(?![\w$])|#\s*define {word}\b"
+        else rf"(?:(?![\s/*#]|import |use ).*?(?<![\w$])|#\s*define |){word}(?![\w$])"
     )
-    comments = comment_lines(lines, language)
-    at = next((i for i, it in enumerate(lines) if opening.match(it) and i not in comments), None)
+    comments, inside = comment_lines(lines, language), in_strings("\n".join(lines), language)
+    code = [i for i in range(len(lines)) if i not in comments and i not in inside]
+    at = next((i for i in code if opening.match(lines[i])), None)
     if at is None:
         return ""
     if is_python:
-        inside = _string_lines("\n".join(lines))
-        starts = (i for i in range(at + 1, len(lines)) if re.match(r"[\w@]", lines[i]))
-        end = next((i for i in starts if i + 1 not in inside), len(lines))
+        end = next((i for i in code if i > at and re.match(r"[\w@]", lines[i])), len(lines))
         first = next((i for i in range(at) if lines[i].startswith("@")), at)
         at = at if any(re.match("def |class ", line) for line in lines[first:at]) else first
         return "\n".join(lines[at:end]).rstrip()
     if lines[at].startswith("}"):  # C names a type at its end
         at = next((i for i in range(at - 1, -1, -1) if re.match(r"\w", lines[i])), at)
     closing = re.compile(r"(?=\S).*[;}],?\s*(//.*)?")
-    end = next((i for i in range(at, len(lines)) if closing.fullmatch(lines[i])), len(lines))
+    end = next((i for i in code if i >= at and closing.fullmatch(lines[i])), len(lines))
     above = re.compile(r"@.*|#\[.*|(?!import )\w[\w *]*")  # an annotation, or C's result type
     while at and (at - 1 in comments or above.fullmatch(lines[at - 1])):
         at -= 1
@@ -85,11 +86,11 @@ def _bare(code: str, language: str) -> list[str]:
     return without_remarks(code, "", language).replace("'", '"').split()
 
 
-def _string_lines(code: str) -> set[int]:
-    try:
-        return string_lines(code + "\n")
-    except (tokenize.TokenError, SyntaxError):
-        return set()
+def in_strings(code: str, language: str) -> set[int]:
+    """The lines, from 0, that start inside a string."""
+    found = (_PYTHON if language == "Python" else _BRACED).finditer(code)
+    starts = ((code.count("\n", 0, it.start()), it[1]) for it in found if "\n" in (it[1] or ""))
+    return {row + 1 + n for row, text in starts for n in range(text.count("\n"))}
 
 
 def without_docstrings(reply: str, inner_only: bool) -> str:
@@ -145,4 +146,4 @@ def comment_lines(lines: list[str], language: str) -> set[int]:
         text.count("\n", 0, found.start()) + line
         for found in comments
         for line in range(found[0].count("\n") + 1)
-    }
+    } - in_strings(text, language)

@@ -5,14 +5,18 @@ retype them. A line that it merely copies keeps its bytes, whatever quotes the m
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from suture.guided.asking import Rejected
 from suture.source.layout import STRING, indent_of
 
 FOLD = "..."
+_Block = tuple[str, int, int, int, int]
+_words = re.compile(r"\w+").findall
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,14 @@ class _Row:
     above: tuple[str, ...]
     """The hidden comments and blank lines before it."""
     folded: bool = False
+
+    @property
+    def has_comments(self) -> bool:
+        return any(map(str.strip, self.above))
+
+
+def has_fold(text: str) -> bool:
+    return FOLD in map(str.strip, text.split("\n"))
 
 
 def _key(line: str, comment: str) -> str:
@@ -78,31 +90,40 @@ class View:
     def text(self) -> str:
         return "\n".join(row.shown for row in self._rows)
 
-    def merge(self, reply: str) -> str:
+    def merge(self, reply: str, verbatim: Collection[int] = ()) -> str:
         """The full text, with the changes that turn the view into `reply`."""
-        written = reply.rstrip().split("\n")
-        numbers = [n for n, line in enumerate(written) if line.strip() or self._verbatim]
-        new = [written[number] for number in numbers]
-        old = [row.shown for row in self._rows]
-        keys = (
-            [_key(line, self._comment) for line in old],
-            [_key(line, self._comment) for line in new],
-        )
+        old, new = self._rows, list(self._written(reply, verbatim))
+        was, now = ([_key(row.shown, self._comment) for row in each] for each in (old, new))
+        blocks: list[_Block] = []
+        for op, a1, a2, b1, b2 in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
+            # Shown folds, a model makes its own of the lines that it leaves alone.
+            is_kept = any(row.folded for row in old) and set(now[b1:b2]) == {FOLD}
+            blocks.append(("kept" if is_kept and op != "equal" else op, a1, a2, b1, b2))
+        above: dict[int, list[str]] = defaultdict(list)
+        for a, b in sorted(_heirs(old, new, blocks).items()):
+            above[b] += self._shifted(old[a].above, old[a], new[b])
         out: list[str] = []
-        has_folds = any(row.folded for row in self._rows)
-        for tag, a1, a2, b1, b2 in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
-            if tag == "equal":
-                for row, line in zip(self._rows[a1:a2], new[b1:b2], strict=True):
-                    out += self._copied(row, line)
-            elif has_folds and {line.strip() for line in new[b1:b2]} == {FOLD}:
-                # Shown folds, a model makes its own of the lines that it leaves alone.
-                out += [line for row in self._rows[a1:a2] for line in (*row.above, *row.lines)]
-            elif b2 - b1 > a2 - a1:  # what is added keeps the blank lines that came with it
-                first = numbers[b1 - 1] + 1 if b1 and a1 == a2 else numbers[b1]
-                out += self._changed(self._rows[a1:a2], written[first : numbers[b2 - 1] + 1])
-            else:
-                out += self._changed(self._rows[a1:a2], new[b1:b2])
+        for tag, a1, a2, b1, b2 in blocks:
+            rows, lines = old[a1:a2], list[str]()
+            for n, copy in enumerate(new[b1:b2]):
+                is_added = b2 - b1 > a2 - a1 and (n or not rows)  # it keeps its own blank lines
+                lines += above[b1 + n] or (copy.above if is_added else ())
+                is_copy = tag == "equal"
+                lines += self._shifted(rows[n].lines, rows[n], copy) if is_copy else copy.lines
+            if tag != "equal":
+                lines = _whole(rows) if tag == "kept" else self._with_folds(rows, now[b1:b2], lines)
+            out += lines
         return "\n".join([*out, *self._tail])
+
+    def _written(self, reply: str, verbatim: Collection[int]) -> Iterator[_Row]:
+        blanks: list[str] = []
+        for number, line in enumerate(reply.rstrip().split("\n")):
+            if line.strip() or number in verbatim:
+                real = line if number in verbatim else self._real(line)
+                yield _Row(line, (real,), tuple(blanks))
+                blanks = []
+            else:
+                blanks.append("")
 
     def _shown(self, line: str) -> str:
         line = line.removeprefix(self._base)
@@ -111,45 +132,69 @@ class View:
 
     def _real(self, line: str) -> str:
         indent = indent_of(line)
-        real = self._base + indent.replace("    ", self._unit) + line.removeprefix(indent)
-        return real if line.strip() else ""
+        return self._base + indent.replace("    ", self._unit) + line.removeprefix(indent)
 
-    def _copied(self, row: _Row, line: str) -> Iterator[str]:
-        old, new = indent_of(row.shown), indent_of(line)
-        if old == new or row.lines[0] in self._verbatim:
-            yield from (*row.above, *row.lines)
-            return
-        old, new = indent_of(row.lines[0]), indent_of(self._real(line))
-        for each in (*row.above, *row.lines):
+    def _shifted(self, lines: Sequence[str], row: _Row, to: _Row) -> Iterator[str]:
+        """Lines that belong to a row, at the depth of the line that it has become."""
+        old, new = indent_of(row.lines[0]), indent_of(to.lines[0])
+        stays = indent_of(row.shown) == indent_of(to.shown) or row.lines[0] in self._verbatim
+        for each in lines:
             moves = each.strip() and each.startswith(old) and each not in self._verbatim
-            yield new + each.removeprefix(old) if moves else each
+            yield new + each.removeprefix(old) if moves and not stays else each
 
-    def _changed(self, rows: list[_Row], lines: list[str]) -> Iterator[str]:
+    def _with_folds(self, rows: list[_Row], new: list[str], lines: list[str]) -> list[str]:
+        """The `lines` that take the place of some rows, and what their folds stand for."""
         real = [row for row in rows if not row.folded]
-        if len(rows) == 1 and not real and self._are_new_entries(rows[0], lines):
-            yield from (*map(self._real, lines), *rows[0].above, *rows[0].lines)
-            return
+        if len(rows) == 1 and not real and self._are_new_entries(rows[0], new):
+            return [*lines, *_whole(rows)]
         opening = rows[:1] if rows and rows[0].folded else []
         closing = rows[-1:] if len(rows) > 1 and rows[-1].folded else []
-        if len(opening) + len(real) + len(closing) != len(rows) or (lines and rows and not real):
+        if len(opening) + len(real) + len(closing) != len(rows) or (new and rows and not real):
             raise Rejected(f"Each `{FOLD}` line stands for code that stays. Copy it as it is.")
-        for row in opening:
-            yield from (*row.above, *row.lines)
-        if lines:  # comments on rewritten code stay; those on deleted code go with it
-            comments = [each for row in real[1:] for each in row.above if each.strip()]
-            yield from (*(real[0].above if real else ()), *comments)
-        if len(lines) == len(real):
-            yield from map(self._rewritten, real, lines)
-        else:
-            yield from map(self._real, lines)
-        for row in closing:
-            yield from (*row.above, *row.lines)
+        return [*_whole(opening), *lines, *_whole(closing)]
 
-    def _are_new_entries(self, fold: _Row, lines: list[str]) -> bool:
+    def _are_new_entries(self, fold: _Row, new: list[str]) -> bool:
         """To a long table, a model adds where a fold was. In code, it may be guessing the fold."""
         known = {_key(line, self._comment) for line in fold.lines}
-        keys = [_key(line, self._comment) for line in (*lines, fold.lines[0])]
+        keys = [*new, _key(fold.lines[0], self._comment)]
         return all(key.endswith(",") for key in keys) and known.isdisjoint(keys[:-1])
 
-    def _rewritten(self, row: _Row, line: str) -> str:
-        return line if row.lines[0] in self._verbatim else self._real(line)
+
+def _whole(rows: list[_Row]) -> list[str]:
+    return [line for row in rows for line in (*row.above, *row.lines)]
+
+
+def _heirs(old: list[_Row], new: list[_Row], blocks: list[_Block]) -> dict[int, int]:
+    """For each row, the line of the reply that gets what was hidden above it.
+
+    Comments follow their line if it is rewritten or moved, and go if it is deleted.
+    """
+    heirs: dict[int, int] = {}
+    fresh = [b for tag, _, _, *lines in blocks if tag != "equal" for b in range(*lines)]
+    for (last, gone, _, added, _), (tag, a1, a2, b1, b2) in pairwise([("", 0, 0, 0, 0), *blocks]):
+        rows, lines = [a for a in range(a1, a2) if not old[a].folded], range(b1, b2)
+        if tag == "equal":
+            heirs |= zip(range(a1, a2), lines, strict=True)
+            depth, is_start = indent_of(old[a1].shown), not (old[a1].above or old[gone].folded)
+            is_shifted = depth != indent_of(new[b1].shown)
+            is_gap = not old[gone].has_comments and depth == indent_of(old[gone].shown)
+            if last == "insert" and is_shifted and not old[a1].has_comments:
+                heirs[a1] = added
+            elif last == "delete" and is_start and (is_shifted or is_gap):
+                heirs[gone] = b1
+        for n, a in enumerate(rows if tag in ("replace", "delete") else ()):
+            found = _like(old[a], new, lines[1:], 0.35) if n else []
+            found += _like(old[a], new, fresh, 0.5) if old[a].has_comments else []
+            if lines and not n:
+                found = [b for b in lines if _words(new[b].shown)] or [b1]
+            elif len(rows) == len(lines) or (old[a].has_comments and lines[1:] and not found):
+                found = [min(b1 + n, b2 - 1)]
+            heirs |= zip([a], found, strict=False)
+    return heirs
+
+
+def _like(row: _Row, new: list[_Row], among: Sequence[int], least: float) -> list[int]:
+    """The lines that share at least so much of their words with a row, the likest first."""
+    own, others = set(_words(row.shown)), ((b, set(_words(new[b].shown))) for b in among)
+    likeness = {b: len(own & other) / len(own | other) for b, other in others if other}
+    return sorted((b for b in likeness if likeness[b] >= least), key=lambda b: -likeness[b])

@@ -2,7 +2,6 @@
 
 import ast
 import keyword
-import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ from suture.errors import Refused
 from suture.refactor.plan import Ask, Plan
 from suture.source.draft import Draft
 from suture.source.model import Gate, Problem
+from suture.source.names import unnumbered
 from suture.source.python import imports
 from suture.source.python.module import parse_document
 from suture.source.uses import fixtures, mentions, references, targets, unnamed
@@ -38,7 +38,7 @@ def rename(
     draft.language(path)
     resolver = Resolver(draft, path)
     path, name = resolver.corpus.require(path), name.strip()
-    parent, _, old = re.sub(r"#\d+$", "", name).rpartition(".")
+    parent, _, old = unnumbered(name).rpartition(".")
     new = new_name.strip().removeprefix(f"{parent}.") if parent else new_name.strip()
     if new == old:
         raise Refused(f"{name} already has that name.")

@@ -10,6 +10,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from suture.source.names import unnumbered
+
 CONTEXT_LINES = 3
 MAX_LINES = 30
 MAX_CHARACTERS = 1600
@@ -77,7 +79,7 @@ def likely_definition(text: str, name: str) -> Place | None:
     for number, line in enumerate(lines):
         if found := _DEFINITION.search(line) or _ASSIGNMENT.match(line):
             defined.setdefault(found[1].lower(), number)
-    wanted = name.rpartition(".")[2].partition("#")[0].lower()
+    wanted = unnumbered(name).rpartition(".")[2].lower()
     nearest = difflib.get_close_matches(wanted, defined, n=1, cutoff=0.5)
     return _place(lines, defined[nearest[0]], defined[nearest[0]] + 12) if nearest else None
 

@@ -1,5 +1,6 @@
 """From a dotted name to the one symbol that it means."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
@@ -19,6 +20,11 @@ def labels(names: Sequence[str]) -> list[str]:
         seen[name] += 1
         numbered.append(f"{name}#{seen[name]}" if totals[name] > 1 else name)
     return numbered
+
+
+def unnumbered(label: str) -> str:
+    """`Box.size#2` as `Box.size`. In JavaScript's `Box.#size`, the mark is part of the name."""
+    return re.sub(r"#\d+$", "", label)
 
 
 def resolve(symbols: Sequence[Symbol], name: str, file: str) -> Symbol:
@@ -48,7 +54,7 @@ def nearest(name: str, known: Iterable[str], count: int = 3) -> list[str]:
 
 
 def _last_part(label: str) -> str:
-    return label.rpartition(".")[2].partition("#")[0].lower()
+    return unnumbered(label).rpartition(".")[2].lower()
 
 
 def innermost(symbols: Iterable[Symbol], line: int) -> Symbol | None:

@@ -6,6 +6,7 @@ import typer
 from suture.cli import terminal
 from suture.cli.shared import open_project
 from suture.errors import Refused, SutureError
+from suture.source.names import unnumbered
 
 
 def show(
@@ -31,7 +32,7 @@ def _show_anywhere(name: str) -> None:
 
     project = open_project()
     with closing(Index(project.paths, [], terminal.note)) as index:
-        same = index.named(name.partition("#")[0].rpartition(".")[2])
+        same = index.named(unnumbered(name).rpartition(".")[2])
         found = [f for f in same if name in (f.symbol.label, f.symbol.name)]
         found = found or [f for f in same if f.symbol.name.endswith(f".{name}")]
         if not found:

@@ -15,9 +15,11 @@ from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import MOST_LINES, Excerpt
 from suture.guided.job import Job
 from suture.guided.plan import Action, Place, Step
+from suture.guided.view import has_fold
 from suture.guided.writers import add, document
 from suture.source import layout, supply
 from suture.source.model import Gate, Op, Symbol
+from suture.source.names import unnumbered
 from suture.source.python.module import has_docstring, last_line
 from suture.source.search import files, matches, stretches
 from suture.source.search.request import Request
@@ -120,24 +122,38 @@ def _shown(job: Job, parts: dict[Symbol, Excerpt]) -> list[str]:
     return [fenced(job.language, "\n".join(blocks))]
 
 
-def _take(job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[Step]) -> bool:
+def _unfolded(job: Job, symbols: list[Symbol], around: Excerpt) -> dict[Symbol, Excerpt]:
+    """Definitions that were shown as a part of something larger."""
+    return {it: Excerpt(job.source(it.label), job.language, also=around.also) for it in symbols}
+
+
+def _take(
+    job: Job, parts: dict[Symbol, Excerpt], reply: str, added: Sequence[Step], is_all: bool = True
+) -> bool:
     """Merge what the reply has of each part, and add what it must. Says if anything changed."""
     written, before = _definitions(job, reply), job.draft.text(job.path)
     known = {symbol.name for symbol in job.draft.symbols(job.path)}
     for symbol, part in parts.items():
         same = _versions(symbol, list(written), known, is_alone=len(parts) == 1)
-        is_cut = len(parts) == 1 and not (same and symbol.role == same[0].role == "constructor")
+        is_cut = (
+            is_all
+            and len(parts) == 1
+            and not (same and symbol.role == same[0].role == "constructor")
+        )
         code = replies.cut(reply, symbol.short_name, job.language) if is_cut else ""
         code = code or (written[same[0]] if same else "")
         if len(twins := [s for s in written if s.name == symbol.short_name and not s.role]) > 1:
             code = written[twins[-1]] if part.merged(code) == part.source else code
         members = [s for s in job.draft.symbols(job.path) if s.parent == symbol.name]
-        left_out = {s.name for s in members} - {s.name for s in written}
+        given = [s for s in members if any(s.name == it.name for it in written)]
         is_same_header = same and same[0].signature == symbol.signature and code[0] == part.text[0]
-        merges = same and symbol.kind == "interface" and left_out == {s.name for s in members}
-        if matches.is_type(symbol) and left_out and (is_same_header or merges):
-            if _take(job, {s: _excerpt(job, s) for s in members}, reply, added):
-                continue
+        merges = same and symbol.kind == "interface" and not given
+        if matches.is_type(symbol) and given != members and (is_same_header or merges):
+            # Only what the model saw whole, and wrote whole, can be merged apart from the rest.
+            if not (part.is_folded and has_fold(code)):
+                apart = _unfolded(job, given, part)
+                if all(map(part.shows, apart.values())) and _take(job, apart, reply, added, False):
+                    continue
         if code:
             _replace(job, symbol, part, code)
             taken = "".join(code.split())  # parsed without its scope, it can pass for new code
@@ -152,7 +168,7 @@ def _versions(
     """The definitions of a reply that may be a symbol's. Overloads are numbered anew there."""
     named = [s for s in written if s.name == symbol.name]
     return (
-        [s for s in named if s.signature == symbol.signature and "#" in symbol.label]
+        [s for s in named if s.signature == symbol.signature and symbol.label != symbol.name]
         or [s for s in named if s.label == symbol.label or (is_alone and named == [s])]
         or [s for s in written if s.short_name == symbol.short_name and s.name not in known]
     )
@@ -167,7 +183,7 @@ def _definitions(job: Job, reply: str) -> dict[Symbol, str]:
         same = [s for s in symbols if s.short_name == outer and outer not in known]
         homes = {s.parent for s in same if s.role != "constructor"}
         home = homes.pop() if len(homes) == 1 else ""
-        scope = home and matches.enclosing(job.draft, job.path, home).partition("#")[0]
+        scope = home and unnumbered(matches.enclosing(job.draft, job.path, home))
         if home and (home == scope or any(map(matches.is_type, same))):
             symbol = replace(symbol, name=f"{home}.{symbol.name}", label=f"{home}.{symbol.label}")
         found[symbol] = code
@@ -218,7 +234,7 @@ def _add_new(
         has_receiver = re.search(r"\(&?(?:mut )?(?:self|cls)\b", symbol.signature)
         is_method = first and first.kind == "method" and (has_receiver or job.language == "Java")
         scope = matches.enclosing(job.draft, job.path, first.parent) if first else ""
-        home = symbol.parent or (first.parent if first and is_method else scope.partition("#")[0])
+        home = symbol.parent or (first.parent if first and is_method else unnumbered(scope))
         home = step.place.symbol if step and (step.place.symbol or not is_method) else home
         is_member = symbol.parent in now and matches.is_type(now[symbol.parent])
         if symbol.parent and not is_member and symbol.parent != scope:
@@ -264,7 +280,7 @@ def _lines(job: Job) -> None:
         end = max(each.end for each in written if each.kind != "constant")
         reply = reply if is_script else reply[:end]
     elif defined and (missing or not is_script or not stretches.top_level(reply, list(written))):
-        if _take(job, {symbol: _excerpt(job, symbol) for symbol in outer}, reply, job.steps[1:]):
+        if _take(job, _unfolded(job, outer, part), reply, job.steps[1:]):
             return
         if missing and not written:
             raise Rejected("Reply with all of the code, as valid code.")

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from suture.source.names import unnumbered
+
 MAX_CHARACTERS = 4000
 
 _QUOTED = re.compile(
@@ -41,12 +43,12 @@ class Name:
 
     @property
     def parts(self) -> list[str]:
-        return dotted(self.text).partition("#")[0].split(".")
+        return unnumbered(dotted(self.text)).split(".")
 
 
 def dotted(name: str) -> str:
     """`Box::size`, `Box#size` and `Box.prototype.size` as `Box.size`."""
-    return re.sub(r"::|#(?!\d)|\.prototype\.", ".", name)
+    return re.sub(r"::|(?<=\w)#(?!\d)|\.prototype\.", ".", name)
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ class Request:
     @cached_property
     def identifiers(self) -> set[str]:
         """They tell which code is spoken of, and never what is to happen to it."""
-        return {part for name in self.names for part in name.parts}
+        private = re.findall(rf"(?<![\w#])#{_PART}", self.text)
+        return {*private, *(part for name in self.names for part in name.parts)}
 
     @cached_property
     def paths(self) -> list[str]:

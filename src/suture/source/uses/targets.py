@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from suture.source.names import reached
+from suture.source.names import reached, unnumbered
 from suture.source.uses import mentions
 from suture.source.uses.resolver import FOREIGN, UNKNOWN, Ref, Resolver
 
@@ -73,7 +73,7 @@ def takes_fields(resolver: Resolver, ref: Ref) -> bool:
 
 def find(resolver: Resolver, path: Path, name: str) -> Target:
     """A symbol, or else an attribute, parameter or local of one. Refuses an unknown name."""
-    ref = Ref(path, name.partition("#")[0].strip())
+    ref = Ref(path, unnumbered(name.strip()))
     word = ref.short_name
     if word in resolver.defined(ref.parent):
         return _member(resolver, _with_stubs(resolver, _family(resolver, ref)), word)
