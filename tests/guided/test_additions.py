@@ -187,7 +187,7 @@ def test_a_property_of_a_class_of_fields_may_be_written_as_a_field(run):
 
 def test_new_code_goes_to_the_one_file_that_a_word_of_the_request_names(run):
     files = {"settings.py": "DEBUG = 1\n", "urls.py": "ALL = []\n"}
-    made = run(files, "put STATIC_URL in the settings", "add constant STATIC_URL", ' = "/s/"')
+    made = run(files, "put STATIC_URL in the settings", "add constant STATIC_URL", "STATIC_URL = 1")
     assert list(made) == ["settings.py"]
 
 
@@ -211,6 +211,6 @@ def test_a_case_for_a_test_that_is_there_changes_it(run, plan):
 
 def test_a_planned_function_that_is_written_with_self_joins_the_named_class(run):
     code = "class Box:\n    size = 0\n"
-    plan, reply = "add function is_empty after Box", "(self):\n    return not self.size"
+    plan, reply = "add function is_empty after Box", "def is_empty(self):\n    return not self.size"
     made = run({"m.py": code}, "Box needs is_empty()", plan, reply)
     assert made == {"m.py": f"{code}\n    def is_empty(self):\n        return not self.size\n"}

@@ -55,6 +55,7 @@ def test_an_index_passes_the_name_on_and_does_not_hold_its_code(run, index, adde
 def test_a_package_imports_the_name_and_lists_it(run, listed, after):
     files = PYTHON | {"kit/__init__.py": f"from .m import one\n{listed}"}
     plan = "add function two; export two from kit/__init__.py"
-    made = run(files, "two() like one(), exported from kit/__init__.py", plan, "():\n    return 2")
+    reply = "def two():\n    return 2"
+    made = run(files, "two() like one(), exported from kit/__init__.py", plan, reply)
     assert made["__init__.py"] == f"from .m import one, two\n{after}"
     assert "def two():" in made["m.py"]

@@ -171,7 +171,7 @@ def test_a_makefiles_test_is_no_unit_test(run):
 
 def test_a_method_of_an_object_is_written_inside_it(run):
     old = "export const api = {\n  list() {\n    return 1;\n  },\n};\n"
-    new = old.replace("};", "  last() {\n    return 2;\n  },\n};")
+    new = old.replace("};", "\n  last() {\n    return 2;\n  },\n};")
     made = run({"m.js": old, "n.js": ""}, "give api a last()", "add method api.last", new)
     assert made == {"m.js": new}
 

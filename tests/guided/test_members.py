@@ -13,7 +13,7 @@ SIZE = "size2() {{\n  return this.{};\n}}".format
 
 def test_a_built_in_on_a_word_for_a_class_asks_for_its_special_method(run):
     plan = "add method TinBox.__len__; add method TinBox.__len__.__get__"
-    made = run({"m.py": BOX}, "len(box) should count", plan, "):\n    return len(self.items)")
+    made = run({"m.py": BOX}, "len(box) should count", plan, "def __len__(self):\n    return 1")
     assert "    def __len__(self):" in made["m.py"]
     assert "Not in the code: __len__" in run.asked(0)
 
@@ -27,15 +27,20 @@ def test_a_built_in_that_the_code_already_calls_leads_to_that_code(run):
 def test_a_special_method_that_only_another_class_has_is_new(run):
     other = "\n\nclass Bag:\n    def __repr__(self):\n        return 'bag'\n"
     plan = "add method TinBox.__repr__"
-    run({"m.py": BOX + other}, "add __repr__ to TinBox", plan, "):\n    return 'box'")
+    run(
+        {"m.py": BOX + other},
+        "add __repr__ to TinBox",
+        plan,
+        "def __repr__(self):\n    return 'box'",
+    )
     assert "Not in the code: __repr__" in run.asked(0)
 
 
 @pytest.mark.parametrize(
     ("name", "replies", "line"),
     [
-        ("is_empty()", ["):\n    return not self.items"], "    def is_empty(self):"),
-        ("is_empty", ["add property TinBox.is_empty", "):\n    return 1"], "    @property"),
+        ("is_empty()", ["def is_empty(self):\n    return 1"], "    def is_empty(self):"),
+        ("is_empty", ["add property TinBox.is_empty", "(self):\n    return 1"], "    @property"),
         ("is_empty", ["edit TinBox", f"{BOX}        self.is_empty = True"], "self.is_empty = True"),
     ],
 )

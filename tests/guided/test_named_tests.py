@@ -30,7 +30,7 @@ def test_only_the_code_changes_and_the_user_hears_that_nothing_ran(tmp_path, tes
 
 def test_a_name_that_only_the_test_has_is_new_and_joins_the_class_of_its_kin(run):
     asked = "Rate has LOW; add HIGH, 5. Run tests/test_fees.py"
-    made = run(FILES, asked, "run", "change", "add constant HIGH", " = 5")
+    made = run(FILES, asked, "run", "change", "add constant HIGH", "HIGH = 5")
     assert made["fees.py"].endswith("    LOW = 1\n    HIGH = 5\n")
     assert "Not in the code: HIGH" in run.asked(2)
 

@@ -106,14 +106,15 @@ PASTED = 'def least(prices):\n    """The lowest."""\n    # never empty\n    retu
 
 
 def test_a_pasted_definition_keeps_its_own_remarks(run):
-    retyped = '):\n    """Return the minimum."""\n    return min(prices)'
+    retyped = 'def least(prices):\n    """Return the minimum."""\n    return min(prices)'
     asked = f"add this to app/shop.py\n```python\n{PASTED}```"
     assert PASTED in run(FILES, asked, "add function least", retyped)["shop.py"]
 
 
 def test_a_pasted_definition_that_the_model_changes_is_only_an_example(run):
     asked = f"like this, but the highest, in app/shop.py\n```python\n{PASTED}```"
-    made = run(FILES, asked, "add function least", "):\n    return max(prices)")["shop.py"]
+    reply = "def least(prices):\n    return max(prices)"
+    made = run(FILES, asked, "add function least", reply)["shop.py"]
     assert "return max(prices)" in made and "lowest" not in made
 
 

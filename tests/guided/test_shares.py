@@ -65,7 +65,7 @@ def test_the_model_says_which_of_two_files_gains_which_definition(run):
         "add function two to b.py",
     )
     asked = "add one(x) to a.py and two(x) to b.py"
-    made = run(FILES, asked, *plan, "):\n    return x", "):\n    return 2 * x")
+    made = run(FILES, asked, *plan, "def one(x):\n    return x", "def two(x):\n    return 2 * x")
     assert "def one" in made["a.py"] and "def two" in made["b.py"]
 
 

@@ -27,7 +27,7 @@ FILES = {
     "__init__.py": "",
     "README.md": "# Shop\n",
 }
-NEW = "(text):\n    return text.lower()"
+NEW = "def to_slug(text):\n    return text.lower()"
 
 
 @pytest.fixture
@@ -141,7 +141,7 @@ def test_a_plain_word_is_a_new_name_if_the_model_reads_it_so(steps):
 
 def test_new_code_can_follow_code_that_is_new_itself(run):
     plan = "add function to_slug after pad_text; add function to_key after to_slug"
-    text = run(FILES, plan, plan, NEW, NEW)["words.py"]
+    text = run(FILES, plan, plan, NEW, NEW.replace("slug", "key"))["words.py"]
     assert text.index("pad_text") < text.index("to_slug") < text.index("to_key") < text.index("cut")
 
 
@@ -155,7 +155,7 @@ def test_a_new_file_s_function_can_be_exported(run):
     ("then", "reply", "expected"),
     [
         ("add function to_slug after fill_text", NEW, "return text\n\n\ndef to_slug("),
-        ("add function pad_text", NEW, "\ndef pad_text(text):\n    return text.lower()"),
+        ("add function pad_text", NEW.replace("to_slug", "pad_text"), "\ndef pad_text(text):\n"),
         ("test fill_text", "    assert fill_text('a')", "import fill_text\n"),
     ],
 )
@@ -168,7 +168,7 @@ def test_a_step_can_build_on_a_rename(run, then, reply, expected):
 
 def test_a_renamed_class_can_gain_a_method(run):
     plan = "rename ShopCart to ShopBag; add method ShopBag.wipe"
-    made = run(FILES, plan, plan, "rename", "):\n    return 0")["prices.py"]
+    made = run(FILES, plan, plan, "rename", "def wipe(self):\n    return 0")["prices.py"]
     assert made.partition("class ShopBag:")[2].endswith("    def wipe(self):\n        return 0\n")
 
 
@@ -188,7 +188,8 @@ def test_an_old_docstring_is_reworded_though_its_signature_has_changed(run, firs
 
 
 def test_a_new_function_that_comes_with_a_docstring_gets_no_second(run):
-    plan, reply = "add function to_slug; document to_slug", '(text):\n    """Low."""\n    return 1'
+    plan = "add function to_slug; document to_slug"
+    reply = 'def to_slug(text):\n    """Low."""\n    return 1'
     assert '"""Low."""' in run(FILES, f"{plan} in words.py", plan, reply)["words.py"]
 
 

@@ -16,7 +16,7 @@ LAST = "def first(items):\n    return items[-1]"
 )
 def test_an_impossible_step_is_no_mere_note(ask, line):
     with pytest.raises(Declined, match="lacks the planned step") as declined:
-        ask("first() takes the end, as does shorten()", f"edit first; {line}", LAST)
+        ask("first() takes the end with json, as does shorten()", f"edit first; {line}", LAST)
     assert LAST.encode() in declined.value.candidate.files[0].after
 
 
@@ -234,7 +234,8 @@ def test_a_small_class_is_shown_whole_and_not_by_a_guess_at_a_member(run):
 
 
 def test_the_reader_is_told_which_method_an_operator_lacks(run):
-    plan, reply = "add method Box.__contains__", ", item):\n    return item is self.item"
+    plan = "add method Box.__contains__"
+    reply = "def __contains__(self, item):\n    return item is self.item"
     run({"m.py": BOX, "n.py": ""}, "allow `x in box` for a Box", plan, reply)
     assert "Not in the code: __contains__\n" in run.asked(0)
 
@@ -254,7 +255,7 @@ def test_a_rename_that_the_model_made_up_does_not_sink_the_edit(run):
 
 
 def test_a_special_method_joins_the_class_even_if_the_plan_names_none(run):
-    reply = "):\n    return self.size"
+    reply = "def __len__(self):\n    return self.size"
     made = run({"box.py": BOX}, "a length, beside fill()", "add __len__", reply, paths=["box.py"])
     assert "\n    def __len__(self):\n" in made["box.py"]
 

@@ -99,14 +99,16 @@ def test_a_question_is_answered_and_changes_nothing(ask):
 
 
 def test_a_new_method_joins_its_class_without_the_example_call(ask):
-    reply = "):\n    self._books.clear()\n\nprint(1)"
+    reply = "def clear(self):\n    self._books.clear()\n\nprint(1)"
     after = ask("add clear() to Shelf", "add method Shelf.clear", reply)
     assert 'books"\n\n    def clear(self):\n        self._books.clear()\n\n\nclass Reader' in after
     assert "self._books = []" in last_question(ask)
 
 
 def test_a_new_function_goes_beside_its_kin(ask):
-    after = ask("add lost_fee(price)", "add function lost_fee", "):\n    return price")
+    after = ask(
+        "I need lost_fee(price)", "add function lost_fee", "def lost_fee(price):\n    return price"
+    )
     assert "min(fee, 20)\n\n\ndef lost_fee(price):\n    return price\n\n\ndef shorten" in after
 
 
@@ -493,19 +495,6 @@ def test_naming_a_new_function_is_no_leave_to_drop_an_old_one(tmp_path):
 def test_naming_a_parameter_is_no_leave_to_drop_it(ask):
     lost, right = (f"def shorten({it}):\n    return title[:9]" for it in ("title", "title, width"))
     assert right in ask("shorten() cuts at 9, keep width", "edit shorten", lost, "keep", right)
-
-
-@pytest.mark.parametrize(
-    ("plan", "body", "keyword"),
-    [
-        ("add function load", "return 'await it'", "def"),
-        ("add function load", "return await x", "async def"),
-        ("add async function load", "return x", "async def"),
-    ],
-)
-def test_the_model_decides_whether_a_new_function_is_async(ask, plan, body, keyword):
-    after = ask("add load(x), async or not", plan, f"):\n    {body}")
-    assert f"\n{keyword} load(x):\n    {body}\n" in after
 
 
 def test_a_correction_is_shown_the_part_of_a_long_function_that_it_corrects(tmp_path):

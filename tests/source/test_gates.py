@@ -272,3 +272,33 @@ def test_a_package_exports_only_its_names_and_its_modules(tmp_path):
     draft.write("p/__init__.py", "__all__ = ['gone', 'sub', 'X']\n")
     with pytest.raises(GateRefused, match="__all__ lists X"):
         draft.check()
+
+
+POINT = """\
+from dataclasses import dataclass
+class P:
+    def __init__(self, x, y=0):
+        self.x, self.y, self.seen = x, y, False
+P(1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("mark", "fields", "is_same"),
+    [
+        ("dataclass", "x: int; y: int = 0; seen: bool = False", True),
+        ("dataclass(slots=True)", "x: int; y: int = 0; seen: bool = False", True),
+        ("dataclass(kw_only=True)", "x: int; y: int = 0; seen: bool = False", False),
+        ("dataclass", "x: int; y: int; seen: bool = False", False),
+        ("dataclass", "x: int; seen: bool = False; y: int = 0", False),
+        ("dataclass", "x: int; y: int = 0", False),
+        ("id", "x: int; y: int = 0; seen: bool = False", False),
+    ],
+)
+def test_a_constructor_may_go_if_dataclass_writes_its_equal(tmp_path, mark, fields, is_same):
+    code = "\n    ".join([f"@{mark}\nclass P:", *fields.split("; ")])
+    if is_same:
+        assert code in edited(tmp_path, POINT, "replace", "P", code)
+    else:
+        with pytest.raises(GateRefused, match="without naming it"):
+            edited(tmp_path, POINT, "replace", "P", code)

@@ -45,12 +45,20 @@ def judge(
     earlier = {each.symbol.label: each.node for each in old_module.definitions}
     for each in module.definitions:
         old, new = earlier.get(each.symbol.label), each.node
+        if not old and each.symbol.kind == "method" and _lacks_its_receiver(new):
+            raise Doubtful(f"{each.symbol.name} is a method, so its first parameter must be self.")
         if isinstance(old, Function) and isinstance(new, Function):
             if old_module.source(old) != module.source(new):
                 faults = [*_idle(old, new), *_untyped(old, new, is_to_go)]
                 faults += _unusual(old, new, is_to_go) if is_wary else ()
                 if faults:
                     raise Doubtful(faults[0])
+
+
+def _lacks_its_receiver(node: ast.stmt) -> bool:
+    if not isinstance(node, Function) or node.decorator_list:
+        return False
+    return parameters(node)[:1] not in (["self"], ["cls"], ["mcs"])
 
 
 def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from suture.guided.certainty import Certainty
@@ -29,6 +30,7 @@ class Homes:
 
     def add(self, words: list[str]) -> list[Step]:
         """`add [KIND] NAME [after NAME]`. Any other line adds a part to what is there."""
+        words, is_new = self._plainly(words)
         kind = next((word for word in words[:2] if word in _KINDS), "")
         word, *where = [it for it in words if it not in (kind, "async")] or [""]
         parent, _, name = dotted(word).rpartition(".")
@@ -40,7 +42,7 @@ class Homes:
         if "." in word and self._listing.file(word):
             return self.append([word, *where])
         is_special = bool(SPECIAL_METHOD.fullmatch(name))
-        is_placed = where and where[0] in SIDES and self._listing.is_missing(word)
+        is_placed = where and where[0] in SIDES and (is_new or self._listing.is_missing(word))
         filed = self._listing.file(where[-1]) if where and word in self._found.unknown else None
         homes = (f.symbol for it in where[1:2] for f in self._listing.symbols(it))
         if where[2:] and any(matches.is_type(it) or it.kind == "type" for it in homes):
@@ -49,15 +51,36 @@ class Homes:
             return self.add(line)
         is_whole = not where or (kind and "." not in where[0]) or is_special or is_placed or filed
         is_field = parent and not (kind or is_special) and self._request.arguments(name) is None
-        if not name.isidentifier() or not is_whole or is_field:
+        if not name.lstrip("#").isidentifier() or not is_whole or is_field:
             return self._places.part(words)
         usual = "constant" if name.isupper() else "class" if name[0].isupper() else "function"
         is_called = usual == "constant" and self._request.arguments(name) is not None
         kind = kind or ("method" if is_called else usual)
         if kind == "function" and re.match(r"self\b", self._request.arguments(name) or ""):
             kind = "method"
-        step = Step(Action.ADD, Place(Path()), name, kind, is_async="async" in words[:1])
+        step = Step(Action.ADD, Place(Path()), name, kind)
         return self._placed(step, parent, where, filed)
+
+    def _plainly(self, words: list[str]) -> tuple[list[str], bool]:
+        """A line less the words that only describe what is new, as in `abstract method save`,
+        `dataclass Point` or `retry decorator`; and whether it is left with a name to define."""
+        head = list(takewhile(lambda word: word not in (*SIDES, "to", "in", "="), words))
+        rest = words[len(head) :]
+        if head[2:] and head[1] in _KINDS and not {head[0]} & {*_KINDS, "test"}:
+            return words[1:], False
+        new = [it for it in head if self._is_to_define(it)]
+        is_part = rest[1:] and rest[0] not in SIDES and self._listing.symbols(rest[1])
+        if not new or not head[1:] or {*head[:2]} & {*_KINDS, "test"} or is_part:
+            return words, False
+        return [new[-1], *(rest if rest[:1] != ["="] else ())], True
+
+    def _is_to_define(self, word: str) -> bool:
+        """Whether the request gives a new name that can be no parameter or variable."""
+        known = {each.symbol.short_name for each in self._listing.symbols(word)}
+        if word not in self._request.identifiers - known:
+            return False
+        is_alone = word in self._found.unknown and not self._found.named
+        return word[0].isupper() or self._request.arguments(word) is not None or is_alone
 
     def _as_a_member(self, name: str, where: list[str]) -> list[str]:
         """`NAME to CLASS` may mean a field too, for which all of the class is rewritten."""

@@ -138,6 +138,8 @@ class Placer:
             return [Step(action, place_of(found))]
         if at := self._found.selection_in(found):
             return [Step(action, at)]
+        if self._steps and found in self._found.dismissed:
+            return []
         symbol, is_named = found.symbol, self._sure.is_named(found)
         if action in (Action.CHANGE, Action.GUARD):
             is_all = action is Action.CHANGE and not symbol.parent and self.is_one_place(found.path)

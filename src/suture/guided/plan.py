@@ -59,8 +59,6 @@ class Step:
     before: bool = False
     destination: Path | None = None
     """For `move`; and for `export`, the file that is to offer the symbol."""
-    is_async: bool = False
-    """For `add`."""
     tested: tuple[str, ...] = ()
     """For a test: the names that it is to use."""
 

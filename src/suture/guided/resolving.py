@@ -50,7 +50,7 @@ class Resolver:
             lines = [line for line in lines if not _TEST.match(line)]
         # Code supplies the imports that the other steps need. One that none needs is passed over.
         others = [line for line in lines if not line.startswith("import ")] or lines
-        impossible = [line for line in lines if line not in others]
+        impossible: list[str] = []
         exporting = (line.split()[-1] for line in lines if re.match(r"export \S+ \w+ ", line))
         self._places.exporters = set(map(self._listing.file, exporting))
         self._places.taken = self._taken(others)
@@ -59,7 +59,8 @@ class Resolver:
                 steps += [step for step in self._line(line) if step not in steps]
             except Impossible:
                 impossible += [] if self._is_remark(line) else [line]
-        if (impossible or len(lines) < len(given)) and not steps:
+        impossible += [it for it in lines if it not in others and not self._is_idle_import(it)]
+        if (impossible or len(others) < len(given)) and not steps:
             raise Impossible
         if not steps:
             nearest = ", ".join(each.symbol.label for each in found.searched if not found.named)
@@ -102,6 +103,16 @@ class Resolver:
         places |= {word for word in words if word in self._listing.words}
         is_step = verb != "add" and verb in (*_ON_A_PLACE, *self._verbs)
         return bool(self._steps) and not is_step and places <= done
+
+    def _is_idle_import(self, line: str) -> bool:
+        """Whether it imports only what is new in the file, or what the request doesn't name."""
+        words = re.findall(r"[\w./-]+", line)[1:]
+        paths = {word: path for word in words if (path := self._listing.file(word))}
+        if not {*paths.values()} <= {step.place.path for step in self._steps}:
+            return False
+        names = {part for word in words[:1] for part in word.split(".")}
+        new = {step.name for step in self._steps if step.action is Action.ADD}
+        return (names - new).isdisjoint(self._listing.request.identifiers)
 
     def _line(self, line: str) -> list[Step]:
         verb, _, rest = line.partition(" ")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, order
+from suture.guided import check, order, spacing
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action
@@ -102,6 +102,7 @@ def _attempt(
         raise Unchanged
     if files.is_source(job.path):
         check.refuse_same_code(before, job.draft, job.path)
+        spacing.set_apart(before, job.draft, job.path)
         _supply_imports(job)
     # A later step may remove the last use of what an earlier one deleted.
     job.draft.fork(allow=[Gate.USES]).check(quick=True)

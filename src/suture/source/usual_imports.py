@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
+from suture.errors import Refused
 from suture.source.draft import Draft
 from suture.source.model import Op
 
@@ -35,8 +37,9 @@ def supply(draft: Draft, path: Path, offered: Iterable[str]) -> None:
     for statement in offered:
         words = re.findall(r"\w+", re.sub(r"^\S+|\bfrom\b.*|\.h\b", "", statement))
         lacking = (it for it in words if it not in defined and _is_new(old, draft.text(path), it))
-        if words and (language == "C" or any(lacking)):
-            draft.edit(path, Op.ADD_IMPORT, code=statement)
+        if words and (language == "C" or any(lacking)) and statement not in draft.text(path):
+            with suppress(Refused):  # it only looks like an import
+                draft.edit(path, Op.ADD_IMPORT, code=statement)
     for use, statement in _USUAL.get(language, {}).items():
         name, new = use.rstrip(".("), draft.text(path)
         is_covered = re.search(r"java\.util\.\*|collections::\*", old) or f"{name};" in new

@@ -1,23 +1,19 @@
-"""Write a new definition or a file. Its first line is given wherever code can tell it."""
+"""Write a new definition or a file."""
 
-import ast
 import re
-from contextlib import suppress
 from dataclasses import replace
 
-from suture.guided import context, replies
+from suture.guided import context, exports, replies
 from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.guided.plan import Step
 from suture.guided.writers import document, tests
 from suture.source.index import split_words
-from suture.source.layout import STRING, indent_of
+from suture.source.layout import indent_of
 from suture.source.model import Op, Symbol
-from suture.source.python import facts
 from suture.source.search import files, matches
 
-_RECEIVERS = {"classmethod": "cls", "staticmethod": ""}
-_AWAITS = r"(?m)^[^#\n]*\b(?:await |async (?:for|with) )"
+_DECORATORS = ("property", "classmethod", "staticmethod")
 
 
 def write(job: Job) -> None:
@@ -26,18 +22,17 @@ def write(job: Job) -> None:
         return document.add(job)
     if step.detail == "test":
         return tests.add(job)
-    ends = ("\n\n",) if step.detail == "constant" else replies.AFTER_A_FUNCTION
-    start, stop = (_start(job), ends) if job.module else ("", ())
-    told = *context.gathered(job), "" if start else f"Write the {step.detail} {step.name}."
+    # Told its kind, or given `def`, a model leaves out decorators and base classes.
+    is_marked = job.module and step.place.symbol and step.detail in _DECORATORS
+    start = f"@{step.detail}\ndef {step.name}" if is_marked else ""
+    told = *context.gathered(job), "" if start else f"Write only {step.name}."
+    stop = replies.AFTER_A_FUNCTION if start else ("\nprint(",)
     reply = job.code("add", *told, start=start, stop=stop, most=500)
     written = replies.definitions(reply, job.path)
     wrapped = (it for s, it in written.items() if f".{step.subject}".endswith(f".{s.name}"))
     code = replies.cut(reply, step.name, job.language) or next(wrapped, "")
     if not code:
         raise Rejected(f"Write the definition of {step.name}.")
-    bare = re.sub(STRING, "", facts.without_docs(code))
-    if job.module and "async def" not in bare and re.search(_AWAITS, bare):
-        code = re.sub(r"(?m)^def ", "async def ", code, count=1)  # it was given the line's start
     code = replies.as_given(code, step.name, job.request, job.language)
     step = _as_written(job, code)
     put(job, step.place.symbol, step.detail, code, step)
@@ -45,6 +40,8 @@ def write(job: Job) -> None:
         raise Rejected(f"Write only the {step.detail} {step.subject}, with nothing around it.")
     if roles == {"prototype"} and all(it.symbol != step.subject for it in job.plan.related):
         job.doubts.append(f"{step.name} is declared, and has no body.")
+    if not step.place.symbol and not job.plan.steps[1:]:
+        exports.like_the_others(job.draft, job.path, step.name)
     return None
 
 
@@ -55,25 +52,6 @@ def _as_written(job: Job, code: str) -> Step:
     if step.place.symbol or len(homes) != 1 or not re.search(rf"def {step.name}\(self\b", code):
         return step
     return replace(step, place=replace(step.place, symbol=homes[0].label), beside="")
-
-
-def _start(job: Job) -> str:
-    step = job.step
-    if step.detail in ("constant", "class"):
-        return f"class {step.name}" if step.detail == "class" else step.name
-    is_marked = step.place.symbol and step.detail in ("property", *_RECEIVERS)
-    if step.place.symbol and not is_marked and _RECEIVERS.keys() & job.request.identifiers:
-        return ""  # the first line may be a decorator that the request names
-    keyword = "async def" if step.is_async else "def"
-    opening = f"{f'@{step.detail}{chr(10)}' if is_marked else ''}{keyword} {step.name}"
-    receiver = _RECEIVERS.get(step.detail, "self") if step.place.symbol else ""
-    given = "" if step.detail == "property" else job.request.arguments(step.name)
-    with suppress(SyntaxError):  # else the brackets hold an example's arguments
-        if given or (given is not None and receiver):  # people write f() for any function
-            ast.parse(f"def f({given}): pass")
-            listed = [given] if re.match(rf"{receiver}\b", given) else [receiver, given]
-            return f"{opening}({', '.join(filter(None, listed))}"  # `):` is one token
-    return f"{opening}({receiver}" if receiver else opening
 
 
 def put(job: Job, home: str, kind: str, code: str, step: Step | None, used: str = "") -> None:

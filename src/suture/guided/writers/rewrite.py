@@ -158,6 +158,7 @@ def _take(
             _replace(job, symbol, part, code)
             taken = "".join(code.split())  # parsed without its scope, it can pass for new code
             written = {s: it for s, it in written.items() if "".join(it.split()) not in taken}
+    _add_accessors(job, parts, written)
     _add_new(job, parts, written, added)
     return job.draft.text(job.path) != before
 
@@ -216,6 +217,16 @@ def _doubt_if_far_from_the_selection(job: Job, symbol: Symbol, old: str, new: st
     edits = [(a1, a2) for tag, a1, a2, _, _ in matcher.get_opcodes() if tag != "equal"]
     if edits and all(a2 < first - _NEAR or a1 > last + 1 + _NEAR for a1, a2 in edits):
         job.doubts.append("The selected lines are unchanged, and other code is changed.")
+
+
+def _add_accessors(job: Job, parts: dict[Symbol, Excerpt], written: dict[Symbol, str]) -> None:
+    """A property's new setter or deleter has its name, and would pass for a copy of it."""
+    for symbol in parts:
+        roles = {s.role for s in job.draft.symbols(job.path) if s.name == symbol.name}
+        for new, code in written.items():
+            if new.short_name == symbol.short_name and new.role in {"setter", "deleter"} - roles:
+                code = replies.without_remarks(code, "", job.language)
+                job.draft.edit(job.path, Op.INSERT_AFTER, symbol.label, code)
 
 
 def _add_new(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from suture.source.languages import python_fallback
 from suture.source.model import Gate, Problem, Use
+from suture.source.python import facts
 from suture.source.python.module import Definition, Function, Module, decorator_name, has_docstring
 from suture.source.uses import mentions, references, targets, unnamed
 from suture.source.uses.resolver import FOREIGN, Ref, Resolver
@@ -14,13 +15,14 @@ from suture.source.uses.targets import Target
 from suture.source.view import View
 
 _ASSIGNED = re.compile(r"""\w+(?:["']|(?:,[\w., ]*|\s*(?:[-+*/%@&|^]|//|\*\*|<<|>>)?)=(?!=))""")
+_DATACLASS = re.compile(r"(?:dataclasses\.)?dataclass(?:\((?!.*(?:init|kw_only)).*)?")
 _OPTIONAL = ("__doc__", "__slots__")
 
 
 def problems(draft: View, path: Path, new: Module, lost: list[Definition]) -> list[Problem]:
     """The references are those that a rename would find if the definitions were still there."""
     lost = [each for each in lost if not mentions.is_settled(draft, path, each.symbol.name)]
-    if not lost:
+    if not (lost := [each for each in lost if not _is_generated(new, each)]):
         return []
     resolver = Resolver(draft, path)
     try:
@@ -35,6 +37,23 @@ def problems(draft: View, path: Path, new: Module, lost: list[Definition]) -> li
         message = "A use of what is removed is nested too deeply to follow. Simplify it."
         found.append(Problem(Gate.USES, message))
     return found
+
+
+def _is_generated(new: Module, lost: Definition) -> bool:
+    """Whether `dataclass` now writes a constructor that takes, and sets, what this one did."""
+    old, homes = lost.node, (d.node for d in new.definitions if d.symbol.name == lost.scope)
+    home = next(homes, None)
+    if not isinstance(home, ast.ClassDef) or not isinstance(old, Function):
+        return False
+    is_marked = any(_DATACLASS.fullmatch(ast.unparse(it)) for it in home.decorator_list)
+    if old.name != "__init__" or home.bases or not is_marked:
+        return False
+    fields = {ast.unparse(it.target): it.value for it in home.body if isinstance(it, ast.AnnAssign)}
+    taken, needed = facts.parameters(old)[1:], [name for name in fields if not fields[name]]
+    attributes = (it for it in ast.walk(old) if isinstance(it, ast.Attribute))
+    held = {it.attr for it in attributes if isinstance(it.ctx, ast.Store)}
+    is_optional = {*needed} == {*taken} - {*facts.defaults(old)}
+    return list(fields)[: len(taken)] == taken and is_optional and held <= fields.keys()
 
 
 def _problems(resolver: Resolver, ref: Ref, lost: Definition) -> Iterator[Problem]:
