@@ -60,9 +60,14 @@ class Excerpt:
                 f"That is {len(every)} lines of code, and the request doesn't say which part to "
                 "change. Quote a line of it, or select the lines (--at)."
             )
-        marker = "" if also else "#" if language == "Python" else "//"
         self._view = View(
-            lines, hidden - prose, every - shown, verbatim=verbatim, unit=unit, comment=marker
+            lines,
+            hidden - prose,
+            every - shown,
+            verbatim=verbatim,
+            unit=unit,
+            comment="" if also else "#" if language == "Python" else "//",
+            has_chars=language in ("C", "Go", "Java", "Rust"),
         )
         self.text, self.size, self.is_folded = self._view.text, len(shown), shown != every
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import pairwise
 
 from suture.guided.asking import Rejected
@@ -39,13 +40,13 @@ def has_fold(text: str) -> bool:
     return FOLD in map(str.strip, text.split("\n"))
 
 
-def _key(line: str, comment: str) -> str:
+def _key(line: str, comment: str, has_chars: bool) -> str:
     """A line less what a model changes without meaning to: quotes, spacing and a comment."""
 
     def plain(piece: re.Match[str]) -> str:
-        if not piece[1]:
-            return ""
-        return piece[1] if re.search("^`|.['\"].", piece[1]) else f'"{piece[1][1:-1]}"'
+        if has_chars or not piece[1] or re.search("^`|.['\"].", piece[1]):
+            return piece[1] or ""
+        return f'"{piece[1][1:-1]}"'
 
     trailing = rf"\s+{comment}.*|" if comment else ""
     return re.sub(rf"({STRING}|`[^`]*`)|{trailing}\s+", plain, line.strip())
@@ -63,11 +64,13 @@ class View:
         verbatim: Collection[int] = (),
         unit: str = "    ",
         comment: str = "#",
+        has_chars: bool = False,
     ) -> None:
-        """`verbatim` lines start inside a string, so their spacing is part of its value."""
+        """`verbatim` lines start inside a string, so their spacing is part of its value. In a
+        language that `has_chars`, `'a'` and `"a"` differ."""
         code = (line for n, line in enumerate(lines) if n not in hidden and n not in verbatim)
         self._base, self._unit = indent_of(next(code, "")), unit
-        self._comment = comment
+        self._key = partial(_key, comment=comment, has_chars=has_chars)
         self._verbatim = {lines[number] for number in verbatim}
         self._rows: list[_Row] = []
         above: list[str] = []
@@ -93,7 +96,7 @@ class View:
     def merge(self, reply: str, verbatim: Collection[int] = ()) -> str:
         """The full text, with the changes that turn the view into `reply`."""
         old, new = self._rows, list(self._written(reply, verbatim))
-        was, now = ([_key(row.shown, self._comment) for row in each] for each in (old, new))
+        was, now = ([self._key(row.shown) for row in each] for each in (old, new))
         blocks: list[_Block] = []
         for op, a1, a2, b1, b2 in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
             # Shown folds, a model makes its own of the lines that it leaves alone.
@@ -155,8 +158,8 @@ class View:
 
     def _are_new_entries(self, fold: _Row, new: list[str]) -> bool:
         """To a long table, a model adds where a fold was. In code, it may be guessing the fold."""
-        known = {_key(line, self._comment) for line in fold.lines}
-        keys = [*new, _key(fold.lines[0], self._comment)]
+        known = set(map(self._key, fold.lines))
+        keys = [*new, self._key(fold.lines[0])]
         return all(key.endswith(",") for key in keys) and known.isdisjoint(keys[:-1])
 
 
