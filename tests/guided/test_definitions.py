@@ -2,6 +2,7 @@
 
 import pytest
 
+from suture.errors import Refused
 from suture.guided.write import Declined
 
 BOX = """\
@@ -118,3 +119,10 @@ def test_a_method_in_a_rewritten_class_is_as_far_from_its_neighbours_as_they_are
     files, reply = {"a.js": f"class A {{\n{one}{gap}{two}}}\n"}, f"class A {{\n{one}{ten}{two}}}"
     made = run(files, "A should count further", "edit A", reply)
     assert made["a.js"] == f"class A {{\n{one}{gap}{ten}{gap}{two}}}\n"
+
+
+def test_a_word_that_names_a_method_takes_the_search_s_finds_off_the_list(run):
+    files = {"box.py": f"{BOX}\n    def add_item(self, item):\n        return 0\n", "m.py": ""}
+    with pytest.raises(Refused, match="isn't clear which code"):
+        run(files, "add should skip an item that is 0", "name", "edit Box.add_item")
+    assert "add_item" not in run.asked(1)

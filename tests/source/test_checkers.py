@@ -261,6 +261,27 @@ def test_python_that_would_fail_when_it_runs_is_refused(tmp_path, name, code, wh
         replaced(make(tmp_path, files | settings), "m.py", name, code)
 
 
+LAST = "def last(xs):\n    end = None\n    for x in xs:\n        end = x\n    return end\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_refused"),
+    [
+        ("    end = None\n", "", True),
+        ("    end = None\n", "    if xs:\n        end = 0\n", True),
+        ("    end = None\n", "    if xs:\n        end = 0\n    else:\n        end = 1\n", False),
+        ("return end", "return end or x", False),
+    ],
+)
+def test_a_variable_that_python_goes_on_reading_keeps_its_value(tmp_path, old, new, is_refused):
+    project, code = make(tmp_path, {"m.py": LAST}), LAST.replace(old, new)
+    if is_refused:
+        with pytest.raises(GateRefused, match="`end` used when possibly not defined"):
+            replaced(project, "m.py", "last", code)
+    else:
+        assert not replaced(project, "m.py", "last", code).warnings
+
+
 @pytest.mark.parametrize(
     ("user", "is_read"),
     [

@@ -95,6 +95,7 @@ class Shortlist:
     def settle_on(self, named: list[Found]) -> None:
         """The request turns out to name these, so what the search found has no claim."""
         self.named, self.leading = [*self.named, *named], []
+        self.searched = [each for each in self.searched if each.symbol.kind == "constant"]
         self.files = {word: it for word, it in self.files.items() if it != self.likely_text}
 
     def selection_in(self, found: Found) -> Place | None:

@@ -6,6 +6,7 @@ sources and its own description of the standard library.
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
@@ -15,7 +16,7 @@ _SUFFIXES = (".py", ".pyi", ".pyw")
 _RULES = (
     "unresolved-reference import-not-found missing-module-member missing-attribute "
     "missing-argument too-many-positional-arguments unknown-argument parameter-already-assigned "
-    "not-callable"
+    "not-callable possibly-unresolved-reference"
 )
 _VERSION = "{}.{}".format(*sys.version_info)
 _MAX_DEPENDENTS = 200
@@ -64,6 +65,8 @@ def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
         line = b"".join(_lines_to(tree, error)[error.line - 1 :])
         if not any(it in error.message or it.encode() in line for it in tree.renamed):
             return False
+    if rule == "[possibly-unresolved-reference":
+        return not tree.renamed and _lost_its_value(tree, error, names[0])
     if rule == "[import-not-found":
         return _is_missing(tree, error, names[0])
     if rule == "[missing-attribute":
@@ -86,6 +89,16 @@ def _fails(tree: Tree, occurs: _Search, error: Diagnostic) -> bool:
 def _lines_to(tree: Tree, error: Diagnostic) -> list[bytes]:
     """Its file, as far as the error's own line."""
     return tree.files.get(tree.root / error.file, b"").splitlines()[: error.line]
+
+
+def _lost_its_value(tree: Tree, error: Diagnostic, name: str) -> bool:
+    """Whether a line that stays reads a name whose assignment the change removes or moves.
+
+    Much sound code reads what only a loop or a branch sets, so no other such use counts."""
+    old, new = (it.splitlines() for it in tree.changed.get(tree.root / error.file, (b"", b"")))
+    assigns = re.compile(rb"\s*(?:\w+, *)*%s\b[^=(\[.]*=(?!=)" % re.escape(name).encode()).match
+    is_lost = Counter(filter(assigns, old)) - Counter(filter(assigns, new))
+    return bool(is_lost) and b"".join(_lines_to(tree, error)[-1:]).strip() in map(bytes.strip, old)
 
 
 def _is_missing(tree: Tree, error: Diagnostic, module: str) -> bool:
@@ -137,5 +150,5 @@ checker = Checker(
     used=(r"\.NAME\b", r"\bNAME(?:\(| *=)", _IMPORTED, r"import +\*[\s\S]*= *NAME\b"),
     follows_links=True,
     stops=NEVER,
-    undefined=r"^\[(?:unresolved-reference|import-not-found|missing-module-member)",
+    undefined=r"^\[(?:(?:possibly-)?unresolved-reference|import-not-found|missing-module-member)",
 )
