@@ -126,3 +126,12 @@ def test_a_word_that_names_a_method_takes_the_search_s_finds_off_the_list(run):
     with pytest.raises(Refused, match="isn't clear which code"):
         run(files, "add should skip an item that is 0", "name", "edit Box.add_item")
     assert "add_item" not in run.asked(1)
+
+
+@pytest.mark.parametrize("home", ["kit.box", ".box"])
+def test_a_supplied_import_is_spelled_as_the_file_s_others_are(run, home):
+    use = f"from {home} import Box\n\n\ndef make():\n    return Box()\n"
+    files = {"kit/__init__.py": "", "kit/box.py": f"MAX_SIZE = 1\n{BOX}", "kit/use.py": use}
+    plan, reply = "edit make", "def make():\n    return Box(), MAX_SIZE"
+    made = run(files, "make() should return MAX_SIZE too", plan, reply)["use.py"]
+    assert made.count("import") == 1 and "MAX_SIZE" in made.partition("\n")[0]

@@ -128,11 +128,15 @@ def statement_for(dotted: str) -> str:
 def module_name(draft: Draft, source: Path, importer: Path) -> str:
     """What one file of a project writes after `from` to import from another."""
     parts, folder = [] if source.stem == "__init__" else [source.stem], source.parent
-    if folder == importer.parent and (folder / "__init__.py").is_file():
-        return "." + "".join(parts)
+    relative = "." + "".join(parts) if folder == importer.parent else ""
     while (folder / "__init__.py").is_file() and folder != draft.root.path.parent:
         parts, folder = [folder.name, *parts], folder.parent
-    return ".".join(parts)
+    if not relative or folder == source.parent:
+        return ".".join(parts)
+    # A file that imports its own package by name may be run as a script, where a dot fails.
+    text = draft.text(importer) if importer in draft.edited or importer.exists() else ""
+    is_named = re.search(rf"(?m)^(?:from|import) {re.escape(parts[0])}\b", text)
+    return ".".join(parts) if is_named and "\nfrom ." not in f"\n{text}" else relative
 
 
 def unused(module: Module) -> list[str]:
