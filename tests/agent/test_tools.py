@@ -335,7 +335,7 @@ def test_a_change_that_is_exactly_a_rename_is_made_by_code(tmp_path):
 def test_a_change_to_a_class_writes_only_the_part_that_it_needs(tmp_path):
     files = {"m.py": "class A:\n    def size(self):\n        return 1\n"}
     change = call("change", path="m.py", name="A", request="add half(self), then run test_a.py")
-    side = ["add method A.half; run test_a.py", "):\n    return self.size() / 2"]
+    side = ["add method A.half; run test_a.py", "def half(self):\n    return self.size() / 2"]
     assert "Left to you: run test_a.py" in ran(tmp_path, change, files=files, side=side).texts()[0]
     assert "def half(self):" in (tmp_path / "m.py").read_text()
 
@@ -346,7 +346,7 @@ def test_a_change_with_no_name_is_shown_what_the_request_names_in_another_file(t
         "n.py": "def halve(whole):\n    return whole / 2\n",
     }
     change = call("change", path="m.py", name="", request="add A.half(self), like halve()")
-    side = ["add method A.half", "):\n    return self.size / 2"]
+    side = ["add method A.half", "def half(self):\n    return self.size / 2"]
     assert "def halve(whole)" in str(
         ran(tmp_path, change, files=files, side=side).model.prompts[-1]
     )
