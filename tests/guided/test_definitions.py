@@ -99,13 +99,6 @@ def test_an_import_in_another_file_is_a_missing_step(run):
         run(files, "twice(x) in box.py, imported in use.py", plan, "def twice(x):\n    return x")
 
 
-@pytest.mark.parametrize(("other", "opening"), [("export ", "export "), ("", "")])
-def test_a_definition_is_exported_where_all_others_are(run, other, opening):
-    files = {"a.js": f"export function one() {{}}\n\n{other}function two() {{}}\n"}
-    made = run(files, "I need ten()", "add function ten", "function ten() {\n  return 10;\n}")
-    assert f"\n{opening}function ten()" in made["a.js"]
-
-
 def test_a_line_that_only_starts_like_an_import_can_be_changed(run):
     line = "const log = require('util').debuglog('old');"
     new = line.replace("'old'", "process.title")

@@ -32,14 +32,6 @@ def export(draft: Draft, path: Path, home: Path, name: str) -> None:
         _pass_on(draft, path, home, name)
 
 
-def like_the_others(draft: Draft, path: Path, name: str) -> None:
-    """Export a new definition if all of the module's others open with `export`."""
-    others = [s for s in draft.symbols(path) if not s.parent and s.name != name]
-    starts = (each.start + len(draft.head(path, each)) for each in others)
-    if others and all(draft.text(path).startswith("export ", start) for start in starts):
-        _from_its_home(draft, path, name)
-
-
 def _from_python(draft: Draft, path: Path, home: Path, name: str) -> None:
     from suture.refactor.importing import with_export  # slow to import, and seldom needed
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from suture.guided import context, exports, replies
+from suture.guided import context, replies
 from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.guided.plan import Step
@@ -40,8 +40,6 @@ def write(job: Job) -> None:
         raise Rejected(f"Write only the {step.detail} {step.subject}, with nothing around it.")
     if roles == {"prototype"} and all(it.symbol != step.subject for it in job.plan.related):
         job.doubts.append(f"{step.name} is declared, and has no body.")
-    if not step.place.symbol and not job.plan.steps[1:]:
-        exports.like_the_others(job.draft, job.path, step.name)
     return None
 
 
