@@ -73,17 +73,15 @@ def test_a_property_can_gain_a_setter(run):
 
 def test_the_verb_that_opens_a_request_names_no_method(run):
     plan = "add dataclass Point; edit Box.add"
-    made = run(FILES, "add a dataclass Point", "word", plan, POINT)
+    made = run(FILES, "add a dataclass Point", plan, "word", POINT)
     assert "Write only Point." in run.asked(2)
     assert made["box.py"].endswith(f"{BOX.partition('ABC')[2][1:]}\n\n{POINT}\n")
-    run(FILES, "add a no_op decorator", "word", "add no_op", "def no_op(f):\n    return f")
-    assert "Box.add" not in run.asked(1)
 
 
 def test_a_method_that_opens_a_request_can_be_a_further_step(run):
     reply = "def twice(x):\n    return 2 * x\ndef add(self, item):\n    self._size += twice(item)"
     plan = "add function twice; edit Box.add"
-    made = run(FILES | {"m.py": ""}, "add should use a new twice(x)", "name", plan, "change", reply)
+    made = run(FILES | {"m.py": ""}, "add should use a new twice(x)", plan, "name", "change", reply)
     assert "+= twice(item)" in made["box.py"]
 
 

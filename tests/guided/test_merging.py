@@ -77,7 +77,7 @@ def test_a_method_is_taken_whole_though_it_is_private_or_a_string_in_it_ends_at_
 ):
     source = f"class A {{\n  {name}(x) {{\n    log(`Bad:\n${{x}}`);\n    return 1;\n  }}\n}}\n"
     reply = f"{name}(x) {{\n    log(`Bad:\n${{x}}`);\n    return 2;\n}}"
-    made = run({"a.js": source}, f"{name}() should return 2", f"edit A.{name}", reply)
+    made = run({"a.js": source}, f"{name} should return 2", f"edit A.{name}", reply)
     assert made["a.js"] == source.replace("return 1", "return 2")
 
 

@@ -81,8 +81,8 @@ def test_an_exact_command_needs_no_model(project, command, expected):
         ("describe() should shout", ["edit describe"], "can mean Shelf.describe"),
         ("describe() should shout", ["edit Shelf.describe"], "can mean Shelf.describe"),
         ("add a function shorten", ["add function shorten"], "already exists"),
-        ("add size() to Book_case", ["word", "add method Book_case.size"], "named Book_case"),
-        ("add a method size to Bookcase", ["word", "add method Bookcase.size"], "named Bookcase"),
+        ("add size() to Book_case", ["add method Book_case.size", "word"], "named Book_case"),
+        ("add a method size to Bookcase", ["add method Bookcase.size", "word"], "named Bookcase"),
         ("delete new_report", [], "named new_report"),
     ],
 )

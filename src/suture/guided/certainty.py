@@ -22,6 +22,8 @@ class Certainty:
         self._asker, self._is_exact = asker, is_exact
         self._agreed: set[Found] = set()
         self.guessed: list[Place] = []
+        self.mistaken: list[Found] = []
+        """Members that were listed for a word which doesn't name them."""
 
     def ask(self, doubt: str, question: str) -> None:
         if not self._asker.progress.confirm(f"{doubt} {question}"):
@@ -29,6 +31,14 @@ class Certainty:
 
     def is_named(self, found: Found) -> bool:
         return found in self._found.named or found in self._agreed
+
+    def of_the_verb(self, line: str) -> None:
+        """If a plan opens with the request's first word, that may be no method's name after all."""
+        verb, found = line.partition(" ")[0], self._found
+        same = [f for f in found.unsure if f.symbol.short_name == verb and f in found.symbols]
+        if same and self._request.names[0].text == verb and not self._is_exact:
+            self.mistaken = [] if self._asker.is_name(self._request.text, verb) else same
+            found.named = [each for each in found.named if each not in self.mistaken]
 
     def one_of(self, found: list[Found], word: str) -> Found:
         """A name that several symbols have is the user's to settle."""

@@ -37,8 +37,6 @@ class Shortlist:
     """Those of them that match well, and about as well as the best."""
     unsure: list[Found] = field(default_factory=list)
     """Members that an ordinary word of the request may name, as `close` may."""
-    dismissed: list[Found] = field(default_factory=list)
-    """Such members that it turns out not to name."""
     recent: list[Found] = field(default_factory=list)
     """The project's last change touched these."""
     files: dict[str, Path] = field(default_factory=dict)
@@ -80,17 +78,6 @@ class Shortlist:
         first = re.findall(r"^(\w+) [^,;.\n]*[,;.\n]\s*\w", request.text)
         unsure = (f for f in self.unsure if f not in self.named)
         return [f for f in unsure if not self.named or f.symbol.short_name in first]
-
-    def opening(self, request: Request) -> list[Found]:
-        """Listed members that the request's first word spells. It is often only a verb."""
-        first = [name.text for name in request.names[:1]]
-        return [f for f in self.unsure if f in self.symbols and [f.symbol.short_name] == first]
-
-    def dismiss(self, members: list[Found]) -> None:
-        """The request doesn't name these. They may still be its place, if it gives no new name."""
-        self.dismissed = members
-        for each in (self.named, self.leading, self.unsure, *[self.searched] * bool(self.unknown)):
-            each[:] = [it for it in each if it not in members]
 
     def settle_on(self, named: list[Found]) -> None:
         """The request turns out to name these, so what the search found has no claim."""

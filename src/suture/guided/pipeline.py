@@ -136,8 +136,6 @@ def planned(
         if earlier:
             diff = project.history.last_diff()
             found.recent = files.public(draft, find.touched(draft, listing.index, diff))
-        if (verbs := found.opening(request)) and not asker.is_name(text, request.names[0].text):
-            found.dismiss(verbs)
         unsure = found.in_doubt(request)[:_MOST_WORDS]
         if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
             found.settle_on(named)

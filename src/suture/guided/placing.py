@@ -138,7 +138,7 @@ class Placer:
             return [Step(action, place_of(found))]
         if at := self._found.selection_in(found):
             return [Step(action, at)]
-        if self._steps and found in self._found.dismissed:
+        if self._steps and found in self._sure.mistaken:
             return []
         symbol, is_named = found.symbol, self._sure.is_named(found)
         if action in (Action.CHANGE, Action.GUARD):

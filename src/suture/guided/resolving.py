@@ -44,6 +44,7 @@ class Resolver:
         steps, found = self._steps, self._found
         steps.clear()
         given = lines
+        self._sure.of_the_verb("".join(lines[:1]))
         to_run = tuple(it.partition(" ")[2] for it in lines if _RUN.match(it))
         lines = [self._tidied(line) for line in lines if not _RUN.match(line)]
         if found.tested and any(map(_TEST.match, lines)) and not self._sure.wants_a_test():

@@ -37,7 +37,7 @@ def supply(draft: Draft, path: Path, offered: Iterable[str]) -> None:
     for statement in offered:
         words = re.findall(r"\w+", re.sub(r"^\S+|\bfrom\b.*|\.h\b", "", statement))
         lacking = (it for it in words if it not in defined and _is_new(old, draft.text(path), it))
-        if words and (language == "C" or any(lacking)) and statement not in draft.text(path):
+        if words and (language == "C" or any(lacking)):
             with suppress(Refused):  # it only looks like an import
                 draft.edit(path, Op.ADD_IMPORT, code=statement)
     for use, statement in _USUAL.get(language, {}).items():
