@@ -29,6 +29,7 @@ POINT = "@dataclass\nclass Point:\n    x: int"
     [
         ("a dataclass Point", "add dataclass Point", POINT, "from dataclasses import dataclass"),
         ("a record Point", "add record Point after box.py", POINT, "\n@dataclass\nclass Point:"),
+        ("a record Point with x_pos", "add record Point; add field x_pos", POINT, "class Point:"),
         ("an alias Size", "add type alias Size: int", "Size = int", "\nSize = int\n"),
         ("a load(x)", "add function load", "async def load(x):\n    await x", "\nasync def load("),
         (

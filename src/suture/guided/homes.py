@@ -79,7 +79,8 @@ class Homes:
         known = {each.symbol.short_name for each in self._listing.symbols(word)}
         if word not in self._request.identifiers - known:
             return False
-        is_alone = word in self._found.unknown and not self._found.named
+        has_home = self._found.named or any(step.detail == "class" for step in self._steps)
+        is_alone = word in self._found.unknown and not has_home
         return word[0].isupper() or self._request.arguments(word) is not None or is_alone
 
     def _as_a_member(self, name: str, where: list[str]) -> list[str]:
