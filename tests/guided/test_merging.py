@@ -113,9 +113,3 @@ def test_a_character_that_becomes_a_string_is_a_change(run):
     reply = 'Object end() {\n    log(2);\n    return ";";\n}'
     made = run({"A.java": old}, "end() should log 2 and give a string", "edit A.end", reply)
     assert made["A.java"] == old.replace("1", "2").replace("'", '"')
-
-
-def test_a_comment_that_the_request_spells_can_end_a_line(run):
-    old = "def load(x):\n    # Lazily.\n    return x.y\n"
-    new = old.replace("x.y", "x.y  # type: ignore")
-    assert run({"m.py": old}, "put `# type: ignore` in load()", "edit load", new) == {"m.py": new}

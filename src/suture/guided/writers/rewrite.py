@@ -64,8 +64,6 @@ def _excerpt(job: Job, symbol: Symbol) -> Excerpt:
 def _remarks_shown(job: Job, source: str) -> str:
     comments = "\n".join(re.findall(r"(?m)^\s*(?:#|//).*", source))
     is_quoted = any(len(each) > 3 and each in comments for each in job.request.quoted)
-    spelled = rf"(?:^|[ `'\"]){'#' if job.language == 'Python' else '//'} [^\W\d]"
-    is_quoted |= bool(re.search(spelled, job.request.text.partition("\n")[0]))
     planned = (step.detail for step in job.steps if step.detail in ("comments", "docs"))
     return next(planned, "comments" if is_quoted else "")
 
