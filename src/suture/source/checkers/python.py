@@ -150,5 +150,5 @@ checker = Checker(
     used=(r"\.NAME\b", r"\bNAME(?:\(| *=)", _IMPORTED, r"import +\*[\s\S]*= *NAME\b"),
     follows_links=True,
     stops=NEVER,
-    undefined=r"^\[(?:(?:possibly-)?unresolved-reference|import-not-found|missing-module-member)",
+    undefined=r"^\[(?:unresolved-reference|import-not-found|missing-module-member)",
 )
