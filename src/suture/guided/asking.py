@@ -120,6 +120,14 @@ class Asker:
         reply = self.once(replace(prompt, logprobs=True))
         return reply.text == "name" and not 0 < reply.chance_of("name") < surely
 
+    def parts(self, request: str) -> Reply:
+        """Which of "code", "test" and "docs" a request asks for, with commas between."""
+        prompt = prompt_for("parts", request[:600], 8, stop=["\n"])
+        try:
+            return self.once(replace(prompt, logprobs=True))
+        except Rejected:
+            return Reply("")
+
     def _reading(self, request: str, what: str) -> Reply:
         prompt = choice_for("confirm", f"Request: {request}\nDefinition: {what}", READINGS)
         return self.once(replace(prompt, logprobs=True))
@@ -140,7 +148,8 @@ class Asker:
         for words in re.findall(r"(?m)\w+(?: \w+){4,}|(?<=^- )\w+ \w+$", answers):
             if words in reply.text and words.lower() not in question.content.lower():
                 raise Rejected("Write about this text only. Don't copy an earlier answer.")
-        return Block(reply.text, surprise.of(reply.text, reply.tokens, DATE) > surprise.PROSE_LIMIT)
+        limit = surprise.DOCSTRING_LIMIT if prompt.purpose == "revise" else surprise.PROSE_LIMIT
+        return Block(reply.text, surprise.of(reply.text, reply.tokens, DATE) > limit)
 
     def code(self, prompt: Prompt, language: str, is_test: bool = False) -> Block:
         """A fenced block that begins with the prompt's own start."""

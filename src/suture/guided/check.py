@@ -5,12 +5,14 @@ The engine's gates keep a file sound. These catch sound code that can't be what 
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from suture.guided import replies
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import python_module
-from suture.guided.plan import Action, Step
+from suture.guided.plan import ONLY_COMMENTS, Action, Step
 from suture.source import languages
 from suture.source.draft import Draft
 from suture.source.layout import STRING
@@ -37,6 +39,8 @@ def judge(
     `is_wary` also objects to what is seldom meant but may be, such as a lost parameter.
     """
     path, added = steps[0].place.path, {s.subject for s in steps if s.action is Action.ADD}
+    if steps[0].detail == ONLY_COMMENTS and _alters_code(before, after, path):
+        raise Doubtful("Only comments may change. Every line of code must stay as it is.")
     _lost_definitions(before, after, path, is_to_go)
     _misplaced(before, after, path, added)
     old_module, module = python_module(before, path), python_module(after, path)
@@ -53,6 +57,15 @@ def judge(
                 faults += _unusual(old, new, is_to_go) if is_wary else ()
                 if faults:
                     raise Doubtful(faults[0])
+
+
+def _alters_code(before: Draft, after: Draft, path: Path) -> bool:
+    """Other than by putting whole lines into comments, or taking them out."""
+    old, new, language = before.text(path), after.text(path), after.language(path).name
+    fewer, more = sorted((replies.code_lines(it, language) for it in (old, new)), key=len)
+    rest, moved = iter(more), map(str.strip, Counter(more) - Counter(fewer))
+    is_in_order = all(line in rest for line in fewer)
+    return not is_in_order or any(old.count(line) != new.count(line) for line in moved)
 
 
 def _lacks_its_receiver(node: ast.stmt) -> bool:

@@ -291,9 +291,9 @@ class _Work:
         if self.plan.follows_up and (last := self.project.history.last()):
             earlier = _told_of(draft, self.project.history.last_diff())
             told += [f"Earlier request: {last.label}", "It was done so:", *earlier]
-        if _is_prose(steps[0]) or not files.is_source(steps[0].place.path):
+        if steps[0].is_prose or not files.is_source(steps[0].place.path):
             # A model would paste a diff into it.
-            others = [it for it in self.plan.steps if it not in steps and not _is_prose(it)]
+            others = [it for it in self.plan.steps if it not in steps and not it.is_prose]
             code = "" if is_part else ", ".join(it.describe() for it in others)
             told += [f"Done in the code: {code}. Write only this text's part."] if code else []
         elif draft.edited:
@@ -373,10 +373,6 @@ class _Work:
             if place.short_name in written_as_code and place.short_name not in touched
             if all(step.place.symbol or step.place.path != place.path for step in self.plan.steps)
         ]
-
-
-def _is_prose(step: Step) -> bool:
-    return step.action is Action.DOCUMENT or sections.is_prose(step.place.path)
 
 
 def _diff_so_far(draft: Draft) -> str:

@@ -183,6 +183,8 @@ class Placer:
                 return self.on_symbol(action, leading[0])
         if not lines and files.is_source(path):
             lines = stretches.imports(self._draft, path, self._request.identifiers)
+        if not lines and len(named := [f for f in self._found.named if f.path == path]) == 1:
+            return self.on_symbol(action, named[0])
         if not lines:
             raise Impossible
         return [Step(kind, Place(path, lines=lines))]

@@ -5,8 +5,11 @@ from enum import StrEnum
 from pathlib import Path
 
 from suture.source.names import unnumbered
+from suture.source.search import sections
 
 MAX_STEPS = 12
+ONLY_COMMENTS = "only comments"
+"""The `detail` of a change that must leave the code as it is."""
 
 
 class Action(StrEnum):
@@ -73,6 +76,10 @@ class Step:
     def subject_place(self) -> Place:
         """Where `subject` is, or will be."""
         return Place(self.place.path, self.subject)
+
+    @property
+    def is_prose(self) -> bool:
+        return self.action is Action.DOCUMENT or sections.is_prose(self.place.path)
 
     def describe(self) -> str:
         place = self.place

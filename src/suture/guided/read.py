@@ -5,19 +5,18 @@ one even where the request is about code that doesn't exist. A line that is no p
 asked for again, as a choice.
 """
 
-import math
 import re
 from dataclasses import replace
 
 from suture.errors import Refused
-from suture.guided import exact
+from suture.guided import exact, remarks
 from suture.guided.asking import Asker, Rejected, choice_for, prompt_for
 from suture.guided.listing import Listing
 from suture.guided.placing import Impossible
 from suture.guided.plan import ANSWERS, Action, Plan, Step
 from suture.guided.resolving import UNCLEAR, Resolver
 from suture.models.base import Reply
-from suture.source.search import files, matches, sections
+from suture.source.search import files, matches
 from suture.source.search.request import Request
 
 _DOCS = ("document", "doc", "comment")
@@ -78,6 +77,8 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
             line = asker.choose("read", question, choices)
             return Resolver(listing, asker, is_exact=False).plan([line])
         steps = tuple(replace(it, detail=shown) if it in bare else it for it in steps)
+    if wanted.chance_of("docs") > _MAYBE:
+        steps = remarks.kept_to(asker, asked, steps)
     return replace(plan, steps=steps)
 
 
@@ -87,16 +88,12 @@ def _completed(listing: Listing, asker: Asker, plan: Plan, first: Reply) -> Plan
     draft = listing.draft
     edits = [step for step in plan.steps if step.action not in ANSWERS]
     tests = [step for step in edits if files.is_test(draft, step.place.path)]
-    code = [step for step in edits if step not in tests and not sections.is_prose(step.place.path)]
+    code = [step for step in edits if step not in tests and not step.is_prose]
     is_torn = (first.chance_of(";", at=-1) > _NEARLY or listing.found.tested) and not tests
     if not edits or not first.tokens or (code and not is_torn):
         return plan
-    asked = prompt_for("parts", listing.request.text[:600], 8, stop=["\n"])
-    try:
-        parts = asker.ask(replace(asked, logprobs=True))
-    except Rejected:
-        return plan
-    is_sure = math.exp(sum(token.logprob for token in parts.tokens)) > _SURE
+    parts = asker.parts(listing.request.text)
+    is_sure = parts.chance > _SURE
     tested = next((step for step in code if files.is_source(step.place.path)), None)
     if tested and parts.text.strip() == "code, test" and is_sure:
         lines = [*_lines(first.text), f"test {tested.subject or tested.place.path.name}"]

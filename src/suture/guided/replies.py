@@ -93,6 +93,13 @@ def in_strings(code: str, language: str) -> set[int]:
     return {row + 1 + n for row, text in starts for n in range(text.count("\n"))}
 
 
+def code_lines(code: str, language: str) -> list[str]:
+    """Without their comments. Those that have nothing else are left out."""
+    pattern = _PYTHON if language == "Python" else _BRACED
+    bare = pattern.sub(lambda it: "" if it[0][0] in "#/" else it[0], code)
+    return [line.rstrip() for line in bare.split("\n") if line.strip()]
+
+
 def without_docstrings(reply: str, inner_only: bool) -> str:
     """The real ones are put back, and the model wasn't asked for others."""
     try:

@@ -10,6 +10,8 @@ LIMIT = 5.0
 """Above this, most edits were wrong. docs/results.md has the count."""
 PROSE_LIMIT = 9.0
 """All of a document's words count, but for its dates. Past this, a model was mostly rambling."""
+DOCSTRING_LIMIT = 15.0
+"""The same for a docstring, where the model puts the code into words of its own."""
 
 _REMARKS = r'(?s:""".*?(?:"""|\Z)|/\*.*?\*/)|(?:#|//|\bimport ).*'
 WORDING = re.compile(rf"{_REMARKS}|{STRING}")

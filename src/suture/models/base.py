@@ -128,6 +128,11 @@ class Reply:
     calls: tuple[Call, ...] = ()
     """Empty if the reply was cut off."""
 
+    @property
+    def chance(self) -> float:
+        """That of the whole reply. 1 if it isn't known."""
+        return math.exp(sum(token.logprob for token in self.tokens))
+
     def chance_of(self, *words: str, at: int = 0) -> float:
         """That the reply's first token, or its last if `at` is -1, would be one of these, in any
         case. 0 if it isn't known."""

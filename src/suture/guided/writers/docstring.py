@@ -14,8 +14,8 @@ from suture.source.model import Op
 from suture.source.python import docstrings
 from suture.source.python.module import Block, Module, has_docstring, last_line
 
-_CODE_LINES = 18
-_WHOLE_UP_TO = 30
+_CODE_LINES, _OUTLINE_LINES = 45, 18
+_WHOLE_UP_TO = 100
 """Of a longer docstring, the model is shown the first paragraph."""
 _MARKS = {"Go": "//", "Rust": "///", "Python": "#"}
 
@@ -39,11 +39,11 @@ def _shown(job: Job) -> str:
         # From bare names, a model makes up what the file is for.
         symbols = [s for s in job.draft.symbols(job.path) if not s.short_name.startswith("_")]
         own = [s for s in symbols if not s.parent and s.kind != "constant"]
-        own = symbols if len(symbols) < _CODE_LINES else own
+        own = symbols if len(symbols) < _OUTLINE_LINES else own
         lines = [f"# {job.draft.root.show(job.path)}"]
         lines += [f"{'    ' * bool(s.parent)}{s.signature[:80]}" for s in own]
-    more = ["    ..."] * (len(lines) > _CODE_LINES)
-    return fenced(job.language, "\n".join([*lines[:_CODE_LINES], *more]))
+    most = _CODE_LINES if job.step.place.symbol else _OUTLINE_LINES
+    return fenced(job.language, "\n".join(lines[:most] + ["    ..."] * (len(lines) > most)))
 
 
 def _ask(job: Job) -> str:
@@ -52,6 +52,17 @@ def _ask(job: Job) -> str:
     if not first:
         raise Rejected("Write the text of the docstring.")
     return f"{first}\n{textwrap.dedent(rest)}".strip()
+
+
+def _edited(job: Job, old: str, what: str) -> str:
+    code = _shown(job)
+    reply = text.retyped(job, old, f"{code}\nThe {what}:", "revise")
+    if (first := code.split("\n")[1].strip()) not in old and first in map(str.strip, reply):
+        raise Rejected("Write only the documentation, and none of the code.")
+    new = text.merged(job, old, reply, f"the {what}")
+    if new != old and new.split() == old.split():
+        job.doubts.append("Only the spacing differs.")
+    return new
 
 
 def _revise(job: Job, module: Module, node: Block | ast.Module) -> None:
@@ -63,8 +74,7 @@ def _revise(job: Job, module: Module, node: Block | ast.Module) -> None:
     opening, quote, body, closing = parts.groups()
     old = body if body.count("\n") < _WHOLE_UP_TO else body.partition("\n\n")[0]
     plain, name = old.replace(f"\n{indent}", "\n"), job.step.place.symbol or job.path.name
-    what = f"docstring of {name}"
-    new = text.edited(job, plain, f"The {what}:", f"the {what}") if plain else _ask(job)
+    new = _edited(job, plain, f"docstring of {name}") if plain else _ask(job)
     if not new and module.owns_lines(doc):
         filler = f"{indent}pass" if len(node.body) == 1 and indent else ""
         job.draft.write(
@@ -97,8 +107,7 @@ def _write_comment(job: Job) -> None:
     label, mark = job.step.place.symbol, _MARKS.get(job.language, "")
     head = job.draft.head(job.path, job.symbol) if label else ""
     if re.search(r"/[/*]", head):
-        what = f"comment on {job.symbol.signature}"
-        new = text.edited(job, textwrap.dedent(head).rstrip(), f"The {what}:", f"the {what}")
+        new = _edited(job, textwrap.dedent(head).rstrip(), f"comment on {job.symbol.signature}")
         if not re.fullmatch(r"(?:\s*(?://.*|/\*(?s:.*?)\*/|@.*|#\[.*))*\s*", new):
             raise Rejected("Write only the comment.")
     else:

@@ -14,7 +14,7 @@ from suture.guided import context, omissions, replies
 from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import MOST_LINES, Excerpt
 from suture.guided.job import Job
-from suture.guided.plan import Action, Place, Step
+from suture.guided.plan import ONLY_COMMENTS, Action, Place, Step
 from suture.guided.view import has_fold
 from suture.guided.writers import add, document
 from suture.source import layout, supply
@@ -65,7 +65,11 @@ def _remarks_shown(job: Job, source: str) -> str:
     comments = "\n".join(re.findall(r"(?m)^\s*(?:#|//).*", source))
     is_quoted = any(len(each) > 3 and each in comments for each in job.request.quoted)
     planned = (step.detail for step in job.steps if step.detail in ("comments", "docs"))
-    return next(planned, "comments" if is_quoted else "")
+    return next(planned, "comments" if is_quoted or _purpose(job) == "comment" else "")
+
+
+def _purpose(job: Job) -> str:
+    return "comment" if job.step.detail == ONLY_COMMENTS else "change"
 
 
 def _symbols(job: Job) -> None:
@@ -89,7 +93,7 @@ def _symbols(job: Job) -> None:
     if len(job.steps) > 1:
         told.append(f"Steps: {', '.join(step.describe() for step in (*added, *changed))}")
     most = len(shown) // 2 + 250 * (1 + len(added))
-    reply = job.code("change", *_shown(job, parts), *told, stop=("\nprint(",), most=most)
+    reply = job.code(_purpose(job), *_shown(job, parts), *told, stop=("\nprint(",), most=most)
     (first, *others), before = parts, job.draft.text(job.path)
     _take(job, parts, reply, added)
     now = (job.source(s.label) for s in job.draft.symbols(job.path) if s.label == first.label)
@@ -283,7 +287,7 @@ def _lines(job: Job) -> None:
         if unused and (not inside or job.is_to_go("the unused imports")):
             told.append(f"Not used in the file: {unused}")
     most = len(part.text) // 2 + 400
-    reply = job.code("change", about, fenced(job.language, part.text), *told, most=most)
+    reply = job.code(_purpose(job), about, fenced(job.language, part.text), *told, most=most)
     written = _definitions(job, reply)
     missing = [s for s in defined if all(each.name != s.name for each in written)]
     is_script = _has_statements(job, first, last)

@@ -18,13 +18,9 @@ _COMMENTS = {
 _TOLD = r"(?:In|Done in) the code: "
 
 
-def edited(job: Job, old: str, title: str, name: str) -> str:
-    return merged(job, old, retyped(job, old, title), name)
-
-
-def retyped(job: Job, old: str, title: str) -> list[str]:
+def retyped(job: Job, old: str, title: str, purpose: str = "text") -> list[str]:
     shown = layout.trimmed(old)
-    reply = ask(job, "text", title, shown, most=len(shown) // 2 + 400)
+    reply = ask(job, purpose, title, shown, most=len(shown) // 2 + 400)
     return retyping.indented_like(shown.split("\n"), retyping.as_open_as(shown, reply))
 
 
@@ -67,7 +63,7 @@ def _with_left_out(job: Job, old: list[str], new: list[str], name: str) -> list[
             lines[gap.new] = old[gap.old]
         else:
             job.doubts.append("Lines of the text were left out. Each that isn't to go must stay.")
-    if lines != new and [it.rstrip() for it in lines] == [it.rstrip() for it in old]:
+    if lines != new and " ".join(lines).split() == " ".join(old).split():
         job.doubts.append("The edit only removes lines, and the request may not ask for that.")
         return new
     left = {line.strip() for line in lines}
@@ -87,8 +83,7 @@ def ask(job: Job, purpose: str, title: str, shown: str | None, *told: str, most:
     fence = fence if has_tildes else "~~~~"
     block, stop = "" if shown is None else f"{fence}\n{shown}\n{fence}", (f"\n{fence}\n",)
     prompt = job.prompt(purpose, title, block, *told, start=f"{fence}\n", stop=stop, most=most)
-    is_rated = bool(shown) and not files.is_source(job.path)
-    job.replies.append(job.asker.write(replace(prompt, logprobs=is_rated)))
+    job.replies.append(job.asker.write(replace(prompt, logprobs=bool(shown))))
     reply = job.replies[-1].text
     if re.search(_TOLD, reply) and not re.search(_TOLD, around):
         raise Rejected("Write for the reader of this text. Don't repeat what you were told.")
