@@ -79,6 +79,13 @@ def test_the_verb_that_opens_a_request_names_no_method(run):
     assert made["box.py"].endswith(f"{BOX.partition('ABC')[2][1:]}\n\n{POINT}\n")
 
 
+@pytest.mark.parametrize("line", ["add ValueError check", "add BadItem for a negative item"])
+def test_an_exception_to_raise_is_no_class_to_define(run, line):
+    reply = "def add(self, item):\n    self._size += abs(item)"
+    made = run(FILES, "Box.add: a ValueError or BadItem", f"edit Box.add; {line}", reply)
+    assert made["box.py"] == BOX.replace("+= item", "+= abs(item)")
+
+
 def test_a_method_that_opens_a_request_can_be_a_further_step(run):
     reply = "def twice(x):\n    return 2 * x\ndef add(self, item):\n    self._size += twice(item)"
     plan = "add function twice; edit Box.add"

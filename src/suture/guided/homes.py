@@ -1,5 +1,6 @@
 """Where something new goes: a definition, a test, a file or some text."""
 
+import builtins
 import re
 from dataclasses import replace
 from itertools import takewhile
@@ -68,7 +69,8 @@ class Homes:
         rest = words[len(head) :]
         if head[2:] and head[1] in _KINDS and not {head[0]} & {*_KINDS, "test"}:
             return words[1:], False
-        new = [it for it in head if self._is_to_define(it)]
+        # A name that opens a phrase is being used, as in `KeyError for a missing key`.
+        new = [it for it in (head[1:] if head[2:] else head) if self._is_to_define(it)]
         is_part = rest[1:] and rest[0] not in SIDES and self._listing.symbols(rest[1])
         if not new or not head[1:] or {*head[:2]} & {*_KINDS, "test"} or is_part:
             return words, False
@@ -77,7 +79,7 @@ class Homes:
     def _is_to_define(self, word: str) -> bool:
         """Whether the request gives a new name that can be no parameter or variable."""
         known = {each.symbol.short_name for each in self._listing.symbols(word)}
-        if word not in self._request.identifiers - known:
+        if word not in self._request.identifiers - known or hasattr(builtins, word):
             return False
         has_home = self._found.named or any(step.detail == "class" for step in self._steps)
         is_alone = word in self._found.unknown and not has_home
