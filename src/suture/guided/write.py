@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, order, spacing
+from suture.guided import check, order, quotes, spacing
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action
@@ -109,6 +109,7 @@ def _attempt(
     if files.is_source(job.path):
         is_wary &= bool(step.place.symbol) and not job.is_free
         check.judge(before, job.draft, job.steps, job.is_to_go, is_wary)
+        quotes.judge(job.request, before.text(job.path), job.draft.text(job.path))
     if job.doubts:
         raise Doubtful(job.doubts[0])
     if veto:
