@@ -12,6 +12,8 @@ from suture.source.search.request import Request
 
 def judge(request: Request, old: str, new: str) -> None:
     """Asked to swap one string for another, a model improves on the words, or on the code."""
+    if len(request.quoted) < 2:
+        return
     was, now = (Counter(it.split("\n")) for it in (old, new))
     gone, come = ("\n".join(it.elements()) for it in (was - now, now - was))
     had, has = ({it[1:-1] for it in re.findall(STRING, each)} for each in (gone, come))
