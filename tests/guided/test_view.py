@@ -106,3 +106,9 @@ def test_an_entry_that_takes_the_place_of_a_fold_joins_the_table():
 def test_a_guess_at_the_entries_of_a_fold_is_rejected():
     with pytest.raises(Rejected):
         View(TABLE, (), {2, 3}).merge("T = {\n    'a': 1,\n    'b': 2,\n}")
+
+
+def test_a_fold_that_the_model_drops_is_not_taken_for_one_at_another_depth():
+    lines = ["def f(a):", "    if a:", "        log(a)", "        return 1", "    a()", "    b()"]
+    merged = View(lines, (), {2, 4, 5}).merge("def f(a):\n    if a:\n        return 2\n    ...")
+    assert merged == "\n".join(lines).replace("return 1", "return 2")

@@ -67,7 +67,7 @@ class Excerpt:
             verbatim=verbatim,
             unit=unit,
             comment="" if also else "#" if language == "Python" else "//",
-            has_chars=language in ("C", "Go", "Java", "Rust"),
+            language=language,
         )
         self.text, self.size, self.is_folded = self._view.text, len(shown), shown != every
 

@@ -16,6 +16,9 @@ from suture.guided.asking import Rejected
 from suture.source.layout import STRING, indent_of
 
 FOLD = "..."
+_WITH_CHARS = ("C", "Go", "Java", "Rust")
+"""In these, `'a'` and `"a"` differ."""
+_WITHOUT_SEMICOLONS = ("JavaScript", "TypeScript", "TSX")
 _Block = tuple[str, int, int, int, int]
 _words = re.compile(r"\w+").findall
 
@@ -40,16 +43,18 @@ def has_fold(text: str) -> bool:
     return FOLD in map(str.strip, text.split("\n"))
 
 
-def _key(line: str, comment: str, has_chars: bool) -> str:
-    """A line less what a model changes without meaning to: quotes, spacing and a comment."""
+def _key(line: str, comment: str, language: str) -> str:
+    """A line less what a model changes without meaning to: quotes, spacing, a comment, and a
+    semicolon that the language doesn't need."""
 
     def plain(piece: re.Match[str]) -> str:
-        if has_chars or not piece[1] or re.search("^`|.['\"].", piece[1]):
+        if language in _WITH_CHARS or not piece[1] or re.search("^`|.['\"].", piece[1]):
             return piece[1] or ""
         return f'"{piece[1][1:-1]}"'
 
     trailing = rf"\s+{comment}.*|" if comment else ""
-    return re.sub(rf"({STRING}|`[^`]*`)|{trailing}\s+", plain, line.strip())
+    key = re.sub(rf"({STRING}|`[^`]*`)|{trailing}\s+", plain, line.strip())
+    return key.removesuffix(";") if language in _WITHOUT_SEMICOLONS else key
 
 
 class View:
@@ -64,13 +69,12 @@ class View:
         verbatim: Collection[int] = (),
         unit: str = "    ",
         comment: str = "#",
-        has_chars: bool = False,
+        language: str = "",
     ) -> None:
-        """`verbatim` lines start inside a string, so their spacing is part of its value. In a
-        language that `has_chars`, `'a'` and `"a"` differ."""
+        """`verbatim` lines start inside a string, so their spacing is part of its value."""
         code = (line for n, line in enumerate(lines) if n not in hidden and n not in verbatim)
         self._base, self._unit = indent_of(next(code, "")), unit
-        self._key = partial(_key, comment=comment, has_chars=has_chars)
+        self._key = partial(_key, comment=comment, language=language)
         self._verbatim = {lines[number] for number in verbatim}
         self._rows: list[_Row] = []
         above: list[str] = []
@@ -98,7 +102,13 @@ class View:
         old, new = self._rows, list(self._written(reply, verbatim))
         was, now = ([self._key(row.shown) for row in each] for each in (old, new))
         blocks: list[_Block] = []
-        for op, a1, a2, b1, b2 in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
+        # Where a fold is missing, only their depths tell which of them are there.
+        is_lacking = now.count(FOLD) < was.count(FOLD)
+        left, right = (
+            [row.shown if is_lacking and key == FOLD else key for row, key in zip(*it, strict=True)]
+            for it in ((old, was), (new, now))
+        )
+        for op, a1, a2, b1, b2 in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
             # Shown folds, a model makes its own of the lines that it leaves alone.
             is_kept = any(row.folded for row in old) and set(now[b1:b2]) == {FOLD}
             blocks.append(("kept" if is_kept and op != "equal" else op, a1, a2, b1, b2))
