@@ -42,8 +42,9 @@ def test_a_named_file_does_not_hide_a_constant_that_another_has(run):
 def test_a_member_named_like_a_file_is_no_new_file(run):
     files = {"index.js": "function Reply() {}\n\nReply.prototype.text = function () {};\n"}
     code = "Reply.prototype.json = function () {\n  return 1;\n};"
-    made = run(files, "add Reply.prototype.json, 1", "add method Reply.prototype.json", code)
-    assert made["index.js"].endswith(f"{code}\n") and "new file" not in run.asked(0)
+    replies = "contents", "add method Reply.prototype.json", code
+    made = run(files, "add Reply.prototype.json, 1", *replies)
+    assert made["index.js"].endswith(f"{code}\n") and "new file" not in run.asked(1)
 
 
 def test_a_member_of_something_unknown_is_no_plain_function(run):

@@ -290,7 +290,7 @@ def test_a_position_on_a_line_of_its_own_belongs_to_the_new_definition(project):
         ("last_of() below first", ["add last_of after 'first' in it"], "add last_of after first"),
         ("make a new `Loan`", ["create Loan", "code"], "add Loan"),
         ("we need a justfile", ["create justfile", "file"], "create justfile"),
-        ("we need a Makefile", ["create Makefile", "file"], "create Makefile"),
+        ("we need a Makefile", ["contents", "create Makefile", "file"], "create Makefile"),
         (
             "shorten() at words",
             ["rename shorten to shorten and cut it", "edit shorten"],

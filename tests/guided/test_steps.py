@@ -219,4 +219,4 @@ def test_a_test_that_is_planned_as_a_function_joins_the_tests(steps):
 def test_no_document_is_made_up_for_a_step_that_is_impossible(steps, verb):
     line = f"{verb} README.md to GUIDE.md"
     with pytest.raises(Refused):
-        steps(f"please {line}", line, "nothing")
+        steps(f"please {line}", "contents", line, "nothing")

@@ -31,6 +31,8 @@ class Retyping:
             return Reply(prompt.choices[-1] if prompt.choices else self.plan)
         if prompt.purpose == "name":
             return Reply("file")
+        if prompt.purpose == "file":
+            return Reply("contents")
         if prompt.purpose == "adds":
             return Reply(self.adds)
         if prompt.purpose == "confirm":

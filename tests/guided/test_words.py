@@ -77,7 +77,8 @@ def test_a_word_that_is_no_definition_means_the_only_code_that_has_it(run):
 @pytest.mark.parametrize("secret", [{}, {".env": "KEY=hunter2\n"}])
 def test_a_files_name_can_be_the_text_for_another(run, verb, secret):
     files = {".gitignore": "build\n", **secret}
-    made = run(files, "add .env to .gitignore", f"{verb} .env to .gitignore", ".env")
+    replies = *(() if secret else ["contents"]), f"{verb} .env to .gitignore", ".env"
+    made = run(files, "add .env to .gitignore", *replies)
     assert made == {".gitignore": "build\n.env\n"}
     assert "hunter2" not in str(run.model.prompts)
 

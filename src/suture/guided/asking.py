@@ -14,6 +14,7 @@ from suture.models.base import Message, Model, Prompt, Reply, ask_several, read_
 from suture.source.search.sections import DATE
 
 READINGS = ("keep", "change", "delete", "rename", "move")
+_OF_A_FILE = ("contents", "behaviour")
 _SURELY = 0.92
 
 
@@ -119,6 +120,14 @@ class Asker:
         prompt = choice_for("word", f"Request: {request}\nWord: {word}", ["word", "name"])
         reply = self.once(replace(prompt, logprobs=True))
         return reply.text == "name" and not 0 < reply.chance_of("name") < surely
+
+    def is_used(self, request: str, file: str) -> bool:
+        """Whether a request is for code that deals with a file when it runs, and not for the file.
+
+        SmolLM3 says so of some files that are to be written too, but less surely."""
+        question = f"Request: {request[:600]}\nFile: {file}"
+        reply = self.once(replace(choice_for("file", question, _OF_A_FILE), logprobs=True))
+        return reply.text == "behaviour" and reply.chance_of("contents") < 0.3
 
     def parts(self, request: str) -> Reply:
         """Which of "code", "test" and "docs" a request asks for, with commas between."""

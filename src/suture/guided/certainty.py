@@ -96,6 +96,9 @@ class Certainty:
     def of_files(self, steps: list[Step]) -> None:
         """A text that only the search found must be the whole plan, and have no rival in code."""
         self._found.refuse_private(p for it in steps for p in (it.place.path, it.destination) if p)
+        for path in (step.place.path for step in steps if step.place.path in self._found.used):
+            doubt = f"It isn't clear whether {path.name} is to be made now, or used by the code."
+            self.ask(doubt, "Make it now?")
         if texts := [step.place for step in steps if step.place.path == self._found.likely_text]:
             if len(steps) > 1 or self._found.leading:
                 name = self._listing.draft.root.show(texts[0].path)

@@ -41,6 +41,8 @@ class Shortlist:
     """The project's last change touched these."""
     files: dict[str, Path] = field(default_factory=dict)
     """By the word that the model sees. Some may not exist yet."""
+    used: Collection[Path] = ()
+    """Files that don't exist, and that the request seems to want the program to deal with."""
     private: dict[Path, str] = field(default_factory=dict)
     """Those of `files` of which a model may know only the name."""
     unknown: list[str] = field(default_factory=list)

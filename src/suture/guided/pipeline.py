@@ -160,9 +160,12 @@ def _listed(
         if not path.is_dir():
             draft.text(path)  # a given file that can't be edited is an error, not a miss
     named = files.named(draft, request, scope)
+    new = [it for it, p in named.items() if not (files.is_source(p) or files.exists(draft, p))]
+    used = {named.pop(it) for it in new[:_MOST_WORDS] if asker.is_used(request.text, it)}
     searched = files.to_search(draft, request, scope, list(named.values()))
     with closing(Index(project.paths, searched, asker.progress.stage)) as index:
         found = find.shortlist(draft, index, request, scope, named, at, tested)
+        found.used = used
         yield Listing(draft, index, request, found)
 
 

@@ -142,6 +142,8 @@ def _put(job: Job, new: str) -> None:
 
 def create(job: Job) -> None:
     title = f"Write the new file {job.draft.root.show(job.path)}."
-    if not any(lines := text.ask(job, "text", title, None, most=900)):
+    # With no text to keep to, a model invents a document's facts, unless it is told to say little.
+    purpose = "append" if job.path.suffix and sections.is_prose(job.path) else "text"
+    if not any(lines := text.ask(job, purpose, title, None, most=900)):
         raise Rejected("Write the text of the file.")
     job.draft.write(job.path, "\n".join(lines) + "\n")

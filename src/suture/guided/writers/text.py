@@ -83,7 +83,7 @@ def ask(job: Job, purpose: str, title: str, shown: str | None, *told: str, most:
     fence = fence if has_tildes else "~~~~"
     block, stop = "" if shown is None else f"{fence}\n{shown}\n{fence}", (f"\n{fence}\n",)
     prompt = job.prompt(purpose, title, block, *told, start=f"{fence}\n", stop=stop, most=most)
-    job.replies.append(job.asker.write(replace(prompt, logprobs=bool(shown))))
+    job.replies.append(job.asker.write(replace(prompt, logprobs=True)))
     reply = job.replies[-1].text
     if re.search(_TOLD, reply) and not re.search(_TOLD, around):
         raise Rejected("Write for the reader of this text. Don't repeat what you were told.")
