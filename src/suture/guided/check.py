@@ -11,7 +11,7 @@ from pathlib import Path
 
 from suture.guided import replies
 from suture.guided.asking import Doubtful, Rejected, Unchanged
-from suture.guided.job import python_module
+from suture.guided.job import Job, python_module
 from suture.guided.plan import ONLY_COMMENTS, Action, Step
 from suture.source import languages
 from suture.source.draft import Draft
@@ -25,24 +25,24 @@ _comments = re.compile("#.*").findall
 _marks = re.compile(rf"{STRING}|`[^`]*`|\S").findall
 _NO_FIELDS = re.compile(rf"JoinedStr\(values=\[(Constant\(value=(?:{STRING})\))\]\)")
 _UNKNOWN_BASE = r"\bextends (?!(?:Map|Set)\b)|inherits"
+_UNLESS = "unless the request says otherwise."
 _OF_A_MAP = "add clear delete entries forEach get has keys set size values".split()
 
 IsToGo = Callable[..., bool]
 """As `Job.is_to_go`."""
 
 
-def judge(
-    before: Draft, after: Draft, steps: Sequence[Step], is_to_go: IsToGo, is_wary: bool
-) -> None:
+def judge(before: Draft, job: Job, is_wary: bool) -> None:
     """Raises for the first fault.
 
-    `is_wary` also objects to what is seldom meant but may be, such as a lost parameter.
+    `is_wary` also objects to what is seldom meant but may be, such as a renamed parameter.
     """
-    path, added = steps[0].place.path, {s.subject for s in steps if s.action is Action.ADD}
-    if steps[0].detail == ONLY_COMMENTS and _alters_code(before, after, path):
+    after, path, is_to_go = job.draft, job.path, job.is_to_go
+    is_wary &= bool(job.step.place.symbol) and not job.is_free
+    if job.step.detail == ONLY_COMMENTS and _alters_code(before, after, path):
         raise Doubtful("Only comments may change. Every line of code must stay as it is.")
     _lost_definitions(before, after, path, is_to_go)
-    _misplaced(before, after, path, added)
+    _misplaced(before, after, path, {s.subject for s in job.steps if s.action is Action.ADD})
     old_module, module = python_module(before, path), python_module(after, path)
     if not old_module or not module:
         return
@@ -54,7 +54,9 @@ def judge(
         if isinstance(old, Function) and isinstance(new, Function):
             if old_module.source(old) != module.source(new):
                 faults = [*_idle(old, new), *_untyped(old, new, is_to_go)]
-                faults += _unusual(old, new, is_to_go) if is_wary else ()
+                is_fewer = len(parameters(new)) < len(parameters(old)) and not job.is_free
+                faults += _lost_parameters(old, new, is_to_go) if is_wary or is_fewer else ()
+                faults += _unusual(old, new) if is_wary else ()
                 if faults:
                     raise Doubtful(faults[0])
 
@@ -170,26 +172,26 @@ def _assigned(function: Function) -> set[str]:
 
 
 def _untyped(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:
-    was, now = (
-        {it.arg: it.annotation for it in ast.walk(each.args) if isinstance(it, ast.arg)}
-        | {"its result": each.returns}
-        for each in (old, new)
-    )
+    was, now = (facts.hints(each) | {"its result": each.returns} for each in (old, new))
     lost = [name for name in now if was.get(name) and not now[name]]
     if lost and not is_to_go(f"the type hints of {old.name}"):
         yield f"The type hints of {', '.join(lost)} must stay as they are."
 
 
-def _unusual(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:
-    unless = "unless the request says otherwise."
+def _lost_parameters(old: Function, new: Function, is_to_go: IsToGo) -> Iterator[str]:
     before, after = parameters(old), parameters(new)
     added = [name for name in after if name not in before]
     for name in before:
         if name not in after and not is_to_go(f"the parameter {name} of {old.name}", name, *added):
-            yield f"The parameter {name} must stay, {unless}"
+            yield f"The parameter {name} must stay, {_UNLESS}"
+
+
+def _unusual(old: Function, new: Function) -> Iterator[str]:
+    before, after = parameters(old), parameters(new)
+    added = [name for name in after if name not in before]
     starred = [arg.arg for arg in (new.args.vararg, new.args.kwarg) if arg]
     for name in after if len(after) > len(before) else ():
         if name not in (*defaults(new), *starred) and (name in added or name in defaults(old)):
-            yield f"{name} needs a default value, so that existing calls still work, {unless}"
+            yield f"{name} needs a default value, so that existing calls still work, {_UNLESS}"
     if facts.gives(old) and not facts.gives(new):
-        yield f"{new.name} must still return its result, {unless}"
+        yield f"{new.name} must still return its result, {_UNLESS}"

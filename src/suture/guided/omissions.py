@@ -1,15 +1,17 @@
 """What a reply leaves out, though nothing says that it is to go. Each finding is a doubt."""
 
 import re
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 
 from suture.guided import replies, retyping
 from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
 from suture.guided.view import FOLD
+from suture.source.model import Symbol
 from suture.source.search import ranking
 
 _FEW_LINES = 2
+_words = re.compile(r"\w+").findall
 
 
 def of_remarks(job: Job, part: Excerpt, merged: str) -> list[str]:
@@ -32,17 +34,39 @@ def of_statements(job: Job, part: Excerpt, merged: str) -> list[str]:
     return doubts
 
 
+def of_blocks(job: Job, symbol: Symbol, old: str, new: str) -> list[str]:
+    """Lines that go with nothing in their place, while the request's words are those of others."""
+    asked = {it for it in ranking.stems(job.request.text) if it[3:]} - ranking.stems(symbol.name)
+    if job.is_selected or asked.isdisjoint(ranking.stems(new)):
+        return []
+    lines, doubts = old.split("\n"), []
+    for gap in (it for it in retyping.gaps(lines, new.split("\n"), job.path) if it.is_clean):
+        block = "\n".join(lines[gap.old])
+        code = [it.strip() for it in replies.code_lines(block, job.language) if _words(it)]
+        if len(code) > _FEW_LINES and asked.isdisjoint(ranking.stems(block)):
+            doubts.append(_should_stay(code[0][:80]))
+    return doubts
+
+
 def _is_surely_to_go(job: Job, line: str) -> bool:
     return job.is_to_go(line) and not job.asker.wavers(job.request.text, line)
 
 
-def at_an_edge(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
-    """A small model may stop once it has made the change, or take the lines beside a fold into
-    it. If it does so twice, it means it, unless it drops the fold too."""
+def of_lines(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
+    """A small model may stop once it has made the change, skip a line on its way to it, or take
+    the lines beside a fold into that. If it does so twice, it means it, unless a fold goes too."""
     was, now = ([*map(str.strip, re.findall(r"(?m)^.*\w.*", it))] for it in (part.source, merged))
     is_short = 0 < len(now) < len(was) and not job.number
     lost = was[-1:] if is_short and _are_alike(now[-1], was[len(now) - 1]) else []
     shown, written = ([*map(str.strip, it.split("\n"))] for it in (part.text, reply))
+    edits = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    gone = [line for tag, a1, a2, _, _ in edits if tag != "equal" for line in was[a1:a2]]
+    come = [line for tag, _, _, b1, b2 in edits if tag != "equal" for line in now[b1:b2]]
+    if not job.number and len(come) <= _FEW_LINES and len(gone) <= 2 * _FEW_LINES:
+        short = (was[a1:a2] for _, a1, a2, b1, b2 in edits if come and a2 - a1 > b2 - b1)
+        skipped = (it for lines in short for it in lines if not get_close_matches(it, come, 1, 0.5))
+        # A variable that is gone from the rest too was inlined.
+        lost += [it for it in skipped if _words(it)[0] in _words(merged)]
     for _, a1, a2, b1, b2 in SequenceMatcher(None, shown, written, autojunk=False).get_opcodes():
         real, reach = [line for line in shown[a1:a2] if line in was], b1 == b2 and not job.number
         if len(real) > b2 - b1 and FOLD in shown[max(a1 - reach, 0) : a2 + reach]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from suture.errors import Refused
-from suture.guided import check, order, quotes, spacing
+from suture.guided import check, hints, order, quotes, spacing
 from suture.guided.asking import Doubtful, Rejected, Unchanged
 from suture.guided.job import Job
 from suture.guided.plan import Action
@@ -101,20 +101,22 @@ def _attempt(
     if job.draft.text(job.path) == before.text(job.path):
         raise Unchanged
     if files.is_source(job.path):
+        hints.restore(before, job)
         check.refuse_same_code(before, job.draft, job.path)
         spacing.set_apart(before, job.draft, job.path)
         _supply_imports(job)
     # A later step may remove the last use of what an earlier one deleted.
     job.draft.fork(allow=[Gate.USES]).check(quick=True)
     if files.is_source(job.path):
-        is_wary &= bool(step.place.symbol) and not job.is_free
-        check.judge(before, job.draft, job.steps, job.is_to_go, is_wary)
+        check.judge(before, job, is_wary)
         quotes.judge(job.request, before.text(job.path), job.draft.text(job.path))
     if job.doubts:
         raise Doubtful(job.doubts[0])
     if veto:
         veto(job.draft)
     if is_last:
+        if job.module and job.step.place.symbol:
+            supply.remove_orphans(job.draft, job.path, job.module)
         check.doubt_unset_members(job.draft, job.path)
         # If the model holds to a new signature, what the checker objects to may be the callers.
         is_retry = job.number and not job.module

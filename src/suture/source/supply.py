@@ -15,7 +15,7 @@ from suture.errors import Refused
 from suture.source.draft import Draft
 from suture.source.model import Gate, Op
 from suture.source.python import imports
-from suture.source.python.module import Module, parse_tree
+from suture.source.python.module import Module, parse, parse_tree
 
 # In order of preference. Importing these to see what they hold runs nothing but their definitions.
 _COMMON = """typing collections functools itertools dataclasses contextlib pathlib decimal fractions
@@ -57,6 +57,19 @@ def supply(
             line = line or _standard(name, new.text, asked)
         if line:
             draft.edit(path, Op.ADD_IMPORT, code=line)
+
+
+def remove_orphans(draft: Draft, path: Path, module: Module) -> None:
+    """Remove each import from the standard library whose last mention the draft removed."""
+    for (source, spelled), name in imports.entries(module).items():
+        mentions = re.compile(rf"\b{re.escape(name)}\b").findall
+        if (source or spelled).partition(".")[0] in sys.stdlib_module_names:
+            if len(mentions(module.text)) == 1 < len(mentions(draft.original(path).text)):
+                tidy = draft.fork()
+                tidy.write(path, imports.without_import(parse(draft.text(path)), name))
+                with contextlib.suppress(Refused):  # another module takes it from this one
+                    tidy.check(quick=True)
+                    draft.write(path, tidy.text(path))
 
 
 def _statements(text: str, name: str) -> Iterator[str]:

@@ -33,9 +33,14 @@ def bare(node: Function) -> str:
 
 
 def parameters(node: Function) -> list[str]:
+    return list(hints(node))
+
+
+def hints(node: Function) -> dict[str, ast.expr | None]:
+    """By parameter, in the order of the source."""
     args = node.args
     every = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
-    return [arg.arg for arg in every if arg]
+    return {arg.arg: arg.annotation for arg in every if arg}
 
 
 def defaults(node: Function) -> dict[str, ast.expr]:
