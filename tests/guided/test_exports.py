@@ -59,3 +59,10 @@ def test_a_package_imports_the_name_and_lists_it(run, listed, after):
     made = run(files, "two() like one(), exported from kit/__init__.py", plan, reply)
     assert made["__init__.py"] == f"from .m import one, two\n{after}"
     assert "def two():" in made["m.py"]
+
+
+def test_an_export_that_gives_no_file_is_from_the_package(run):
+    files = PYTHON | {"kit/__init__.py": "from .m import one\n"}
+    plan, reply = "add function two; export two from the package", "def two():\n    return 2"
+    made = run(files, "two() like one(), exported from the package", plan, reply)
+    assert made["__init__.py"] == "from .m import one, two\n"

@@ -67,11 +67,11 @@ def test_the_sentences_before_a_test_are_read_again_alone(steps):
     assert steps.model.prompts[-1].messages[-1].content.endswith("net_price should round.")
 
 
-def test_of_several_sentences_a_smaller_chance_of_code_is_a_doubt(steps):
+@pytest.mark.parametrize("asked", ["net_price should round. Test it", "net_price fails for 0"])
+def test_beside_a_lone_test_a_smaller_chance_of_code_is_a_doubt(steps, asked):
     torn = Reply("test", tokens=(Token("test", math.log(0.6), {"code": math.log(0.35)}),))
-    assert steps("net_price should round, says a test", said("test net_price"), torn) == [TEST]
     with pytest.raises(Refused, match="code too"):
-        steps("net_price should round. Test it", said("test net_price"), torn)
+        steps(asked, said("test net_price"), torn)
 
 
 def test_a_question_beside_an_edit_is_answered(tmp_path):
@@ -120,3 +120,13 @@ def test_a_new_javascript_file_of_tests_takes_the_imports_that_it_needs_from_ano
     made = run(files, "cover twice()", "test twice", 'b", () => {\n  twice(1);\n});\n\nrun();')
     imports = 'import { twice } from "../m.js";\nimport { it } from "node:test";\n'
     assert made == {"m.test.js": f'{imports}\nit("b", () => {{\n  twice(1);\n}});\n'}
+
+
+def test_a_class_that_the_reader_made_up_is_not_reported_as_missing(steps):
+    plan = "edit net_price; add method Stack.round"
+    assert steps("net_price should round", plan) == [CHANGE]
+
+
+@pytest.mark.parametrize("line", ["add constant SIZE to Till", "add constant SIZE in Till"])
+def test_a_constant_joins_the_class_that_its_line_gives(steps, line):
+    assert steps("add SIZE = 9 to Till", line) == [("add Till.SIZE", "till.py")]

@@ -83,3 +83,9 @@ def test_a_request_for_comments_changes_no_code(run, name, code, harm):
     replies = *readings("edit half", "comment"), reply, reply, reply
     with pytest.raises(Refused, match="Only comments may change"):
         run({name: code, "n.py": ""}, "half(): remarks", *replies)
+
+
+def test_a_message_that_the_code_says_is_not_taken_for_its_docs(ask):
+    code = 'def old_report(loans):\n    print("All is well", file=sys.stderr)'
+    asked = 'old_report should say "All is well" for "Nothing is overdue"'
+    assert code in ask(asked, *readings("edit old_report", "comment")[:2], code, "change")

@@ -272,3 +272,10 @@ def test_a_reply_that_was_pressed_for_is_judged_as_a_first_one(ask):
     same, idle = "def first(items):\n    return items[0]", "def first(items):\n    items[0]"
     assert LAST in ask("first() should give the end", "edit first", same, idle, LAST)
     assert "must still return" in ask.model.prompts[-1].messages[-1].content
+
+
+def test_a_version_finds_its_setting_by_one_word_and_passes_over_a_lock_file(run):
+    files = dict.fromkeys(["package-lock.json", "package.json"], '{\n  "version": "1.0.2"\n}\n')
+    new = '{\n  "version": "1.1.0"\n}\n'
+    made = run(files | {"m.js": "f()\n"}, "version 1.1.0", "edit package.json", new)
+    assert made == {"package.json": new}

@@ -12,6 +12,7 @@ from suture.source import layout, supply
 from suture.source.draft import Draft
 from suture.source.model import Op
 from suture.source.python import imports
+from suture.source.search import files
 
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 SUFFIXES = (".py", *_SCRIPTS)
@@ -30,6 +31,12 @@ def export(draft: Draft, path: Path, home: Path, name: str) -> None:
     _from_its_home(draft, home, name)
     if path != home:
         _pass_on(draft, path, home, name)
+
+
+def package_file(draft: Draft, home: Path) -> Path | None:
+    """The file beside a module through which its package offers names."""
+    path = home.with_stem("__init__" if home.suffix == ".py" else "index")
+    return path if files.exists(draft, path) else None
 
 
 def _from_python(draft: Draft, path: Path, home: Path, name: str) -> None:

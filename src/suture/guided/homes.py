@@ -46,8 +46,9 @@ class Homes:
         is_placed = where and where[0] in SIDES and (is_new or self._listing.is_missing(word))
         filed = self._listing.file(where[-1]) if where and word in self._found.unknown else None
         homes = (f.symbol for it in where[1:2] for f in self._listing.symbols(it))
-        if where[2:] and any(matches.is_type(it) or it.kind == "type" for it in homes):
+        if any(matches.is_type(it) or it.kind == "type" for it in homes) and where[0] not in SIDES:
             filed, words = None, words[: words.index(where[1]) + 1]  # `NAME to CLASS in FILE`
+            parent = parent or (where[1] if kind in (*_MEMBERS, "constant") else "")
         if not (kind or parent or filed or is_special) and (line := self._as_a_member(name, where)):
             return self.add(line)
         is_whole = not where or (kind and "." not in where[0]) or is_special or is_placed or filed
@@ -183,6 +184,8 @@ class Homes:
             self._sure.ask(f"It isn't clear what {parent} is.", "Add a plain function?")
         is_lacking = parent.istitle() or self._listing.is_missing(parent)
         if is_lacking and not self._listing.file(parent):
+            if parent.rpartition(".")[2] not in self._request.identifiers:
+                raise Impossible  # the model made it up
             return place_of(self._sure.nearest(parent))
         path = anchors[0].path if anchors else filed or self._places.file()
         if path.suffix == ".java" and not is_class and files.exists(self._draft, path):

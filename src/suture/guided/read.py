@@ -29,7 +29,7 @@ _AGREED = 0.3
 _NEARLY, _SURE = 0.1, 0.65
 """The chance that the plan had a further step, and that of a second reading which finds one."""
 _MAYBE = 0.25
-"""The chance at which a request of several sentences may be for code too."""
+"""The chance at which a request of several sentences, or for a test, may be for code too."""
 _WANTS = ("types", "docs", "code", "answer")
 
 
@@ -65,6 +65,8 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     steps = plan.steps
     if is_hints and wanted.text != "types":
         steps = tuple(Step(Action.CHANGE, step.place) for step in steps)
+    if _quotes_a_message(listing):
+        return replace(plan, steps=steps)
     if docs * wanted.chance_of("docs") > code:
         # The writer is shown the docs that have no step yet, and may still change the code.
         own = [step.place for step in steps if step.action is Action.DOCUMENT]
@@ -106,12 +108,19 @@ def _completed(listing: Listing, asker: Asker, plan: Plan, first: Reply) -> Plan
         line = asker.choose("read", first_part.question(""), _every_step(listing))
         if line in (f"edit {word}" for word, it in listing.words.items() if it in named):
             return Resolver(listing, asker, is_exact=False).plan([line, *_lines(first.text)])
-    if not code and (wants_code or (before and parts.chance_of("code") > _MAYBE)):
+    is_torn = (before or tests == edits) and parts.chance_of("code") > _MAYBE
+    if not code and (wants_code or is_torn):
         # Made to plan that change, a model alters code that the request only describes.
         doubt = "The request may ask for a change to code too, and none is planned."
         if not asker.progress.confirm(f"{doubt} Go on?"):
             raise Refused(f"{doubt} Ask for the code and the rest one at a time.")
     return plan
+
+
+def _quotes_a_message(listing: Listing) -> bool:
+    """Whether a phrase of the request is in the named code. What that "says" is then no docs."""
+    codes = [matches.code_of(listing.draft, each) for each in listing.found.named]
+    return any(" " in it and it in code for it in listing.request.quoted for code in codes)
 
 
 def _lines(reply: str) -> list[str]:

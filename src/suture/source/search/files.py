@@ -17,6 +17,7 @@ _TEXT_SUFFIXES |= {".sh", ".html", ".css", ".sql", ".rb", ".php", ".cpp", ".cs",
 _SEARCHED_FILES, _SEARCHED_BYTES = 300, 100_000
 _LONGEST_PATH = 200
 _CONSTANT = re.compile(r"[A-Z][A-Z\d_]{2,}")
+_LOCK_FILE = re.compile(r"[.-]lock\b")
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|__tests__|spec)/|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
     r"|[._-](test|spec)s?\.\w+$|(?-i:[a-z0-9]Tests?\.java$)",
@@ -182,22 +183,28 @@ def best_text(draft: Draft, request: Request, scope: Sequence[Path]) -> Path | N
     """The file without symbols that has the line most like the request."""
     others = (path for path in under(draft, scope) if not is_source(path))
     shallow = sorted(others, key=lambda path: len(path.parts))[:_SEARCHED_FILES]
-    terms, lines = ranking.stems(request.text), []
+    terms, lines = _terms(request.text), []
     for path in private.public(draft.root.path, shallow):
         try:
             text = draft.text(path) if path.stat().st_size < _SEARCHED_BYTES else ""
         except (SutureError, OSError):
             continue
-        if len(terms & ranking.stems(text)) > 1:
+        if len(terms & _terms(text)) > 1 and not _LOCK_FILE.search(path.name):
             lines += [(path, line) for line in text.split("\n") if len(line) < 100]
     # Prose shares many words with any request; a setting is mostly made of them.
     shares = [
         (len(terms & own) ** 2 / len(own), path)
         for path, line in lines
-        if (own := ranking.stems(line)) and re.search(r"\w['\"]? ?[=:]", line)
+        if (own := _terms(line)) and re.search(r"\w['\"]? ?[=:]", line)
     ]
     share, path = max(shares, key=lambda pair: pair[0], default=(0, draft.root.path))
     return path if share > 1 else None
+
+
+def _terms(text: str) -> set[str]:
+    """A setting's new value has the form of its old one, so all versions count as one word."""
+    bare, versions = re.subn(r"\b\d+(?:\.\d+)+", " ", text)
+    return ranking.stems(bare) | ({"."} if versions else set())
 
 
 def tests_for(draft: Draft, path: Path, symbol: str) -> Path:
