@@ -96,3 +96,11 @@ def test_a_standard_import_goes_with_its_last_mention(run, before, after, others
     assert run(files, "f() makes a list", "edit f", PLAIN) == {
         "m.py": f"{after}\n\nN = 1\n\n\n{PLAIN}"
     }
+
+
+@pytest.mark.parametrize("copy", ["", '    """Why."""\n', '    """Other words."""\n'])
+@pytest.mark.parametrize("head", ["def f(a):\n", "class f(Exception):\n"])
+def test_a_docstring_that_was_all_of_a_body_stays_when_code_joins_it(run, head, copy):
+    old, body = f'N = 1\n\n\n{head}    """Why."""\n', "    print(N)\n"
+    made = run({"m.py": old}, "f() prints N", "edit f", f"{head}{copy}{body}")
+    assert made == {"m.py": old + body}

@@ -212,8 +212,9 @@ class Resolver:
         known += [Place(s.place.path, name) for s in self._steps if s.action is Action.CREATE]
         place = next((each for each in known if each.symbol == name), None)
         path = self._listing.file(words[-1]) if words[1:] else place and place.path
-        path = path or (place and exports.package_file(self._listing.draft, place.path))
-        if not place or "." in place.symbol or not path or not files.is_source(path):
+        if place and not (path and files.is_source(path)):  # as in `export X from the package`
+            path = exports.package_file(self._listing.draft, place.path)
+        if not place or "." in place.symbol or not path:
             raise Impossible
         if place.path.suffix not in exports.SUFFIXES:
             return self._places.part(words[:1])

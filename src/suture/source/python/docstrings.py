@@ -23,8 +23,8 @@ def _blocks(statements: list[ast.stmt], scope: str = "") -> Iterator[tuple[str, 
 def taken_out(code: str, inner_only: bool = False) -> tuple[str, dict[str, list[str]]]:
     """Code without its definitions' docstrings, and their lines by the definition's name.
 
-    One that is all of its body stays, and so do those of namesakes. A comment above a docstring
-    goes with it.
+    One that is all of its body is listed but stays. Those of namesakes only stay. A comment above
+    a docstring goes with it.
     """
     parsed = parse_fragment(code)
     lines, docs = parsed.text.split("\n"), dict[str, list[str]]()
@@ -32,17 +32,18 @@ def taken_out(code: str, inner_only: bool = False) -> tuple[str, dict[str, list[
     names = [name for name, _ in blocks]
     for name, node in reversed(blocks):
         docs[name] = []
-        if has_docstring(node) and len(node.body) > 1 and names.count(name) == 1:
+        if has_docstring(node) and names.count(name) == 1:
             if parsed.module.owns_lines(node.body[0]) and ("." in name or not inner_only):
                 first = header_end(parsed.module, node) - parsed.offset
                 last = last_line(node.body[0]) - parsed.offset
-                last += layout.blanks_after(lines, last)
-                docs[name], lines[first:last] = lines[first:last], []
+                last += layout.blanks_after(lines, last) if node.body[1:] else 0
+                docs[name] = lines[first:last]
+                lines[first:last] = [] if node.body[1:] else docs[name]
     return "\n".join(lines), docs
 
 
-def restored(code: str, docs: Mapping[str, list[str]], if_lacking: bool = False) -> str:
-    """Code with docstrings put back. One that is renamed, or joins a class, takes its own along."""
+def restored(code: str, docs: Mapping[str, list[str]]) -> str:
+    """Code with the docstrings that it lacks. What is renamed, or joins a class, keeps its own."""
     parsed = parse_fragment(code)
     text, blocks = parsed.text, dict(_blocks(parsed.statements))
     moved = {name.rpartition(".")[2]: doc for name, doc in docs.items() if name not in blocks}
@@ -54,11 +55,11 @@ def restored(code: str, docs: Mapping[str, list[str]], if_lacking: bool = False)
         moved[new[0]] = moved[lost.pop()]
     for name, node in reversed(blocks.items()):
         doc = docs.get(name) or moved.get(node.name)
-        if if_lacking and has_docstring(node):
+        if has_docstring(node):
             continue
         if doc and not parsed.module.starts_line(node.body[0]):
             spread = unfolded(parsed.module, node).split("\n")[parsed.offset :]
-            return restored("\n".join(spread), docs, if_lacking)
+            return restored("\n".join(spread), docs)
         if doc:
             opening = next(line for line in doc if line.strip()[:1] not in ("", "#"))
             old, indent = layout.indent_of(opening), parsed.module.indent(node.body[0])
