@@ -23,8 +23,7 @@ RETRY_TOKENS = 500
 """No second attempt starts after this many tokens, a minute on a small CPU, and no third after
 half as many: its result would count as unsure anyway."""
 
-# Without their own writers, SmolLM3 lost nearly every guard and type hint: of 232 tuning requests,
-# it got 104 right against 113.
+# Without their own writers, SmolLM3 lost some guards, and nearly every type hint.
 _WRITERS: dict[Action, Callable[[Job], None]] = {
     Action.GUARD: guard.write,
     Action.DOCUMENT: docstring.write,

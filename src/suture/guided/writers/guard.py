@@ -1,4 +1,8 @@
-"""Turn some input away: the model writes one `if`, and code puts it at the function's start."""
+"""Turn some input away: the model writes one `if`, and code puts it at the function's start.
+
+That comes second to a rewrite. Made to write an `if`, a model does so even where the request was
+misread as a guard. Left free, it only fails by copying the function as it is.
+"""
 
 import ast
 import re
@@ -16,10 +20,11 @@ _BODY_LINES = 8
 
 
 def write(job: Job) -> None:
-    """If one `if` won't do, the later attempts rewrite the function. So do other languages."""
-    place = job.definition
-    if job.number or job.feedback or not place or not isinstance(node := place.node, Function):
-        return rewrite.write(job)
+    before = job.draft.text(job.path)
+    rewrite.write(job)
+    place = None if job.feedback or job.draft.text(job.path) != before else job.definition
+    if not place or not isinstance(node := place.node, Function):
+        return
     lines = facts.bare(node).split("\n")[len(node.decorator_list) :]
     names = [name for name in facts.parameters(node) if name not in ("self", "cls")]
     if len(lines) > _BODY_LINES + 1:
@@ -37,4 +42,4 @@ def write(job: Job) -> None:
         raise Rejected("Keep all the code that the request doesn't concern.")
     if (test := ast.unparse(new.statements[0]).partition("\n")[0]) in facts.bare(node):
         raise Rejected(f"The function has `{test}` already. Change what it does then.")
-    return job.draft.edit(job.path, Op.ADD_STATEMENT, place.symbol.label, new.text)
+    job.draft.edit(job.path, Op.ADD_STATEMENT, place.symbol.label, new.text)
