@@ -25,7 +25,7 @@ from suture.source.search import files, matches, stretches
 from suture.source.search.request import Request
 
 WHOLE_UP_TO = (24, 45, MOST_LINES)
-"""Lines of code that are shown without folding, by attempt."""
+"""Lines of code that are shown without folding, by attempt. With 60, SmolLM3 got fewer right."""
 _NEAR = 2
 """An edit this many lines from the selection is taken to be about it."""
 _CONSTRUCTORS = ("__init__", "constructor")

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from suture.models.base import ModelError
 
 SMALL_BYTES = 1_000_000_000
-"""A checkpoint under this size keeps eight bits a weight: it has none to spare."""
+"""A checkpoint under this size keeps eight bits a weight: it has none to spare. With eight,
+SmolLM3 got no more of the tuning requests right."""
 ROWS = 2048
 
 # model_type -> (GGUF architecture, pre-tokeniser). The wrong pre-tokeniser splits
