@@ -222,8 +222,8 @@ BOX += "    def fill(self, item):\n        self.item = item\n"
 
 
 def test_a_guard_on_a_class_goes_in_its_constructor(run):
-    replies = "def __init__(self, size):\n    self.size = size", " size < 0:\n    raise ValueError"
-    made = run({"m.py": BOX, "n.py": ""}, "refuse a Box below 0", "guard Box", *replies)
+    guard = ' size < 0:\n    raise ValueError("size")'
+    made = run({"m.py": BOX, "n.py": ""}, "ValueError for a Box below 0", "guard Box", guard)
     assert "size):\n        if size < 0:" in made["m.py"]
 
 

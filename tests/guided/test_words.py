@@ -114,9 +114,8 @@ def test_a_command_about_no_known_name_may_follow_up(tmp_path):
 def test_a_guard_on_a_property_is_one_on_its_class(run):
     code = "class Box:\n    def __init__(self, size):\n%s        self._size = size\n\n"
     code += "    @property\n    def size(self):\n        return self._size\n\n\nN = 1\n"
-    copy = "def __init__(self, size):\n    self._size = size"
-    replies = "guard Box.size", copy, " size < 0:\n    raise ValueError(size)"
-    made = run({"m.py": code % "", "n.py": ""}, "Box rejects a negative size", *replies)
+    replies = "guard Box.size", " size < 0:\n    raise ValueError(size)"
+    made = run({"m.py": code % "", "n.py": ""}, "Box: ValueError for a negative size", *replies)
     assert made == {"m.py": code % "        if size < 0:\n            raise ValueError(size)\n"}
 
 

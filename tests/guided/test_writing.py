@@ -13,8 +13,7 @@ from suture.models.base import Reply
 from suture.models.scripted import ScriptedModel
 
 NEGATIVE = ' days < 0:\n    raise ValueError("days")'
-COPY = "def late_fee(days, rate=0.25):\n    fee = days * rate\n    return min(fee, 20)"
-GUARD = "late_fee should refuse some input", "guard late_fee", COPY
+GUARD = "late_fee should refuse some input with ValueError", "guard late_fee"
 LAST = "def first(items):\n    return items[-1]"
 
 
@@ -47,7 +46,7 @@ def test_docstrings_and_comments_stay_in_the_file_and_out_of_the_prompt(ask, pro
         (" math.isnan(days):\n    raise ValueError", "import math\nimport os\n"),
     ],
 )
-def test_code_puts_a_guard_in_its_place_if_a_rewrite_only_copies(ask, reply, expected):
+def test_code_puts_a_guard_in_its_place(ask, reply, expected):
     assert expected in ask(*GUARD, reply)
 
 
@@ -67,16 +66,19 @@ def test_a_guard_that_will_not_do_gives_way_to_a_rewrite(ask, guard):
     assert "min(fee, 99)" in after and "    if " not in after.partition("def shorten")[0]
 
 
+@pytest.mark.parametrize(("end", "is_guarded"), [("", True), (" or 0", False)])
+def test_a_guard_whose_outcome_the_request_lacks_comes_second_to_a_rewrite(ask, end, is_guarded):
+    rewritten = (
+        f"def late_fee(days, rate=0.25):\n    fee = days * rate\n    return min(fee, 20){end}"
+    )
+    after = ask("late_fee is never negative", "guard late_fee", NEGATIVE, rewritten)
+    assert f"min(fee, 20){end}\n" in after and ("if days < 0" in after) is is_guarded
+
+
 def test_a_guard_is_not_added_twice(ask):
     again, rewritten = " len(title) > width:\n    raise ValueError", "def shorten(title, width):\n"
     rewritten += "    if len(title) > width:\n        raise ValueError\n    return title"
-    copy = rewritten.replace("raise ValueError", "return title[:width] + '...'")
-    assert ask("shorten() refuses", "guard shorten", copy, again, rewritten).count("> width") == 1
-
-
-def test_a_request_that_is_misread_as_a_guard_gets_no_if(ask):
-    after = ask("late_fee is never negative", "guard late_fee", COPY.replace("20)", "20) or 0"))
-    assert "    return min(fee, 20) or 0\n" in after and "if days" not in after
+    assert ask("shorten() refuses", "guard shorten", again, rewritten).count("> width") == 1
 
 
 def test_a_deletion_takes_its_export(ask):

@@ -1,8 +1,4 @@
-"""Turn some input away: the model writes one `if`, and code puts it at the function's start.
-
-That comes second to a rewrite. Made to write an `if`, a model does so even where the request was
-misread as a guard. Left free, it only fails by copying the function as it is.
-"""
+"""Turn some input away: the model writes one `if`, and code puts it at the function's start."""
 
 import ast
 import re
@@ -20,11 +16,10 @@ _BODY_LINES = 8
 
 
 def write(job: Job) -> None:
-    before = job.draft.text(job.path)
-    rewrite.write(job)
-    place = None if job.feedback or job.draft.text(job.path) != before else job.definition
-    if not place or not isinstance(node := place.node, Function):
-        return
+    """If one `if` won't do, the later attempts rewrite the function. So do other languages."""
+    place = job.definition
+    if job.number or job.feedback or not place or not isinstance(node := place.node, Function):
+        return rewrite.write(job)
     lines = facts.bare(node).split("\n")[len(node.decorator_list) :]
     names = [name for name in facts.parameters(node) if name not in ("self", "cls")]
     if len(lines) > _BODY_LINES + 1:
@@ -42,4 +37,18 @@ def write(job: Job) -> None:
         raise Rejected("Keep all the code that the request doesn't concern.")
     if (test := ast.unparse(new.statements[0]).partition("\n")[0]) in facts.bare(node):
         raise Rejected(f"The function has `{test}` already. Change what it does then.")
-    job.draft.edit(job.path, Op.ADD_STATEMENT, place.symbol.label, new.text)
+    # Made to write an `if`, a model does so for a request that was misread as a guard, too.
+    if not all(_is_given(job, each) for each in ends):
+        before = job.draft.text(job.path)
+        rewrite.write(job)
+        if not (now := job.definition) or ast.dump(now.node) != ast.dump(node):
+            return None
+        job.draft.write(job.path, before)  # a copy may differ in its layout
+        del job.replies[1:], job.doubts[:]
+    return job.draft.edit(job.path, Op.ADD_STATEMENT, place.symbol.label, new.text)
+
+
+def _is_given(job: Job, end: ast.stmt) -> bool:
+    """Whether the request has the error that a guard raises, or the value that it returns."""
+    outcome = re.findall(r"\w+", ast.unparse(end))[1:2]
+    return bool({*outcome} & {*job.request.identifiers, *job.request.numbers})
