@@ -104,3 +104,13 @@ def test_a_docstring_that_was_all_of_a_body_stays_when_code_joins_it(run, head, 
     old, body = f'N = 1\n\n\n{head}    """Why."""\n', "    print(N)\n"
     made = run({"m.py": old}, "f() prints N", "edit f", f"{head}{copy}{body}")
     assert made == {"m.py": old + body}
+
+
+@pytest.mark.parametrize("top", ["from __future__ import annotations", "import readline"])
+def test_an_import_that_is_there_for_its_effect_stays(run, top):
+    body = "    annotations = a.readline()\n    return annotations\n"
+    old = f"{top}\n\nN = 1\n\n\ndef f(a):\n{body}"
+    made = run(
+        {"m.py": old}, "f() returns a, and no annotations", "edit f", "def f(a):\n    return a"
+    )
+    assert made == {"m.py": old.replace(body, "    return a\n")}

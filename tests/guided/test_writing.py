@@ -75,6 +75,10 @@ def test_a_guard_whose_outcome_the_request_lacks_comes_second_to_a_rewrite(ask, 
     assert f"min(fee, 20){end}\n" in after and ("if days < 0" in after) is is_guarded
 
 
+def test_such_a_guard_stands_if_the_rewrite_is_no_use(ask):
+    assert "if days < 0" in ask("late_fee is never negative", "guard late_fee", NEGATIVE, "pass")
+
+
 def test_a_guard_is_not_added_twice(ask):
     again, rewritten = " len(title) > width:\n    raise ValueError", "def shorten(title, width):\n"
     rewritten += "    if len(title) > width:\n        raise ValueError\n    return title"

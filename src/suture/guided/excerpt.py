@@ -88,7 +88,7 @@ class Excerpt:
         merged = self._view.merge(reply, self._verbatim(reply))
         if not any(self._docs.values()):
             return merged
-        return docstrings.restored(merged, self._docs)
+        return docstrings.restored(merged, self._docs, if_lacking=self.also == "docs")
 
     def _verbatim(self, code: str) -> set[int]:
         """The lines whose spacing is part of a value. A docstring's are indented as code is."""

@@ -61,10 +61,11 @@ def supply(
 
 def remove_orphans(draft: Draft, path: Path, module: Module) -> None:
     """Remove each import from the standard library whose last mention the draft removed."""
+    standard, old = sys.stdlib_module_names - {"__future__"}, draft.original(path).text
     for (source, spelled), name in imports.entries(module).items():
-        mentions = re.compile(rf"\b{re.escape(name)}\b").findall
-        if (source or spelled).partition(".")[0] in sys.stdlib_module_names:
-            if len(mentions(module.text)) == 1 < len(mentions(draft.original(path).text)):
+        mentions = re.compile(rf"(?<![\w.]){re.escape(name)}\b").findall
+        if (source or spelled).partition(".")[0] in standard:
+            if len(mentions(module.text)) == 1 < len(mentions(old)):
                 tidy = draft.fork()
                 tidy.write(path, imports.without_import(parse(draft.text(path)), name))
                 with contextlib.suppress(Refused):  # another module takes it from this one

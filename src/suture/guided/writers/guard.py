@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import suppress
 
 from suture.guided import context
 from suture.guided.asking import Rejected, fenced
@@ -40,9 +41,10 @@ def write(job: Job) -> None:
     # Made to write an `if`, a model does so for a request that was misread as a guard, too.
     if not all(_is_given(job, each) for each in ends):
         before = job.draft.text(job.path)
-        rewrite.write(job)
-        if not (now := job.definition) or ast.dump(now.node) != ast.dump(node):
-            return None
+        with suppress(Rejected):
+            rewrite.write(job)
+            if not (now := job.definition) or ast.dump(now.node) != ast.dump(node):
+                return None
         job.draft.write(job.path, before)  # a copy may differ in its layout
         del job.replies[1:], job.doubts[:]
     return job.draft.edit(job.path, Op.ADD_STATEMENT, place.symbol.label, new.text)

@@ -42,8 +42,8 @@ def taken_out(code: str, inner_only: bool = False) -> tuple[str, dict[str, list[
     return "\n".join(lines), docs
 
 
-def restored(code: str, docs: Mapping[str, list[str]]) -> str:
-    """Code with the docstrings that it lacks. What is renamed, or joins a class, keeps its own."""
+def restored(code: str, docs: Mapping[str, list[str]], if_lacking: bool = False) -> str:
+    """Code with docstrings put back. One that is renamed, or joins a class, takes its own along."""
     parsed = parse_fragment(code)
     text, blocks = parsed.text, dict(_blocks(parsed.statements))
     moved = {name.rpartition(".")[2]: doc for name, doc in docs.items() if name not in blocks}
@@ -55,11 +55,11 @@ def restored(code: str, docs: Mapping[str, list[str]]) -> str:
         moved[new[0]] = moved[lost.pop()]
     for name, node in reversed(blocks.items()):
         doc = docs.get(name) or moved.get(node.name)
-        if has_docstring(node):
+        if has_docstring(node) and (if_lacking or not node.body[1:]):
             continue
         if doc and not parsed.module.starts_line(node.body[0]):
             spread = unfolded(parsed.module, node).split("\n")[parsed.offset :]
-            return restored("\n".join(spread), docs)
+            return restored("\n".join(spread), docs, if_lacking)
         if doc:
             opening = next(line for line in doc if line.strip()[:1] not in ("", "#"))
             old, indent = layout.indent_of(opening), parsed.module.indent(node.body[0])
