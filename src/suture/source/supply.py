@@ -63,14 +63,16 @@ def remove_orphans(draft: Draft, path: Path, module: Module) -> None:
     """Remove each import from the standard library whose last mention the draft removed."""
     standard, old = sys.stdlib_module_names - {"__future__"}, draft.original(path).text
     for (source, spelled), name in imports.entries(module).items():
-        mentions = re.compile(rf"(?<![\w.]){re.escape(name)}\b").findall
-        if (source or spelled).partition(".")[0] in standard:
-            if len(mentions(module.text)) == 1 < len(mentions(old)):
-                tidy = draft.fork()
-                tidy.write(path, imports.without_import(parse(draft.text(path)), name))
-                with contextlib.suppress(Refused):  # another module takes it from this one
-                    tidy.check(quick=True)
-                    draft.write(path, tidy.text(path))
+        if (source or spelled).partition(".")[0] not in standard:
+            continue
+        # With the name first, the search can skip ahead to it.
+        mentions = re.compile(r"{0}\b(?<![\w.]{0})".format(re.escape(name))).findall
+        if len(mentions(module.text)) == 1 < len(mentions(old)):
+            tidy = draft.fork()
+            tidy.write(path, imports.without_import(parse(draft.text(path)), name))
+            with contextlib.suppress(Refused):  # another module takes it from this one
+                tidy.check(quick=True)
+                draft.write(path, tidy.text(path))
 
 
 def _statements(text: str, name: str) -> Iterator[str]:
