@@ -58,15 +58,8 @@ def of_lines(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
     was, now = ([*map(str.strip, re.findall(r"(?m)^.*\w.*", it))] for it in (part.source, merged))
     is_short = 0 < len(now) < len(was) and not job.number
     lost = was[-1:] if is_short and _are_alike(now[-1], was[len(now) - 1]) else []
+    lost += [] if job.number else _skipped(was, now)
     shown, written = ([*map(str.strip, it.split("\n"))] for it in (part.text, reply))
-    edits = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
-    gone = [line for tag, a1, a2, _, _ in edits if tag != "equal" for line in was[a1:a2]]
-    come = [line for tag, _, _, b1, b2 in edits if tag != "equal" for line in now[b1:b2]]
-    if not job.number and len(come) <= _FEW_LINES and len(gone) <= 2 * _FEW_LINES:
-        short = (was[a1:a2] for _, a1, a2, b1, b2 in edits if come and a2 - a1 > b2 - b1)
-        skipped = (it for lines in short for it in lines if not get_close_matches(it, come, 1, 0.5))
-        # A variable that is gone from the rest too was inlined.
-        lost += [it for it in skipped if _words(it)[0] in _words(merged)]
     for _, a1, a2, b1, b2 in SequenceMatcher(None, shown, written, autojunk=False).get_opcodes():
         real, reach = [line for line in shown[a1:a2] if line in was], b1 == b2 and not job.number
         if len(real) > b2 - b1 and FOLD in shown[max(a1 - reach, 0) : a2 + reach]:
@@ -74,6 +67,18 @@ def of_lines(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
     kept = {*now, *map(str.strip, job.pointed())}
     unasked = (it for it in lost if it not in kept and not ranking.share(it, job.request))
     return [_should_stay(it[:80], " unless it was to go") for it in unasked]
+
+
+def _skipped(was: list[str], now: list[str]) -> list[str]:
+    """In a small edit, the lines that go with no like line in their place."""
+    opcodes = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    edits = [(was[a1:a2], now[b1:b2]) for tag, a1, a2, b1, b2 in opcodes if tag != "equal"]
+    come = [line for _, new in edits for line in new]
+    if not 0 < len(come) <= _FEW_LINES or sum(len(old) for old, _ in edits) > 2 * _FEW_LINES:
+        return []
+    gone = (line for old, new in edits if len(old) > len(new) for line in old)
+    left = _words(" ".join(now))  # a variable that is gone from the rest too was inlined
+    return [it for it in gone if _words(it)[0] in left and not get_close_matches(it, come, 1, 0.5)]
 
 
 def _are_alike(one: str, other: str) -> bool:

@@ -46,7 +46,7 @@ NOT_RUN = "Run only if you give --test: "
 _ANSWER_THE_REST = "The change is made already. Say only what the code above does."
 _BACKGROUND_LINES = 14
 _MOST_WORDS, _SURE_NAME = 3, 0.85
-"""How many ordinary words are asked about, and the chance at which one names a method."""
+"""How many words or missing files are asked about; the chance at which a word names a method."""
 
 
 @dataclass(frozen=True)

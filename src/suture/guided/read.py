@@ -108,8 +108,8 @@ def _completed(listing: Listing, asker: Asker, plan: Plan, first: Reply) -> Plan
         line = asker.choose("read", first_part.question(""), _every_step(listing))
         if line in (f"edit {word}" for word, it in listing.words.items() if it in named):
             return Resolver(listing, asker, is_exact=False).plan([line, *_lines(first.text)])
-    is_torn = (before or tests == edits) and parts.chance_of("code") > _MAYBE
-    if not code and (wants_code or is_torn):
+    may_want_code = (before or tests == edits) and parts.chance_of("code") > _MAYBE
+    if not code and (wants_code or may_want_code):
         # Made to plan that change, a model alters code that the request only describes.
         doubt = "The request may ask for a change to code too, and none is planned."
         if not asker.progress.confirm(f"{doubt} Go on?"):
