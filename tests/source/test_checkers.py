@@ -124,6 +124,12 @@ def test_an_error_that_a_change_brings_in_is_refused(tmp_path, files, name, code
             "const f = e((a) => a);",
         ),
         case(
+            "tsc",
+            {"m.ts": "export const f = 1;\ntest('a', () => expect(f));\n", **TS},
+            "f",
+            "const f = expect(1);",
+        ),
+        case(
             "go",
             {"m.go": 'package d\nimport "example.com/b"\nvar F = b.X\n', **GO},
             "F",
