@@ -214,3 +214,25 @@ def test_a_planned_function_that_is_written_with_self_joins_the_named_class(run)
     plan, reply = "add function is_empty after Box", "def is_empty(self):\n    return not self.size"
     made = run({"m.py": code}, "Box needs is_empty()", plan, reply)
     assert made == {"m.py": f"{code}\n    def is_empty(self):\n        return not self.size\n"}
+
+
+def test_a_new_function_takes_only_the_parameters_that_the_request_spells(run):
+    wide, right = (f"def halve({it}):\n    return n / 2" for it in ("shop, n", "n"))
+    files = {"m.py": "def double(shop, n):\n    return n * 2\n"}
+    assert right in run(files, "add halve(n)", "add function halve", wide, right)["m.py"]
+    assert "Its parameters must be (n)." in run.asked(2)
+    assert wide in run(files, "halve(4) is to be 2", "add function halve", wide)["m.py"]
+
+
+def test_a_new_file_of_tests_keeps_only_the_imports_that_it_uses(run):
+    other = "import os\n\n\nclass TestA:\n    def test_a(self):\n        assert os\n"
+    files = {"m.py": "def one():\n    return 1\n", "tests/test_a.py": other}
+    test = "from m import one\n\n\ndef test_one():\n    assert one() == 1\n"
+    assert run(files, "cover one()", "test one", f"import os\n{test}") == {"test_m.py": test}
+
+
+def test_a_javascript_test_is_indented_as_its_file_is_and_imports_nothing_for_its_title(run):
+    old = "const m = require('../m');\n\nit('a', () => {\n  m.a();\n});\n"
+    files = {"m.js": "function twice(n) {}\nexports.twice = twice;\n", "test/m.test.js": old}
+    made = run(files, "cover twice()", "test twice", "twice', () => {\n    m.twice(1);\n});")
+    assert made == {"m.test.js": f"{old}\nit('twice', () => {{\n  m.twice(1);\n}});\n"}

@@ -47,8 +47,13 @@ def test_a_rewrite_is_told_which_names_are_the_projects_own(told):
 
 
 def test_new_code_is_shown_the_selection(told):
+    _, question = told(TILL, "add same(x), like this", "add function same", at=("a.py", 3, 4))
+    assert "The selected code:\n```python\ndef pay(self, x):\n    return x\n```" in question
+
+
+def test_what_is_made_from_some_lines_of_a_function_is_used_there(told):
     _, question = told(TILL, "make this a function same(x)", "add function same", at=("a.py", 4, 4))
-    assert "The selected code:\n```python\nreturn x\n```" in question
+    assert "The part that is meant: return x\nSteps: add same, change Till.pay" in question
 
 
 def test_a_plain_word_names_a_function_of_a_closure(told):

@@ -43,7 +43,7 @@ def test_the_writer_is_shown_the_docstring_and_may_change_only_that(ask, project
 
 def test_it_may_change_the_code_too(ask):
     reply = ADD.format("Put books on the shelf.", "extend")
-    made = ask("Shelf.add takes several; say so", plan("edit Shelf.add"), *mixed(), reply)
+    made = ask("Shelf.add takes several and says so", plan("edit Shelf.add"), *mixed(), reply)
     assert '        """Put books on the shelf."""\n        self._books.extend(book)\n' in made
 
 
@@ -141,7 +141,7 @@ def test_a_sentence_from_the_examples_is_not_taken(ask):
 
 def test_a_docstring_with_a_step_of_its_own_is_written_once(ask):
     line, reply = plan("edit Shelf.add; document Shelf.add"), ADD.format("Early.", "extend")
-    made = ask("Shelf.add takes several; say so", line, *mixed(), reply, "Shelve books.")
+    made = ask("Shelf.add takes several and says so", line, *mixed(), reply, "Shelve books.")
     assert SHOWN in asked(ask).partition("Already done")[0]
     assert '"""Shelve books."""\n        self._books.extend' in made
 
@@ -151,7 +151,9 @@ def test_the_checker_sends_code_back_before_its_docstring_is_written(ask, monkey
     good = ADD.format(SHOWN, "extend")
     bad = good.replace("(book)", "(os.books(book))")
     line = "edit Shelf.add; document Shelf.add"
-    assert ".extend(" in ask("Shelf.add takes several; say so", line, bad, good, "Shelve books.")
+    assert ".extend(" in ask(
+        "Shelf.add takes several and says so", line, bad, good, "Shelve books."
+    )
 
 
 def test_a_request_that_is_likelier_about_a_comment_shows_no_docstring(ask):
@@ -230,7 +232,7 @@ def test_a_reworded_docstring_is_rated(ask, logprob, is_unsure):
 
 def test_a_plan_of_only_a_docstring_is_no_answer_to_a_request_for_code_too(ask):
     with pytest.raises(Refused, match="a change to code too"):
-        ask("first takes a default, with docs", plan("document first"), "code, docs")
+        ask("first takes a default and gets docs", plan("document first"), "code, docs")
 
 
 def test_a_plan_to_edit_a_long_file_means_the_one_symbol_that_is_named(run):

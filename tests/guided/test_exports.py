@@ -66,3 +66,16 @@ def test_an_export_that_gives_no_file_is_from_the_package(run):
     plan, reply = "add function two; export two from the package", "def two():\n    return 2"
     made = run(files, "two() like one(), exported from the package", plan, reply)
     assert made["__init__.py"] == "from .m import one, two\n"
+
+
+@pytest.mark.parametrize(("package", "after"), [("from kit.m import one\n", 2), ("", 1)])
+def test_a_module_with_no_list_exports_through_a_package_that_takes_from_it(run, package, after):
+    files, reply = PYTHON | {"kit/__init__.py": package}, "def two():\n    return 2"
+    plan = "add function two; export two from kit/m.py"
+    assert len(run(files, "add two() to kit/m.py and export it", plan, reply)) == after
+
+
+def test_a_named_module_that_is_to_export_a_function_also_holds_it(run):
+    files = {"a.js": "export function add() {}\n", "lib/m.js": f"export {ONE}"}
+    plan = "add function two after add; export two from lib/m.js"
+    assert list(run(files, "put two() in lib/m.js and export it", plan, TWO)) == ["m.js"]

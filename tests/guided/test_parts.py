@@ -20,8 +20,9 @@ FILES = {
 
 def said(text, chance=1.0, more=0.001):
     """A reply of that `chance`, after which the model went on with the chance `more`."""
+    first = text.partition(",")[0]
     return Reply(
-        text, tokens=(Token(text, math.log(chance), {}), Token("", 0, {";": math.log(more)}))
+        text, tokens=(Token(first, math.log(chance), {}), Token("", 0, {";": math.log(more)}))
     )
 
 
@@ -58,20 +59,57 @@ def test_a_plan_gains_the_part_that_a_second_reading_finds(steps, replies, expec
 )
 def test_a_plan_that_may_lack_its_code_is_left_to_the_user(steps, plan, parts):
     with pytest.raises(Refused, match="code too"):
-        steps("net_price gives less. See README.md", said(plan), said(f"code, {parts}"), "nothing")
+        steps("net_price gives less than README.md says", said(plan), said(f"code, {parts}"))
 
 
 def test_the_sentences_before_a_test_are_read_again_alone(steps):
-    replies = said("test net_price"), said("code, test"), "edit net_price"
+    replies = said("test net_price"), said("test"), said("code, test"), "edit net_price"
     assert steps("net_price should round. Add a test", *replies) == [CHANGE, TEST]
     assert steps.model.prompts[-1].messages[-1].content.endswith("net_price should round.")
 
 
-@pytest.mark.parametrize("asked", ["net_price should round. Test it", "net_price fails for 0"])
-def test_beside_a_lone_test_a_smaller_chance_of_code_is_a_doubt(steps, asked):
-    torn = Reply("test", tokens=(Token("test", math.log(0.6), {"code": math.log(0.35)}),))
+def torn(word, code):
+    """A reading of a request's parts, which gave code this chance."""
+    return Reply(word, tokens=(Token(word, math.log(1 - code), {"code": math.log(code)}),))
+
+
+def test_beside_a_lone_test_a_smaller_chance_of_code_is_a_doubt(steps):
     with pytest.raises(Refused, match="code too"):
-        steps(asked, said("test net_price"), torn)
+        steps("net_price fails for 0", said("test net_price"), torn("test", 0.35))
+
+
+def test_a_last_clause_that_asks_for_a_test_gets_one(steps):
+    replies = said("edit net_price"), said("test"), said("code, test", 0.6), "add"
+    assert steps("net_price should round, and prove it", *replies) == [CHANGE, TEST]
+
+
+def test_a_new_test_is_no_update_of_the_old_ones(steps):
+    replies = said("edit net_price"), said("test"), said("code, test"), "change"
+    with pytest.raises(Refused, match="update old tests"):
+        steps("net_price should round; fix its tests", *replies)
+
+
+@pytest.mark.parametrize("asked", ["net_price(1, 2) fails", "net_price should say 'No. Never'"])
+def test_a_mark_inside_brackets_or_quotes_ends_no_clause(steps, asked):
+    assert steps(asked, said("edit net_price")) == [CHANGE]
+
+
+BOTH, NOTED = said("edit net_price; edit README.md"), "README.md: net_price rounds now"
+
+
+def test_a_change_that_a_request_only_reports_is_not_made(steps):
+    assert steps(NOTED, BOTH, torn("docs", 0.01)) == [("change README.md", "README.md")]
+    with pytest.raises(Refused, match=r"for README\.md alone"):
+        steps(NOTED, BOTH, torn("docs", 0.15))
+    assert CHANGE in steps(NOTED, BOTH, torn("docs", 0.4))
+
+
+def test_the_writer_of_the_code_is_not_told_of_the_document(run):
+    readings = BOTH, said("docs"), said("code, docs")
+    written = "def net_price(gross):\n    return gross // 2", "add", "It rounds."
+    made = run(FILES, "net_price should round. Say so in README.md", *readings, *written)
+    assert run.asked(3).endswith("Request: net_price should round.")
+    assert "//" in made["prices.py"] and made["README.md"].endswith("It rounds.\n")
 
 
 def test_a_question_beside_an_edit_is_answered(tmp_path):

@@ -45,7 +45,7 @@ def test_a_request_for_a_docstring_never_reaches_the_code_s_writer(ask, project,
 def test_the_code_may_change_unless_the_readings_are_sure(ask, replies):
     code = "def add(self, book):\n    self._books.extend(book)"
     docs = ["Shelve them."] * (";" in replies[0].text)
-    assert ".extend(book)" in ask("Shelf.add takes several; say so", *replies, code, *docs)
+    assert ".extend(book)" in ask("Shelf.add takes several and says so", *replies, code, *docs)
 
 
 @pytest.mark.parametrize(("name", "code"), [("m.py", PYTHON), ("m.js", SCRIPT)])

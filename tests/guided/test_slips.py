@@ -114,3 +114,43 @@ def test_an_import_that_is_there_for_its_effect_stays(run, top):
         {"m.py": old}, "f() returns a, and no annotations", "edit f", "def f(a):\n    return a"
     )
     assert made == {"m.py": old.replace(body, "    return a\n")}
+
+
+ISSUER = """def check_iss(claims, issuer):
+    if "iss" not in claims:
+        raise KeyError("iss")
+    if isinstance(issuer, list):
+        return claims["iss"] in issuer
+"""
+
+
+def test_a_word_of_the_function_s_name_is_no_leave_to_skip_a_line_or_to_move_it(run):
+    lines = ISSUER.replace("list", "set").splitlines(keepends=True)
+    skipped = "".join([lines[0], *lines[3:]])
+    replies = skipped, "".join([skipped, *lines[1:3]]), "".join(lines)
+    assert run({"m.py": ISSUER}, "check_iss takes a set", "edit check_iss", *replies) == {
+        "m.py": replies[-1]
+    }
+    assert "back in the wrong place" in run.asked(3)
+
+
+NAMED = "def name(it):\n    assert isinstance(it, Text)\n    log(it)\n    return it\n"
+KINDS = {"m.py": f"from kinds import Text, log\n\n\n{NAMED}"}
+
+
+def test_a_name_of_the_project_s_is_not_swapped_in_passing(run):
+    right = NAMED.replace("return it", "return it.strip()")
+    swapped = right.replace("Text", "str")
+    assert right in run(KINDS, "name() should strip", "edit name", swapped, right)["m.py"]
+    assert "should stay: Text" in run.asked(2)
+    assert swapped in run(KINDS, "name() should strip a str", "edit name", swapped)["m.py"]
+
+
+@pytest.mark.parametrize(
+    ("imported", "call"),
+    [("from time import time", "time()"), ("import time", "time.time()")],
+)
+def test_a_function_is_called_as_the_file_imports_it(run, imported, call):
+    old = f"{imported}\n\n\ndef f():\n    return 1\n\n\ndef g():\n    pass\n"
+    made = run({"m.py": old}, "f() gives the hour", "edit f", "def f():\n    return time.time()")
+    assert made == {"m.py": old.replace("return 1", f"return {call}")}

@@ -440,3 +440,45 @@ def test_no_setting_is_lost_whichever_lines_a_reply_skips(changed, skipped):
             assert len(kept) == 1
         else:
             assert change.files[0].after.decode() == expected
+
+
+FILLER = "".join(f"\n[tool.t{n}]\nrun = 'python --version'\nlevel = {n}\n" for n in range(12))
+
+
+def test_a_key_that_a_request_names_beats_a_value_with_that_word(edit):
+    before = f'[tool.bump]\nrun = "show --version"\n{FILLER}\n[project]\nversion = "1.1"\n'
+    after = edit("a.toml", before, swap("1.1", "1.2"), "set the version to 1.2")
+    assert after == before.replace("1.1", "1.2")
+
+
+def test_a_file_s_name_does_not_point_to_its_title(edit):
+    before = "# CHANGES\n\n## 2.0\n\n- no changes yet\n\n## 1.0\n\n" + "- Old.\n" * 50
+    after = edit("CHANGES.md", before, swap("no changes yet", "Fast."), 'drop "no changes yet"')
+    assert after == before.replace("no changes yet", "Fast.")
+
+
+def test_a_setting_that_is_added_beside_the_one_asked_for_is_a_doubt(edit):
+    reply = SETTINGS.replace("1.1", "1.2") + "preview = true"
+    with pytest.raises(Declined, match="isn't about this line: preview = true"):
+        edit("a.toml", SETTINGS, reply, "go to 1.2")
+    assert edit("a.toml", SETTINGS, reply, "go to 1.2, with previews") == f"{reply}\n"
+
+
+def test_a_comma_that_a_copied_line_gains_goes_again(edit):
+    before = '{\n  "a": {\n    "x": 1\n  },\n  "b": 2\n}\n'
+    after = before.replace("2", "3")
+    assert edit("a.json", before, after.replace("1", "1,"), "b is 3") == after
+
+
+LOG = "1.0\n~~~\n\nChanged\n~~~~~~~\n\n* :pr:`4`: Old.\n\n0.9\n~~~\n\n* Older.\n"
+
+
+def test_a_stray_rule_under_a_new_item_is_no_part_of_it(edit):
+    after = edit("NEWS.rst", LOG, "* New.\n~~~~~~~", verb="append", ending="```")
+    assert after == LOG.replace("Old.\n", "Old.\n* New.\n")
+    assert edit.model.shown.endswith("\n* Old.")
+
+
+def test_an_entry_must_have_the_version_that_the_request_gives(edit):
+    with pytest.raises(Declined, match=r"gives 1\.1, which the entry lacks"):
+        edit("NEWS.rst", LOG, "* New.", "1.1 is new", verb="append")

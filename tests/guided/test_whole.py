@@ -11,13 +11,18 @@ from suture.models.scripted import ScriptedModel
 LAST = "def first(items):\n    return items[-1]"
 
 
-@pytest.mark.parametrize(
-    "line", ["edit the_manual", "polish shorten", "create ../x.py", "import json"]
-)
+@pytest.mark.parametrize("line", ["edit the_manual", "create ../x.py", "import json"])
 def test_an_impossible_step_is_no_mere_note(ask, line):
     with pytest.raises(Declined, match="lacks the planned step") as declined:
         ask("first() takes the end with json, as does shorten()", f"edit first; {line}", LAST)
     assert LAST.encode() in declined.value.candidate.files[0].after
+
+
+def test_after_a_step_any_verb_on_a_named_function_is_a_change_to_it(ask):
+    reply = f"def shorten(title, width):\n    return title[-width:]\n{LAST}"
+    plan = "edit first; pass it on from shorten"
+    made = ask("first() takes the end, as does shorten()", plan, "change", reply)
+    assert LAST in made and "title[-width:]" in made
 
 
 @pytest.mark.parametrize("line", ["return the end", "add negative index", "edit it to index items"])

@@ -39,6 +39,15 @@ def package_file(draft: Draft, home: Path) -> Path | None:
     return path if files.exists(draft, path) else None
 
 
+def offering(draft: Draft, home: Path) -> Path:
+    """A Python module with no `__all__` has no list to join. Its package may have one for it."""
+    if home.suffix != ".py" or not files.exists(draft, home) or "__all__" in draft.text(home):
+        return home
+    package = package_file(draft, home)
+    taken = rf"(?m)^from [\w.]*\.{re.escape(home.stem)} import "
+    return package if package and re.search(taken, draft.text(package)) else home
+
+
 def _from_python(draft: Draft, path: Path, home: Path, name: str) -> None:
     from suture.refactor.importing import with_export  # slow to import, and seldom needed
 

@@ -14,6 +14,7 @@ from suture.source.python.module import Definition, Module, Unparsable, parse_do
 from suture.source.search import files
 from suture.source.search.request import Request
 
+_OWN_NAME = r"(?m)^from {0} import (?:\w+, )*{0}\b(?! as )"
 _BUILT_IN_GENERIC = re.compile(r"(?::|->) (?:list|dict|set|tuple)\[")
 
 
@@ -118,9 +119,13 @@ class Job:
         return self._in_the_file_s_style(re.sub(label, "", code) if purpose == "add" else code)
 
     def _in_the_file_s_style(self, code: str) -> str:
-        """Models turn `list[str]` into `List[str]`, even on lines that they only copy."""
+        """Models turn `list[str]` into `List[str]`, even on lines that they only copy. And they
+        write `time.time()`, not seeing that the file took the function out of its module."""
+        text = self.draft.text(self.path) if files.exists(self.draft, self.path) else ""
+        for name in set(re.findall(r"(?<![\w.])(\w+)\.\1\b", code)):
+            if f"{name}.{name}" not in text and re.search(_OWN_NAME.format(name), text):
+                code = re.sub(rf"(?<![\w.]){name}\.(?={name}\b)", "", code)
         for name in set(re.findall(r"\b(List|Dict|Set|Tuple)\[", code)) - self.request.identifiers:
-            text = self.draft.text(self.path) if files.exists(self.draft, self.path) else ""
             if _BUILT_IN_GENERIC.search(text) and not re.search(rf"\b{name}\b", text):
                 code = re.sub(rf"(?<![\w.]){name}\[", f"{name.lower()}[", code)
         return code

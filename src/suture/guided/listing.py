@@ -8,7 +8,6 @@ from suture.guided.find import Shortlist
 from suture.guided.plan import Place
 from suture.source.draft import Draft
 from suture.source.index import Found, Index
-from suture.source.model import Symbol
 from suture.source.python import facts
 from suture.source.search import files, matches
 from suture.source.search.request import Name, Request, dotted
@@ -114,12 +113,4 @@ class Listing:
         about = symbol.role if symbol.role in ("setter", "deleter") else about
         if found not in named and not about and any(symbol.parent == f.symbol.name for f in named):
             return ""  # its class's line has it, and every token takes time to read
-        return f"{symbol.kind} {word}({_parameters(symbol)[:60]}){about and ': '}{about}"
-
-
-def _parameters(symbol: Symbol) -> str:
-    """Roughly, in any language: without defaults, types after a colon, or the receiver."""
-    taken = re.search(rf"{re.escape(symbol.short_name)}[^(]*\((.*)\)", symbol.signature)
-    listed = re.sub(r"\s*[:=][^,]*", "", re.sub(r"\[[^()]*\]", "", taken[1])) if taken else ""
-    each = map(str.strip, listed.split(","))
-    return ", ".join(it for it in each if it.lstrip("&") not in ("", "self", "cls"))
+        return f"{symbol.kind} {word}({matches.parameters(symbol)[:60]}){about and ': '}{about}"

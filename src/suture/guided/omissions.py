@@ -1,5 +1,6 @@
 """What a reply leaves out, though nothing says that it is to go. Each finding is a doubt."""
 
+import builtins
 import re
 from difflib import SequenceMatcher, get_close_matches
 
@@ -8,9 +9,10 @@ from suture.guided.excerpt import Excerpt
 from suture.guided.job import Job
 from suture.guided.view import FOLD
 from suture.source.model import Symbol
-from suture.source.search import ranking
+from suture.source.search import ranking, stretches
 
 _FEW_LINES = 2
+_UNLESS = " unless it was to go"
 _words = re.compile(r"\w+").findall
 
 
@@ -52,7 +54,7 @@ def _is_surely_to_go(job: Job, line: str) -> bool:
     return job.is_to_go(line) and not job.asker.wavers(job.request.text, line)
 
 
-def of_lines(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
+def of_lines(job: Job, symbol: Symbol, part: Excerpt, reply: str, merged: str) -> list[str]:
     """A small model may stop once it has made the change, skip a line on its way to it, or take
     the lines beside a fold into that. If it does so twice, it means it, unless a fold goes too."""
     was, now = ([*map(str.strip, re.findall(r"(?m)^.*\w.*", it))] for it in (part.source, merged))
@@ -65,8 +67,12 @@ def of_lines(job: Job, part: Excerpt, reply: str, merged: str) -> list[str]:
         if len(real) > b2 - b1 and FOLD in shown[max(a1 - reach, 0) : a2 + reach]:
             lost += real[:1]
     kept = {*now, *map(str.strip, job.pointed())}
-    unasked = (it for it in lost if it not in kept and not ranking.share(it, job.request))
-    return [_should_stay(it[:80], " unless it was to go") for it in unasked]
+    same = [it for it in dict.fromkeys(was) if it in now]
+    if _UNLESS in job.feedback and same != sorted(same, key=now.index):
+        return ["A line that was left out is back in the wrong place."]
+    asked = ranking.stems(job.request.text) - ranking.stems(symbol.name)
+    unasked = (it for it in lost if it not in kept and asked.isdisjoint(ranking.stems(it)))
+    return [_should_stay(it[:80], _UNLESS) for it in unasked]
 
 
 def _skipped(was: list[str], now: list[str]) -> list[str]:
@@ -79,6 +85,19 @@ def _skipped(was: list[str], now: list[str]) -> list[str]:
     gone = (line for old, new in edits if len(old) > len(new) for line in old)
     left = _words(" ".join(now))  # a variable that is gone from the rest too was inlined
     return [it for it in gone if _words(it)[0] in left and not get_close_matches(it, come, 1, 0.5)]
+
+
+def of_names(job: Job, old: str, new: str) -> list[str]:
+    """Beside its change, a model may swap a name of the project's for one that it knows better."""
+    own = {it.name for it in job.draft.symbols(job.path) if not it.parent}
+    own |= set(_words(" ".join(stretches.IMPORT.findall(job.draft.text(job.path)))))
+    return [
+        _should_stay(name)
+        for was, now in retyping.strays(old.split("\n"), new.split("\n"), job.request.text)
+        if len(was) == len(now) and len(come := retyping.gained(was, now)) == 1
+        for name in sorted(retyping.gained(now, was) & own)
+        if come <= own | set(dir(builtins))
+    ]
 
 
 def _are_alike(one: str, other: str) -> bool:

@@ -140,6 +140,10 @@ def planned(
         if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
             found.settle_on(named)
         plan = read.read(Listing(draft, listing.index, request, found), asker, earlier, hint)
+    if plan.lacks_code:
+        code = planned(project, draft, asker, plan.for_code, paths, at)
+        steps = tuple(dict.fromkeys([*code.steps, *plan.steps]))
+        plan = replace(code, steps=steps, for_code=plan.for_code, to_run=plan.to_run)
     if to_run and all(step.action in ANSWERS for step in plan.steps):
         raise Refused("It isn't clear what to change. To mend a failing test, use `suture fix`.")
     return replace(plan, selected=at, follows_up=bool(earlier), to_run=to_run or plan.to_run)
@@ -284,10 +288,12 @@ class _Work:
         return [*order.left_undone(before, self.draft, group), *waiting]
 
     def _job(self, draft: Draft, steps: Sequence[Step], is_free: bool = False) -> Job:
-        told, earlier = [], []
-        request = (
-            self.request if steps[1:] else share(self.asker, self.request, self.plan, steps[0])
-        )
+        told, earlier, request = [], [], self.request
+        if self.plan.for_code and not (
+            steps[0].is_prose or files.is_test(draft, steps[0].place.path)
+        ):
+            request = Request(self.plan.for_code)
+        request = request if steps[1:] else share(self.asker, request, self.plan, steps[0])
         related = find.named_now(draft, self.request, self.plan.related)
         if is_part := request != self.request:
             related = tuple(it for it in related if it.short_name in request.identifiers)
@@ -302,7 +308,7 @@ class _Work:
         elif draft.edited:
             told += ["Already done, elsewhere:", *_told_of(draft, _diff_so_far(draft))]
         texts = [it.place.path.name for it in self.plan.steps if sections.is_prose(it.place.path)]
-        if texts and files.is_source(steps[0].place.path):
+        if texts and files.is_source(steps[0].place.path) and not self.plan.for_code:
             told.append(f"Someone else writes {', '.join(texts)}. Write only the code.")
         return Job(
             draft,

@@ -39,7 +39,7 @@ class Placer:
         """`steps` is the plan so far, which the caller goes on adding to."""
         self._listing, self._found, self._request = listing, listing.found, listing.request
         self._draft, self._sure, self._steps = listing.draft, sure, steps
-        self.exporters: set[Path | None] = set()
+        self.exporters: set[Path] = set()
         """Files that the request names because they are to export something, not to hold it."""
         self.taken: set[Path] = set()
         """Files that can't be meant by a step that names none."""

@@ -107,6 +107,10 @@ class Plan:
     """What the model planned besides, which was no possible step. The edit may lack it."""
     to_run: tuple[str, ...] = ()
     """The request's words for the tests that it wants run, and not changed."""
+    for_code: str = ""
+    """The request less its last clause, if that is for a test or a document."""
+    lacks_code: bool = False
+    """Whether `for_code` has yet to be planned."""
     selected: Place | None = None
     """What the user pointed at."""
     follows_up: bool = False

@@ -9,15 +9,14 @@ import re
 from dataclasses import replace
 
 from suture.errors import Refused
-from suture.guided import exact, remarks
+from suture.guided import exact, parts, remarks
 from suture.guided.asking import Asker, Rejected, choice_for, prompt_for
 from suture.guided.listing import Listing
 from suture.guided.placing import Impossible
 from suture.guided.plan import ANSWERS, Action, Plan, Step
 from suture.guided.resolving import UNCLEAR, Resolver
 from suture.models.base import Reply
-from suture.source.search import files, matches
-from suture.source.search.request import Request
+from suture.source.search import files, matches, sections
 
 _DOCS = ("document", "doc", "comment")
 """How the model begins a plan for docs."""
@@ -26,10 +25,8 @@ _TORN = 0.01
 _AGREED = 0.3
 """That chance, times the second reading's odds against code. Neither will do alone: SmolLM3 plans
 `edit` for most changes to a docstring, and then takes many a bug report for docs."""
-_NEARLY, _SURE = 0.1, 0.65
-"""The chance that the plan had a further step, and that of a second reading which finds one."""
 _MAYBE = 0.25
-"""The chance at which a request of several sentences, or for a test, may be for code too."""
+"""The chance of docs at which a request is read for whether it is only for those."""
 _WANTS = ("types", "docs", "code", "answer")
 
 
@@ -46,12 +43,14 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     asker.progress.stage("Reading the request")
     question = f"{listing.question(earlier)}\n{hint}".strip()
     plan, first = _first_reading(listing, asker, question)
-    plan = plan if hint else _completed(listing, asker, plan, first)
+    plan = plan if hint else parts.completed(listing, asker, plan, _lines(first.text), first)
     # A small model plans type hints for other requests too, and edits for half of all questions.
     actions = {step.action for step in plan.steps}
     is_hints, is_asking = actions == {Action.ANNOTATE}, text.endswith(("?", "\uff1f", "\u061f"))
     docs, no_code = first.chance_of(*_DOCS), first.chance_of(*_DOCS, "explain")
-    if not is_hints and (hint or actions <= ANSWERS or (no_code < _TORN and not is_asking)):
+    has_text = any(sections.is_prose(step.place.path) for step in plan.steps)  # the docs are there
+    is_clear = (no_code < _TORN or has_text) and not is_asking
+    if not is_hints and (hint or actions <= ANSWERS or is_clear):
         return plan
     asked = f"{earlier[:160]}\n{text[:600]}\n{hint}".strip()
     wanted = asker.ask(replace(choice_for("wants", asked, _WANTS), logprobs=True))
@@ -82,39 +81,6 @@ def read(listing: Listing, asker: Asker, earlier: str = "", hint: str = "") -> P
     if wanted.chance_of("docs") > _MAYBE:
         steps = remarks.kept_to(asker, asked, steps)
     return replace(plan, steps=steps)
-
-
-def _completed(listing: Listing, asker: Asker, plan: Plan, first: Reply) -> Plan:
-    """Of a change and its test or document, a small model may plan only one. So a request is read
-    for its parts if the plan has no code, or if the model nearly went on."""
-    draft = listing.draft
-    edits = [step for step in plan.steps if step.action not in ANSWERS]
-    tests = [step for step in edits if files.is_test(draft, step.place.path)]
-    code = [step for step in edits if step not in tests and not step.is_prose]
-    is_torn = (first.chance_of(";", at=-1) > _NEARLY or listing.found.tested) and not tests
-    if not edits or not first.tokens or (code and not is_torn):
-        return plan
-    parts = asker.parts(listing.request.text)
-    is_sure = parts.chance > _SURE
-    tested = next((step for step in code if files.is_source(step.place.path)), None)
-    if tested and parts.text.strip() == "code, test" and is_sure:
-        lines = [*_lines(first.text), f"test {tested.subject or tested.place.path.name}"]
-        return Resolver(listing, asker, is_exact=False).plan(lines)
-    # A sentence that asks for a test or a document can eclipse those before it.
-    before = "".join(re.split(r"(?<=[.!])(?=\s)", listing.request.text)[:-1])
-    wants_code = parts.text.startswith("code,")
-    if not code and wants_code and is_sure and before and (named := listing.found.named):
-        first_part = Listing(draft, listing.index, Request(before), listing.found)
-        line = asker.choose("read", first_part.question(""), _every_step(listing))
-        if line in (f"edit {word}" for word, it in listing.words.items() if it in named):
-            return Resolver(listing, asker, is_exact=False).plan([line, *_lines(first.text)])
-    may_want_code = (before or tests == edits) and parts.chance_of("code") > _MAYBE
-    if not code and (wants_code or may_want_code):
-        # Made to plan that change, a model alters code that the request only describes.
-        doubt = "The request may ask for a change to code too, and none is planned."
-        if not asker.progress.confirm(f"{doubt} Go on?"):
-            raise Refused(f"{doubt} Ask for the code and the rest one at a time.")
-    return plan
 
 
 def _quotes_a_message(listing: Listing) -> bool:

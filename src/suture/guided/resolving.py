@@ -53,7 +53,11 @@ class Resolver:
         others = [line for line in lines if not line.startswith("import ")] or lines
         impossible: list[str] = []
         exporting = (line.split()[-1] for line in lines if re.match(r"export \S+ \w+ ", line))
-        self._places.exporters = set(map(self._listing.file, exporting))
+        self._places.exporters = {
+            path
+            for path in map(self._listing.file, exporting)
+            if path and (found.named or path == exports.package_file(self._listing.draft, path))
+        }
         self._places.taken = self._taken(others)
         for line in sorted(others[: MAX_STEPS + 1], key=lambda line: bool(_TEST.match(line))):
             try:
@@ -73,6 +77,9 @@ class Resolver:
         if steps[1:] and steps[0].action is Action.ADD and not found.pointed:
             if self._places.is_one_place(path := steps[0].place.path):
                 steps.insert(0, Step(Action.CHANGE, Place(path)))
+        if (at := found.pointed) and at.symbol and at.lines:  # what is new is to be used there
+            if all(it.action is Action.ADD and it.place.path == at.path for it in steps):
+                steps.append(Step(Action.CHANGE, at))
         related = tuple(map(place_of, [*found.named, *found.elsewhere]))
         return Plan(tuple(steps), related, tuple(self._sure.guessed), tuple(impossible), to_run)
 
@@ -133,7 +140,11 @@ class Resolver:
             except Lacking:
                 return self._homes.add(words[:1])
             return [replace(it, detail="comments") for it in steps] if verb == "comment" else steps
-        raise Impossible
+        # After a step, as in `pass it on from NAME`, any other verb is a change to what it names.
+        named = [it for it in words if set(self._listing.symbols(it)) & set(self._found.named)]
+        if not (self._steps and named) or self._is_remark(line):
+            raise Impossible
+        return [step for word in named for step in self._places.on(Action.CHANGE, word)]
 
     def _in_its_file(self, words: list[str]) -> list[str]:
         """In `NAME in FILE` or `FILE#NAME`, the file is the place unless it defines the name."""
@@ -214,6 +225,8 @@ class Resolver:
         path = self._listing.file(words[-1]) if words[1:] else place and place.path
         if place and not (path and files.is_source(path)):  # as in `export X from the package`
             path = exports.package_file(self._listing.draft, place.path)
+        elif place and path == place.path:
+            path = exports.offering(self._listing.draft, path)
         if not place or "." in place.symbol or not path:
             raise Impossible
         if place.path.suffix not in exports.SUFFIXES:

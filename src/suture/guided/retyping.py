@@ -8,7 +8,10 @@ from difflib import SequenceMatcher, get_close_matches
 from pathlib import Path
 
 from suture.source.layout import indent_of
-from suture.source.search import files, sections
+from suture.source.search import files, ranking, sections
+
+_Edit = tuple[list[str], list[str]]
+"""Some lines, and those that take their place."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,10 @@ def with_line_ends(old: Sequence[str], new: Sequence[str], comment: str) -> list
     for _, a1, a2, b1, b2 in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         for was, at in zip(old[a1:a2], range(b1, b2), strict=True) if a2 - a1 == b2 - b1 else ():
             now, said = lines[at].rstrip(), trailing.search(was)
-            if "\t" in was.strip() and was.split() == now.split():
+            is_lone = a2 - a1 == 1 and a1 and comment  # as where a part ends inside an object
+            if ("\t" in was.strip() and was.split() == now.split()) or (
+                is_lone and now == f"{was},"
+            ):
                 lines[at] = was
             elif said and not trailing.search(now) and now.strip() != was[: said.start()].strip():
                 lines[at] = now + said[0]
@@ -87,6 +93,24 @@ def slip(old: Sequence[str], new: Sequence[str], request: str) -> str:
             if _words([changed]).keys().isdisjoint(_words([request])):
                 return had[0][:80]
     return ""
+
+
+def strays(old: Sequence[str], new: Sequence[str], request: str) -> list[_Edit]:
+    """Where some edits change a word of the request, those that share no word with them."""
+    was, now = _filled(old)[0], _filled(new)[0]
+    opcodes = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    edits = [(was[a1:a2], now[b1:b2]) for tag, a1, a2, b1, b2 in opcodes if tag != "equal"]
+    words = [gained(*it) | gained(*reversed(it)) for it in edits]
+    said, asked = set(re.findall(r"\w+", request)), ranking.stems(request)
+    tied = [it for it in words if it & said or ranking.stems(" ".join(it)) & asked]
+    known = set[str]().union(*tied)
+    return [it for it, own in zip(edits, words, strict=True) if tied and own and not own & known]
+
+
+def gained(old: Sequence[str], new: Sequence[str]) -> set[str]:
+    """The words that some lines have more often than they had."""
+    was, now = (Counter(re.findall(r"\w+", " ".join(it))) for it in (old, new))
+    return set(now - was)
 
 
 def _margin(lines: Sequence[str]) -> str:

@@ -117,10 +117,19 @@ def _attempt(
         if job.module and job.step.place.symbol:
             supply.remove_orphans(job.draft, job.path, job.module)
         check.doubt_unset_members(job.draft, job.path)
-        # If the model holds to a new signature, what the checker objects to may be the callers.
-        is_retry = job.number and not job.module
-        is_held = is_retry and order.changed_functions(before, job.draft, job.path)
-        job.draft.check(quick=bool(is_held))
+        try:
+            job.draft.check()
+        except GateRefused as fault:
+            if not (job.number and not job.module and _is_in_the_callers(fault, before, job)):
+                raise
+
+
+def _is_in_the_callers(fault: GateRefused, before: Draft, job: Job) -> bool:
+    """Whether a signature is new, and the checker objects only to code outside that function."""
+    places = order.changed_functions(before, job.draft, job.path)
+    own = [job.draft.symbol(job.path, place.symbol) for place in places]
+    lines = re.findall(rf"{re.escape(job.draft.root.show(job.path))}:(\d+):", str(fault))
+    return bool(own) and not any(s.start_line <= int(n) <= s.end_line for s in own for n in lines)
 
 
 def _supply_imports(job: Job) -> None:
@@ -130,6 +139,8 @@ def _supply_imports(job: Job) -> None:
         usual_imports.supply(job.draft, job.path, stretches.IMPORT.findall(offered))
     elif job.module:
         supply.supply(job.draft, job.path, job.request.text, offered, lambda name: _home(job, name))
+        if job.step.detail == "test" and job.step.action is Action.CREATE:
+            tests.drop_idle_imports(job)
 
 
 def _home(job: Job, name: str) -> Path | None:

@@ -6,7 +6,7 @@ Line numbers count from 1, and a text's final newline stays as it is, present or
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 """A string literal on one line, in most languages."""
@@ -14,6 +14,16 @@ STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t\f"))].rpartition("\f")[2]
+
+
+def units(text: str) -> list[str]:
+    """The steps by which blocks are indented in a text, the commonest first."""
+    steps = Counter(
+        indent_of(inner).removeprefix(indent_of(outer))
+        for outer, inner in pairwise(line for line in text.split("\n") if line.strip())
+        if outer.rstrip().endswith("{") and inner.startswith(indent_of(outer))
+    )
+    return [step for step, _ in steps.most_common() if step]
 
 
 def preamble(lines: list[str]) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from suture.errors import Refused
 from suture.source.draft import Draft
+from suture.source.layout import STRING
 from suture.source.model import Op
 
 _GO = "errors fmt math os sort strconv strings time bytes bufio io regexp slices maps unicode sync"
@@ -48,7 +49,7 @@ def supply(draft: Draft, path: Path, offered: Iterable[str]) -> None:
 
 
 def _uses(text: str, use: str) -> bool:
-    code = re.sub(r'(?m)//.*|"(?:\\.|[^"\\\n])*"|^\s*/?\*.*', "", text)
+    code = re.sub(rf"(?m)//.*|{STRING}|^\s*/?\*.*", "", text)
     return bool(re.search(rf"(?<![\w.:]){re.escape(use)}" + r"\b" * use[-1].isalnum(), code))
 
 

@@ -38,9 +38,21 @@ def write(job: Job) -> None:
     put(job, step.place.symbol, step.detail, code, step)
     if not (roles := {s.role for s in job.draft.symbols(job.path) if s.name == step.subject}):
         raise Rejected(f"Write only the {step.detail} {step.subject}, with nothing around it.")
+    job.doubts.extend(_unasked_parameters(job, step))
     if roles == {"prototype"} and all(it.symbol != step.subject for it in job.plan.related):
         job.doubts.append(f"{step.name} is declared, and has no body.")
     return None
+
+
+def _unasked_parameters(job: Job, step: Step) -> list[str]:
+    """Where the request spells out the parameters, a model may take a neighbour's instead."""
+    given = job.request.arguments(step.name) or ""
+    new = next(s for s in job.draft.symbols(job.path) if s.name == step.subject)
+    taken = [re.findall(r"\w+", it) for it in matches.parameters(new).split(", ")]
+    is_declared = any(re.findall(r"^\w+", given)[:1] == words[-1:] != [] for words in taken)
+    if is_declared and any(it and job.request.identifiers.isdisjoint(it) for it in taken):
+        return [f"Its parameters must be ({given})."]
+    return []
 
 
 def _as_written(job: Job, code: str) -> Step:

@@ -19,7 +19,7 @@ _FACT = re.compile(r"(?<![\w)])`+([\w.]+)|(\d+(?:\.\d+)+)|#(\d+)")
 """A name, a version or the number of an issue."""
 _NAME_DOT = re.compile(r"\.(?!\d)")
 _SITE = re.compile(r"https?://(?:www\.)?([\w.-]*\w)")
-_LINKED = re.compile(r" \[`?\W?\w+`?\]\(.*?\)$|(?<=\])\(.*?\)|\s*:\w+:`\d+`,?")
+_LINKED = re.compile(r" \[`?\W?\w+`?\]\(.*?\)$|(?<=\])\(.*?\)|\s*:\w+:`\d+`[,:]?")
 """A link's address, all of a short link that ends a line, or Sphinx's link to an issue."""
 
 
@@ -123,6 +123,8 @@ def _insert(job: Job, lines: list[str], part: range, shown: list[str], reply: li
         facts = map("".join, _FACT.findall("\n".join(Counter(new) - Counter(lines))))
         made_up = (it for it in facts if not all(part in known for part in _NAME_DOT.split(it)))
         job.doubts.extend(f"The request doesn't speak of {it}." for it in made_up)
+        lacking = (it for _, it, _ in _FACT.findall(asked) if it not in "\n".join(new))
+        job.doubts.extend(f"The request gives {it}, which the entry lacks." for it in lacking)
     if new != lines:
         _put(job, "\n".join(new) + (re.findall(r"\n+\Z", job.draft.text(job.path)) or ["\n"])[0])
 

@@ -199,8 +199,10 @@ def _replace(job: Job, symbol: Symbol, part: Excerpt, code: str) -> None:
     old, merged = job.source(symbol.label), part.merged(code)
     if merged != old:  # else the request only quotes the code, perhaps with notes
         merged = replies.as_given(merged, symbol.short_name, job.request, job.language)
-    lost = omissions.of_remarks(job, part, merged) + omissions.of_lines(job, part, code, merged)
-    job.doubts.extend(lost or omissions.of_blocks(job, symbol, old, merged))
+    lost = omissions.of_remarks(job, part, merged)
+    lost += omissions.of_lines(job, symbol, part, code, merged)
+    lost = lost or omissions.of_blocks(job, symbol, old, merged)
+    job.doubts.extend(lost or omissions.of_names(job, old, merged))
     _doubt_if_far_from_the_selection(job, symbol, old, merged)
     marks = {mark for mark in re.findall(r"(?m)^\s*@([\w.]+)", old) if f"@{mark}" not in merged}
     names = (mark.rpartition(".")[2] for mark in sorted(marks))

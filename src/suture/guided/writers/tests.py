@@ -10,8 +10,10 @@ from suture.guided import context, exports, replies
 from suture.guided.asking import Rejected
 from suture.guided.job import Job
 from suture.guided.plan import Action
-from suture.source import layout
+from suture.source import layout, supply
+from suture.source.index import split_words
 from suture.source.model import Op
+from suture.source.python import imports
 from suture.source.search import stretches
 
 
@@ -32,7 +34,7 @@ def _function(job: Job, example: str) -> str:
     for name in (it.text for it in job.request.names if re.fullmatch(r"test_\w+", it.text)):
         if name != job.path.stem and name not in whole:
             return f"def {name}"
-    start = f"def test_{tested.strip('_').lower()}"
+    start = f"def test_{'_'.join(split_words(tested))}"
     if not tested or f"{start}(" in whole:
         return f"{start.removesuffix('_')}_"
     return start if re.search(r"def test\w*\(\w", example) else f"{start}():\n"
@@ -61,6 +63,9 @@ def add(job: Job) -> None:
     check(job, code)
     if called := not job.module and stretches.called_test(whole):
         indent = layout.indent_of(whole.split("\n")[called[1] - 1])
+        own, unit = (next(iter(layout.units(it)), "") for it in (code, whole))
+        if own and unit and "`" not in code:
+            code = re.sub(rf"(?m)^(?:{own})+", lambda it: it[0].replace(own, unit), code)
         code = textwrap.indent(textwrap.dedent(code), indent)
         job.draft.write(job.path, layout.insert(whole, called[1], code, above=1))
     elif tests := context.tests(job):
@@ -79,6 +84,13 @@ def with_imports(job: Job, reply: str) -> str:
         others = (it for it in offered if known.keys().isdisjoint(re.findall(r"[\w$]+", it)))
         return "\n".join([*known.values(), *others])
     return reply
+
+
+def drop_idle_imports(job: Job) -> None:
+    """A new file opens with all those of its example. A fixture is used as a parameter."""
+    for name in supply.unused(job.module) if job.module else ():
+        if (module := job.module) and not re.search(rf"def .*[( ]{name}[,):]", module.text):
+            job.draft.write(job.path, imports.without_import(module, name).lstrip("\n"))
 
 
 def check(job: Job, code: str) -> None:

@@ -38,6 +38,9 @@ def merged(job: Job, old: str, reply: list[str], name: str) -> str:
         lines = retyping.with_line_breaks(before, lines)
         if slip := retyping.slip(before, lines, job.request.text):
             job.doubts.append(f"This line was altered, and the request isn't about it: {slip}")
+    elif not job.is_selected:
+        unasked = (now or was for was, now in retyping.strays(before, lines, job.request.text))
+        job.doubts.extend(f"The request isn't about this line: {it[0][:80]}" for it in unasked)
     return above + "\n".join(lines) + below if any(lines) else ""
 
 
@@ -89,13 +92,14 @@ def ask(job: Job, purpose: str, title: str, shown: str | None, *told: str, most:
         raise Rejected("Write for the reader of this text. Don't repeat what you were told.")
     lines = [*reply.strip("\n").rstrip().split("\n"), fence]
     lines = lines[: next(n for n, line in enumerate(lines) if line.rstrip() == fence)]
-    if lines and lines[-1] not in before and len(lines[-1]) != len(["", *lines][-2]):
-        lines[-1] = re.sub(r"~{4,}$", "", lines[-1])  # some other fence, and no title's underline
     ticks = [n for n, line in enumerate(lines) if line.lstrip().startswith("```")]
     if (len(ticks) + sum(line.lstrip().startswith("```") for line in before)) % 2 and ticks:
         if reply.rstrip().endswith(fence) or lines[ticks[-1]].strip("` "):
             raise Rejected("Close each code block.")
         del lines[ticks[-1] :]  # the model closed with a fence of its own, and may go on to explain
+    above, last = ["", "", *lines][-2:]
+    if len(last) != len(above) and (above, last) not in pairwise(["", *before]):
+        lines[-1:] = [re.sub(r"~{4,}$", "", last)]  # some other fence, and no title's underline
     lines = "\n".join(lines).strip("\n").rstrip().split("\n")
     for line in lines if shown else ():
         if line not in before and re.match(r"\s*[^\w\s*-]", line) and is_placeholder(line):

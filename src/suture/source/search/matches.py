@@ -165,3 +165,11 @@ def is_aside(draft: Draft, found: Found) -> bool:
     if found.symbol.kind == "constant" and re.search(r"= require\(", source_of(draft, found)):
         return True
     return is_test_file(path) or bool(_ASIDE.search(path))
+
+
+def parameters(symbol: Symbol) -> str:
+    """Roughly, in any language: without defaults, types after a colon, or the receiver."""
+    taken = re.search(rf"{re.escape(symbol.short_name)}[^(]*\((.*)\)", symbol.signature)
+    listed = re.sub(r"\s*[:=][^,]*", "", re.sub(r"\[[^()]*\]", "", taken[1])) if taken else ""
+    each = map(str.strip, listed.split(","))
+    return ", ".join(it for it in each if it.lstrip("&") not in ("", "self", "cls"))

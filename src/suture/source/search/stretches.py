@@ -122,7 +122,7 @@ def called_test(text: str) -> tuple[str, int] | None:
 
 def best(draft: Draft, path: Path, request: Request) -> Lines | None:
     """The lines of a file that a request is most likely about, leaving its definitions aside."""
-    text = draft.text(path)
+    text, request = draft.text(path), Request(request.text.replace(path.name, ""))
     lines, is_source = text.removesuffix("\n").split("\n"), files.is_source(path)
     if (entry := sections.newest_entry(path, lines)) and not _points_back(request, path, lines):
         return _in_text(path, lines, entry.start + 1)
@@ -134,6 +134,8 @@ def best(draft: Draft, path: Path, request: Request) -> Lines | None:
         return None
     for title in sections.headings(path, lines) if sections.is_prose(path) else ():
         scores[title] *= 1 + 3 * ranking.share(lines[title], request)
+    for number in () if is_source else (n for n, score in enumerate(scores) if score):
+        scores[number] *= 1 + ranking.share(" ".join(sections.keys(path, [lines[number]])), request)
     # A key is known by its section too, so the lines above a line speak for it.
     near = [
         own and own + max((scores[i - d] / (2 + d) for d in range(1, min(i, 8) + 1)), default=0)

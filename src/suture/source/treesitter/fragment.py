@@ -1,13 +1,11 @@
 """New code: parsed in the place that it is meant for, and re-indented to fit there."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 
 from tree_sitter import Node
 
-from suture.source.layout import indent_of
+from suture.source.layout import indent_of, units
 from suture.source.model import GateRefused, Problem
 from suture.source.treesitter import gates
 from suture.source.treesitter.grammar import is_comment
@@ -71,16 +69,6 @@ def placed(old: Parsed, before: str, code: str, after: str) -> Fragment:
         message = f"The new code would make a syntax error: {fault}. Fix the code."
         raise GateRefused(Problem(None, message))
     return Fragment(new, len(before), len(before) + len(code))
-
-
-def units(text: str) -> list[str]:
-    """The steps by which blocks are indented in a text, the commonest first."""
-    steps = Counter(
-        indent_of(inner).removeprefix(indent_of(outer))
-        for outer, inner in pairwise(line for line in text.split("\n") if line.strip())
-        if outer.rstrip().endswith("{") and inner.startswith(indent_of(outer))
-    )
-    return [step for step, _ in steps.most_common() if step]
 
 
 def unit_of(parsed: Parsed) -> str:

@@ -7,9 +7,10 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from suture.source import policy
+from suture.source.layout import units
 from suture.source.model import Gate, GateRefused
 from suture.source.treesitter import shape
-from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, unit_of, units
+from suture.source.treesitter.fragment import Fragment, ended, fitted, placed, unit_of
 from suture.source.treesitter.grammar import is_comment, text_of
 from suture.source.treesitter.parsed import Item, Parsed
 
