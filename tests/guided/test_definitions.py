@@ -108,7 +108,7 @@ def test_an_import_in_another_file_is_a_missing_step(run):
 def test_a_line_that_only_starts_like_an_import_can_be_changed(run):
     line = "const log = require('util').debuglog('old');"
     new = line.replace("'old'", "process.title")
-    made = run({"a.js": f"{line}\n"}, "`log` should use the title", "edit log", new)
+    made = run({"a.js": f"{line}\n"}, "`log` should use the title", "edit log", new, "change")
     assert made["a.js"] == f"{new}\n"
 
 

@@ -15,6 +15,7 @@ PYTHON = {"kit/m.py": "def one():\n    return 1\n"}
         (f"{ONE}\nmodule.exports = {{ one }};\n", "module.exports = { two, one };\n"),
         (f"{ONE}\nexport {{\n  one,\n}};\n", "export {\n  two,\n  one,\n};\n"),
         (f"export {ONE}", f"export {TWO}"),
+        (f"module.exports = {{ a: {{}}, one: one }};\n\n{ONE}", "= { two: two, a: {}, one: one };"),
     ],
 )
 def test_javascript_follows_the_form_of_the_file(run, before, after):

@@ -158,7 +158,9 @@ def test_new_code_goes_in_the_only_file_that_is_no_test(run):
 
 def test_a_selector_is_no_new_hidden_file(run):
     old, new = ".card {\n  top: 0;\n}\n", ".card {\n  top: 1px;\n}\n"
-    after = run({"a.css": old}, "lower .card in a.css", "edit a.css; add .card { top: 1px }", new)
+    after = run(
+        {"a.css": old}, "lower .card in a.css", "edit a.css; add .card { top: 1px }", new, "change"
+    )
     assert after == {"a.css": new}
     assert "new file" not in run.asked(0)
 

@@ -88,3 +88,49 @@ def test_a_class_with_no_base_inherits_nothing(run):
     plain = CACHE.format("").replace("extends ", "")
     with pytest.raises(Refused, match=r"Nothing sets this\.size\."):
         run({"m.js": plain}, "mend size2()", "edit size2", *[SIZE("size")] * 3)
+
+
+SIZED = """class Box:
+    def __init__(self):
+        self._size = 1
+
+    @property
+    def size(self):
+        return self._size
+
+    @size.setter
+    def size(self, new):
+        self._size = new
+
+    def open(self):
+        return 32
+
+
+def other():
+    pass
+"""
+
+
+def test_a_setter_is_told_from_its_getter_by_that_word(run):
+    reply = "@size.setter\ndef size(self, new):\n    self._size = int(new)"
+    made = run({"m.py": SIZED}, "the setter of Box.size makes an int", "edit Box.size", reply)
+    assert made == {"m.py": SIZED.replace("= new", "= int(new)")}
+
+
+def test_a_plan_for_all_members_is_kept_to_those_that_the_request_lists(run):
+    made = run({"m.py": SIZED}, "Box.open needs docs", "document Box.*", "change", "Open it.")
+    assert made["m.py"].count('"""') == 2
+
+
+def test_an_attribute_that_the_request_names_can_be_set_in_the_constructor(run, monkeypatch):
+    monkeypatch.delenv("SUTURE_CHECKERS")
+    opened = "def open(self):\n    self.uses += 1\n    return 32\n"
+    made = "def __init__(self):\n    self._size = 1\n    self.uses = 0\n"
+    after = run({"m.py": SIZED}, "Box.open counts uses", "edit Box.open", opened, made + opened)
+    assert "self.uses = 0" in after["m.py"] and "self.uses += 1" in after["m.py"]
+
+
+def test_a_constant_for_a_value_in_a_named_function_is_used_there(run):
+    reply = "LID = 32\n\n\ndef open(self):\n    return LID"
+    made = run({"m.py": SIZED}, "the 32 in Box.open is to be LID", "add constant LID", reply)
+    assert "LID = 32" in made["m.py"] and "return LID" in made["m.py"]

@@ -104,7 +104,13 @@ def test_a_part_of_a_method_does_not_replace_all_of_it(run):
 def test_a_long_function_that_is_shown_with_its_file_is_merged_whole(run):
     steps = "".join(f"    print({n})\n" for n in range(20))
     source = f"def main():\n{steps}    print('late')\n{steps.replace('print(', 'print(-')}"
-    made = run({"m.py": source}, "what is late is due", "edit main", source.replace("late", "due"))
+    made = run(
+        {"m.py": source},
+        "what is late is due",
+        "edit main",
+        source.replace("late", "due"),
+        "change",
+    )
     assert made["m.py"] == source.replace("late", "due")
 
 

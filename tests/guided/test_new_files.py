@@ -19,7 +19,7 @@ def used(against):
 
 
 def test_a_file_for_the_program_to_read_is_no_place(run):
-    made = run(FILES, "load() should look in b.ini", used(0.1), "edit load", LOAD)
+    made = run(FILES, "load() should look in b.ini", used(0.1), "edit load", LOAD, "change")
     assert list(made) == ["m.py"]
     assert "new file" not in run.asked(1)
 

@@ -33,3 +33,25 @@ def test_a_reply_that_does_more_than_swap_them_is_sent_back(run, slip, told):
 )
 def test_what_the_rest_of_a_request_may_ask_for_passes(run, asked, reply):
     assert run(FILES, asked, "edit need", reply, "change") == {"m.py": reply}
+
+
+FLAGS = 'def flags(add):\n    add("--fast", "Go fast now")\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "over", "beside"),
+    [
+        ("m.py", FLAGS, FLAGS.replace("--fast", "--quiet"), f'{FLAGS}    add("--quiet", "")\n'),
+        ("a.yml", "flags:\n  - fast\n", "flags:\n  - quiet\n", "flags:\n  - fast\n  - quiet\n"),
+    ],
+)
+def test_what_is_only_to_be_added_is_not_written_over_what_is_there(run, name, old, over, beside):
+    given = {name: old}, f"{name} needs quiet", f"edit {name}", over
+    assert run(*given, "add", beside) == {name: beside}
+    assert "fast`. That stays" in run.asked(3)
+    assert run(*given, "change") == {name: over}
+
+
+def test_a_reworded_message_is_not_lost(run):
+    new = FLAGS.replace("fast now", "faster now")
+    assert run({"m.py": FLAGS}, "flags() should boast", "edit flags", new) == {"m.py": new}

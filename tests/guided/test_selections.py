@@ -48,7 +48,7 @@ def test_statements_that_a_reply_leaves_out_go_only_if_the_request_is_read_so(ru
     reply = first.replace("1", "2")
     given = {"m.js": first + second}, "m.js: use 2", "edit m.js", reply, reading
     if reading == "delete":
-        assert run(*given) == {"m.js": reply}
+        assert run(*given, "change") == {"m.js": reply}
     else:
         with pytest.raises(Declined, match="left out"):
             run(*given, reply, reply)

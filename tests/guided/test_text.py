@@ -33,7 +33,7 @@ class Retyping:
             return Reply("file")
         if prompt.purpose == "file":
             return Reply("contents")
-        if prompt.purpose == "adds":
+        if prompt.purpose in ("adds", "extends"):
             return Reply(self.adds)
         if prompt.purpose == "confirm":
             return Reply(self.reading(question) if callable(self.reading) else self.reading)
@@ -420,8 +420,8 @@ def test_a_file_in_a_hidden_folder_is_found_by_its_name(run):
 
 def test_one_file_of_settings_is_not_shown_the_change_to_another(run):
     files, plan = {"a.toml": "port = 1\n", "b.ini": "gate = 1\n"}, "edit a.toml; edit b.ini"
-    run(files, "use 2 in a.toml and b.ini", plan, "port = 2", "gate = 2")
-    assert "port" not in run.asked(2)
+    run(files, "use 2 in a.toml and b.ini", plan, "port = 2", "change", "gate = 2")
+    assert "port" not in run.asked(3)
 
 
 KEYS = "alpha bravo charlie delta echo foxtrot golf hotel".split()

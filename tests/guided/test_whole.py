@@ -21,7 +21,7 @@ def test_an_impossible_step_is_no_mere_note(ask, line):
 def test_after_a_step_any_verb_on_a_named_function_is_a_change_to_it(ask):
     reply = f"def shorten(title, width):\n    return title[-width:]\n{LAST}"
     plan = "edit first; pass it on from shorten"
-    made = ask("first() takes the end, as does shorten()", plan, "change", reply)
+    made = ask("first() takes the end, as does shorten()", plan, "change", reply, "change")
     assert LAST in made and "title[-width:]" in made
 
 
@@ -35,7 +35,7 @@ def test_a_file_that_nothing_names_is_not_edited_on_the_side(run):
     with pytest.raises(Refused, match=r"a\.toml, which the request doesn't name"):
         run(files, "let users set the page size", "edit a.toml; add function size_of after pages")
     files["m.py"] = "X = 1\n"
-    assert run(files, "set the page size to 9", "edit a.toml", "page-size = 9") == {
+    assert run(files, "set the page size to 9", "edit a.toml", "page-size = 9", "change") == {
         "a.toml": "page-size = 9\n"
     }
 
@@ -282,5 +282,5 @@ def test_a_reply_that_was_pressed_for_is_judged_as_a_first_one(ask):
 def test_a_version_finds_its_setting_by_one_word_and_passes_over_a_lock_file(run):
     files = dict.fromkeys(["package-lock.json", "package.json"], '{\n  "version": "1.0.2"\n}\n')
     new = '{\n  "version": "1.1.0"\n}\n'
-    made = run(files | {"m.js": "f()\n"}, "version 1.1.0", "edit package.json", new)
+    made = run(files | {"m.js": "f()\n"}, "version 1.1.0", "edit package.json", new, "change")
     assert made == {"package.json": new}

@@ -130,7 +130,7 @@ def test_a_file_s_own_spelling_of_a_type_is_kept_unless_the_request_has_another(
 def test_a_class_s_member_is_not_a_function_in_a_folder_of_that_name(run):
     files = {"store/m.py": STORE, "store/util.py": "def ship(n):\n    return n\n"}
     new = "def ship(self, n):\n    self.count -= n + 1"
-    run(files, "Store.ship always takes one more", "edit Store.ship", new)
+    run(files, "Store.ship always takes one more", "edit Store.ship", new, "change")
     assert run.asked(0).startswith("method Store.ship(n)\nRequest")
 
 

@@ -82,7 +82,9 @@ def test_such_a_guard_stands_if_the_rewrite_is_no_use(ask):
 def test_a_guard_is_not_added_twice(ask):
     again, rewritten = " len(title) > width:\n    raise ValueError", "def shorten(title, width):\n"
     rewritten += "    if len(title) > width:\n        raise ValueError\n    return title"
-    assert ask("shorten() refuses", "guard shorten", again, rewritten).count("> width") == 1
+    assert (
+        ask("shorten() refuses", "guard shorten", again, rewritten, "change").count("> width") == 1
+    )
 
 
 def test_a_deletion_takes_its_export(ask):
@@ -148,9 +150,10 @@ def test_steps_in_one_file_are_written_together_with_the_constructor(ask):
 
 def test_a_step_that_a_shared_reply_passes_over_is_asked_for_alone(ask):
     second = "def shorten(title, width):\n    return title[:width]"
-    replies = "edit first; edit shorten", "change", LAST, "", "", second
+    replies = "edit first; edit shorten", "change", LAST, "", "", second, "change"
     after = ask("first() and shorten() should cut", *replies)
-    assert LAST in after and second in after and "+    return items[-1]" in last_question(ask)
+    assert LAST in after and second in after
+    assert "+    return items[-1]" in ask.model.prompts[-2].messages[-1].content
 
 
 def test_one_failed_step_fails_the_whole_request(ask):
@@ -313,10 +316,10 @@ def test_what_is_read_ahead_starts_both_questions(ask, project):
 
 def test_a_follow_up_sees_the_last_request_and_its_diff(project):
     second = "def shorten(title, width):\n    return title[-width:]"
-    model = ScriptedModel(["edit first", LAST, "back", "edit shorten", second])
+    model = ScriptedModel(["edit first", LAST, "back", "edit shorten", second, "change"])
     for request in ("first() should take from the end", "the same for shorten"):
         rounds.run(project, Asker(model), rounds.Task(request))
-    reading, writing = (prompt.messages[-1].content for prompt in model.prompts[3:])
+    reading, writing = (prompt.messages[-1].content for prompt in model.prompts[3:5])
     assert "Earlier request: first() should" in reading and "+    return items[-1]" in writing
 
 
@@ -507,7 +510,9 @@ def test_naming_a_new_function_is_no_leave_to_drop_an_old_one(tmp_path):
 
 def test_naming_a_parameter_is_no_leave_to_drop_it(ask):
     lost, right = (f"def shorten({it}):\n    return title[:9]" for it in ("title", "title, width"))
-    assert right in ask("shorten() cuts at 9, keep width", "edit shorten", lost, "keep", right)
+    assert right in ask(
+        "shorten() cuts at 9, keep width", "edit shorten", lost, "keep", right, "change"
+    )
 
 
 def test_a_correction_is_shown_the_part_of_a_long_function_that_it_corrects(tmp_path):

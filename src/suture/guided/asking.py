@@ -129,6 +129,10 @@ class Asker:
         reply = self.once(replace(choice_for("file", question, _OF_A_FILE), logprobs=True))
         return reply.text == "behaviour" and reply.chance_of("contents") < 0.3
 
+    def only_extends(self, request: str) -> bool:
+        """Whether all that a program or its settings have now is to stay."""
+        return self.choose("extends", request[:600], ["change", "add"]) == "add"
+
     def parts(self, request: str) -> Reply:
         """Which of "code", "test" and "docs" a request asks for, with commas between."""
         prompt = prompt_for("parts", request[:600], 8, stop=["\n"])

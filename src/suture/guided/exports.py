@@ -19,7 +19,7 @@ SUFFIXES = (".py", *_SCRIPTS)
 """In other languages, a definition itself says whether it is public."""
 
 _ASSIGNED = re.compile(r"(?m)^((?:module\.)?exports)\.[\w$]+ = [\w$]+(;?)$")
-_LISTED = re.compile(r"(?m)^(?:module\.exports = |export )\{(\s*)(?=[^{}]*\}(?!\s*from))")
+_LISTED = re.compile(r"(?m)^(?:module\.exports = \{|export \{(?=[^{}]*\}(?!\s*from)))(\s*)")
 _PASSED_ON = re.compile(r"""(?m)^export (\*|\{[^}]*\}) from (['"])(\..*?)(\.[cm]?js)?\2(;?)$""")
 
 
@@ -64,15 +64,17 @@ def _from_its_home(draft: Draft, home: Path, name: str) -> None:
     start = symbol.start + len(draft.head(home, symbol))
     if text.startswith("export ", start) or _is_exported(text, name):
         return
+    # A function is there from the start; anything else only once its line has run.
+    is_hoisted = text.startswith(("function", "async function"), start)
     if assigned := list(_ASSIGNED.finditer(text)):
         last = assigned[-1]
-        # A function is there from the start; anything else only once its line has run.
-        is_hoisted = text.startswith(("function", "async function"), start)
         at = last.end() if is_hoisted else max(last.end(), len(text.rstrip()))
         line = f"{last[1]}.{name} = {name}{last[2]}"
         draft.write(home, layout.insert(text, text.count("\n", 0, at) + 1, line))
-    elif (listed := _LISTED.search(text)) and listed.start() > start:
-        draft.write(home, f"{text[: listed.end()]}{name},{listed[1] or ' '}{text[listed.end() :]}")
+    elif (listed := _LISTED.search(text)) and (is_hoisted or listed.start() > start):
+        before, rest = text[: listed.end()], text[listed.end() :]
+        entry = f"{name}: {name}" if re.match(r"[\w$]+:", rest) else name
+        draft.write(home, f"{before}{entry},{listed[1] or ' '}{rest}")
     elif re.search(r"(?m)^(?:export|import) ", text):
         draft.write(home, f"{text[:start]}export {text[start:]}")
     else:

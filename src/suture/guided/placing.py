@@ -59,6 +59,7 @@ class Placer:
 
     def _on_what_is_there(self, action: Action, word: str) -> list[Step]:
         found, path = self._listing.symbols(word), self._listing.file(word)
+        found = [f for f in found if f.symbol.role in self._request.identifiers] or found
         if found and word not in self._found.files:
             return self.on_symbol(action, self._sure.one_of(found, word))
         if cited := self._listing.cited(word):
@@ -195,6 +196,8 @@ class Placer:
         if homes := self._listing.symbols(parent) if parent else []:
             if not (pool := self._listing.members(homes[0])):
                 return self.on_symbol(action, homes[0])
+            if not self._sure.is_named(homes[0]):  # the request may list some of its members
+                pool = list(filter(self._sure.is_named, pool)) or pool
         elif path := self._listing.file(parent) if parent else path or self.file():
             pool = [Found(path, symbol) for symbol in self._draft.symbols(path)]
         else:

@@ -77,11 +77,24 @@ class Resolver:
         if steps[1:] and steps[0].action is Action.ADD and not found.pointed:
             if self._places.is_one_place(path := steps[0].place.path):
                 steps.insert(0, Step(Action.CHANGE, Place(path)))
-        if (at := found.pointed) and at.symbol and at.lines:  # what is new is to be used there
-            if all(it.action is Action.ADD and it.place.path == at.path for it in steps):
-                steps.append(Step(Action.CHANGE, at))
+        if (origin := self._origin()) and all(it.place.path == origin.path for it in steps):
+            steps.append(Step(Action.CHANGE, origin))
         related = tuple(map(place_of, [*found.named, *found.elsewhere]))
         return Plan(tuple(steps), related, tuple(self._sure.guessed), tuple(impossible), to_run)
+
+    def _origin(self) -> Place | None:
+        """Where a plan only adds, the code that the new is taken from, and should be used in."""
+        at, request = self._found.pointed, self._listing.request
+        if any(step.action is not Action.ADD for step in self._steps):
+            return None
+        if at or self._steps[0].detail != "constant":
+            return at if at and at.symbol and at.lines else None
+        for each in (f for f in self._found.named if f.symbol.kind in ("function", "method")):
+            code = matches.code_of(self._listing.draft, each)
+            values = re.findall(r"""(?<=['"]).*?(?=['"])|[\w.]+""", code)
+            if {*values} & {*request.numbers, *request.quoted}:
+                return place_of(each)
+        return None
 
     def _tidied(self, line: str) -> str:
         """A line that ends in a document, as `list NAME in README.md` does, is about that."""

@@ -108,7 +108,6 @@ def _attempt(
     job.draft.fork(allow=[Gate.USES]).check(quick=True)
     if files.is_source(job.path):
         check.judge(before, job, is_wary)
-        quotes.judge(job.request, before.text(job.path), job.draft.text(job.path))
     if job.doubts:
         raise Doubtful(job.doubts[0])
     if veto:
@@ -122,6 +121,8 @@ def _attempt(
         except GateRefused as fault:
             if not (job.number and not job.module and _is_in_the_callers(fault, before, job)):
                 raise
+    if not step.is_prose:
+        quotes.judge(job, before.text(job.path))
 
 
 def _is_in_the_callers(fault: GateRefused, before: Draft, job: Job) -> bool:

@@ -78,6 +78,7 @@ def _symbols(job: Job) -> None:
     added = [step for step in job.steps if step.action is Action.ADD]
     symbols = [job.draft.symbol(job.path, step.place.symbol) for step in changed]
     homes = {step.place.symbol for step in added}
+    homes |= {symbol.parent for symbol in symbols if _lacked_an_attribute(job)}
     symbols += [  # new methods often need new attributes
         each
         for each in job.draft.symbols(job.path)
@@ -107,8 +108,15 @@ def _symbols(job: Job) -> None:
             job.doubts.append(f"The edit adds new code, and leaves {first.name} as it is.")
 
 
+def _lacked_an_attribute(job: Job) -> bool:
+    """Whether the last attempt failed over one that the request names, and that isn't there."""
+    used = re.findall(r"\b((?:self|this)\.(\w+))", job.feedback)
+    asked = (it for it, name in used if name in job.request.identifiers)
+    return any(it not in job.draft.text(job.path) for it in asked)
+
+
 def _shown(job: Job, parts: dict[Symbol, Excerpt]) -> list[str]:
-    if len(job.steps) == 1:
+    if len(job.steps) == len(parts) == 1:
         where = f"A method of {job.symbol.parent}. " if job.symbol.kind == "method" else ""
         about = f"{where}{context.purpose(job, job.symbol, 100)}".strip()
         return [about, fenced(job.language, parts[job.symbol].text)]

@@ -113,7 +113,8 @@ def named(draft: Draft, request: Request, scope: Sequence[Path]) -> dict[str, Pa
     by_name: dict[str, list[Path]] = {}
     for path in known:
         by_name.setdefault(path.name.lower(), []).append(path)
-        is_usual = path.stem.isupper() or path.name.lower() in ("readme.md", "changelog.md")
+        is_usual = path.stem.lower() in ("readme", "changelog") and sections.is_prose(path)
+        is_usual |= path.stem.isupper()
         if path.parent == draft.root.path and is_usual and path.suffix:
             by_name.setdefault(path.stem.lower(), []).append(path)
     logs = [it for it in known if sections.is_changelog(it) and it.parent == draft.root.path]
