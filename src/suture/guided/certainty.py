@@ -124,9 +124,10 @@ class Certainty:
         is_shaky = is_risky and self._asker.wavers(self._request.text, name)
         classes = [f.symbol.name for f in self._found.named if matches.is_type(f.symbol)]
         is_plain = action is Action.RENAME or found.symbol.parent in classes
+        is_last = action is Action.RENAME and self._found.recent == [found]  # "call it reset"
         if found.symbol.parent and classes and found.symbol.parent not in classes:
             self.ask(f"{classes[0]} has nothing named {found.symbol.short_name}.", question)
-        elif not self.is_named(found) and not (is_plain and self._is_spelled(found)):
+        elif not (self.is_named(found) or is_last or (is_plain and self._is_spelled(found))):
             self.ask(f"The request doesn't name {name}.", question)
         elif part and part not in self._request.identifiers:
             self.ask(f"The request doesn't name {part}.", question)

@@ -22,7 +22,6 @@ from suture.source.python.module import Function
 from suture.source.search import matches
 
 _comments = re.compile("#.*").findall
-_marks = re.compile(rf"{STRING}|`[^`]*`|\S").findall
 _NO_FIELDS = re.compile(rf"JoinedStr\(values=\[(Constant\(value=(?:{STRING})\))\]\)")
 _UNKNOWN_BASE = r"\bextends (?!(?:Map|Set)\b)|inherits"
 _UNLESS = "unless the request says otherwise."
@@ -83,8 +82,16 @@ def refuse_same_code(before: Draft, after: Draft, path: Path) -> None:
         was, now = ast.dump(old.tree), ast.dump(new.tree)
         if len(now) >= len(was) and _NO_FIELDS.sub(r"\1", was) == _NO_FIELDS.sub(r"\1", now):
             raise Unchanged
-    if not new and _marks(before.text(path)) == _marks(after.text(path)):
+    if not new and _marks(before, path) == _marks(after, path):
         raise Unchanged
+
+
+def _marks(draft: Draft, path: Path) -> list[str]:
+    """In JavaScript, a template with no field is the same as a plain string."""
+    found = re.findall(rf"{STRING}|`[^`]*`|\S", draft.text(path))
+    if languages.family(path) != "javascript":
+        return found
+    return [f'"{it[1:-1]}' if it[0] in "`'\"" and "${" not in it else it for it in found]
 
 
 def _lost_definitions(before: Draft, after: Draft, path: Path, is_to_go: IsToGo) -> None:

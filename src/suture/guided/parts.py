@@ -43,7 +43,7 @@ def completed(listing: Listing, asker: Asker, plan: Plan, lines: list[str], firs
     code = [step for step in edits if step not in (*tests, *docs)]
     head, last, kind = _clauses(asker, text)
     if not code:
-        return _without_code(asker, plan, text, head, is_test=tests == edits)
+        return _without_code(asker, plan, text, head, tests == edits and not listing.found.recent)
     if texts := [step for step in docs if sections.is_prose(step.place.path)]:
         chance = asker.parts(text).chance_of("code") or 1
         if chance < _HARDLY and not tests:
@@ -87,7 +87,8 @@ def _has_test(asker: Asker, text: str, kind: str) -> bool:
 
 
 def _without_code(asker: Asker, plan: Plan, text: str, head: str, is_test: bool) -> Plan:
-    """A clause that asks for a test or a document can eclipse those before it."""
+    """A clause that asks for a test or a document can eclipse those before it. And a report of a
+    bug can pass for a request for a test, unless that is for what was just written."""
     parts = asker.parts(text)
     wants_code = parts.text.startswith("code,")
     if wants_code and head and parts.chance > _LIKELY:

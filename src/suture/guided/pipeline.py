@@ -136,6 +136,7 @@ def planned(
         if earlier:
             diff = project.history.last_diff()
             found.recent = files.public(draft, find.touched(draft, listing.index, diff))
+            find.point_back(draft, found, diff)
         unsure = found.in_doubt(request)[:_MOST_WORDS]
         if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
             found.settle_on(named)
@@ -299,7 +300,11 @@ class _Work:
             related = tuple(it for it in related if it.short_name in request.identifiers)
         if self.plan.follows_up and (last := self.project.history.last()):
             earlier = _told_of(draft, self.project.history.last_diff())
-            told += [f"Earlier request: {last.label}", "It was done so:", *earlier]
+            is_news = sections.is_prose(steps[0].place.path) and not steps[0].place.lines
+            told += [
+                f"Earlier request: {last.label}",
+                *["It was done so:", *earlier] * (not is_news),
+            ]
         if steps[0].is_prose or not files.is_source(steps[0].place.path):
             # A model would paste a diff into it.
             others = [it for it in self.plan.steps if it not in steps and not it.is_prose]

@@ -119,12 +119,14 @@ def _insert(job: Job, lines: list[str], part: range, shown: list[str], reply: li
         raise Rejected("Write only the new text. Don't repeat what is there.")
     if sections.is_changelog(job.path):
         asked = job.request.text.replace(job.path.name, "")
-        known = " ".join([asked, *(step.subject for step in job.plan.steps)])
+        known = " ".join([asked, job.background, *(step.subject for step in job.plan.steps)])
         facts = map("".join, _FACT.findall("\n".join(Counter(new) - Counter(lines))))
         made_up = (it for it in facts if not all(part in known for part in _NAME_DOT.split(it)))
         job.doubts.extend(f"The request doesn't speak of {it}." for it in made_up)
         lacking = (it for _, it, _ in _FACT.findall(asked) if it not in "\n".join(new))
         job.doubts.extend(f"The request gives {it}, which the entry lacks." for it in lacking)
+    lacking = (it for it in job.request.quoted if it not in "\n".join(new))
+    job.doubts.extend(f'The new text must have "{it}".' for it in lacking)
     if new != lines:
         _put(job, "\n".join(new) + (re.findall(r"\n+\Z", job.draft.text(job.path)) or ["\n"])[0])
 
@@ -137,7 +139,7 @@ def _put(job: Job, new: str) -> None:
     if sections.is_changelog(job.path) and not job.is_selected:
         was, now = (sections.entries(job.path, it.split("\n")).values() for it in (old, new))
         for version in (".".join(map(str, it)) for it in was if it not in now):
-            if version not in request:
+            if version not in request + job.background:
                 job.doubts.append(f"The entry for {version} should stay.")
     job.draft.write(job.path, new)
 

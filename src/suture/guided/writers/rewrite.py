@@ -8,9 +8,8 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 
-from suture.guided import context, omissions, replies
+from suture.guided import context, omissions, replies, selection
 from suture.guided.asking import Rejected, fenced
 from suture.guided.excerpt import MOST_LINES, Excerpt
 from suture.guided.job import Job
@@ -26,8 +25,6 @@ from suture.source.search.request import Request
 
 WHOLE_UP_TO = (24, 45, MOST_LINES)
 """Lines of code that are shown without folding, by attempt. With 60, SmolLM3 got fewer right."""
-_NEAR = 2
-"""An edit this many lines from the selection is taken to be about it."""
 _CONSTRUCTORS = ("__init__", "constructor")
 
 
@@ -207,30 +204,17 @@ def _replace(job: Job, symbol: Symbol, part: Excerpt, code: str) -> None:
     old, merged = job.source(symbol.label), part.merged(code)
     if merged != old:  # else the request only quotes the code, perhaps with notes
         merged = replies.as_given(merged, symbol.short_name, job.request, job.language)
+    merged = selection.kept_to(job, symbol, old, merged)
     lost = omissions.of_remarks(job, part, merged)
     lost += omissions.of_lines(job, symbol, part, code, merged)
     lost = lost or omissions.of_blocks(job, symbol, old, merged)
     job.doubts.extend(lost or omissions.of_names(job, old, merged))
-    _doubt_if_far_from_the_selection(job, symbol, old, merged)
     marks = {mark for mark in re.findall(r"(?m)^\s*@([\w.]+)", old) if f"@{mark}" not in merged}
     names = (mark.rpartition(".")[2] for mark in sorted(marks))
     if marks and all(job.is_to_go(f"the decorator {it} of {symbol.name}", it) for it in names):
         job.draft.allow |= {Gate.DECORATOR}
     if merged != old:
         job.draft.edit(job.path, Op.REPLACE, symbol.label, merged)
-
-
-def _doubt_if_far_from_the_selection(job: Job, symbol: Symbol, old: str, new: str) -> None:
-    place = job.step.place
-    if not place.lines or place.symbol != symbol.label or job.step != Step(Action.CHANGE, place):
-        return
-    if job.draft.text(job.path) != job.draft.original(job.path).text:
-        return  # the lines are numbered as they were before any step
-    first, last = (n - symbol.start_line for n in place.lines)
-    matcher = SequenceMatcher(None, old.split("\n"), new.split("\n"), autojunk=False)
-    edits = [(a1, a2) for tag, a1, a2, _, _ in matcher.get_opcodes() if tag != "equal"]
-    if edits and all(a2 < first - _NEAR or a1 > last + 1 + _NEAR for a1, a2 in edits):
-        job.doubts.append("The selected lines are unchanged, and other code is changed.")
 
 
 def _add_accessors(job: Job, parts: dict[Symbol, Excerpt], written: dict[Symbol, str]) -> None:

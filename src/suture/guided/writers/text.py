@@ -39,8 +39,11 @@ def merged(job: Job, old: str, reply: list[str], name: str) -> str:
         if slip := retyping.slip(before, lines, job.request.text):
             job.doubts.append(f"This line was altered, and the request isn't about it: {slip}")
     elif not job.is_selected:
-        unasked = (now or was for was, now in retyping.strays(before, lines, job.request.text))
-        job.doubts.extend(f"The request isn't about this line: {it[0][:80]}" for it in unasked)
+        for was, now in retyping.strays(before, lines, job.request.text):
+            if not was and job.step.place.lines and lines[-1].strip() == now[-1]:
+                del lines[-len(now) :]  # shown a part of a list, a model goes on with it
+            else:
+                job.doubts.append(f"The request isn't about this line: {(now or was)[0][:80]}")
     return above + "\n".join(lines) + below if any(lines) else ""
 
 
