@@ -97,3 +97,32 @@ def test_the_model_rewrites_a_selection_of_which_only_a_part_may_be_meant(run, r
     replies = "delete total", reading, QUIET
     made = run(FILES, "drop the print", *replies, at=("m.py", 2, 3))
     assert made == {"m.py": FILES["m.py"].replace(CODE, QUIET)}
+
+
+FAR = """def total(items: Items):
+    seen = 0
+    rows = sorted(items)
+    check(rows)
+    log(rows)
+    log(items)
+    log(seen)
+    return sum(rows)
+"""
+
+
+@pytest.mark.parametrize(
+    ("asked", "old", "new", "is_kept"),
+    [
+        ("backwards", "log(seen)", "print(seen)", False),
+        ("backwards, and print", "log(seen)", "print(seen)", True),
+        ("backwards", "sum(rows)", "sum(rows[1:])", True),
+    ],
+)
+def test_an_edit_far_from_the_selection_stays_only_if_it_may_be_needed(
+    run, asked, old, new, is_kept
+):
+    head = "from a import Items, check, log\n\n\n"
+    near = FAR.replace("sorted(items)", "sorted(items)[::-1]")
+    reply = near.replace(old, new)
+    made = run({"m.py": head + FAR}, asked, "edit total", reply, at=("m.py", 6, 6))
+    assert made == {"m.py": head + (reply if is_kept else near)}

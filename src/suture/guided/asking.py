@@ -129,6 +129,12 @@ class Asker:
         reply = self.once(replace(choice_for("file", question, _OF_A_FILE), logprobs=True))
         return reply.text == "behaviour" and reply.chance_of("contents") < 0.3
 
+    def only_adds(self, request: str) -> bool:
+        """Whether all that a text says now is to stay. SmolLM3 leans to saying no, but gives a
+        real change a far smaller chance of being an addition than this."""
+        reply = self.once(replace(choice_for("adds", request, ["change", "add"]), logprobs=True))
+        return reply.text == "add" or reply.chance_of("add") > 0.2
+
     def only_extends(self, request: str) -> bool:
         """Whether all that a program or its settings have now is to stay."""
         return self.choose("extends", request[:600], ["change", "add"]) == "add"

@@ -1,7 +1,7 @@
 """Make the short list of places that a request may be about. No model is asked."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -318,38 +318,3 @@ def named_now(draft: Draft, request: Request, before: Sequence[Place]) -> tuple[
             old = {symbol.name for symbol in draft.language(path).symbols(draft.original(path))}
             new += [Place(path, symbol.label) for symbol in named if symbol.name not in old]
     return tuple(place for place in dict.fromkeys([*new, *before]) if is_there(draft, place))
-
-
-def touched(draft: Draft, index: Index, diff: str) -> list[Found]:
-    """The symbols, among the files searched, that hold the lines which a diff added."""
-    found: dict[Found, None] = {}
-    for path, number in (it for it in _added(draft, diff) if it[0] in index.files):
-        with suppress(SutureError):
-            if symbol := names.innermost(draft.symbols(path), number):
-                found[Found(path, symbol)] = None
-    return list(found)[:3]
-
-
-def point_back(draft: Draft, found: Shortlist, diff: str) -> None:
-    """If a diff added lines to one text and to nothing else, a follow-up may be about those."""
-    added = list(_added(draft, diff))
-    paths = list({path for path, _ in added})
-    if len(paths) != 1 or files.is_source(paths[0]) or found.named or found.files:
-        return
-    if private.public(draft.root.path, paths):
-        with suppress(SutureError):  # they are too far apart
-            found.cited = [at(draft, paths[0], added[0][1], added[-1][1])]
-            found.files, found.searched, found.leading = _only(draft, paths[0]), [], []
-
-
-def _added(draft: Draft, diff: str) -> Iterator[tuple[Path, int]]:
-    path, number = None, 0
-    for line in diff.split("\n"):
-        if line.startswith("+++ b/"):
-            path = draft.root.resolve(line[6:].strip())
-        elif hunk := re.match(r"@@ \S+ \+(\d+)", line):
-            number = int(hunk[1])
-        elif line[:1] in "+ " and path:
-            if line[:1] == "+":
-                yield path, number
-            number += 1

@@ -4,7 +4,6 @@ request -> find -> read -> plan -> write -> check -> proposal
 """
 
 import re
-import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -16,8 +15,8 @@ from suture.guided import (
     callers,
     check,
     direct,
-    exact,
     find,
+    follow_up,
     meanings,
     named_tests,
     order,
@@ -39,8 +38,6 @@ from suture.source.python import arguments
 from suture.source.search import files, sections
 from suture.source.search.request import MAX_CHARACTERS, Request
 
-RECENT_SECONDS = 3600
-"""A request can follow up on the project's last change for this long."""
 UNSURE = "The model was unsure of what it wrote, and such edits are often wrong."
 NOT_RUN = "Run only if you give --test: "
 _ANSWER_THE_REST = "The change is made already. Say only what the code above does."
@@ -132,11 +129,7 @@ def planned(
     used = named_tests.uses(tests[it] for it in to_run)
     request = named_tests.without(request, to_run)
     with _listed(project, draft, asker, request, paths, at, used) as listing:
-        earlier, found = _followed_up(project, asker, listing), listing.found
-        if earlier:
-            diff = project.history.last_diff()
-            found.recent = files.public(draft, find.touched(draft, listing.index, diff))
-            find.point_back(draft, found, diff)
+        earlier, found = follow_up.earlier(project, asker, listing), listing.found
         unsure = found.in_doubt(request)[:_MOST_WORDS]
         if named := [f for f in unsure if asker.is_name(text, f.symbol.short_name, _SURE_NAME)]:
             found.settle_on(named)
@@ -172,21 +165,6 @@ def _listed(
         found = find.shortlist(draft, index, request, scope, named, at, tested)
         found.used = used
         yield Listing(draft, index, request, found)
-
-
-def _followed_up(project: Project, asker: Asker, listing: Listing) -> str:
-    """The project's last request, if this one refers back to it, as "delete it" may."""
-    last, request = project.history.last(), listing.request
-    if not last or time.time() - last.time > RECENT_SECONDS:
-        return ""
-    match exact.step_line(request.text).split():
-        case [verb, name, *_] if verb in ("import", "find") or listing.symbols(name):
-            return ""
-    if not project.history.last_stands():
-        return ""
-    asker.progress.stage("Reading the request")
-    question = f"Earlier: {last.label[:160]}\nNew: {request.text[:300]}"
-    return last.label if asker.choose("follow", question, ["alone", "back"]) == "back" else ""
 
 
 def _checked(request: str) -> Request:

@@ -32,7 +32,7 @@ def write(job: Job) -> None:
     part, entry = range(first - 1, last), sections.newest_entry(job.path, lines)
     named = sections.named(job.path, lines, job.request.text)
     is_prose = sections.is_prose(job.path) and not job.is_selected
-    if is_prose and _only_adds(job):
+    if is_prose and job.asker.only_adds(job.request.text):
         if entry and entry.start in part:
             return add(job)
         return _add_to(job, lines, _within(job, lines, part, named), f"Part of {job.path.name}:")
@@ -51,10 +51,6 @@ def write(job: Job) -> None:
     return _put(job, layout.replace_lines(whole, first, last, new))
 
 
-def _only_adds(job: Job) -> bool:
-    return job.asker.choose("adds", job.request.text, ["change", "add"]) == "add"
-
-
 def _within(job: Job, lines: list[str], part: range, section: range | None) -> range:
     """As much of the part as the section takes up, if it starts there."""
     if section and section.start in part:
@@ -67,7 +63,11 @@ def _is_new_entry(job: Job, old: list[str], new: list[str]) -> bool:
     was, now = ({each[n] for n in sections.headings(job.path, each)} for each in (old, new))
     if not sections.is_prose(job.path):
         is_known = {it.partition(":")[0] for it in was} & {it.partition(":")[0] for it in now}
-        return sections.starts(job.path, new)[:1] == [0] and not is_known and _only_adds(job)
+        return (
+            sections.starts(job.path, new)[:1] == [0]
+            and not is_known
+            and job.asker.only_adds(job.request.text)
+        )
     is_meant = not job.step.place.lines or any(ranking.share(it, job.request) >= 0.5 for it in was)
     if not sections.is_changelog(job.path) and (is_meant or was & now):
         return False
