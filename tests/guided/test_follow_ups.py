@@ -51,7 +51,15 @@ def pointing(chance):
 def test_the_more_a_request_says_by_itself_the_surer_its_reading_must_be(
     then, asked, reading, is_shown
 ):
-    assert ("half() should round" in then(HALVED, (asked, reading, *DOUBLED))) == is_shown
+    told = ["edit twice"] * (not is_shown and reading != "none")
+    shown = then(HALVED, (asked, reading, *told, *DOUBLED))
+    assert ("half() should round" in shown.rpartition("def twice")[2]) == is_shown
+
+
+def test_a_correction_may_name_only_what_it_wants_used(then):
+    reply = "def half(n):\n    return twice(n) // 4"
+    shown = then(HALVED, ("go by way of twice()", pointing(0.3), "edit half", reply))
+    assert "It was done so" in shown
 
 
 def test_a_request_with_no_place_of_its_own_goes_on_from_the_last(then):

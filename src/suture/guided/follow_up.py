@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from suture.errors import SutureError
-from suture.guided import exact, find
+from suture.guided import exact, find, read
 from suture.guided.asking import Asker, Rejected, prompt_for
 from suture.guided.listing import Listing
 from suture.source import names, private
@@ -24,6 +24,8 @@ RECENT_SECONDS = 3600
 """A request can follow up on the project's last change for this long."""
 _LIKELY, _SURE = 0.6, 0.8
 """The chance of pointing back that a request needs: more, if it is long and names its place."""
+_MAYBE = 0.1
+"""With less, but at least this, it may still be a correction."""
 _FEW_WORDS = 6
 
 
@@ -38,10 +40,32 @@ def earlier(project: Project, asker: Asker, listing: Listing) -> str:
     if not project.history.last_stands():
         return ""
     asker.progress.stage("Reading the request")
-    if (limit := _limit(listing)) and _chance(asker, request.text) <= limit:
-        return ""
-    _point_back(listing, list(_added(listing.draft, project.history.last_diff())))
+    added = list(_added(listing.draft, project.history.last_diff()))
+    recent, limit = _holders(listing, added), _limit(listing)
+    if limit and (chance := _chance(asker, request.text)) <= limit:
+        if chance < _MAYBE or not _corrects(asker, listing, recent, last.label):
+            return ""
+    listing.found.recent = recent
+    _point_to_text(listing, added)
     return last.label
+
+
+def _corrects(asker: Asker, listing: Listing, recent: list[Found], earlier: str) -> bool:
+    """A correction may name only what it wants used. Told of the last change, the model then plans
+    to edit that."""
+    named = {it.symbol.name for it in listing.found.named}
+    if not (
+        unnamed := [it for it in recent if named.isdisjoint([it.symbol.name, it.symbol.parent])]
+    ):
+        return False
+    told = Listing(
+        listing.draft, listing.index, listing.request, replace(listing.found, recent=recent)
+    )
+    lines = [f"edit {word}" for word, it in told.words.items() if it in unnamed]
+    with suppress(Rejected):
+        planned = read.first_reply(asker, told.question(earlier)).text.split(";")
+        return any(line.strip() in lines for line in planned)
+    return False
 
 
 def _chance(asker: Asker, text: str) -> float:
@@ -67,15 +91,18 @@ def _is_placed(listing: Listing) -> bool:
     return bool(found.named or found.pointed or any(map(listing.file, listing.request.paths)))
 
 
-def _point_back(listing: Listing, added: list[tuple[Path, int]]) -> None:
-    """List the symbols that hold the added lines, or those lines if they are all in one text."""
-    draft, found, holders = listing.draft, listing.found, dict[Found, None]()
+def _holders(listing: Listing, added: list[tuple[Path, int]]) -> list[Found]:
+    draft, holders = listing.draft, dict[Found, None]()
     for path, number in (it for it in added if it[0] in listing.index.files):
         with suppress(SutureError):
             if symbol := names.innermost(draft.symbols(path), number):
                 holders[Found(path, symbol)] = None
-    found.recent = files.public(draft, list(holders)[:3])
-    paths = list({path for path, _ in added})
+    return files.public(draft, list(holders)[:3])
+
+
+def _point_to_text(listing: Listing, added: list[tuple[Path, int]]) -> None:
+    """Lines that were all added to one text are the place of a request that has no other."""
+    draft, found, paths = listing.draft, listing.found, list({path for path, _ in added})
     if len(paths) != 1 or files.is_source(paths[0]) or _is_placed(listing):
         return
     if found.scope and not any(map(paths[0].is_relative_to, found.scope)):

@@ -103,10 +103,14 @@ def _is_whole_file(listing: Listing, plan: Plan, word: str) -> bool:
     return not (is_quoted or listing.found.pointed or any(it.place.symbol for it in plan.steps))
 
 
+def first_reply(asker: Asker, question: str) -> Reply:
+    return asker.once(replace(prompt_for("read", question, 120, stop=["\n"]), logprobs=True))
+
+
 def _first_reading(listing: Listing, asker: Asker, question: str) -> tuple[Plan, Reply]:
     resolver, reply = Resolver(listing, asker, is_exact=False), Reply("")
     try:
-        reply = asker.ask(replace(prompt_for("read", question, 120, stop=["\n"]), logprobs=True))
+        reply = first_reply(asker, question)
         return resolver.plan(_lines(reply.text)), reply
     except (Impossible, Rejected):
         line = asker.choose("read", question, _every_step(listing))
