@@ -83,7 +83,7 @@ def test_a_small_model_s_change_is_planned_anew_and_tested_before_it_is_written(
 
 
 def test_if_the_named_tests_pass_already_the_change_goes_where_the_model_says(tmp_path, usual):
-    talk, text = agent(tmp_path, "half(0) == 0", "def size(n):\n    return n")
+    talk, text = agent(tmp_path, "half(0) == 0", "def size(n):\n    return n", "change")
     assert "def size(n):\n    return n\n" in text and not talk.model.replies
 
 

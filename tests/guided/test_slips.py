@@ -154,3 +154,10 @@ def test_a_function_is_called_as_the_file_imports_it(run, imported, call):
     old = f"{imported}\n\n\ndef f():\n    return 1\n\n\ndef g():\n    pass\n"
     made = run({"m.py": old}, "f() gives the hour", "edit f", "def f():\n    return time.time()")
     assert made == {"m.py": old.replace("return 1", f"return {call}")}
+
+
+def test_a_lambda_in_a_default_gets_no_hint_for_its_parameter(run):
+    old = "def f(x, key=lambda x: x):\n    return key(x)\n"
+    reply = "(x: int, key=lambda x: x) -> int"
+    made = run({"m.py": old}, "type f()", "annotate f", "types", reply)
+    assert made == {"m.py": old.replace("(x, key=lambda x: x)", reply)}

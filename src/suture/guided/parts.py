@@ -57,7 +57,7 @@ def completed(listing: Listing, asker: Asker, plan: Plan, lines: list[str], firs
         lines = [*lines, f"test {own.subject or own.place.path.name}"]
         plan = Resolver(listing, asker, is_exact=False).plan(lines)
     if kind == "test" and any(step.detail == "test" for step in plan.steps):
-        if not asker.only_adds(last):
+        if asker.choose("adds", last, ["change", "add"]) != "add":
             _ask(asker, "The request may be to update old tests, and only a new one is planned.")
     is_planned = docs if kind == "docs" else _tests(listing, plan)
     return replace(plan, for_code=head if kind and is_planned else "")

@@ -26,7 +26,7 @@ def is_complete(signature: str) -> bool:
 
 
 def _arguments(node: Function) -> dict[str, ast.arg]:
-    return {each.arg: each for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+    return {it.arg: it for it in ast.iter_child_nodes(node.args) if isinstance(it, ast.arg)}
 
 
 def _splices(
