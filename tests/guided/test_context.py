@@ -174,3 +174,9 @@ def test_a_member_is_found_through_an_instance_of_its_class(told):
 
 def test_a_listed_function_under_a_made_up_class_is_still_the_place(told):
     assert "def unit(n)" in told(SIZES, "unit() should shout", "edit Sizes.unit")[1]
+
+
+def test_a_plain_word_of_a_request_for_a_document_names_no_variable(run):
+    files = {"m.py": "entry = 1\n", "README.md": "# Shop\n"}
+    run(files, "README.md needs an entry", "append README.md", "Hello.")
+    assert "In the code" not in run.asked(1)

@@ -75,5 +75,11 @@ def test_what_was_just_written_can_be_renamed_without_its_name(then, tmp_path):
 def test_a_correction_finds_the_lines_that_a_text_just_gained(then, tmp_path):
     entry = "## 1.1\n\n- New."
     first = "NEWS.md: 1.1 is new", "append NEWS.md", entry
-    then(first, ("oops, 2.0", "edit NEWS.md", "change", entry.replace("1.1", "2.0")))
+    then(first, ("oops, 2.0", "edit NEWS.md", entry.replace("1.1", "2.0")))
     assert (tmp_path / "NEWS.md").read_text().startswith("# News\n\n## 2.0\n\n- New.\n\n## 1.0")
+
+
+def test_a_function_is_not_defined_again_inside_its_caller(then, tmp_path):
+    inner = "def twice(n):\n    def half(n):\n        return n\n    return half(n) * 4"
+    shown = then(("twice() is to use half", "edit twice", inner, DOUBLED[1]))
+    assert "Write half beside twice, not inside it." in shown

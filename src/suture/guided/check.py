@@ -117,7 +117,7 @@ def _misplaced(before: Draft, after: Draft, path: Path, planned: set[str]) -> No
     for each in (s for s in now if not s.parent and s.signature not in was):
         if re.match(r"(?:async )?def \w+\(self\b", each.signature):
             raise Doubtful(f"{each.name} takes self, but is in no class.")
-    added = {name.rpartition(".")[2] for name in planned}
+    added = {name.rpartition(".")[2] for name in planned} | (functions & known)
     spaced = {s.short_name: s for s in now if s.parent and s.name in known and matches.is_type(s)}
     for each in (symbol for symbol in now if symbol.name not in {*known, *planned}):
         is_local = each.short_name in added and each.parent in functions and each.kind == "function"

@@ -206,7 +206,8 @@ def example_test(job: Job) -> str:
 def _anywhere(job: Job) -> list[Place]:
     """The code that the request names, from anywhere in the project."""
     with closing(Index(job.draft.root, [], job.asker.progress.stage)) as index:
-        found = [f for name in job.request.names[:60] for f in meanings.lookup(index, name)[:2]]
+        meant = [(it, f) for it in job.request.names[:60] for f in meanings.lookup(index, it)[:2]]
+    found = [f for name, f in meant if name.is_code or f.symbol.kind != "constant"]
     found = [f for f in found if not matches.is_aside(job.draft, f)]
     found = files.public(job.draft, sorted(found, key=lambda f: -len(f.symbol.short_name)))
     places = [p for p in job.plan.related if not files.is_test(job.draft, p.path)]

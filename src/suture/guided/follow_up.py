@@ -82,7 +82,7 @@ def _limit(listing: Listing) -> float:
     """None is needed by a request that has no other place."""
     found = listing.found
     if not (_is_placed(listing) or found.unknown):
-        return _LIKELY if found.leading or found.likely_text else 0
+        return _LIKELY if found.leading or found.unsure or found.likely_text else 0
     return _LIKELY if len(listing.request.text.split()) <= _FEW_WORDS else _SURE
 
 

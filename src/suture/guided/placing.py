@@ -149,6 +149,8 @@ class Placer:
                 return [Step(Action.CHANGE, Place(found.path))]  # seeing it all beats a guess
             if self._steps and not self._sure.of_further_step(found):
                 return []
+        if action is Action.ANNOTATE and not is_named and annotations.is_complete(symbol.signature):
+            return []
         if action is Action.GUARD:
             # A property takes nothing that a guard could turn away. Its class does.
             is_property = matches.source_of(self._draft, found).lstrip().startswith("@property")

@@ -31,7 +31,8 @@ def write(job: Job) -> None:
         return add(job)
     part, entry = range(first - 1, last), sections.newest_entry(job.path, lines)
     named = sections.named(job.path, lines, job.request.text)
-    is_prose = sections.is_prose(job.path) and not job.is_selected
+    is_given = job.is_selected or (job.earlier and old.strip().endswith(job.earlier[-1].strip()))
+    is_prose = sections.is_prose(job.path) and not is_given
     if is_prose and job.asker.only_adds(job.request.text):
         if entry and entry.start in part:
             return add(job)
