@@ -168,3 +168,10 @@ def test_a_class_that_the_reader_made_up_is_not_reported_as_missing(steps):
 @pytest.mark.parametrize("line", ["add constant SIZE to Till", "add constant SIZE in Till"])
 def test_a_constant_joins_the_class_that_its_line_gives(steps, line):
     assert steps("add SIZE = 9 to Till", line) == [("add Till.SIZE", "till.py")]
+
+
+def test_a_step_that_is_passed_over_is_remembered_when_the_code_is_planned_apart(tmp_path):
+    replies = said("test net_price; edit x"), said("test"), said("code, test"), "edit net_price"
+    project, asker = make(tmp_path, FILES), Asker(ScriptedModel(replies))
+    plan = planned(project, project.draft(), asker, "net_price should round. Add a test")
+    assert plan.passed_over == ("edit x",) and len(plan.steps) == 2

@@ -53,14 +53,11 @@ def earlier(project: Project, asker: Asker, listing: Listing) -> str:
 def _corrects(asker: Asker, listing: Listing, recent: list[Found], earlier: str) -> bool:
     """A correction may name only what it wants used. Told of the last change, the model then plans
     to edit that."""
-    named = {it.symbol.name for it in listing.found.named}
-    if not (
-        unnamed := [it for it in recent if named.isdisjoint([it.symbol.name, it.symbol.parent])]
-    ):
+    named, found = {it.symbol.name for it in listing.found.named}, listing.found
+    unnamed = [it for it in recent if named.isdisjoint([it.symbol.name, it.symbol.parent])]
+    if not unnamed:
         return False
-    told = Listing(
-        listing.draft, listing.index, listing.request, replace(listing.found, recent=recent)
-    )
+    told = Listing(listing.draft, listing.index, listing.request, replace(found, recent=recent))
     lines = [f"edit {word}" for word, it in told.words.items() if it in unnamed]
     with suppress(Rejected):
         planned = read.first_reply(asker, told.question(earlier)).text.split(";")

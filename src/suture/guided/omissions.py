@@ -89,11 +89,13 @@ def _skipped(was: list[str], now: list[str]) -> list[str]:
 
 def of_names(job: Job, old: str, new: str) -> list[str]:
     """Beside its change, a model may swap a name of the project's for one that it knows better."""
+    if not (strays := retyping.strays(old.split("\n"), new.split("\n"), job.request.text)):
+        return []
     own = {it.name for it in job.draft.symbols(job.path) if not it.parent}
     own |= set(_words(" ".join(stretches.IMPORT.findall(job.draft.text(job.path)))))
     return [
         _should_stay(name)
-        for was, now in retyping.strays(old.split("\n"), new.split("\n"), job.request.text)
+        for was, now in strays
         if len(was) == len(now) and len(come := retyping.gained(was, now)) == 1
         for name in sorted(retyping.gained(now, was) & own)
         if come <= own | set(dir(builtins))

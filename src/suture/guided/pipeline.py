@@ -135,9 +135,7 @@ def planned(
             found.settle_on(named)
         plan = read.read(Listing(draft, listing.index, request, found), asker, earlier, hint)
     if plan.lacks_code:
-        code = planned(project, draft, asker, plan.for_code, paths, at)
-        steps = tuple(dict.fromkeys([*code.steps, *plan.steps]))
-        plan = replace(code, steps=steps, for_code=plan.for_code, to_run=plan.to_run)
+        plan = plan.after(planned(project, draft, asker, plan.for_code, paths, at))
     if to_run and all(step.action in ANSWERS for step in plan.steps):
         raise Refused("It isn't clear what to change. To mend a failing test, use `suture fix`.")
     return replace(plan, selected=at, follows_up=bool(earlier), to_run=to_run or plan.to_run)
@@ -268,22 +266,19 @@ class _Work:
 
     def _job(self, draft: Draft, steps: Sequence[Step], is_free: bool = False) -> Job:
         told, earlier, request = [], [], self.request
-        if self.plan.for_code and not (
-            steps[0].is_prose or files.is_test(draft, steps[0].place.path)
-        ):
+        step, path = steps[0], steps[0].place.path
+        if self.plan.for_code and not (step.is_prose or files.is_test(draft, path)):
             request = Request(self.plan.for_code)
-        request = request if steps[1:] else share(self.asker, request, self.plan, steps[0])
+        request = request if steps[1:] else share(self.asker, request, self.plan, step)
         related = find.named_now(draft, self.request, self.plan.related)
         if is_part := request != self.request:
             related = tuple(it for it in related if it.short_name in request.identifiers)
         if self.plan.follows_up and (last := self.project.history.last()):
             earlier = _told_of(draft, self.project.history.last_diff())
-            is_news = sections.is_prose(steps[0].place.path) and not steps[0].place.lines
-            told += [
-                f"Earlier request: {last.label}",
-                *["It was done so:", *earlier] * (not is_news),
-            ]
-        if steps[0].is_prose or not files.is_source(steps[0].place.path):
+            told.append(f"Earlier request: {last.label}")
+            if step.place.lines or not sections.is_prose(path):
+                told += ["It was done so:", *earlier]
+        if step.is_prose or not files.is_source(path):
             # A model would paste a diff into it.
             others = [it for it in self.plan.steps if it not in steps and not it.is_prose]
             code = "" if is_part else ", ".join(it.describe() for it in others)
@@ -291,7 +286,7 @@ class _Work:
         elif draft.edited:
             told += ["Already done, elsewhere:", *_told_of(draft, _diff_so_far(draft))]
         texts = [it.place.path.name for it in self.plan.steps if sections.is_prose(it.place.path)]
-        if texts and files.is_source(steps[0].place.path) and not self.plan.for_code:
+        if texts and files.is_source(path) and not self.plan.for_code:
             told.append(f"Someone else writes {', '.join(texts)}. Write only the code.")
         return Job(
             draft,

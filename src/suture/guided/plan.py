@@ -1,6 +1,6 @@
 """What is to be done, as data: a plan is a list of steps, each one action on one place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -115,3 +115,14 @@ class Plan:
     """What the user pointed at."""
     follows_up: bool = False
     """Whether the request builds on the project's last one."""
+
+    def after(self, code: "Plan") -> "Plan":
+        """This plan, with that for the code which it lacks."""
+        return replace(
+            self,
+            steps=tuple(dict.fromkeys(code.steps + self.steps)),
+            related=tuple(dict.fromkeys(code.related + self.related)),
+            guessed=code.guessed + self.guessed,
+            passed_over=code.passed_over + self.passed_over,
+            lacks_code=False,
+        )

@@ -85,7 +85,7 @@ class Resolver:
     def _origin(self) -> Place | None:
         """Where a plan only adds, the code that the new is taken from, and should be used in."""
         at, request = self._found.pointed, self._listing.request
-        if any(step.action is not Action.ADD for step in self._steps):
+        if any(step.action is not Action.ADD or step.detail == "test" for step in self._steps):
             return None
         if at or self._steps[0].detail != "constant":
             return at if at and at.symbol and at.lines else None

@@ -25,17 +25,15 @@ class Gap:
 
 
 def with_line_ends(old: Sequence[str], new: Sequence[str], comment: str) -> list[str]:
-    """The copy, with the trailing spaces and comments that models drop."""
+    """The copy, with the trailing spaces and comments that models drop, and no commas they add."""
     lines = list(new)
     trailing = re.compile(rf"\s+{comment} [^\"']*$" if comment else "(?!)")
     before, after = ([line.rstrip() for line in each] for each in (old, new))
     for _, a1, a2, b1, b2 in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         for was, at in zip(old[a1:a2], range(b1, b2), strict=True) if a2 - a1 == b2 - b1 else ():
             now, said = lines[at].rstrip(), trailing.search(was)
-            is_lone = a2 - a1 == 1 and a1 and comment  # as where a part ends inside an object
-            if ("\t" in was.strip() and was.split() == now.split()) or (
-                is_lone and now == f"{was},"
-            ):
+            has_stray_comma = comment and a1 and a2 - a1 == 1 and now == f"{was},"
+            if has_stray_comma or ("\t" in was.strip() and was.split() == now.split()):
                 lines[at] = was
             elif said and not trailing.search(now) and now.strip() != was[: said.start()].strip():
                 lines[at] = now + said[0]
