@@ -34,16 +34,17 @@ def then(tmp_path):
 
 
 def pointing(chance):
-    return Reply("it", tokens=(Token("it", math.log(chance), {"none": math.log(1 - chance)}),))
+    """The rest of the chance goes to a name in the request, which points nowhere."""
+    return Reply("now", tokens=(Token("now", math.log(chance), {"twice": math.log(1 - chance)}),))
 
 
 @pytest.mark.parametrize(
     ("asked", "reading", "is_shown"),
     [
-        ("now twice()", pointing(0.7), True),
-        ("now twice()", pointing(0.5), False),
-        ("twice() gives floats, and it should give whole numbers", pointing(0.7), False),
-        ("twice() gives floats, and it should give whole numbers", pointing(0.9), True),
+        ("now twice()", pointing(0.4), True),
+        ("now twice()", pointing(0.2), False),
+        ("now twice() gives floats, and it should not", pointing(0.4), False),
+        ("now twice() gives floats, and it should not", pointing(0.9), True),
         ("now twice()", "now", True),
         ("now twice()", "none", False),
     ],
@@ -58,7 +59,7 @@ def test_the_more_a_request_says_by_itself_the_surer_its_reading_must_be(
 
 def test_a_correction_may_name_only_what_it_wants_used(then):
     reply = "def half(n):\n    return twice(n) // 4"
-    shown = then(HALVED, ("go by way of twice()", pointing(0.3), "edit half", reply))
+    shown = then(HALVED, ("now go by way of twice()", pointing(0.1), "edit half", reply))
     assert "It was done so" in shown
 
 

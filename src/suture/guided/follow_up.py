@@ -22,11 +22,12 @@ from suture.source.search import files
 
 RECENT_SECONDS = 3600
 """A request can follow up on the project's last change for this long."""
-_LIKELY, _SURE = 0.6, 0.8
+_LIKELY, _SURE = 0.25, 0.6
 """The chance of pointing back that a request needs: more, if it is long and names its place."""
-_MAYBE = 0.1
+_MAYBE = 0.05
 """With less, but at least this, it may still be a correction."""
 _FEW_WORDS = 6
+_PLAIN_WORD = re.compile(r"(?<![\w.`])[^\W\d_A-Z]+(?![\w(]|\.\w)")
 
 
 def earlier(project: Project, asker: Asker, listing: Listing) -> str:
@@ -72,7 +73,10 @@ def _chance(asker: Asker, text: str) -> float:
         reply = asker.ask(replace(prompt, logprobs=True))
     except Rejected:
         return 1
-    return 1 - (reply.chance_of("none") or reply.text.strip() == "none")
+    if not reply.tokens:
+        return reply.text.strip() != "none"
+    # It copies names too, which point back to nothing.
+    return reply.chance_of(*_PLAIN_WORD.findall(text[:1].lower() + text[1:]))
 
 
 def _limit(listing: Listing) -> float:
