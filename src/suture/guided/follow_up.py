@@ -41,11 +41,14 @@ def earlier(project: Project, asker: Asker, listing: Listing) -> str:
     if not project.history.last_stands():
         return ""
     asker.progress.stage("Reading the request")
+    limit = _limit(listing)
+    chance = _chance(asker, request.text) if limit else 1
+    if chance < _MAYBE:
+        return ""
     added = list(_added(listing.draft, project.history.last_diff()))
-    recent, limit = _holders(listing, added), _limit(listing)
-    if limit and (chance := _chance(asker, request.text)) <= limit:
-        if chance < _MAYBE or not _corrects(asker, listing, recent, last.label):
-            return ""
+    recent = _holders(listing, added)
+    if chance <= limit and not _corrects(asker, listing, recent, last.label):
+        return ""
     listing.found.recent = recent
     _point_to_text(listing, added)
     return last.label

@@ -77,8 +77,7 @@ def of_lines(job: Job, symbol: Symbol, part: Excerpt, reply: str, merged: str) -
 
 def _skipped(was: list[str], now: list[str]) -> list[str]:
     """In a small edit, the lines that go with no like line in their place."""
-    opcodes = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
-    edits = [(was[a1:a2], now[b1:b2]) for tag, a1, a2, b1, b2 in opcodes if tag != "equal"]
+    edits = retyping.differences(was, now)
     come = [line for _, new in edits for line in new]
     if not 0 < len(come) <= _FEW_LINES or sum(len(old) for old, _ in edits) > 2 * _FEW_LINES:
         return []

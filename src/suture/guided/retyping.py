@@ -93,16 +93,19 @@ def slip(old: Sequence[str], new: Sequence[str], request: str) -> str:
     return ""
 
 
+def differences(old: list[str], new: list[str]) -> list[_Edit]:
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [(old[a1:a2], new[b1:b2]) for tag, a1, a2, b1, b2 in opcodes if tag != "equal"]
+
+
 def strays(old: Sequence[str], new: Sequence[str], request: str) -> list[_Edit]:
     """Where some edits change a word of the request, those that share no word with them."""
-    was, now = _filled(old)[0], _filled(new)[0]
-    opcodes = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
-    edits = [(was[a1:a2], now[b1:b2]) for tag, a1, a2, b1, b2 in opcodes if tag != "equal"]
-    words = [gained(*it) | gained(*reversed(it)) for it in edits]
+    every = differences(_filled(old)[0], _filled(new)[0])
+    words = [gained(was, now) | gained(now, was) for was, now in every]
     said, asked = set(re.findall(r"\w+", request)), ranking.stems(request)
     tied = [it for it in words if it & said or ranking.stems(" ".join(it)) & asked]
     known = set[str]().union(*tied)
-    return [it for it, own in zip(edits, words, strict=True) if tied and own and not own & known]
+    return [it for it, own in zip(every, words, strict=True) if tied and own and not own & known]
 
 
 def gained(old: Sequence[str], new: Sequence[str]) -> set[str]:
